@@ -1,0 +1,62 @@
+"""Every error this package raises on purpose."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from importlib.util import find_spec
+
+
+class Cause(StrEnum):
+    """What cut a job short."""
+
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    CRASH = "crash"
+    INPUT = "input"
+
+
+class ShikakuError(Exception):
+    """The root of all errors raised by shikaku_sat."""
+
+
+class InputError(ShikakuError, ValueError):
+    """A puzzle, answer or file cannot be read or written."""
+
+
+class UsageError(ShikakuError, ValueError):
+    """An option is unknown, out of range or does not go with another."""
+
+
+class CutShortError(ShikakuError):
+    """A limit ran out or a solver died. This says nothing about the puzzle."""
+
+    def __init__(self, message: str, cause: Cause) -> None:
+        super().__init__(message, cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class WrongModelError(CutShortError):
+    """An outside solver's model does not satisfy the formula it was given."""
+
+
+class InternalError(ShikakuError):
+    """A bug in shikaku_sat or in a solver, such as a solution that breaks the rules."""
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:
+    from difflib import get_close_matches
+
+    names = list(known)
+    guess = "".join(f" (did you mean {close}?)" for close in get_close_matches(name, names, n=1))
+    return UsageError(f"unknown {what} {name!r}{guess}; choose from {', '.join(names)}")
+
+
+def install_hint(extra: str) -> str:
+    return f"install the {extra} extra: run pip install '.[{extra}]' in the shikaku-sat folder"
+
+
+def require_extra(module: str, extra: str, needed_by: str) -> None:
+    if find_spec(module) is None:
+        raise UsageError(f"{needed_by} needs {module}; {install_hint(extra)}")

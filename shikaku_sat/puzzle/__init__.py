@@ -1,0 +1,1 @@
+"""Puzzles, solutions, the rule checker and candidate rectangles."""

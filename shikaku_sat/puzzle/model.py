@@ -1,0 +1,206 @@
+"""The puzzle and its solution. Rows and columns count from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import pairwise, product
+from operator import itemgetter
+from typing import Any, NamedTuple, overload
+
+from shikaku_sat.errors import InputError, UsageError
+
+MAX_CELLS = 6_250_000
+MAX_SIDE = 10_000
+
+Cell = tuple[int, int]
+
+
+class Clue(NamedTuple):
+    """A number on the board. `area` is None for `?`, which allows any area."""
+
+    row: int
+    col: int
+    area: int | None
+
+
+class Rectangle(NamedTuple):
+    top: int
+    left: int
+    height: int
+    width: int
+
+    @property
+    def area(self) -> int:
+        return self.height * self.width
+
+    def cells(self) -> Iterator[Cell]:
+        top, left, height, width = self
+        return product(range(top, top + height), range(left, left + width))
+
+    def contains(self, row: int, col: int) -> bool:
+        top, left, height, width = self
+        return top <= row < top + height and left <= col < left + width
+
+
+# Builds a Rectangle from four numbers in half the time of the constructor; for hot loops.
+as_rectangle: Callable[[Iterable[int]], Rectangle] = partial(tuple.__new__, Rectangle)
+
+
+def bounding_box(rectangles: Iterable[Rectangle]) -> Rectangle:
+    tops, lefts, bottoms, rights = zip(*((t, x, t + h, x + w) for t, x, h, w in rectangles), strict=True)
+    top, left = min(tops), min(lefts)
+    return Rectangle(top, left, max(bottoms) - top, max(rights) - left)
+
+
+def check_size(rows: int, cols: int) -> None:
+    """Refuse a board size before anything of that size is built."""
+    if type(rows) is not int or type(cols) is not int or rows < 1 or cols < 1:
+        raise InputError(f"a board needs at least one row and one column, not {rows!r}x{cols!r}")
+    if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
+        raise InputError(
+            f"a {rows}x{cols} board is over the limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side"
+        )
+
+
+@dataclass(frozen=True, init=False)
+class Puzzle:
+    """A board with its clues (kept in reading order) and holes. `name` plays no part in equality."""
+
+    rows: int
+    cols: int
+    clues: tuple[Clue, ...]
+    holes: frozenset[Cell]
+    name: str = field(compare=False)
+
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        clues: Iterable[tuple[int, int, int | None]],
+        holes: Iterable[Cell] = (),
+        name: str = "puzzle",
+    ) -> None:
+        check_size(rows, cols)
+        listed = [clue if type(clue) is Clue else Clue(*clue) for clue in clues]
+        gaps = frozenset((row, col) for row, col in holes)
+        for row, col, *_ in (*listed, *gaps):
+            if type(row) is not int or type(col) is not int:
+                raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise InputError(f"{place(row, col)} is outside the {rows}x{cols} board")
+        listed.sort(key=itemgetter(0, 1))
+        for row, col, area in listed:
+            if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
+                raise InputError(
+                    f"the clue at {place(row, col)} must be a whole number from 1 to {MAX_CELLS:,}"
+                )
+            if gaps and (row, col) in gaps:
+                raise InputError(f"{place(row, col)} is both a clue and a hole")
+        for first, second in pairwise(listed):
+            if first[1] == second[1] and first[0] == second[0]:
+                raise InputError(f"{place(first.row, first.col)} has two clues")
+        vars(self).update(rows=rows, cols=cols, clues=tuple(listed), holes=gaps, name=name)
+
+    @cached_property
+    def _clue_at(self) -> dict[Cell, int]:
+        return {(clue.row, clue.col): index for index, clue in enumerate(self.clues)}
+
+    def _repr_svg_(self) -> str | None:
+        return notebook_picture(self, [])
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Plain tuples pickle several times faster than named ones.
+        state = {key: value for key, value in vars(self).items() if key != "_clue_at"}
+        return state | {"clues": list(map(tuple, self.clues))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, clues=tuple(map(Clue._make, state["clues"])))
+
+
+@dataclass(frozen=True)
+class Solution(Sequence[Rectangle]):
+    """A sequence of rectangles, one for each of the puzzle's clues and in their order."""
+
+    puzzle: Puzzle = field(repr=False)
+    rectangles: tuple[Rectangle, ...]
+
+    def __len__(self) -> int:
+        return len(self.rectangles)
+
+    def __iter__(self) -> Iterator[Rectangle]:
+        return iter(self.rectangles)
+
+    @overload
+    def __getitem__(self, index: int) -> Rectangle: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Rectangle]: ...
+    def __getitem__(self, index: int | slice) -> Rectangle | Sequence[Rectangle]:
+        return self.rectangles[index]
+
+    def to_json(self) -> list[dict[str, int]]:
+        return rectangles_json(self.rectangles)
+
+    def _repr_svg_(self) -> str | None:
+        return notebook_picture(self.puzzle, [self])
+
+
+def notebook_picture(puzzle: Puzzle, solutions: Sequence[Solution]) -> str | None:
+    """What Jupyter shows; None, for a board too large to draw, makes it fall back to text."""
+    from shikaku_sat.formats.picture import solutions_svg
+
+    try:
+        return solutions_svg(puzzle, solutions)
+    except InputError:
+        return None
+
+
+def rectangles_json(rectangles: Iterable[Rectangle]) -> list[dict[str, int]]:
+    return [{"top": t, "left": x, "height": h, "width": w} for t, x, h, w in rectangles]
+
+
+def cells_json(cells: Iterable[Cell]) -> list[dict[str, int]]:
+    return [{"row": row, "col": col} for row, col in cells]
+
+
+def require_puzzle(value: object) -> None:
+    if not isinstance(value, Puzzle):
+        raise UsageError(
+            f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}"
+        )
+
+
+def clue_at(puzzle: Puzzle) -> dict[Cell, int]:
+    """The index of the clue in each cell that has one. Shared: do not change it."""
+    return puzzle._clue_at
+
+
+def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
+    """Every cell that is not a hole, in reading order."""
+    return (cell for cell in product(range(puzzle.rows), range(puzzle.cols)) if cell not in puzzle.holes)
+
+
+def renamed(puzzle: Puzzle, name: str) -> Puzzle:
+    copy = object.__new__(Puzzle)
+    vars(copy).update(vars(puzzle), name=name)
+    return copy
+
+
+def place(row: int, col: int) -> str:
+    return f"row {row + 1}, column {col + 1}"
+
+
+def name_clue(clue: Clue) -> str:
+    return f"the {clue.area or '?'} at {place(clue.row, clue.col)}"
+
+
+def name_rectangle(rectangle: Rectangle) -> str:
+    top, left, height, width = rectangle
+    rows = f"row {top + 1}" if height == 1 else f"rows {top + 1}-{top + height}"
+    cols = f"column {left + 1}" if width == 1 else f"columns {left + 1}-{left + width}"
+    return f"{rows}, {cols}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
