@@ -1,0 +1,1 @@
+"""Formula to model: one file an engine. Nothing here knows Shikaku."""

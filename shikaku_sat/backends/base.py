@@ -1,0 +1,80 @@
+"""What a backend is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Self
+
+from shikaku_sat.errors import install_hint
+from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind, Model
+
+
+class Session(ABC):
+    """One solver holding one formula."""
+
+    @abstractmethod
+    def solve(self) -> Model | None:
+        """A value for every variable, or None if there is no model. If unsure, raise CutShortError."""
+
+    def exclude(self, values: Sequence[tuple[int, int]]) -> None:
+        """Forbid this combination of (variable, value). Only incremental backends are asked to."""
+        raise NotImplementedError
+
+    def statistics(self) -> Mapping[str, int]:
+        """Totals so far, such as `conflicts` and `decisions`."""
+        return {}
+
+    def close(self) -> None:  # noqa: B027
+        """Free what the solver holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Backend(ABC):
+    """An engine, and what it can do. It must pickle, because it is sent to worker processes."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    kinds: frozenset[Kind] = BOOLEAN_KINDS
+    # A backend that is not incremental is started afresh after each blocking clause.
+    incremental: bool = False
+    native_cardinality: bool = False
+    # False for an engine that cannot take cardinality constraints as clauses.
+    takes_clauses: bool = True
+    # Whether it implements `refute`.
+    proofs: bool = False
+    # Whether it runs another program, whose memory counts too and whose UNSAT is only its word.
+    outside: bool = False
+    # The module it imports, the distribution that has it, and the extra of ours that installs that.
+    module: str | None = None
+    distribution: str | None = None
+    extra: str | None = None
+
+    @abstractmethod
+    def start(self, formula: Formula) -> Session:
+        """Load a formula of one of its `kinds`, with cardinality constraints only if it takes them."""
+
+    def refute(self, formula: Formula) -> list[str] | None:
+        """The lines of a DRAT proof that the formula has no model, or None if it has one."""
+        raise NotImplementedError
+
+    def missing(self) -> str | None:
+        """What to do if it cannot run here."""
+        if self.module and self.extra and find_spec(self.module.partition(".")[0]) is None:
+            return install_hint(self.extra)
+        return None
+
+    def load(self) -> None:
+        """Do the slow imports now, so that they stay out of time limits and measurements."""
+        if self.module:
+            import_module(self.module)
+
+    def version(self) -> str | None:
+        from importlib.metadata import version
+
+        return f"{self.distribution} {version(self.distribution)}" if self.distribution else None

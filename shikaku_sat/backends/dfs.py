@@ -1,0 +1,92 @@
+"""Depth-first exact cover on bit masks, most constrained set first: the baseline with no solver in it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from operator import or_
+
+from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, Model, check_formula_size
+
+
+class Dfs(Backend):
+    name = "dfs"
+    kinds = frozenset({Kind.EXACT_COVER})
+    incremental = True
+    native_cardinality = True
+    takes_clauses = False
+
+    def start(self, formula: Formula) -> Session:
+        assert isinstance(formula, BooleanFormula)
+        return _DfsSession(formula)
+
+
+class _DfsSession(Session):
+    """Bit v of a mask stands for variable v. Each solve resumes the search where the last one stopped."""
+
+    def __init__(self, formula: BooleanFormula) -> None:
+        # Sets of one literal or none have become clauses on the way here.
+        sets = [*formula.clauses, *(literals for _, literals in formula.exactly)]
+        check_formula_size(len(sets) * formula.variables // 128)
+        self._variables = formula.variables
+        self._sets = [sum(1 << variable for variable in members) for members in sets]
+        self._sets_of: list[list[int]] = [[] for _ in range(formula.variables + 1)]
+        for mask, members in zip(self._sets, sets, strict=True):
+            for variable in members:
+                self._sets_of[variable].append(mask)
+        self._excluded: set[int] = set()
+        self._totals = {"conflicts": 0, "decisions": 0}
+        self._covers = self._search()
+        self._current: int | None = None
+
+    def solve(self) -> Model | None:
+        if self._current is None:
+            self._current = next(self._covers, None)
+        while self._current in self._excluded:
+            self._current = next(self._covers, None)
+        if self._current is None:
+            return None
+        return list(map(int, f"{self._current:0{self._variables + 1}b}"[-2::-1]))
+
+    def exclude(self, values: Sequence[tuple[int, int]]) -> None:
+        self._excluded.add(sum(1 << variable for variable, value in values if value > 0))
+
+    def statistics(self) -> Mapping[str, int]:
+        return self._totals
+
+    def _search(self) -> Iterator[int]:
+        stack = [(reduce(or_, self._sets, 0), 0, self._sets)]
+        while stack:
+            allowed, chosen, sets = stack.pop()
+            while sets:
+                fewest, best, unmet, forced = self._variables + 1, 0, [], False
+                for members in sets:
+                    if members & chosen:
+                        continue
+                    options = members & allowed
+                    count = options.bit_count()
+                    if count == 1:
+                        allowed, chosen, forced = (
+                            self._without_rivals(allowed, options),
+                            chosen | options,
+                            True,
+                        )
+                        continue
+                    if count < fewest:
+                        fewest, best = count, options
+                        if not count:
+                            break
+                    unmet.append(members)
+                if not fewest:
+                    self._totals["conflicts"] += 1
+                    break
+                sets = unmet
+                if sets and not forced:
+                    self._totals["decisions"] += 1
+                    pick = best & -best
+                    stack.append((allowed ^ pick, chosen, sets))
+                    allowed, chosen = self._without_rivals(allowed, pick), chosen | pick
+            else:
+                yield chosen
+
+    def _without_rivals(self, allowed: int, pick: int) -> int:
+        return allowed & ~reduce(or_, self._sets_of[pick.bit_length() - 1])

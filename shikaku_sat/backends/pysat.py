@@ -1,0 +1,149 @@
+"""The solvers that python-sat ships."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.formula.interrupts import reraise_interrupt
+from shikaku_sat.formula.model import BooleanFormula, Clause, Formula, Model, blocking_clause
+
+
+@dataclass
+class PySat(Backend):
+    name: str
+    aliases: tuple[str, ...] = ()
+    # The prefix of the solver's functions in python-sat's C module, where it is not the name.
+    prefix: str | None = None
+    incremental: bool = True
+    native_cardinality: bool = False
+    proofs: bool = False
+    module: str | None = "pysat.solvers"
+    distribution: str | None = "python-sat"
+    extra: str | None = None
+
+    def start(self, formula: Formula, *, with_proof: bool = False) -> "PySatSession":
+        assert isinstance(formula, BooleanFormula)
+        return PySatSession(self, formula, with_proof)
+
+    def refute(self, formula: Formula) -> list[str] | None:
+        with self.start(formula, with_proof=True) as session:
+            return session.proof() if session.solve() is None else None
+
+    def missing(self) -> str | None:
+        if self.name == "ergo" and sys.platform == "win32":
+            return "python-sat does not build it on Windows"
+        return super().missing()
+
+    def load(self) -> None:
+        import pysat.card
+        import pysat.solvers  # noqa: F401
+
+        super().load()
+
+
+class PySatSession(Session):
+    def __init__(self, backend: PySat, formula: BooleanFormula, with_proof: bool) -> None:
+        from pysat.solvers import Solver
+
+        self._variables = formula.variables
+        self._solver = Solver(name=backend.name, **({"with_proof": True} if with_proof else {}))
+        self._add_clauses = _clause_loader(backend, self._solver.solver)
+        # maplesat crashes on a formula with no variables.
+        self._add_clauses(formula.clauses or [(1, -1)])
+        for k, literals in formula.exactly:
+            self._solver.add_atmost(list(literals), k)
+            if k == 1:
+                self._solver.add_clause(literals)
+            else:
+                self._solver.add_atmost([-literal for literal in literals], len(literals) - k)
+
+    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
+        # Plain solve() is right only because nothing here sets a budget or calls interrupt():
+        # after either, several solvers answer False for "gave up".
+        try:
+            satisfiable = self._solver.solve(assumptions=assumptions)
+        except Exception as error:
+            # An interrupted solver can hang when it is deleted, so it is left to leak.
+            vars(self._solver.solver).update(dict.fromkeys(vars(self._solver.solver)))
+            reraise_interrupt(error)
+        if satisfiable is None:
+            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
+        if not satisfiable:
+            return None
+        # Models stop at the highest variable that a clause uses.
+        model: list[int] = self._solver.get_model() or []
+        return model + [0] * (self._variables - len(model))
+
+    def exclude(self, values: Sequence[tuple[int, int]]) -> None:
+        self._add_clauses([blocking_clause(values)])
+
+    def core(self) -> list[int]:
+        """After a failed solve, the assumptions that it needed."""
+        return self._solver.get_core() or []
+
+    def proof(self) -> list[str]:
+        return list(self._solver.get_proof())
+
+    def statistics(self) -> Mapping[str, int]:
+        with suppress(NotImplementedError):
+            totals = self._solver.accum_stats() or {}
+            return {key: totals[key] for key in ("conflicts", "decisions") if key in totals}
+        return {}
+
+    def close(self) -> None:
+        self._solver.delete()
+
+
+def _clause_loader(backend: PySat, solver: Any) -> Callable[[Iterable[Clause]], object]:
+    """Loading is most of the time on easy puzzles, and python-sat's wrapper doubles it.
+
+    So call its C function directly where that can be found, and its public method where not.
+    """
+    import pysolvers
+
+    add = getattr(pysolvers, f"{backend.prefix or backend.name}_add_cl", None)
+    handles = [value for value in vars(solver).values() if type(value).__name__ == "PyCapsule"]
+    if add is None or len(handles) != 1:
+        return lambda clauses: deque(map(solver.add_clause, clauses), maxlen=0)
+    return lambda clauses: deque(map(add, repeat(handles[0]), clauses), maxlen=0)
+
+
+GLUCOSE = PySat("glucose4", ("glucose",), "glucose41", proofs=True)
+CADICAL = PySat("cadical195", ("cadical",), proofs=True)
+
+# cadical300 and maplesat write proofs too, but theirs do not always verify.
+BACKENDS = (
+    PySat("cadical103", proofs=True),
+    PySat("cadical153", proofs=True),
+    CADICAL,
+    PySat("cadical300"),
+    PySat(
+        "cryptominisat5",
+        ("cryptominisat",),
+        module="pycryptosat",
+        distribution="pycryptosat",
+        extra="cryptominisat",
+    ),
+    PySat("ergo", proofs=True),
+    PySat("gluecard3", native_cardinality=True, proofs=True),
+    PySat("gluecard4", ("gluecard",), "gluecard41", native_cardinality=True, proofs=True),
+    PySat("glucose3", proofs=True),
+    GLUCOSE,
+    PySat("glucose42", prefix="glucose421", proofs=True),
+    PySat("kissat404", ("kissat",), incremental=False),
+    PySat("lingeling", proofs=True),
+    PySat("maplechrono", proofs=True),
+    PySat("maplecm", proofs=True),
+    PySat("maplesat", ("maple",)),
+    PySat("mergesat3", ("mergesat",)),
+    PySat("minicard", native_cardinality=True),
+    PySat("minisat22", ("minisat",)),
+    PySat("minisat-gh", ("minisatgh",), "minisatgh"),
+    PySat("minisatep", ("minisat-ep",)),
+)

@@ -1,0 +1,75 @@
+"""Z3, for Boolean and integer formulas. They go in as text, which is far faster than Z3's Python API."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.formula import smtlib
+from shikaku_sat.formula.model import (
+    BOOLEAN_KINDS,
+    BooleanFormula,
+    Formula,
+    Kind,
+    Model,
+    blocking_choice,
+    blocking_clause,
+)
+
+_DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true)|(\(- )?(\d+))")
+
+
+class Z3(Backend):
+    name = "z3"
+    kinds = BOOLEAN_KINDS | {Kind.INTEGER}
+    incremental = True
+    native_cardinality = True
+    module = "z3"
+    distribution = "z3-solver"
+
+    def start(self, formula: Formula) -> Session:
+        return _Z3Session(formula)
+
+
+class _Z3Session(Session):
+    def __init__(self, formula: Formula) -> None:
+        import z3
+
+        self._variables = formula.variables
+        self._boolean = isinstance(formula, BooleanFormula)
+        # Threads must not share a context.
+        self._solver = z3.SimpleSolver(ctx=z3.Context())
+        self._solver.from_string("".join((*smtlib.declarations(formula), *smtlib.assertions(formula, _pbeq))))
+
+    def solve(self) -> Model | None:
+        import z3
+
+        verdict = self._solver.check()
+        if verdict == z3.unsat:
+            return None
+        if verdict != z3.sat:
+            reason = self._solver.reason_unknown()
+            # No limit is ever set, so only Z3's own Ctrl-C handler cancels it.
+            if "cancel" in reason or "interrupt" in reason:
+                raise KeyboardInterrupt
+            cause = Cause.MEMORY if "mem" in reason else Cause.CRASH
+            raise CutShortError(f"z3 gave up: {reason}", cause)
+        model = [0] * self._variables
+        for variable, true, minus, number in _DEFINITION.findall(self._solver.model().sexpr()):
+            model[int(variable) - 1] = 1 if true else -int(number) if minus else int(number)
+        return model
+
+    def exclude(self, values: Sequence[tuple[int, int]]) -> None:
+        if self._boolean:
+            self._solver.from_string(smtlib.assert_clause(blocking_clause(values)))
+        else:
+            self._solver.from_string(smtlib.assert_choice(blocking_choice(values)))
+
+    def statistics(self) -> Mapping[str, int]:
+        totals = self._solver.statistics()
+        known = totals.keys()
+        return {key: totals.get_key_value(key) if key in known else 0 for key in ("conflicts", "decisions")}
+
+
+def _pbeq(k: int, literals: Sequence[int]) -> str:
+    return f"((_ pbeq {k}{' 1' * len(literals)}) {' '.join(map(smtlib.literal, literals))})"

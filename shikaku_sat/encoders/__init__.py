@@ -1,0 +1,1 @@
+"""Puzzle to formula: one file a model."""

@@ -1,0 +1,18 @@
+"""Integer boxes under one no-overlap constraint: the geost model."""
+
+from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.boxes import clue_boxes, hole_boxes
+from shikaku_sat.encoders.projections import Boxes
+from shikaku_sat.formula.model import IntegerFormula, Kind
+from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.model import Puzzle
+
+
+def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+    formula = IntegerFormula()
+    boxes = clue_boxes(formula, puzzle, candidates)
+    formula.disjoint_boxes = [box.variables for box in boxes + hole_boxes(formula, puzzle)]
+    return Encoding(formula, Boxes([box.variables for box in boxes]))
+
+
+ENCODER = Encoder("packing", Kind.PACKING, encode)

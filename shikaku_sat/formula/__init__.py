@@ -1,0 +1,1 @@
+"""Formulas and their text forms. Nothing here knows Shikaku."""

@@ -1,0 +1,59 @@
+"""Cardinality constraints as clauses."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from shikaku_sat.formula.interrupts import reraise_interrupt
+from shikaku_sat.formula.model import BooleanFormula, check_formula_size
+
+NATIVE = "native"
+ADAPTIVE = "adaptive"
+ONLY_EXACTLY_ONE = ("pairwise", "bitwise", "ladder")
+_COUNTERS = ("seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
+METHODS = (NATIVE, ADAPTIVE, *ONLY_EXACTLY_ONE, *_COUNTERS)
+
+# `adaptive` is pairwise up to this many literals, and the sequential counter beyond.
+_PAIRWISE_UP_TO = 12
+
+
+def lowered(formula: BooleanFormula, method: str) -> BooleanFormula:
+    """An equivalent formula whose cardinality constraints are clauses, unless the method is `native`.
+
+    Auxiliary variables come after the formula's own and need not be determined by them.
+    """
+    result = BooleanFormula(formula.variables, list(formula.clauses))
+    clauses = result.clauses
+    if method == "pairwise":
+        check_formula_size(sum(len(literals) ** 2 for _, literals in formula.exactly) // 2)
+    elif method in (ADAPTIVE, "seqcounter"):
+        check_formula_size(sum(3 * k * len(literals) for k, literals in formula.exactly))
+    for k, literals in formula.exactly:
+        count = len(literals)
+        # The corner cases are settled here, because solvers and CardEnc each mishandle some.
+        if not 0 <= k <= count:
+            clauses.append(())
+        elif k in (0, count):
+            clauses += [(literal if k else -literal,) for literal in literals]
+        elif method == NATIVE:
+            result.exactly.append((k, literals))
+        elif k == 1 and (method == "pairwise" or (method == ADAPTIVE and count <= _PAIRWISE_UP_TO)):
+            clauses.append(literals)
+            clauses += combinations([-literal for literal in literals], 2)
+        else:
+            _encode(result, k, literals, "seqcounter" if method == ADAPTIVE else method)
+    return result
+
+
+def _encode(formula: BooleanFormula, k: int, literals: Sequence[int], method: str) -> None:
+    from pysat.card import CardEnc, EncType
+
+    encode = CardEnc.atmost if k == 1 else CardEnc.equals
+    try:
+        cnf = encode(list(literals), k, top_id=formula.variables, encoding=getattr(EncType, method))
+    except Exception as error:
+        reraise_interrupt(error)
+    if k == 1:
+        formula.clauses.append(literals)
+    formula.clauses += cnf.clauses
+    formula.variables = max(formula.variables, cnf.nv)
+    check_formula_size(len(formula.clauses))

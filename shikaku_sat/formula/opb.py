@@ -1,0 +1,61 @@
+"""OPB, the pseudo-Boolean competition's text. Cardinality constraints stay whole."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formula.model import BooleanFormula
+
+_HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
+
+
+def header(formula: BooleanFormula) -> str:
+    """The line that must come first in the file, above any other comment."""
+    constraints = len(formula.clauses) + len(formula.exactly)
+    return f"* #variable= {max(formula.variables, 1)} #constraint= {constraints or 1}\n"
+
+
+def write(formula: BooleanFormula) -> Iterator[str]:
+    for clause in formula.clauses:
+        yield _constraint(clause, ">=", 1)
+    for k, literals in formula.exactly:
+        yield _constraint(literals, "=", k)
+    if not formula.clauses and not formula.exactly:
+        yield "+1 x1 >= 0 ;\n"
+
+
+def _constraint(literals: Sequence[int], relation: str, bound: int) -> str:
+    if not literals:
+        return "+1 x1 >= 2 ;\n"  # The grammar has no empty sum.
+    # The linear grammar has no negation, so "not x" is written 1 - x.
+    terms = " ".join(f"+1 x{literal}" if literal > 0 else f"-1 x{-literal}" for literal in literals)
+    return f"{terms} {relation} {bound - sum(literal < 0 for literal in literals)} ;\n"
+
+
+def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
+    """Why `values` is not a model of the formula in `lines`, if it is not."""
+    seen, declared, faults = 0, None, []
+    for number, line in enumerate(lines, 1):
+        if match := _HEADER.match(line):
+            variables, declared = map(int, match.groups())
+            if max(values, default=0) > variables:
+                faults.append(f"it sets x{max(values)}, but the formula has only {variables} variables")
+        if line.startswith("*") or not line.strip():
+            continue
+        seen += 1
+        if faults:
+            continue
+        try:
+            *terms, relation, bound, _ = line.split()
+            pairs = zip(terms[::2], terms[1::2], strict=True)
+            excess = sum(int(factor) * values[int(name[1:])] for factor, name in pairs) - int(bound)
+        except KeyError as missing:
+            faults.append(f"it has no value for x{missing}")
+            continue
+        except ValueError:
+            raise InputError(f"line {number} is not OPB") from None
+        if excess < 0 or (excess and relation == "="):
+            faults.append(f"it does not satisfy constraint {seen}")
+    if seen != declared:
+        raise InputError(f"it is cut short or altered: {seen} constraints, {declared} declared")
+    return faults[0] if faults else None

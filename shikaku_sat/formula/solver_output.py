@@ -1,0 +1,87 @@
+"""What other solvers print: competition `s` and `v` lines, MiniSat's result file, SMT-LIB and OPB models."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formula import smtlib
+
+
+class Claim(Enum):
+    SATISFIABLE = "satisfiable"
+    UNSATISFIABLE = "unsatisfiable"
+    UNKNOWN = "unknown"
+
+
+class SolverOutput(NamedTuple):
+    claim: Claim
+    # By variable; 1 and 0 for Booleans.
+    values: dict[int, int]
+
+
+_CLAIMS = {
+    **dict.fromkeys(["s SATISFIABLE", "s OPTIMUM FOUND", "SATISFIABLE", "SAT", "sat"], Claim.SATISFIABLE),
+    **dict.fromkeys(["s UNSATISFIABLE", "UNSATISFIABLE", "UNSAT", "unsat"], Claim.UNSATISFIABLE),
+    **dict.fromkeys(
+        ["s UNKNOWN", "c UNKNOWN", "s INDETERMINATE", "INDETERMINATE", "INDET", "unknown", "timeout"],
+        Claim.UNKNOWN,
+    ),
+}
+_LITERAL = re.compile(r"([-~]?)(x?)([0-9]{1,12})")
+
+
+def read_solver_output(text: str) -> SolverOutput:
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    verdicts = [number for number, line in enumerate(lines) if line in _CLAIMS]
+    if not verdicts:
+        raise InputError("it has no verdict such as 's SATISFIABLE', 'UNSAT' or 'sat'; is it cut short?")
+    if len({_CLAIMS[lines[number]] for number in verdicts}) > 1:
+        raise InputError("it has verdicts that contradict each other")
+    verdict, rest = lines[verdicts[0]], lines[verdicts[0] + 1 :]
+    claim = _CLAIMS[verdict]
+    if claim is not Claim.SATISFIABLE:
+        return SolverOutput(claim, {})
+    if verdict == "sat":
+        terms = smtlib.parse("\n".join(rest))
+        if not terms:
+            raise InputError("it says sat but has no model; is it cut short?")
+        return SolverOutput(claim, dict(_definitions(terms)))
+    rows = [line[1:] for line in lines if line[:2] in ("v", "v ")] or (rest if verdict == "SAT" else [])
+    if not rows:
+        raise InputError(
+            "it says satisfiable but has no model; it is cut short, or the solver writes its model "
+            "to a result file, as MiniSat does"
+        )
+    return SolverOutput(claim, _literal_values(" ".join(rows).split()))
+
+
+def _literal_values(words: list[str]) -> dict[int, int]:
+    if words and words[-1] == "0":
+        words.pop()
+    elif not words or "x" not in words[0]:
+        raise InputError("it is cut short: the model does not end in 0")
+    values: dict[int, int] = {}
+    for word in words:
+        match = _LITERAL.fullmatch(word)
+        if not match:
+            raise InputError(f"its model is cut short or damaged at {word[:20]!r}")
+        variable, value = int(match[3]), int(not match[1])
+        if not variable or values.setdefault(variable, value) != value:
+            raise InputError("it has more than one model")
+    return values
+
+
+def _definitions(terms: list[smtlib.Term]) -> Iterator[tuple[int, int]]:
+    for term in terms:
+        match term:
+            case ["define-fun", str() as name, [], _, value] | [str() as name, value] if re.fullmatch(
+                r"x[0-9]{1,12}", name
+            ):
+                try:
+                    yield int(name[1:]), int(smtlib.evaluate(value, {}))
+                except KeyError:
+                    raise InputError(f"its value for {name} is not a constant") from None
+            case list():
+                yield from _definitions(term)
