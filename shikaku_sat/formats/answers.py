@@ -1,0 +1,125 @@
+"""Reading someone's answer: our JSON, a drawn grid, a grid of region labels, or a pzprv3 file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats import drawn, json_form, pzprv3
+from shikaku_sat.formats.borders import answer_from_borders
+from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.formats.lines import Line, blocks
+from shikaku_sat.formats.registry import normalised
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.rules import Answer
+
+# Text in any answer format, or rectangles such as a Solution's.
+AnswerLike = str | Answer | Sequence[Sequence[int]]
+
+_UNLABELLED = frozenset(["", ".", "-", "_", "·", "?", "#"])
+
+
+def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
+    if isinstance(answer, str):
+        return read_answers(answer, [puzzle])
+    if isinstance(answer, Answer):
+        return [answer]
+    if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in answer):
+        raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
+    return [Answer([Rectangle(*rectangle) for rectangle in answer])]
+
+
+def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
+    """The answers in `text`: any number for one puzzle, or one for each of several."""
+    text = normalised(text)
+    shown: Sequence[tuple[Puzzle, Answer]] = ()
+    if pzprv3.detect(text):
+        shown = list(map(raised, pzprv3.read_answers(text)))
+    elif drawn.detect(text):
+        shown = [(each.puzzle, each.answer()) for each in (raised(d) for _, d in drawn.drawings(text))]
+    if shown:
+        answers = [answer for _, answer in shown]
+    elif json_form.detect(text):
+        values = (
+            (where, each) for where, value in json_form.values(text) for each in _json_answers(raised(value))
+        )
+        answers = [
+            raised(attempt(_from_json, value, _nth(puzzles, index), where=where))
+            for index, (where, value) in enumerate(values)
+        ]
+    else:
+        answers = [
+            _from_lines(lines, _nth(puzzles, index)) for index, lines in enumerate(_label_blocks(text))
+        ]
+    if not answers:
+        raise InputError("it holds no answer")
+    if len(puzzles) > 1 and len(answers) != len(puzzles):
+        raise InputError(f"it holds {len(answers)} answers for {len(puzzles)} puzzles")
+    for index, (drawn_on, _) in enumerate(shown):
+        _check_size(drawn_on.rows, drawn_on.cols, _nth(puzzles, index))
+    return answers
+
+
+def _nth(puzzles: Sequence[Puzzle], index: int) -> Puzzle:
+    return puzzles[min(index, len(puzzles) - 1)]
+
+
+def _check_size(rows: int, cols: int, puzzle: Puzzle) -> None:
+    if (rows, cols) != (puzzle.rows, puzzle.cols):
+        raise InputError(f"the answer is {rows}x{cols}, but the puzzle is {puzzle.rows}x{puzzle.cols}")
+
+
+def _json_answers(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        if isinstance(value.get("solutions"), list):
+            return list(value["solutions"])
+        return [next((value[key] for key in ("rectangles", "solution", "answer") if key in value), None)]
+    several = json_form.is_matrix(value) and all(isinstance(item, dict) for each in value for item in each)
+    return list(value) if several else [value]
+
+
+def _from_json(value: Any, puzzle: Puzzle) -> Answer:
+    if json_form.is_matrix(value):
+        return _from_labels([["" if cell is None else str(cell) for cell in row] for row in value], puzzle)
+    if not isinstance(value, list):
+        raise InputError('this JSON should be a list of rectangles, or have them under "solutions"')
+    return Answer([Rectangle(*each) for each in json_form.fields(value, "rectangles", *Rectangle._fields)])
+
+
+def _label_blocks(text: str) -> Iterator[list[Line]]:
+    return (block for block in blocks(text) if not all(_is_comment(line) for line in block))
+
+
+def _is_comment(line: Line) -> bool:
+    return line.text.startswith("# ") and any(len(field) > 2 and field.isalpha() for field in line.fields)
+
+
+def _from_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
+    lines = [line for line in lines if not _is_comment(line)]
+    rows: list[Sequence[str]] = [
+        line.text if len(line.fields) == 1 and puzzle.cols > 1 else line.fields for line in lines
+    ]
+    # What stands above the grid is a title or a size, unless it looks like more rows.
+    extra = lines[: max(0, len(rows) - puzzle.rows)]
+    size = sorted(word for line in extra for word in line.text.replace("x", " ").replace(",", " ").split())
+    if size == sorted(map(str, (puzzle.rows, puzzle.cols))) or all(
+        len(r) != puzzle.cols for r in rows[: len(extra)]
+    ):
+        del rows[: len(extra)]
+    return raised(attempt(_from_labels, rows, puzzle, where=lines[0].where))
+
+
+def _from_labels(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> Answer:
+    """Neighbours with one label are one region, so a label may serve again elsewhere."""
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} of the answer has {len(row)} cells, but row 1 has {len(rows[0])}")
+    _check_size(len(rows), len(rows[0]), puzzle)
+    outside = {(y, x) for y, row in enumerate(rows) for x, label in enumerate(row) if label in _UNLABELLED}
+    answer = answer_from_borders(
+        puzzle.rows, puzzle.cols, outside, lambda a, b: rows[a[0]][a[1]] != rows[b[0]][b[1]]
+    )
+    # Holes may carry a label of their own.
+    answer.rectangles = [each for each in answer.rectangles if not puzzle.holes.issuperset(each.cells())]
+    answer.crooked = [cell for cell in answer.crooked if cell not in puzzle.holes]
+    answer.by_borders = False
+    return answer

@@ -1,0 +1,93 @@
+"""Reading text from files, and writing files whole or not at all."""
+
+import codecs
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from shikaku_sat.errors import InputError
+
+MAX_FILE_BYTES = 256 << 20
+
+StrPath = str | os.PathLike[str]
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def read_file(path: StrPath) -> str:
+    """The text of a file, or of standard input for `-`. Errors do not name the file."""
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
+        else:
+            with open(path, "rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                check_file_size(size)
+                data = file.read() if size else file.read(MAX_FILE_BYTES + 1)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read it: {reason_for(error)}") from None
+    check_file_size(len(data))
+    return _decoded(data)
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+
+
+def reason_for(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def _decoded(data: bytes) -> str:
+    encoding = next((name for mark, name in _BOMS if data.startswith(mark)), "utf-8")
+    start = data[:64]
+    if encoding == "utf-8" and len(start) > 1 and not (any(start[::2]) and any(start[1::2])):
+        encoding = "utf-16-le" if any(start[::2]) else "utf-16-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        # Old Windows encodings differ from ASCII only in titles and comments.
+        text = data.decode("cp1252", errors="replace")
+    if binary := _CONTROL.search(text):
+        line = text.count("\n", 0, binary.start()) + 1
+        raise InputError(f"line {line}: this is a binary file, not text; save the puzzle as text or CSV")
+    return text
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only if the block succeeds."""
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise IsADirectoryError(0, "it is a folder")
+        if target.exists() and not target.is_file():
+            yield target  # A device or a pipe, such as /dev/stdout, must not be replaced.
+            return
+        target = target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{os.urandom(6).hex()}.part")
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason_for(error)}") from None
+
+
+def write_file(path: StrPath, pieces: Iterable[str]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.writelines(pieces)

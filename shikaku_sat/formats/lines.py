@@ -1,0 +1,83 @@
+"""Cutting a text grid into blocks of lines, and a line into fields."""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import numbered_lines
+from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
+
+_TABLE_RULE = re.compile(r"\|(?: ?:?-{3,}+:? ?\|)++")
+_INNER_SPACE = re.compile(r"\S +\S")
+# Room for titles, headers and comments beside the largest board.
+_SPARE = 1_000
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    fields: list[str]
+
+    @property
+    def where(self) -> str:
+        return f"line {self.number}"
+
+
+def split_fields(text: str) -> list[str]:
+    """At commas, semicolons, bars or tabs, where a field may be empty; otherwise at spaces."""
+    delimiter = next((mark for mark in ",;|" if mark in text), None)
+    if delimiter is None and "\t" in text and not _INNER_SPACE.search(text.replace("\t", "\n")):
+        delimiter = "\t"
+    if delimiter and '"' in text and text.count(delimiter) <= MAX_SIDE:
+        try:
+            return [
+                field.strip()
+                for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+            ]
+        except csv.Error:
+            pass
+    fields = text.split(delimiter, MAX_SIDE + 1)
+    if delimiter or '"' in text:
+        return [field.strip().strip('"') for field in fields]
+    return fields
+
+
+def blocks(text: str) -> Iterator[list[Line]]:
+    """The runs of lines between blank ones. Rows joined on one line come apart here."""
+    # A line of tabs alone is a row of empty cells if other rows have as many.
+    tab_counts = (
+        {line.count("\t") for _, line in numbered_lines(text) if line.strip()} if "\t" in text else set()
+    )
+    block: list[Line] = []
+    cells = 0
+    for number, line in numbered_lines(text):
+        stripped = line.strip()
+        if not stripped and not ("\t" in line and line.count("\t") in tab_counts):
+            if block:
+                yield block
+            block, cells = [], 0
+        elif rows := _joined_rows(stripped):
+            yield [*block, *(Line(number, row, split_fields(row)) for row in rows)]
+            block, cells = [], 0
+        elif not _TABLE_RULE.fullmatch(stripped) and not stripped.startswith(("//", "%", "sep=")):
+            block.append(Line(number, stripped, split_fields(line)))
+            cells += len(block[-1].fields)
+            if cells > MAX_CELLS + _SPARE or len(block) > MAX_CELLS // 10:
+                raise InputError(f"line {number}: the grid is over the limit of {MAX_CELLS:,} cells")
+    if block:
+        yield block
+
+
+def _joined_rows(line: str) -> list[str] | None:
+    if "|" not in line or re.search(r"[A-WYZa-wyz]", line):
+        return None
+    rows = [row.strip() for row in line.strip("|").split("|", MAX_SIDE + 1)]
+    if len(rows) < 2 or not all(rows):
+        return None
+    if any(re.search(r"[\s,;]", row) for row in rows):
+        return rows
+    # Unseparated rows such as 2.|.2, as opposed to one row of cells such as 2|.|12.
+    same_length = len({len(row) for row in rows}) == 1
+    return rows if same_length and any(re.search(r"[0-9?][._*-]|[._*-][0-9?]", row) for row in rows) else None

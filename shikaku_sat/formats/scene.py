@@ -1,0 +1,95 @@
+"""A picture as plain shapes, measured in cells, for the SVG writer and Matplotlib alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.colours import colouring
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
+
+MAX_PICTURE_CELLS = 250_000
+INK = "#1d232b"
+
+_SOFT = ("#cfe3f7", "#d5efd0", "#fdf2c4", "#e2d9f3", "#fde0c8", "#cdeeea")
+_HIGHLIGHTS = ("#ff8f87", "#ffb3ad", "#f9789b", "#ffa3bd", "#ff9f7a", "#f58fb0")
+_MARGIN = 0.4
+
+
+class Patch(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    colour: str
+
+
+class Strokes(NamedTuple):
+    # Each is x, y to x, y.
+    segments: list[tuple[float, float, float, float]]
+    thickness: float
+    colour: str
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    size: float
+
+
+class Panel(NamedTuple):
+    puzzle: Puzzle
+    rectangles: Sequence[Rectangle] = ()
+    highlighted: frozenset[Rectangle] = frozenset()
+
+
+@dataclass
+class Scene:
+    title: str
+    width: float
+    height: float
+    patches: list[Patch] = field(default_factory=list)
+    strokes: list[Strokes] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+
+def solution_panels(puzzle: Puzzle, solutions: Sequence[Sequence[Rectangle]]) -> list[Panel]:
+    """The bare puzzle, its solution, or two solutions with their differences highlighted."""
+    if len(solutions) < 2:
+        return [Panel(puzzle, *solutions)]
+    differing = frozenset(solutions[0]).symmetric_difference(solutions[1])
+    return [Panel(puzzle, solution, differing) for solution in solutions[:2]]
+
+
+def compose(panels: Sequence[Panel]) -> Scene:
+    """The panels side by side, in rows if there are many."""
+    if sum(panel.puzzle.rows * panel.puzzle.cols for panel in panels) > MAX_PICTURE_CELLS:
+        raise InputError(f"{panels[0].puzzle.name}: a picture holds at most {MAX_PICTURE_CELLS:,} cells")
+    across = ceil(sqrt(len(panels)))
+    step_x = max(panel.puzzle.cols for panel in panels) + 2 * _MARGIN
+    step_y = max(panel.puzzle.rows for panel in panels) + 2 * _MARGIN
+    scene = Scene(panels[0].puzzle.name, across * step_x, ceil(len(panels) / across) * step_y)
+    for index, panel in enumerate(panels):
+        _add(scene, panel, index % across * step_x + _MARGIN, index // across * step_y + _MARGIN)
+    return scene
+
+
+def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
+    puzzle, rectangles, highlighted = panel
+    for rectangle, colour in zip(rectangles, colouring(puzzle, rectangles), strict=True):
+        top, left, height, width = rectangle
+        fill = (_HIGHLIGHTS if rectangle in highlighted else _SOFT)[colour]
+        scene.patches.append(Patch(x + left, y + top, width, height, fill))
+    scene.patches += [Patch(x + col, y + row, 1, 1, "#59616b") for row, col in sorted(puzzle.holes)]
+    lattice = [(x, y + row, x + puzzle.cols, y + row) for row in range(1, puzzle.rows)]
+    lattice += [(x + col, y, x + col, y + puzzle.rows) for col in range(1, puzzle.cols)]
+    borders = []
+    for top, left, height, width in (*rectangles, (0, 0, puzzle.rows, puzzle.cols)):
+        x0, y0, x1, y1 = x + left, y + top, x + left + width, y + top + height
+        borders += (x0, y0, x1, y0), (x1, y0, x1, y1), (x0, y1, x1, y1), (x0, y0, x0, y1)
+    scene.strokes += Strokes(lattice, 0.02, "#9aa3ad"), Strokes(borders, 0.08, INK)
+    for row, col, area in puzzle.clues:
+        text = str(area or "?")
+        scene.labels.append(Label(x + col + 0.5, y + row + 0.5, text, min(0.56, 1.25 / len(text))))

@@ -1,0 +1,95 @@
+"""Puzzles from files, folders, standard input and links, each with its name."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import Reading, attempt, raised
+from shikaku_sat.formats.files import StrPath, check_file_size, read_file, reason_for
+from shikaku_sat.formats.links import is_link
+from shikaku_sat.formats.registry import check_format, read_text
+from shikaku_sat.puzzle.model import Puzzle, renamed
+
+# What a folder of puzzles may hold besides puzzles.
+_NOT_A_PUZZLE = re.compile(
+    r"(?:\.|readme|licen[cs]e|__pycache__).*|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat)",
+    re.IGNORECASE,
+)
+
+
+class Unreadable(NamedTuple):
+    """A puzzle that could not be read. `reason` names the file and the place."""
+
+    name: str
+    reason: str
+
+
+def parse(text: str, *, format: str | None = None) -> Puzzle:
+    """The one puzzle in `text`, whose format is detected unless given."""
+    check_file_size(len(text))
+    puzzle, *others = read_text(text, format)
+    for other in (puzzle, *others):
+        raised(other)
+    if others:
+        raise InputError(f"the text holds {len(others) + 1} puzzles, where one is wanted")
+    return raised(puzzle)
+
+
+def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
+    """Every puzzle in a file, a folder, `-` (standard input), a puzz.link URL or a Tatham game ID."""
+    puzzles = []
+    for entry in entries([source], format):
+        if isinstance(entry, Unreadable):
+            raise InputError(entry.reason)
+        puzzles.append(entry)
+    return puzzles
+
+
+def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Puzzle | Unreadable]:
+    check_format(format)
+    for source in map(os.fspath, sources):
+        if source != "-" and os.path.isdir(source):
+            yield from _in_folder(source, format)
+        elif not os.path.exists(source) and (is_link(source) or "://" in source):
+            yield from _named(source, read_text(source, format))
+        else:
+            yield from _in_file(source, format)
+
+
+def _in_folder(folder: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
+    errors: list[OSError] = []
+    empty = True
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
+        folders[:] = _worth_reading(folders)
+        for name in _worth_reading(names):
+            empty = False
+            yield from _in_file(os.path.join(parent, name), format)
+    for error in errors:
+        yield from _named(error.filename, [InputError(f"cannot read it: {reason_for(error)}")])
+    if empty and not errors:
+        yield from _named(folder, [InputError("this folder holds no puzzle files")])
+
+
+def _worth_reading(names: list[str]) -> list[str]:
+    def naturally(name: str) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda number: number[0].zfill(20), name), name
+
+    return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(name)), key=naturally)
+
+
+def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
+    text = attempt(read_file, path)
+    return _named(
+        "stdin" if path == "-" else path, read_text(text, format) if isinstance(text, str) else [text]
+    )
+
+
+def _named(source: str, readings: Iterable[Reading]) -> Iterator[Puzzle | Unreadable]:
+    for number, reading in enumerate(readings, 1):
+        name = source if number == 1 else f"{source}#{number}"
+        if isinstance(reading, Puzzle):
+            yield renamed(reading, name)
+        else:
+            yield Unreadable(name, f"{source[:300]}: {reading}")

@@ -1,0 +1,67 @@
+"""Simon Tatham's Rectangles: game IDs, their web links, and save files."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import Reading, attempt, require_plain
+from shikaku_sat.formats.puzzlink import skip_letters
+from shikaku_sat.puzzle.model import Puzzle, check_size
+
+GAME_ID = re.compile(
+    r"(?:^|(?<=[#\s]))(\d{1,30})x(\d{1,30})(?:e[\d.]{1,12})?a?(?:(?::|%3[Aa])(\S+)|(?:#|%23)\S)", re.MULTILINE
+)
+_PAGE = re.compile(r"/(\w{1,30})\.html#")
+
+
+def decode(link: str) -> Puzzle:
+    match, page = GAME_ID.search(link), _PAGE.search(link)
+    if page and page[1] != "rect":
+        raise InputError(f"this is a link to {page[1]}, not to Rectangles")
+    if not match:
+        raise InputError("this is no game ID, which looks like 2x2:2b2")
+    if match[3] is None:
+        raise InputError(
+            "this is a random seed, which holds no puzzle; open it in the game and copy its game ID instead"
+        )
+    cols, rows = int(match[1]), int(match[2])
+    check_size(rows, cols)
+    clues, cell = [], 0
+    for token in re.finditer(r"([0-9]{1,9})(?![0-9])|([a-z])|_|(.)", match[3]):
+        if token[3]:
+            raise InputError(f"the game ID is damaged at character {token.start() + 1} of its body")
+        if token[1]:
+            clues.append((*divmod(cell, cols), int(token[1])))
+        cell += 1 if token[1] else ord(token[2]) - ord("a") + 1 if token[2] else 0
+        if cell > rows * cols:
+            raise InputError(f"the game ID gives more than the {rows * cols} cells of its board")
+    if cell < rows * cols:
+        raise InputError(f"the game ID is cut short: it gives {cell} of {rows * cols} cells")
+    return Puzzle(rows, cols, clues)
+
+
+def is_save_file(text: str) -> bool:
+    return text.lstrip().startswith("SAVEFILE:")
+
+
+def read_save_file(text: str) -> Iterator[Reading]:
+    fields = dict(re.findall(r"^(GAME|CPARAMS|DESC) *:\d+:(.*)$", text, re.MULTILINE))
+    if fields.get("GAME", "").strip() != "Rectangles":
+        yield InputError("this save file is not from the game Rectangles")
+    elif "CPARAMS" not in fields or "DESC" not in fields:
+        yield InputError("this save file is cut short: it has no CPARAMS or no DESC line")
+    else:
+        yield attempt(decode, f"{fields['CPARAMS'].strip()}:{fields['DESC']}", where="the DESC line")
+
+
+def write(puzzles: Sequence[Puzzle]) -> str:
+    require_plain(puzzles, "tatham", unknown_allowed=False)
+    return "".join(f"{puzzle.cols}x{puzzle.rows}:{_body(puzzle)}\n" for puzzle in puzzles)
+
+
+def _body(puzzle: Puzzle) -> str:
+    parts, cell = [], 0
+    for row, col, area in puzzle.clues:
+        parts += skip_letters(row * puzzle.cols + col - cell, "a") or ("_" if cell else ""), str(area)
+        cell = row * puzzle.cols + col + 1
+    return "".join(parts) + skip_letters(puzzle.rows * puzzle.cols - cell, "a")
