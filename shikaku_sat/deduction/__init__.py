@@ -1,0 +1,1 @@
+"""What follows from a puzzle without a solver."""

@@ -1,0 +1,68 @@
+"""Each clue must get its area in cells. A cell that a clue gets in no way of sharing out is not its."""
+
+from shikaku_sat.deduction.matching import Demand, Sharing
+from shikaku_sat.deduction.state import ContradictionError, Deduction, State
+from shikaku_sat.puzzle.model import plural
+
+
+class Flow:
+    name = "flow"
+
+    def __init__(self, state: State) -> None:
+        self.state, self.clues = state, state.watch_clues()
+
+    def find(self) -> Deduction | None:
+        while self.clues:
+            clue, _ = self.clues.popitem()
+            if len(self.state.options[clue]) == 1:
+                continue
+            demands = self._region_of(clue)
+            sharing = Sharing(demands)
+            if sharing.imbalance:
+                raise ContradictionError(sharing.imbalance)
+            for loser, cells in sharing.impossible():
+                # The region may fall apart with this step, so each part needs another look.
+                self.clues.update(dict.fromkeys(demands))
+                return self._deny(sharing, loser, cells[0])
+            for member in demands:
+                self.clues.pop(member, None)
+        return None
+
+    def _region_of(self, first: int) -> dict[int, Demand]:
+        state, demands, queue = self.state, {}, [first]
+        seen_cells: set[int] = set()
+        for clue in queue:
+            if clue not in demands:
+                cells, areas = state.reach(clue), [len(state.cells_of[each]) for each in state.options[clue]]
+                demands[clue] = Demand(cells, min(areas), max(areas))
+                queue += {state.clue_of[each] for each in state.on_any(cells - seen_cells)}
+                seen_cells |= cells
+        return demands
+
+    def _deny(self, sharing: Sharing, loser: int, cell: int) -> Deduction:
+        state = self.state
+        removed = state.options[loser] & state.covering[cell]
+        # The clues that the cell's holder could take from, directly or not, have nothing to spare.
+        group = [sharing.owner[cell]]
+        cells: set[int] = set()
+        for clue in group:
+            cells.update(sharing.demands[clue].cells)
+            group += {sharing.owner[each] for each in sharing.demands[clue].cells}.difference(group)
+        tight = sum(sharing.demands[clue].least for clue in group) == len(cells)
+
+        def sentence() -> str:
+            who, where = state.clue_name(loser), state.cell_name(cell)
+            outcome = f"that rules out {plural(len(removed), 'rectangle')}"
+            if not tight:
+                return f"If {who} took {where}, the clues could not fill the other cells: {outcome}."
+            needy = (
+                " and ".join(map(state.clue_name, sorted(group)))
+                if len(group) <= 3
+                else f"{state.clue_name(group[0])} and {len(group) - 1} clues around it"
+            )
+            return (
+                f"Between them, {needy} need all {len(cells)} cells they can reach, "
+                f"so {who} cannot have {where}: {outcome}."
+            )
+
+        return Deduction(removed, [loser, *sorted(group)], [cell], sentence)
