@@ -1,0 +1,1 @@
+"""The jobs that join formats, deduction, encoders and backends."""

@@ -1,0 +1,109 @@
+"""The tuned path: presolve, then each open region by the cheapest means that works."""
+
+from collections.abc import Iterator
+
+from shikaku_sat.deduction.masks import MaskBoard, SearchStalledError
+from shikaku_sat.deduction.matching import Sharing, demand
+from shikaku_sat.deduction.presolve import presolve
+from shikaku_sat.deduction.regions import Region, cut_out, shifted
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.solving.enumeration import Stats, Tiling, Tilings, by_blocking
+from shikaku_sat.solving.plan import AUTO_PLAN, Plan
+
+# Dead ends that the plain search may meet before clause learning is worth its set-up.
+_PATIENCE = 40
+# From this many clues, a failed search costs more than checking the flow first.
+_FLOW_FIRST_FROM = 150
+
+
+def auto_tilings(puzzle: Puzzle, plan: Plan, stats: Stats) -> Iterator[Tiling]:
+    """Every solution: each way of choosing one tiling in each region."""
+    presolved = presolve(puzzle)
+    if presolved is None:
+        return
+    rectangles, regions = presolved
+    stats["regions"] = len(regions)
+    if not regions:
+        yield rectangles
+        return
+    # The smallest regions are the quickest to refute, and to give a second solution.
+    wheels = [
+        _Wheel(region, region_tilings(puzzle, region, plan, stats))
+        for region in sorted(regions, key=Region.size)
+    ]
+    try:
+        if not all(wheel.turn() for wheel in wheels):
+            return
+        turned = len(wheels)
+        while True:
+            for wheel in wheels[:turned]:
+                for clue, rectangle in zip(wheel.region.clues, wheel.current, strict=True):
+                    rectangles[clue] = rectangle
+            yield tuple(rectangles)
+            # As on an odometer, a wheel that comes round turns the next.
+            turned = next((count for count, wheel in enumerate(wheels, 1) if wheel.turn()), 0)
+            if not turned:
+                return
+            wheels[-1].forget()
+    finally:
+        for wheel in wheels:
+            wheel.source.close()
+
+
+class _Wheel:
+    """Cycles through a region's tilings, finding each only once."""
+
+    def __init__(self, region: Region, source: Tilings) -> None:
+        self.region, self.source = region, source
+        self.seen: list[Tiling] = []
+        self.position = -1
+
+    @property
+    def current(self) -> Tiling:
+        return self.seen[self.position]
+
+    def turn(self) -> bool:
+        """False when it has come round to the start."""
+        self.position += 1
+        if self.position == len(self.seen):
+            tiling = next(self.source, None)
+            if tiling is None:
+                self.position = 0
+                return False
+            self.seen.append(tiling)
+        return True
+
+    def forget(self) -> None:
+        """For the last wheel, which never comes round."""
+        self.seen, self.position = [self.current], 0
+
+
+def region_tilings(
+    puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats: Stats | None = None
+) -> Tilings:
+    """Every tiling of one region."""
+    known: list[Tiling] = []
+    if plan.tuned:
+        flow_first = len(region.clues) >= _FLOW_FIRST_FROM
+        if flow_first and _is_unbalanced(puzzle, region):
+            return
+        if board := MaskBoard.of_region(region):
+            try:
+                for tiling in board.solutions(_PATIENCE):
+                    known.append(tiling)
+                    yield tiling
+                return
+            except SearchStalledError:
+                pass
+        if not flow_first and not known and _is_unbalanced(puzzle, region):
+            return
+    part, candidates, (top, left) = cut_out(puzzle, region)
+    known = [shifted(tiling, -top, -left) for tiling in known]
+    for tiling in by_blocking(part, candidates, plan, Stats() if stats is None else stats, known):
+        yield shifted(tiling, top, left)
+
+
+def _is_unbalanced(puzzle: Puzzle, region: Region) -> bool:
+    """Counting arguments take clause learning exponential time, and a maximum flow next to none."""
+    demands = {clue: demand(own, puzzle.cols) for clue, own in enumerate(region.candidates)}
+    return Sharing(demands).imbalance is not None

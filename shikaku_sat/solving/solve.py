@@ -1,0 +1,175 @@
+"""Solving: the pipeline that the library, the command line, the service and the bench share."""
+
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from time import perf_counter
+from typing import NamedTuple
+
+from shikaku_sat.backends.base import Backend
+from shikaku_sat.deduction.reasons import simple_conflict
+from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.errors import Cause, CutShortError, InternalError
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
+from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
+from shikaku_sat.solving.auto import auto_tilings
+from shikaku_sat.solving.enumeration import Stats, by_blocking
+from shikaku_sat.solving.jobs import stream
+from shikaku_sat.solving.limits import Limits, checked_limits, require_whole
+from shikaku_sat.solving.plan import AUTO, AUTO_PLAN, Plan, make_plan
+from shikaku_sat.solving.result import Result
+
+NO_TILING = "no set of rectangles satisfies all the clues at once"
+# Looking for a better reason than that takes too long on boards beyond this.
+_EXPLAIN_UP_TO_CELLS = 120_000
+
+
+class Update(NamedTuple):
+    """What the search reports as it goes, so that a kill loses nothing already found."""
+
+    stats: dict[str, float]
+    found: tuple[Rectangle, ...] | None = None
+    complete: bool = False
+    reason: str | None = None
+
+
+class _ReportingStats(Stats):
+    def encoded(self) -> None:
+        from shikaku_sat.solving.workers.child import note
+
+        note(Update(dict(self)))
+
+
+def search(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, None, None]:
+    started, stats = perf_counter(), _ReportingStats()
+    # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
+    reason, found = clue_sum_problem(puzzle), 0
+    if reason is None:
+        by_regions = plan.auto and plan.recipe.presolve
+        tilings = auto_tilings(puzzle, plan, stats) if by_regions else by_blocking(puzzle, None, plan, stats)
+        previous = None
+        for tiling in tilings:
+            rectangles = checked_solution(puzzle, tiling).rectangles
+            if rectangles == previous:
+                raise InternalError(f"backend {plan.name} gave a solution that was already excluded")
+            previous, found = rectangles, found + 1
+            stats["seconds"] = perf_counter() - started
+            yield Update(dict(stats), rectangles)
+            if found == max_solutions:
+                return
+    stats["seconds"] = perf_counter() - started
+    yield Update(dict(stats), None, True, None if found else reason or NO_TILING)
+
+
+def _search_and_say_why(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, None, None]:
+    for update in search(puzzle, plan, max_solutions):
+        yield update
+    if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
+        with suppress(CutShortError):
+            if conflict := simple_conflict(puzzle):
+                yield update._replace(reason=conflict.sentence)
+
+
+class Run:
+    """Iterate over it for the solutions as they are found; `result` holds what is known so far."""
+
+    def __init__(
+        self, puzzle: Puzzle, plan: Plan, max_solutions: int, limits: Limits, keep: bool = True
+    ) -> None:
+        require_whole("max_solutions", max_solutions, 0)
+        self._job, self._limits, self._keep = (puzzle, plan, max_solutions), limits, keep
+        encoder, cardinality, presolve, _ = plan.recipe
+        self.result = Result(
+            puzzle=puzzle,
+            backend=plan.name,
+            encoding=encoder.name,
+            cardinality=cardinality,
+            presolve=presolve,
+        )
+
+    def __iter__(self) -> Iterator[Solution]:
+        result, plan = self.result, self._job[1]
+        # `auto` seldom needs its engine, and importing one takes longer than solving most puzzles.
+        warm_up = None if plan.tuned else plan.backend.load
+        try:
+            for update in stream(_search_and_say_why, *self._job, limits=self._limits, warm_up=warm_up):
+                result.stats, rectangles, result.complete, result.reason = update
+                if rectangles is not None:
+                    solution = Solution(result.puzzle, rectangles)
+                    if self._keep:
+                        result.solutions.append(solution)
+                    yield solution
+        except CutShortError as error:
+            self._cut_short(error)
+        except MemoryError:
+            self._cut_short(CutShortError("the machine ran out of memory", Cause.MEMORY))
+        result.verified = not (result.complete and plan.backend.outside and result.stats.get("variables"))
+
+    def _cut_short(self, error: CutShortError) -> None:
+        # Once the verdict is in, only the search for a better reason was lost.
+        if not self.result.complete:
+            self.result.cause, self.result.reason = error.cause, str(error)
+
+    def finish(self) -> Result:
+        for _ in self:
+            pass
+        return self.result
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    backend: str | Backend = AUTO,
+    encoding: str | Encoder | None = None,
+    cardinality: str | None = None,
+    presolve: bool | None = None,
+    max_solutions: int = 2,
+    timeout: float | None = None,
+    memory: int | None = None,
+    solver_command: str | None = None,
+) -> Result:
+    """Find up to `max_solutions` solutions: 2 tests uniqueness, 1 skips that, and 0 lists all.
+
+    A limit (`timeout` in seconds, `memory` in MiB) or a crash is reported in the result's `cause`.
+    """
+    plan = _plan(puzzle, (backend, encoding, cardinality, presolve, solver_command))
+    return Run(puzzle, plan, max_solutions, checked_limits(timeout, memory, plan.backend.outside)).finish()
+
+
+def iter_solutions(
+    puzzle: Puzzle,
+    *,
+    backend: str | Backend = AUTO,
+    encoding: str | Encoder | None = None,
+    cardinality: str | None = None,
+    presolve: bool | None = None,
+    max_solutions: int = 0,
+    timeout: float | None = None,
+    memory: int | None = None,
+    solver_command: str | None = None,
+) -> Iterator[Solution]:
+    """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError."""
+    plan = _plan(puzzle, (backend, encoding, cardinality, presolve, solver_command))
+    limits = checked_limits(timeout, memory, plan.backend.outside)
+    return _raising_if_cut_short(Run(puzzle, plan, max_solutions, limits, keep=False))
+
+
+def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
+    yield from run
+    if run.result.cause:
+        raise CutShortError(str(run.result.reason), run.result.cause)
+
+
+_Options = tuple[str | Backend, str | Encoder | None, str | None, bool | None, str | None]
+
+
+def _plan(puzzle: Puzzle, options: _Options) -> Plan:
+    require_puzzle(puzzle)
+    return AUTO_PLAN if options == (AUTO, None, None, None, None) else make_plan(*options)
+
+
+def settle(puzzle: Puzzle, max_solutions: int = 2) -> Result:
+    """`solve` as one step of a larger job, which a limit must end as a whole."""
+    result = solve(puzzle, max_solutions=max_solutions)
+    if result.cause:
+        raise CutShortError(str(result.reason), result.cause)
+    return result
