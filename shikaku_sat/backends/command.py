@@ -67,9 +67,7 @@ class _CommandSession(Session):
         return [values.get(variable, 0) for variable in range(1, self._formula.variables + 1)]
 
     def _run(self) -> str:
-        words = [
-            word.replace("{out}", str(self._result)).replace("{}", str(self._cnf)) for word in self._words
-        ]
+        words = [word.replace("{out}", str(self._result)).replace("{}", str(self._cnf)) for word in self._words]
         by_name = any("{}" in word for word in self._words)
         try:
             with open(os.devnull if by_name else self._cnf, "rb") as stdin:

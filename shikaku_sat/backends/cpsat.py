@@ -65,7 +65,7 @@ class _CpSatSession(Session):
 def _add_boolean(model: Any, formula: BooleanFormula) -> None:
     positive = [model.new_bool_var("") for _ in range(formula.variables)]
     # Indexed by literal: negative ones count from the end.
-    literal = [None, *positive, *(~variable for variable in reversed(positive))]
+    literal: list[Any] = [None, *positive, *(~variable for variable in reversed(positive))]
     for clause in formula.clauses:
         model.add_bool_or([literal[each] for each in clause])
     for k, literals in formula.exactly:
@@ -76,7 +76,7 @@ def _add_boolean(model: Any, formula: BooleanFormula) -> None:
 
 
 def _add_integer(model: Any, formula: IntegerFormula) -> None:
-    variable = [None, *(model.new_int_var(low, high, "") for low, high in formula.bounds)]
+    variable: list[Any] = [None, *(model.new_int_var(low, high, "") for low, high in formula.bounds)]
 
     def add(linear: Linear) -> Any:
         total: Any = sum(variable[term] if term > 0 else -1 * variable[-term] for term in linear.terms)

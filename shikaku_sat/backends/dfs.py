@@ -65,11 +65,7 @@ class _DfsSession(Session):
                     options = members & allowed
                     count = options.bit_count()
                     if count == 1:
-                        allowed, chosen, forced = (
-                            self._without_rivals(allowed, options),
-                            chosen | options,
-                            True,
-                        )
+                        allowed, chosen, forced = (self._without_rivals(allowed, options), chosen | options, True)
                         continue
                     if count < fewest:
                         fewest, best = count, options

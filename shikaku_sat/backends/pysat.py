@@ -124,11 +124,7 @@ BACKENDS = (
     CADICAL,
     PySat("cadical300"),
     PySat(
-        "cryptominisat5",
-        ("cryptominisat",),
-        module="pycryptosat",
-        distribution="pycryptosat",
-        extra="cryptominisat",
+        "cryptominisat5", ("cryptominisat",), module="pycryptosat", distribution="pycryptosat", extra="cryptominisat"
     ),
     PySat("ergo", proofs=True),
     PySat("gluecard3", native_cardinality=True, proofs=True),

@@ -5,7 +5,8 @@ summed-area tables add the board up under rectangles, both in time that does not
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,32 +33,33 @@ class Canvas:
         upper, lower = boxes[0] * self.shape[1], boxes[2] * self.shape[1]
         return upper + boxes[1], upper + boxes[3], lower + boxes[1], lower + boxes[3]
 
-    def paint(self, corners: tuple[Ints, ...], weights: NDArray[np.number]) -> NDArray[np.number]:
+    def paint(self, corners: tuple[Ints, ...], weights: NDArray[Any]) -> NDArray[Any]:
         """For each cell, the total weight of the boxes on it. A spare row and column end the board."""
         marks = np.zeros(self.size, weights.dtype)
         for corner, mark in zip(corners, (np.add, np.subtract, np.subtract, np.add), strict=True):
             mark.at(marks, corner, weights)
         return self._accumulated(marks)
 
-    def table(self, values: NDArray[np.generic], dtype: type[np.number] = np.int32) -> NDArray[np.number]:
+    def table(self, values: NDArray[np.generic], dtype: type[np.number] = np.int32) -> NDArray[Any]:
         """The summed-area table of a painted board."""
         table = np.zeros(self.shape, dtype)
         table[1:, 1:] = values.reshape(self.shape)[:-1, :-1]
         return self._accumulated(table)
 
     @staticmethod
-    def totals(table: NDArray[np.number], corners: tuple[Ints, ...]) -> NDArray[np.number]:
+    def totals(table: NDArray[Any], corners: tuple[Ints, ...]) -> NDArray[Any]:
         top_left, top_right, bottom_left, bottom_right = map(table.take, corners)
-        return top_left - top_right - bottom_left + bottom_right
+        totals: NDArray[Any] = top_left - top_right - bottom_left + bottom_right
+        return totals
 
-    def _accumulated(self, values: NDArray[np.number]) -> NDArray[np.number]:
+    def _accumulated(self, values: NDArray[Any]) -> NDArray[Any]:
         grid = values.reshape(self.shape)
         np.cumsum(grid, axis=1, out=grid)
         if self.shape[1] < 200:
             np.cumsum(grid, axis=0, out=grid)
         else:
             # NumPy walks down one column at a time, which misses the cache on wide boards.
-            for above, row in zip(grid, grid[1:], strict=False):
+            for above, row in pairwise(grid):
                 row += above
         return grid.ravel()
 
@@ -68,7 +70,7 @@ def sweep(puzzle: Puzzle, *, to_the_end: bool) -> tuple[list[Rectangle], dict[in
     Unless `to_the_end`, it stops when a round no longer pays.
     """
     canvas = Canvas(puzzle.rows, puzzle.cols)
-    taken = np.ones(canvas.shape, bool)
+    taken: NDArray[np.bool_] = np.ones(canvas.shape, bool)
     taken[:-1, :-1] = False
     for cell in puzzle.holes:
         taken[cell] = True
@@ -120,9 +122,7 @@ def _apply_cores(
     return clue[clear], boxes.compress(clear, axis=1), len(done)
 
 
-def _apply_lone_cells(
-    canvas: Canvas, clue: Ints, boxes: Ints, taken: NDArray[np.bool_]
-) -> tuple[Ints, Ints, bool]:
+def _apply_lone_cells(canvas: Canvas, clue: Ints, boxes: Ints, taken: NDArray[np.bool_]) -> tuple[Ints, Ints, bool]:
     """Drop candidates that miss a cell which only their clue reaches."""
     corners, cells = canvas.corners(boxes), np.flatnonzero(~taken)
     count, total, squares = (
@@ -156,17 +156,13 @@ def _candidates(puzzle: Puzzle, canvas: Canvas, holes: NDArray[np.bool_]) -> tup
             step = max(1, _BATCH // len(up))
             for batch in (same[start : start + step] for start in range(0, len(same), step)):
                 top, left = rows[batch, None] - up, cols[batch, None] - back
-                inside = (
-                    (top >= 0) & (left >= 0) & (top <= puzzle.rows - height) & (left <= puzzle.cols - width)
-                )
+                inside = (top >= 0) & (left >= 0) & (top <= puzzle.rows - height) & (left <= puzzle.cols - width)
                 first = np.where(inside, top * canvas.shape[1] + left, 0)
                 lower = first + height * canvas.shape[1]
                 inside &= canvas.totals(table, (first, first + width, lower, lower + width)) == 1
                 which, placement = np.nonzero(inside)
                 top, left = top[inside], left[inside]
-                parts.append(
-                    np.stack([batch[which], top, left, top + height[placement], left + width[placement]])
-                )
+                parts.append(np.stack([batch[which], top, left, top + height[placement], left + width[placement]]))
                 total += len(which)
                 check_candidate_count(total)
     found = np.concatenate(parts, axis=1)

@@ -1,7 +1,7 @@
 """The ladder: always the easiest rule that makes progress."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from shikaku_sat.deduction.rules.cover import Cover
@@ -10,7 +10,7 @@ from shikaku_sat.deduction.rules.lookahead import Lookahead, Rule
 from shikaku_sat.deduction.rules.room import Room
 from shikaku_sat.deduction.rules.subset import Subset
 from shikaku_sat.deduction.state import ContradictionError, Deduction, State
-from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.candidates import Candidates, find_candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
 LEVELS = (Cover.name, Room.name, Flow.name, Subset.name, Lookahead.name)
@@ -24,9 +24,7 @@ class Grade(StrEnum):
 
 
 class Ladder:
-    def __init__(
-        self, puzzle: Puzzle, candidates: Candidates, known_good: Collection[Rectangle] = ()
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, candidates: Candidates, known_good: Collection[Rectangle] = ()) -> None:
         """`known_good` are rectangles that some solution uses; knowing them only saves time."""
         self.state = state = State(puzzle, candidates)
         easier: list[Rule] = [Cover(state), Room(state), Flow(state), Subset(state)]
@@ -64,10 +62,14 @@ class Ladder:
         """Of a puzzle with one solution, once the rules up to `subset` have run out."""
         if self.open_after[Subset.name]:
             return Grade.EXPERT
-        return grade_by_uses(self.uses, len(self.state.options))
+        room = self.uses[Room.name]
+        if self.uses[Flow.name] or self.uses[Subset.name] or room >= max(10, len(self.state.options) / 3):
+            return Grade.HARD
+        return Grade.MEDIUM if room else Grade.EASY
 
 
-def grade_by_uses(uses: Mapping[str, int], clues: int) -> Grade:
-    if uses[Flow.name] or uses[Subset.name] or uses[Room.name] >= max(10, clues / 3):
-        return Grade.HARD
-    return Grade.MEDIUM if uses[Room.name] else Grade.EASY
+def grade_of(puzzle: Puzzle) -> Grade:
+    """Of a puzzle known to have one solution."""
+    ladder = Ladder(puzzle, find_candidates(puzzle))
+    ladder.run(Subset.name)
+    return ladder.grade()

@@ -195,9 +195,7 @@ class MaskBoard:
         return others, self.board ^ unowned, best[0], iter(best[1])
 
 
-def _fitting_shapes(
-    frame: Frame, board: int, clues: int, areas: list[int]
-) -> Iterator[list[tuple[int, int, int]]]:
+def _fitting_shapes(frame: Frame, board: int, clues: int, areas: list[int]) -> Iterator[list[tuple[int, int, int]]]:
     """For each area, its shapes, each as (bottom-right corners where it holds one clue, mask, length).
 
     One shift tests a shape at every place on the board.

@@ -43,9 +43,7 @@ def imbalance_conflict(puzzle: Puzzle, imbalance: Imbalance) -> Conflict:
     clues = tuple(puzzle.clues[clue] for clue in imbalance.clues)
     cells = tuple(divmod(cell, puzzle.cols) for cell in imbalance.cells)
     if imbalance.amount > len(cells):
-        sentence = (
-            f"{name_clues(clues)} need {imbalance.amount} cells between them, but can reach only {len(cells)}"
-        )
+        sentence = f"{name_clues(clues)} need {imbalance.amount} cells between them, but can reach only {len(cells)}"
     else:
         sentence = (
             f"{plural(len(cells), 'cell')} can be reached only by {name_clues(clues)}, "

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, bounding_box
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box
 
 
 class Region(NamedTuple):
@@ -53,12 +53,14 @@ def split(candidates: Mapping[int, Sequence[Rectangle]], cols: int) -> list[Regi
     return [Region(clues, [candidates[clue] for clue in clues]) for clues in groups.values()]
 
 
-def cut_out(puzzle: Puzzle, region: Region) -> tuple[Puzzle, list[list[Rectangle]], Cell]:
+def cut_out(
+    all_clues: Sequence[Clue] | Mapping[int, Clue], region: Region
+) -> tuple[Puzzle, list[list[Rectangle]], Cell]:
     """The region as a puzzle of its own, its candidates there, and where its corner lies on the board."""
     top, left, rows, cols = region.box()
     candidates = [shifted(own, -top, -left) for own in region.candidates]
     inside = reached_cells((rectangle for own in candidates for rectangle in own), cols)
-    clues = [(row - top, col - left, area) for row, col, area in map(puzzle.clues.__getitem__, region.clues)]
+    clues = [(row - top, col - left, area) for row, col, area in map(all_clues.__getitem__, region.clues)]
     holes = [divmod(cell, cols) for cell in range(rows * cols) if cell not in inside]
     return Puzzle(rows, cols, clues, holes), candidates, (top, left)
 

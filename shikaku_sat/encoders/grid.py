@@ -31,9 +31,7 @@ class Territory:
     shorten away from the clue. The variable of (row, col) is `origin[row] + col`.
     """
 
-    def __init__(
-        self, formula: BooleanFormula, claims: Claims, clue: Clue, rectangles: Sequence[Rectangle]
-    ) -> None:
+    def __init__(self, formula: BooleanFormula, claims: Claims, clue: Clue, rectangles: Sequence[Rectangle]) -> None:
         self.clue = clue
         row, col, _ = clue
         self.top = min(rectangles)[0] if rectangles else row
@@ -65,11 +63,7 @@ class Territory:
 
     def variable_of(self) -> dict[Cell, int]:
         """In reading order."""
-        return {
-            (y, x): origin + x
-            for y, origin in self.origin.items()
-            for x in range(self.first[y], self.last[y] + 1)
-        }
+        return {(y, x): origin + x for y, origin in self.origin.items() for x in range(self.first[y], self.last[y] + 1)}
 
     def require_rectangle(self, formula: BooleanFormula) -> None:
         """The owned cells are a rectangle that holds the clue."""

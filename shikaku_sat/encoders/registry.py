@@ -6,14 +6,7 @@ from shikaku_sat.errors import unknown_name
 
 ENCODERS = {
     encoder.name: encoder
-    for encoder in (
-        cover.ENCODER,
-        reach.ENCODER,
-        area.ENCODER,
-        regular.ENCODER,
-        placement.ENCODER,
-        packing.ENCODER,
-    )
+    for encoder in (cover.ENCODER, reach.ENCODER, area.ENCODER, regular.ENCODER, placement.ENCODER, packing.ENCODER)
 }
 
 

@@ -39,17 +39,13 @@ def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
     if shown:
         answers = [answer for _, answer in shown]
     elif json_form.detect(text):
-        values = (
-            (where, each) for where, value in json_form.values(text) for each in _json_answers(raised(value))
-        )
+        values = ((where, each) for where, value in json_form.values(text) for each in _json_answers(raised(value)))
         answers = [
             raised(attempt(_from_json, value, _nth(puzzles, index), where=where))
             for index, (where, value) in enumerate(values)
         ]
     else:
-        answers = [
-            _from_lines(lines, _nth(puzzles, index)) for index, lines in enumerate(_label_blocks(text))
-        ]
+        answers = [_from_lines(lines, _nth(puzzles, index)) for index, lines in enumerate(_label_blocks(text))]
     if not answers:
         raise InputError("it holds no answer")
     if len(puzzles) > 1 and len(answers) != len(puzzles):
@@ -101,9 +97,7 @@ def _from_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
     # What stands above the grid is a title or a size, unless it looks like more rows.
     extra = lines[: max(0, len(rows) - puzzle.rows)]
     size = sorted(word for line in extra for word in line.text.replace("x", " ").replace(",", " ").split())
-    if size == sorted(map(str, (puzzle.rows, puzzle.cols))) or all(
-        len(r) != puzzle.cols for r in rows[: len(extra)]
-    ):
+    if size == sorted(map(str, (puzzle.rows, puzzle.cols))) or all(len(r) != puzzle.cols for r in rows[: len(extra)]):
         del rows[: len(extra)]
     return raised(attempt(_from_labels, rows, puzzle, where=lines[0].where))
 
@@ -115,9 +109,7 @@ def _from_labels(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> Answer:
             raise InputError(f"row {number} of the answer has {len(row)} cells, but row 1 has {len(rows[0])}")
     _check_size(len(rows), len(rows[0]), puzzle)
     outside = {(y, x) for y, row in enumerate(rows) for x, label in enumerate(row) if label in _UNLABELLED}
-    answer = answer_from_borders(
-        puzzle.rows, puzzle.cols, outside, lambda a, b: rows[a[0]][a[1]] != rows[b[0]][b[1]]
-    )
+    answer = answer_from_borders(puzzle.rows, puzzle.cols, outside, lambda a, b: rows[a[0]][a[1]] != rows[b[0]][b[1]])
     # Holes may carry a label of their own.
     answer.rectangles = [each for each in answer.rectangles if not puzzle.holes.issuperset(each.cells())]
     answer.crooked = [cell for cell in answer.crooked if cell not in puzzle.holes]

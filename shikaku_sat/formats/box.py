@@ -74,9 +74,7 @@ def draw(
     return "\n".join(drawn)
 
 
-def _shade(
-    shades: list[list[int]], owners: list[list[int]], colours: list[int], marked: Collection[Cell]
-) -> None:
+def _shade(shades: list[list[int]], owners: list[list[int]], colours: list[int], marked: Collection[Cell]) -> None:
     for shade, row in zip(shades, owners, strict=False):
         for col, owner in enumerate(row):
             if colours and owner != NO_OWNER:

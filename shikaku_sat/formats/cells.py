@@ -15,9 +15,7 @@ T = TypeVar("T")
 Reading = Puzzle | InputError
 
 EMPTY, UNKNOWN, HOLE = 0, -1, -2
-EMPTY_SPELLINGS = frozenset(
-    ["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"]
-)
+EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
 
 
@@ -99,11 +97,7 @@ def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str) -> None:
                 )
     for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
         labels = [cell_value(token) for token in edge[1:]]
-        if (
-            len(labels) >= 3
-            and labels[0] in (0, 1, 2)
-            and labels == [labels[0] + n for n in range(len(labels))]
-        ):
+        if len(labels) >= 3 and labels[0] in (0, 1, 2) and labels == [labels[0] + n for n in range(len(labels))]:
             raise InputError(
                 f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
                 f"remove them, or {way_out}"
@@ -132,6 +126,4 @@ def require_plain(puzzles: Iterable[Puzzle], form: str, *, unknown_allowed: bool
         unknown = not unknown_allowed and any(clue.area is None for clue in puzzle.clues)
         if puzzle.holes or unknown:
             what = "a hole" if puzzle.holes else "a ? clue"
-            raise InputError(
-                f"{puzzle.name}: the {form} format cannot hold {what}; use grid, csv, box or json"
-            )
+            raise InputError(f"{puzzle.name}: the {form} format cannot hold {what}; use grid, csv, box or json")

@@ -9,15 +9,7 @@ from math import gcd
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import (
-    Reading,
-    Row,
-    adds_up,
-    attempt,
-    cell_value,
-    numbered_lines,
-    puzzle_from_rows,
-)
+from shikaku_sat.formats.cells import Reading, Row, adds_up, attempt, cell_value, numbered_lines, puzzle_from_rows
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
@@ -102,9 +94,7 @@ def _parse(lines: list[str], first: int) -> Drawing:
     if unruled not in row_choices:
         row_choices.append(unruled)
     options = [
-        attempt(_cut, lines, first, row_lines, edges)
-        for row_lines in row_choices
-        for edges in _edge_choices(lines)
+        attempt(_cut, lines, first, row_lines, edges) for row_lines in row_choices for edges in _edge_choices(lines)
     ]
     readable = [each for each in options if isinstance(each, Drawing)]
     if not readable:
@@ -116,18 +106,14 @@ def _parse(lines: list[str], first: int) -> Drawing:
         return (best or readable)[0]
     if len(readable) == 1:
         return readable[0]
-    raise InputError(
-        f"line {first}: the drawing does not show how many cells it has; put a . in each empty one"
-    )
+    raise InputError(f"line {first}: the drawing does not show how many cells it has; put a . in each empty one")
 
 
 def _edge_choices(lines: list[str]) -> list[list[int]]:
     """Where the columns may part: at even steps, since some edges may be drawn nowhere, or just where drawn."""
     marked = sorted({match.start() for line in lines for match in re.finditer(r"[+|]", line)})
     step = gcd(*marked)
-    choices = [
-        list(range(0, marked[-1] + 1, pitch)) for pitch in range(min(step, 12), 1, -1) if step % pitch == 0
-    ]
+    choices = [list(range(0, marked[-1] + 1, pitch)) for pitch in range(min(step, 12), 1, -1) if step % pitch == 0]
     return choices if marked in choices else [marked, *choices]
 
 

@@ -7,15 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import (
-    Reading,
-    Row,
-    adds_up,
-    attempt,
-    cell_texts,
-    puzzle_from_rows,
-    raised,
-)
+from shikaku_sat.formats.cells import Reading, Row, adds_up, attempt, cell_texts, puzzle_from_rows, raised
 from shikaku_sat.formats.grid_block import RULED_LINE, Block
 from shikaku_sat.formats.headers import find_header, is_title
 from shikaku_sat.formats.lines import Line, blocks
@@ -69,7 +61,7 @@ def _with_their_headings(parts: Iterator[list[Line]]) -> Iterator[list[Line]]:
             holed = attempt(_read_block, part, True)
             is_grid = isinstance(holed, list) and adds_up(holed[0]) and holed[0].clues
             if not (is_grid or heading or _sized_by_comment(part)):
-                if isinstance(holed, list) and holed[0].rows == len(part) > 1 and holed[0].clues:
+                if isinstance(holed, list) and holed[0].rows == len(part) > 1 and _has_open_cells(holed[0]):
                     yield part
                 continue
         rest = [line for line in part if not line.text.startswith("#") and not is_title(line)]
@@ -84,6 +76,10 @@ def _with_their_headings(parts: Iterator[list[Line]]) -> Iterator[list[Line]]:
         yield heading
 
 
+def _has_open_cells(puzzle: Puzzle) -> bool:
+    return len(puzzle.holes) < puzzle.rows * puzzle.cols
+
+
 def _plain_grid(lines: list[Line]) -> Puzzle:
     return puzzle_from_rows([Row(line.where, line.fields) for line in lines])
 
@@ -92,9 +88,7 @@ def _sized_by_comment(lines: list[Line]) -> Puzzle | None:
     if not re.fullmatch(r"# \d+x\d+", lines[0].text):
         return None
     puzzle = attempt(_plain_grid, lines[1:])
-    return (
-        puzzle if isinstance(puzzle, Puzzle) and lines[0].text == f"# {puzzle.rows}x{puzzle.cols}" else None
-    )
+    return puzzle if isinstance(puzzle, Puzzle) and lines[0].text == f"# {puzzle.rows}x{puzzle.cols}" else None
 
 
 def _read_block(lines: list[Line], literal: bool) -> list[Puzzle]:

@@ -53,7 +53,8 @@ class Block:
         return bool(RULED_LINE.fullmatch(line.text)) and not self._all_cells(line)
 
     def puzzles(self) -> list[Puzzle]:
-        found, start, lines = [], 0, self.lines
+        found: list[Puzzle] = []
+        start, lines = 0, self.lines
         while start < len(lines):
             titles = start
             while start < len(lines) and (is_title(lines[start]) or self._is_rule(lines[start])):
@@ -95,11 +96,7 @@ class Block:
         body = self.lines[start + header.lines : start + header.lines + 1]
         if body and len(self._tokens(body[0])) != len(self._tokens(self.lines[start])):
             may_be_ragged = isinstance(sized, InputError) and self._widths_differ(start + header.lines)
-            return (
-                self._headerless(start)
-                if may_be_ragged and not self._fits(header, body[0])
-                else raised(sized)
-            )
+            return self._headerless(start) if may_be_ragged and not self._fits(header, body[0]) else raised(sized)
         plain = attempt(self._headerless, start)
         plain_sound, sized_sound = (isinstance(each, tuple) and adds_up(each[0]) for each in (plain, sized))
         if plain_sound and sized_sound and not self.literal:

@@ -29,19 +29,13 @@ def find_header(lines: Sequence[Line]) -> Header | None:
         # `2 x 2` and `2x2` could be rows of three cells, but only where x means an empty cell.
         as_row = len(lines) > 1 and _is_row_of_three(lines[0]) and _is_row_of_three(lines[1])
         uses_x = len(lines) == 1 and bool(match[2])
-        return Header(
-            int(match[1]), int(match[3]), 1, not (as_row or uses_x) or _spells_empty_otherwise(lines)
-        )
+        return Header(int(match[1]), int(match[3]), 1, not (as_row or uses_x) or _spells_empty_otherwise(lines))
     first = _numbers(lines[0])
     if len(first) == 2:
         return Header(first[0], first[1], 1, False)
     if len(first) == 1:
         second = _numbers(lines[1]) if len(lines) > 1 else []
-        return (
-            Header(first[0], second[0], 2, False)
-            if len(second) == 1
-            else Header(first[0], first[0], 1, False)
-        )
+        return Header(first[0], second[0], 2, False) if len(second) == 1 else Header(first[0], first[0], 1, False)
     return None
 
 

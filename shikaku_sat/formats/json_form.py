@@ -46,9 +46,7 @@ def check_nesting(text: str) -> None:
 def values(text: str) -> Iterator[tuple[str, Any]]:
     """Each top-level value, or an InputError, with its place. In JSON Lines a bad line costs only itself."""
     lines = text.strip().split("\n")
-    if len(lines) > 1 and sum(line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) * 2 >= len(
-        lines
-    ):
+    if len(lines) > 1 and sum(line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) * 2 >= len(lines):
         whole = attempt(_load, text, 1)
         if isinstance(whole, InputError):
             for number, line in enumerate(text.split("\n"), 1):
@@ -96,9 +94,7 @@ def from_value(value: Any) -> Puzzle:
         raise InputError("this is a result of `solve`, which holds answers but no clues")
     version = value.get("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
-        raise InputError(
-            f"this release reads puzzle format_version {FORMAT_VERSION}, not {str(version)[:20]}"
-        )
+        raise InputError(f"this release reads puzzle format_version {FORMAT_VERSION}, not {str(version)[:20]}")
     rows, cols = (next((value[key] for key in keys if key in value), None) for keys in _SIZE_KEYS)
     for key, area_key in (("clues", "area"), ("rooms", "value")):
         if isinstance(value.get(key), list) and not is_matrix(value[key]):

@@ -32,10 +32,7 @@ def split_fields(text: str) -> list[str]:
         delimiter = "\t"
     if delimiter and '"' in text and text.count(delimiter) <= MAX_SIDE:
         try:
-            return [
-                field.strip()
-                for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-            ]
+            return [field.strip() for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
         except csv.Error:
             pass
     fields = text.split(delimiter, MAX_SIDE + 1)
@@ -47,9 +44,7 @@ def split_fields(text: str) -> list[str]:
 def blocks(text: str) -> Iterator[list[Line]]:
     """The runs of lines between blank ones. Rows joined on one line come apart here."""
     # A line of tabs alone is a row of empty cells if other rows have as many.
-    tab_counts = (
-        {line.count("\t") for _, line in numbered_lines(text) if line.strip()} if "\t" in text else set()
-    )
+    tab_counts = {line.count("\t") for _, line in numbered_lines(text) if line.strip()} if "\t" in text else set()
     block: list[Line] = []
     cells = 0
     for number, line in numbered_lines(text):

@@ -32,9 +32,7 @@ def read(text: str) -> Iterator[Reading]:
         if is_link(line):
             # A word that repeats a link, as in Markdown's [link](link), counts once.
             for word in filter(is_link, line.split()):
-                yield attempt(
-                    puzzlink.decode if puzzlink.LINK.search(word) else tatham.decode, word, where=where
-                )
+                yield attempt(puzzlink.decode if puzzlink.LINK.search(word) else tatham.decode, word, where=where)
         elif other := _OTHER_TYPE.search(line):
             yield InputError(f"{where}: this is a link to a {other[1]} puzzle, not to a Shikaku")
         elif _ADDRESS.search(line):

@@ -62,14 +62,10 @@ def svg(scene: Scene) -> str:
         parts.append(f'<path d="M{_at(x, y)}h{_at(across)}v{_at(down)}h{_at(-across)}z" fill="{colour}"/>')
     for segments, thickness, colour in scene.strokes:
         path = "".join(f"M{_at(x0, y0)}L{_at(x1, y1)}" for x0, y0, x1, y1 in segments)
-        parts.append(
-            f'<path d="{path}" stroke="{colour}" stroke-width="{_at(thickness)}" stroke-linecap="square"/>'
-        )
+        parts.append(f'<path d="{path}" stroke="{colour}" stroke-width="{_at(thickness)}" stroke-linecap="square"/>')
     parts.append(f'<g font-family="Helvetica, Arial, sans-serif" text-anchor="middle" fill="{INK}">')
     for x, y, text, size in scene.labels:
-        parts.append(
-            f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}">{text}</text>'
-        )
+        parts.append(f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}">{text}</text>')
     return "\n".join([*parts, "</g></svg>\n"])
 
 
@@ -87,9 +83,7 @@ def _figure(scene: Scene) -> "Figure":
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
     axes.set_axis_off()
     outlines = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h, _ in scene.patches]
-    axes.add_collection(
-        PolyCollection(outlines, facecolors=[p.colour for p in scene.patches], linewidths=0, zorder=0)
-    )
+    axes.add_collection(PolyCollection(outlines, facecolors=[p.colour for p in scene.patches], linewidths=0, zorder=0))
     for segments, thickness, colour in scene.strokes:
         lines = [[(x0, y0), (x1, y1)] for x0, y0, x1, y1 in segments]
         points = thickness * _INCHES_PER_CELL * 72

@@ -38,10 +38,7 @@ def read(text: str) -> Iterator[Reading]:
 
 def _puzzle(texts: list[str]) -> Puzzle:
     rows = [
-        Row(
-            f"row {number}",
-            [token.strip().strip("'") or "nothing" for token in text.split(",", MAX_SIDE + 1)],
-        )
+        Row(f"row {number}", [token.strip().strip("'") or "nothing" for token in text.split(",", MAX_SIDE + 1)])
         for number, text in enumerate(texts, 1)
     ]
     puzzle = puzzle_from_rows(rows)

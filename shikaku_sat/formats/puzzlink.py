@@ -10,15 +10,7 @@ from shikaku_sat.puzzle.model import Puzzle, check_size, place
 LINK = re.compile(r"shikaku(?:_edit|_play)?(?:/|%(?:25)?2F)\d{1,30}(?:/|%(?:25)?2F)\d", re.IGNORECASE)
 _PARTS = re.compile(r"(?i:shikaku(?:_edit|_play)?)/(\d{1,30})/(\d{1,30})/?([^\s&#/\"'<>()\[\],;]*)")
 # A prefix, the hex digits that follow it, and what is added to them.
-_WIDE = {
-    "-": (2, 0),
-    "+": (3, 0),
-    "=": (3, 4096),
-    "@": (3, 8192),
-    "%": (3, 8192),
-    "*": (4, 12240),
-    "$": (5, 77776),
-}
+_WIDE = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "%": (3, 8192), "*": (4, 12240), "$": (5, 77776)}
 
 
 def decode(link: str) -> Puzzle:
@@ -70,7 +62,8 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _body(puzzle: Puzzle) -> str:
-    parts, cell = [], 0
+    parts: list[str] = []
+    cell = 0
     for row, col, area in puzzle.clues:
         parts += skip_letters(row * puzzle.cols + col - cell, "g"), _number(area, puzzle.name)
         cell = row * puzzle.cols + col + 1

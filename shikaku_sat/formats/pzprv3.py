@@ -71,7 +71,7 @@ def _answer(parts: list[str]) -> tuple[Puzzle, Answer]:
 
 def write(puzzles: Sequence[Puzzle]) -> str:
     require_plain(puzzles, "pzprv3", unknown_allowed=True)
-    lines = []
+    lines: list[str] = []
     for puzzle in puzzles:
         lines += "pzprv3", "shikaku", str(puzzle.rows), str(puzzle.cols)
         lines += [" ".join(row) + " " for row in cell_texts(puzzle, unknown="-")]

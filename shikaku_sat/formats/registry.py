@@ -74,14 +74,8 @@ def read_text(text: str, format: str | None = None) -> Iterator[Reading]:
     name = format or next((name for detect, name in _DETECTORS if detect(text)), None)
     found = 0
     try:
-        for found, reading in enumerate(
-            islice((READERS[name] if name else grid.read)(text), MAX_PUZZLES + 1), 1
-        ):
-            yield (
-                reading
-                if found <= MAX_PUZZLES
-                else InputError(f"it is over the limit of {MAX_PUZZLES:,} puzzles")
-            )
+        for found, reading in enumerate(islice((READERS[name] if name else grid.read)(text), MAX_PUZZLES + 1), 1):
+            yield (reading if found <= MAX_PUZZLES else InputError(f"it is over the limit of {MAX_PUZZLES:,} puzzles"))
     except InputError as error:
         yield error
     else:

@@ -58,7 +58,7 @@ class Scene:
 def solution_panels(puzzle: Puzzle, solutions: Sequence[Sequence[Rectangle]]) -> list[Panel]:
     """The bare puzzle, its solution, or two solutions with their differences highlighted."""
     if len(solutions) < 2:
-        return [Panel(puzzle, *solutions)]
+        return [Panel(puzzle, solutions[0] if solutions else ())]
     differing = frozenset(solutions[0]).symmetric_difference(solutions[1])
     return [Panel(puzzle, solution, differing) for solution in solutions[:2]]
 
@@ -85,7 +85,7 @@ def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
     scene.patches += [Patch(x + col, y + row, 1, 1, "#59616b") for row, col in sorted(puzzle.holes)]
     lattice = [(x, y + row, x + puzzle.cols, y + row) for row in range(1, puzzle.rows)]
     lattice += [(x + col, y, x + col, y + puzzle.rows) for col in range(1, puzzle.cols)]
-    borders = []
+    borders: list[tuple[float, float, float, float]] = []
     for top, left, height, width in (*rectangles, (0, 0, puzzle.rows, puzzle.cols)):
         x0, y0, x1, y1 = x + left, y + top, x + left + width, y + top + height
         borders += (x0, y0, x1, y0), (x1, y0, x1, y1), (x0, y1, x1, y1), (x0, y0, x0, y1)

@@ -49,7 +49,7 @@ def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
 
 def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Puzzle | Unreadable]:
     check_format(format)
-    for source in map(os.fspath, sources):
+    for source in (os.fspath(each) for each in sources):
         if source != "-" and os.path.isdir(source):
             yield from _in_folder(source, format)
         elif not os.path.exists(source) and (is_link(source) or "://" in source):
@@ -81,9 +81,7 @@ def _worth_reading(names: list[str]) -> list[str]:
 
 def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
     text = attempt(read_file, path)
-    return _named(
-        "stdin" if path == "-" else path, read_text(text, format) if isinstance(text, str) else [text]
-    )
+    return _named("stdin" if path == "-" else path, read_text(text, format) if isinstance(text, str) else [text])
 
 
 def _named(source: str, readings: Iterable[Reading]) -> Iterator[Puzzle | Unreadable]:

@@ -60,7 +60,8 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _body(puzzle: Puzzle) -> str:
-    parts, cell = [], 0
+    parts: list[str] = []
+    cell = 0
     for row, col, area in puzzle.clues:
         parts += skip_letters(row * puzzle.cols + col - cell, "a") or ("_" if cell else ""), str(area)
         cell = row * puzzle.cols + col + 1

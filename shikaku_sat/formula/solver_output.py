@@ -25,8 +25,7 @@ _CLAIMS = {
     **dict.fromkeys(["s SATISFIABLE", "s OPTIMUM FOUND", "SATISFIABLE", "SAT", "sat"], Claim.SATISFIABLE),
     **dict.fromkeys(["s UNSATISFIABLE", "UNSATISFIABLE", "UNSAT", "unsat"], Claim.UNSATISFIABLE),
     **dict.fromkeys(
-        ["s UNKNOWN", "c UNKNOWN", "s INDETERMINATE", "INDETERMINATE", "INDET", "unknown", "timeout"],
-        Claim.UNKNOWN,
+        ["s UNKNOWN", "c UNKNOWN", "s INDETERMINATE", "INDETERMINATE", "INDET", "unknown", "timeout"], Claim.UNKNOWN
     ),
 }
 _LITERAL = re.compile(r"([-~]?)(x?)([0-9]{1,12})")

@@ -59,9 +59,7 @@ def check_size(rows: int, cols: int) -> None:
     if type(rows) is not int or type(cols) is not int or rows < 1 or cols < 1:
         raise InputError(f"a board needs at least one row and one column, not {rows!r}x{cols!r}")
     if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
-        raise InputError(
-            f"a {rows}x{cols} board is over the limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side"
-        )
+        raise InputError(f"a {rows}x{cols} board is over the limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side")
 
 
 @dataclass(frozen=True, init=False)
@@ -93,9 +91,7 @@ class Puzzle:
         listed.sort(key=itemgetter(0, 1))
         for row, col, area in listed:
             if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
-                raise InputError(
-                    f"the clue at {place(row, col)} must be a whole number from 1 to {MAX_CELLS:,}"
-                )
+                raise InputError(f"the clue at {place(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
             if gaps and (row, col) in gaps:
                 raise InputError(f"{place(row, col)} is both a clue and a hole")
         for first, second in pairwise(listed):
@@ -166,9 +162,7 @@ def cells_json(cells: Iterable[Cell]) -> list[dict[str, int]]:
 
 def require_puzzle(value: object) -> None:
     if not isinstance(value, Puzzle):
-        raise UsageError(
-            f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}"
-        )
+        raise UsageError(f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}")
 
 
 def clue_at(puzzle: Puzzle) -> dict[Cell, int]:

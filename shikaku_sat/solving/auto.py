@@ -28,8 +28,7 @@ def auto_tilings(puzzle: Puzzle, plan: Plan, stats: Stats) -> Iterator[Tiling]:
         return
     # The smallest regions are the quickest to refute, and to give a second solution.
     wheels = [
-        _Wheel(region, region_tilings(puzzle, region, plan, stats))
-        for region in sorted(regions, key=Region.size)
+        _Wheel(region, region_tilings(puzzle, region, plan, stats)) for region in sorted(regions, key=Region.size)
     ]
     try:
         if not all(wheel.turn() for wheel in wheels):
@@ -78,9 +77,7 @@ class _Wheel:
         self.seen, self.position = [self.current], 0
 
 
-def region_tilings(
-    puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats: Stats | None = None
-) -> Tilings:
+def region_tilings(puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats: Stats | None = None) -> Tilings:
     """Every tiling of one region."""
     known: list[Tiling] = []
     if plan.tuned:
@@ -97,10 +94,10 @@ def region_tilings(
                 pass
         if not flow_first and not known and _is_unbalanced(puzzle, region):
             return
-    part, candidates, (top, left) = cut_out(puzzle, region)
+    part, candidates, (top, left) = cut_out(puzzle.clues, region)
     known = [shifted(tiling, -top, -left) for tiling in known]
-    for tiling in by_blocking(part, candidates, plan, Stats() if stats is None else stats, known):
-        yield shifted(tiling, top, left)
+    for found in by_blocking(part, candidates, plan, Stats() if stats is None else stats, known):
+        yield shifted(found, top, left)
 
 
 def _is_unbalanced(puzzle: Puzzle, region: Region) -> bool:

@@ -49,6 +49,6 @@ def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
     solutions = []
     for each in as_answers(puzzle, answer):
         if fault := first_violation(puzzle, each):
-            raise InputError(f"the answer to block is wrong: {fault.message}")
+            raise InputError(f"the answer is wrong: {fault.message}")
         solutions.append(in_clue_order(puzzle, each.rectangles))
     return list(dict.fromkeys(solutions))

@@ -17,9 +17,7 @@ def minimal_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
     # Each cell gets a way to stay uncovered, and an assumption that shuts it. Covering a clue's cell
     # is placing that clue.
     excuses = formula.new_variables(len(formula.exactly))
-    formula.exactly = [
-        (1, [*claims, excuse]) for (_, claims), excuse in zip(formula.exactly, excuses, strict=True)
-    ]
+    formula.exactly = [(1, [*claims, excuse]) for (_, claims), excuse in zip(formula.exactly, excuses, strict=True)]
     cell_of = {-excuse: cell for excuse, cell in zip(excuses, open_cells(puzzle), strict=True)}
     with GLUCOSE.start(lowered(formula, ADAPTIVE)) as session:
         if session.solve(list(cell_of)) is not None:
@@ -37,10 +35,6 @@ def minimal_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
     cells = tuple(cell for cell in involved if cell not in indices)
     tasks = [f"place {name_clues(clues)}"] if clues else []
     if cells:
-        named = (
-            " and ".join(place(*cell) for cell in cells)
-            if len(cells) <= 4
-            else f"the {len(cells)} marked cells"
-        )
+        named = " and ".join(place(*cell) for cell in cells) if len(cells) <= 4 else f"the {len(cells)} marked cells"
         tasks.append(f"cover {named}")
     return Conflict("core", f"there is no way to {' and '.join(tasks)} without an overlap", clues, cells)

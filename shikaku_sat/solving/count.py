@@ -42,9 +42,7 @@ class Count:
         }
 
     def __repr__(self) -> str:
-        return (
-            f"<Count for {self.name!r}: {'at least ' * (self.count is None)}{decimal_text(self.lower_bound)}>"
-        )
+        return f"<Count for {self.name!r}: {'at least ' * (self.count is None)}{decimal_text(self.lower_bound)}>"
 
 
 def decimal_text(number: int) -> str:

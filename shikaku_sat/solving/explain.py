@@ -119,9 +119,7 @@ def _with_conflict(known: Explanation, candidates: Candidates) -> Explanation:
         why = contradiction.why
         if isinstance(why, Imbalance):
             found = imbalance_conflict(puzzle, why)
-            steps.append(
-                Step(rule=ladder.level, text=f"But {found.sentence}.", clues=found.clues, cells=found.cells)
-            )
+            steps.append(Step(rule=ladder.level, text=f"But {found.sentence}.", clues=found.clues, cells=found.cells))
             if not conflict and len(found.clues) > _CORE_UP_TO_CLUES:
                 conflict = replace(found, sentence=f"after the forced steps, {found.sentence}")
         else:

@@ -25,9 +25,7 @@ def export_recipe(
     return syntax, Recipe(encoder, method, presolve)
 
 
-def formula_lines(
-    puzzle: Puzzle, syntax: Syntax, recipe: Recipe, blocked: Sequence[Solution]
-) -> Iterator[str]:
+def formula_lines(puzzle: Puzzle, syntax: Syntax, recipe: Recipe, blocked: Sequence[Solution]) -> Iterator[str]:
     encoding = build(puzzle, recipe_candidates(puzzle, recipe), recipe, blocked)
     return formula_file.write(syntax, puzzle, recipe, encoding, blocked)
 

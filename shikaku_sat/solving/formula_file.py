@@ -34,13 +34,7 @@ class Syntax(NamedTuple):
 
 DIMACS = Syntax("dimacs", ".cnf", "c", BOOLEAN_KINDS, "reach", _AS_CLAUSES, dimacs.mismatch)
 SMTLIB = Syntax(
-    "smtlib",
-    ".smt2",
-    ";",
-    BOOLEAN_KINDS | {Kind.INTEGER},
-    "placement",
-    [*_AS_CLAUSES, NATIVE],
-    smtlib.mismatch,
+    "smtlib", ".smt2", ";", BOOLEAN_KINDS | {Kind.INTEGER}, "placement", [*_AS_CLAUSES, NATIVE], smtlib.mismatch
 )
 OPB = Syntax("opb", ".opb", "*", BOOLEAN_KINDS, "cover", [NATIVE, *_AS_CLAUSES], opb.mismatch)
 SYNTAXES = {syntax.name: syntax for syntax in (DIMACS, SMTLIB, OPB)}
@@ -64,14 +58,8 @@ def write(
     yield from body
 
 
-def _comments(
-    puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]
-) -> Iterator[str]:
-    options = {
-        "encoding": recipe.encoder.name,
-        "cardinality": recipe.cardinality,
-        "presolve": recipe.presolve,
-    }
+def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
+    options = {"encoding": recipe.encoder.name, "cardinality": recipe.cardinality, "presolve": recipe.presolve}
     yield f"{_SIGNATURE} {FORMAT_VERSION}"
     # JSON keeps a name on one line and in ASCII, whatever it holds.
     yield f"name {json.dumps(puzzle.name)}"
@@ -101,9 +89,7 @@ def read(text: str) -> FormulaFile:
         for line in lines[:2]:
             if line.startswith(f"{syntax.comment} {_SIGNATURE} "):
                 if line.split()[-1] != str(FORMAT_VERSION):
-                    raise InputError(
-                        f"this release reads format_version {FORMAT_VERSION}, not {line.split()[-1][:20]}"
-                    )
+                    raise InputError(f"this release reads format_version {FORMAT_VERSION}, not {line.split()[-1][:20]}")
                 try:
                     return _read(syntax, lines)
                 except (ValueError, LookupError, TypeError, RecursionError, InternalError):

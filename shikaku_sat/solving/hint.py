@@ -42,9 +42,7 @@ class Hint:
         }
 
 
-def hint(
-    puzzle: Puzzle, answer: AnswerLike = (), *, timeout: float | None = None, memory: int | None = None
-) -> Hint:
+def hint(puzzle: Puzzle, answer: AnswerLike = (), *, timeout: float | None = None, memory: int | None = None) -> Hint:
     """The next step after the rectangles of a partial `answer`, or a wrong rectangle in it."""
     require_puzzle(puzzle)
     try:

@@ -32,6 +32,10 @@ def using(worker: Worker) -> Iterator[None]:
         _assigned.reset(token)
 
 
+def assigned_worker() -> Worker | None:
+    return _assigned.get()
+
+
 @contextmanager
 def borrowed_worker(purpose: str | None = None) -> Iterator[Worker]:
     """Workers are shared only within one purpose, so that one solver's libraries do not weigh on another."""
@@ -62,8 +66,8 @@ def stream(
 
 def call(function: Callable[..., T], *arguments: Any, limits: Limits, warm_up: WarmUp = None) -> T:
     """What the function returns. Raises CutShortError."""
-    *_, result = stream(_yield_result, function, arguments, limits=limits, warm_up=warm_up)
-    return result
+    events: list[T] = list(stream(_yield_result, function, arguments, limits=limits, warm_up=warm_up))
+    return events[-1]
 
 
 def _yield_result(function: Callable[..., T], arguments: tuple[Any, ...]) -> Generator[T, None, None]:

@@ -94,9 +94,7 @@ def encodings_for(kinds: Collection[Kind]) -> list[str]:
     return [name for name, encoder in ENCODERS.items() if encoder.kind in kinds]
 
 
-def choose_encoder(
-    taker: str, kinds: Collection[Kind], encoding: str | Encoder | None, default: str
-) -> Encoder:
+def choose_encoder(taker: str, kinds: Collection[Kind], encoding: str | Encoder | None, default: str) -> Encoder:
     names = encodings_for(kinds)
     if encoding is None:
         encoding = default if default in names else names[0]

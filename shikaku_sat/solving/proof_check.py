@@ -16,10 +16,7 @@ def check_proof(formula: Path, proof: Path) -> ProofCheck:
     """Both checkers read the files, so what is checked is what the user gets."""
     if program := shutil.which("drat-trim"):
         done = subprocess.run(
-            [program, formula.absolute(), proof.absolute()],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
+            [program, formula.absolute(), proof.absolute()], stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
         # Its exit code is 1 for some proofs that it verifies, so only this line counts.
         verified = b"s VERIFIED" in (line.strip() for line in done.stdout.splitlines())

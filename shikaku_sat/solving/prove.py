@@ -100,9 +100,7 @@ def _certify(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> tuple[Certifica
     if steps is None:
         raise InternalError(f"{prover.name} found a solution that the search missed")
     texts = {
-        _FORMULA: "".join(
-            formula_file.write(formula_file.DIMACS, puzzle, recipe, encoding, result.solutions)
-        ),
+        _FORMULA: "".join(formula_file.write(formula_file.DIMACS, puzzle, recipe, encoding, result.solutions)),
         # Solvers leave out the empty clause when propagation alone finds the conflict.
         _PROOF: "".join(f"{step}\n" for step in (steps if steps[-1:] == ["0"] else [*steps, "0"])),
     }
@@ -126,9 +124,7 @@ def _certify(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> tuple[Certifica
 
 def verify(folder: StrPath, *, timeout: float | None = None, memory: int | None = None) -> Certificate:
     """Check a stored certificate again. If it does not hold, `reason` says why."""
-    texts = {
-        name: raised(attempt(read_file, Path(folder, name), where=str(Path(folder, name)))) for name in _FILES
-    }
+    texts = {name: raised(attempt(read_file, Path(folder, name), where=str(Path(folder, name)))) for name in _FILES}
     file = raised(attempt(formula_file.read, texts[_FORMULA], where=str(Path(folder, _FORMULA))))
     try:
         manifest = json.loads(texts[_MANIFEST])
@@ -136,19 +132,13 @@ def verify(folder: StrPath, *, timeout: float | None = None, memory: int | None 
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{Path(folder, _MANIFEST)}: it is cut short or damaged") from None
     if version != FORMAT_VERSION:
-        raise InputError(
-            f"{folder}: this release reads certificate format_version {FORMAT_VERSION}, not {version}"
-        )
-    doubtful = Certificate(
-        puzzle=file.puzzle, status=Status.UNKNOWN, solutions=file.blocked, folder=str(folder)
-    )
+        raise InputError(f"{folder}: this release reads certificate format_version {FORMAT_VERSION}, not {version}")
+    doubtful = Certificate(puzzle=file.puzzle, status=Status.UNKNOWN, solutions=file.blocked, folder=str(folder))
     proven = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}.get(len(file.blocked))
     if proven is None or claim != proven or solutions != [each.to_json() for each in file.blocked]:
         return replace(doubtful, reason=f"{_MANIFEST} claims something other than what {_FORMULA} is about")
     try:
-        checker, fault = call(
-            _recheck, Path(folder), file, limits=checked_limits(timeout, memory, has_children=True)
-        )
+        checker, fault = call(_recheck, Path(folder), file, limits=checked_limits(timeout, memory, has_children=True))
     except CutShortError as error:
         return replace(doubtful, cause=error.cause, reason=str(error))
     if fault:

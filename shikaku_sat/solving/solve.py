@@ -72,18 +72,12 @@ def _search_and_say_why(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Gener
 class Run:
     """Iterate over it for the solutions as they are found; `result` holds what is known so far."""
 
-    def __init__(
-        self, puzzle: Puzzle, plan: Plan, max_solutions: int, limits: Limits, keep: bool = True
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, plan: Plan, max_solutions: int, limits: Limits, keep: bool = True) -> None:
         require_whole("max_solutions", max_solutions, 0)
         self._job, self._limits, self._keep = (puzzle, plan, max_solutions), limits, keep
         encoder, cardinality, presolve, _ = plan.recipe
         self.result = Result(
-            puzzle=puzzle,
-            backend=plan.name,
-            encoding=encoder.name,
-            cardinality=cardinality,
-            presolve=presolve,
+            puzzle=puzzle, backend=plan.name, encoding=encoder.name, cardinality=cardinality, presolve=presolve
         )
 
     def __iter__(self) -> Iterator[Solution]:

@@ -5,15 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shikaku_sat.deduction.ladder import Ladder
-from shikaku_sat.puzzle.model import (
-    Cell,
-    Clue,
-    Rectangle,
-    cells_json,
-    name_clue,
-    name_rectangle,
-    rectangles_json,
-)
+from shikaku_sat.puzzle.model import Cell, Clue, Rectangle, cells_json, name_clue, name_rectangle, rectangles_json
 from shikaku_sat.solving.enumeration import Tiling
 
 SEARCH = "search"

@@ -16,7 +16,7 @@ class Cover:
         while self.clues:
             clue, _ = self.clues.popitem()
             if len(state.options[clue]) == 1 and clue not in state.placed:
-                return self._place(*state.options[clue], None)
+                return self._place(min(state.options[clue]), None)
         while self.cells:
             cell, _ = self.cells.popitem()
             if len(state.covering[cell]) == 1:

@@ -10,11 +10,16 @@ import signal
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from shikaku_sat.solving.workers.child import serve
+
+if TYPE_CHECKING:
+    import psutil
 
 _BOOTSTRAP = (
     "import sys; _, lifeline, scratch, *sys.path = sys.argv; "
@@ -22,11 +27,18 @@ _BOOTSTRAP = (
 )
 
 
+class Usage(NamedTuple):
+    megabytes: float = 0.0
+    # Since the process began.
+    cpu_seconds: float = 0.0
+
+
 class Process:
     """A worker in a process group of its own, which keeps the terminal's Ctrl-C for the parent."""
 
     requests: IO[bytes]
     replies: IO[bytes]
+    _wait: Callable[[], int]
 
     def __init__(self, may_fork: bool) -> None:
         self._scratch = tempfile.mkdtemp(prefix="shikaku-sat-")
@@ -88,16 +100,29 @@ class Process:
         poll.register(self.replies, select.POLLIN)
         return bool(poll.poll(0))
 
-    def megabytes(self, *, with_children: bool = False) -> float:
-        """Resident memory, in MiB."""
+    def megabytes(self) -> float:
+        """Its own resident memory, in MiB."""
         import psutil
 
-        total = 0
         with suppress(psutil.Error):
-            worker = psutil.Process(self.pid)
-            for process in [worker, *worker.children(recursive=True)] if with_children else [worker]:
-                total += process.memory_info().rss
-        return total / (1 << 20)
+            return self._handle.memory_info().rss / (1 << 20)
+        return 0.0
+
+    def usage(self, *, with_children: bool) -> Usage:
+        import psutil
+
+        resident, cpu_seconds = 0, 0.0
+        with suppress(psutil.Error):
+            for process in [self._handle, *(self._handle.children(recursive=True) if with_children else ())]:
+                resident += process.memory_info().rss
+                cpu_seconds += sum(process.cpu_times()[:4])
+        return Usage(resident / (1 << 20), cpu_seconds)
+
+    @cached_property
+    def _handle(self) -> "psutil.Process":
+        import psutil
+
+        return psutil.Process(self.pid)
 
     def close(self) -> str:
         """Kill it if need be, clean up after it, and say how it ended."""

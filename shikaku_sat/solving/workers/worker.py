@@ -12,7 +12,7 @@ from typing import Any
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.solving.limits import Limits
 from shikaku_sat.solving.workers.child import Message, not_importable
-from shikaku_sat.solving.workers.process import Process
+from shikaku_sat.solving.workers.process import Process, Usage
 
 # Starting and importing are not the job's time, but may not take for ever.
 _START_LIMITS = Limits(timeout=120)
@@ -31,7 +31,13 @@ class Worker:
         self._watched: tuple[Process, Limits, float] | None = None
         self._killed_for: CutShortError | None = None
         self._cancelled = False
+        # The most seen during the last job with a memory limit. It outlives a kill.
+        self.peak = Usage()
         self._watchdog: threading.Thread | None = None
+
+    @property
+    def is_started(self) -> bool:
+        return self._process is not None
 
     def start(self) -> Process:
         if self._process and self._process.is_dead():
@@ -114,6 +120,7 @@ class Worker:
             if self._cancelled:
                 raise CutShortError("the job was cancelled", Cause.CRASH)
             self._watched, self._killed_for = (process, limits, time.monotonic()), None
+            self.peak = Usage()
             if not self._watchdog:
                 self._watchdog = threading.Thread(target=self._guard, name="watchdog", daemon=True)
                 self._watchdog.start()
@@ -130,7 +137,9 @@ class Worker:
         if limits.timeout and elapsed >= limits.timeout:
             self._killed_for = limits.out_of_time()
         elif limits.memory and elapsed >= _MEMORY_POLL_SECONDS:
-            if process.megabytes(with_children=limits.has_children) > limits.memory:
+            now = process.usage(with_children=limits.has_children)
+            self.peak = Usage(*map(max, self.peak, now))
+            if now.megabytes > limits.memory:
                 self._killed_for = limits.out_of_memory()
         if self._killed_for:
             process.kill()

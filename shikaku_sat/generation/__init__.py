@@ -1,0 +1,1 @@
+"""Making, repairing and surveying puzzles."""

@@ -1,0 +1,138 @@
+"""A puzzle in the making: a tiling, and a cell in each rectangle for its clue."""
+
+from collections.abc import Callable, Collection, Iterable
+from copy import copy
+from itertools import islice
+from typing import Self
+
+from shikaku_sat.deduction.regions import Region, cut_out
+from shikaku_sat.generation.tiling import Tiling
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+
+# Where a symmetry takes (row, col) on a board of (rows, cols).
+SYMMETRIES: dict[str, Callable[[int, int, int, int], Cell]] = {
+    "half-turn": lambda row, col, rows, cols: (rows - 1 - row, cols - 1 - col),
+    "mirror": lambda row, col, rows, cols: (row, cols - 1 - col),
+    "mirror-top-bottom": lambda row, col, rows, cols: (rows - 1 - row, col),
+}
+_PAIRING_STEPS_PER_CLUE = 50
+_LONGEST_PAIRING_SEARCH = 25
+
+
+class DraftError(Exception):
+    """This draft cannot be finished; another may be."""
+
+
+class Draft:
+    """Only the clues' positions are symmetric. The tiling is not, so one half does not give the other away."""
+
+    def __init__(self, tiling: Tiling, symmetry: str | None = None) -> None:
+        self.tiling, self.rng, self.symmetry = tiling, tiling.rng, symmetry
+        self.clue_cell: dict[Rectangle, Cell] = {}
+        self._give_clues(tiling.rectangles())
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.tiling, twin.clue_cell = self.tiling.copy(), dict(self.clue_cell)
+        return twin
+
+    def puzzle(self, window: Iterable[Cell] | None = None) -> tuple[Puzzle, list[Rectangle], Cell]:
+        """The puzzle, or its rectangles that touch `window`; the planted solution; and the corner of these."""
+        tiling = self.tiling
+        rectangles = self.clue_cell if window is None else {tiling.owner[cell] for cell in window}
+        planted = sorted(rectangles, key=self.clue_cell.__getitem__)
+        clues = [Clue(*self.clue_cell[each], each[2] * each[3]) for each in planted]
+        if window is None:
+            return Puzzle(tiling.rows, tiling.cols, clues, tiling.holes), planted, (0, 0)
+        part, alone, corner = cut_out(clues, Region(range(len(clues)), [[each] for each in planted]))
+        return part, [rectangle for (rectangle,) in alone], corner
+
+    def move_clue(self, rectangle: Rectangle, cells: Collection[Cell]) -> None:
+        """Move a rectangle's clue to one of `cells`, if it is still there to move."""
+        if rectangle in self.clue_cell:
+            usable = [cell for cell in cells if self._partner(rectangle, cell)]
+            if not usable:
+                self.retile(self.clue_cell[rectangle])
+                return
+            # Keeping its partner leaves every other clue where it is.
+            partner = self._partner(rectangle, self.clue_cell[rectangle])
+            faithful = [cell for cell in usable if self._partner(rectangle, cell) == partner]
+            usable = faithful if faithful and self.rng.random() < 0.9 else usable
+            freed = self._take_clue(rectangle)
+            self._give_clues(freed + self._put_clue(rectangle, self.rng.choice(usable)))
+
+    def retile(self, cell: Cell) -> None:
+        self._give_clues(self._retile(cell))
+
+    def _retile(self, cell: Cell) -> list[Rectangle]:
+        old, new = self.tiling.retile(cell, self.rng.choice((1, 1, 2))) or ([], [])
+        return [freed for rectangle in old for freed in self._take_clue(rectangle)] + new
+
+    def _image(self, cell: Cell) -> Cell:
+        return SYMMETRIES[self.symmetry](*cell, self.tiling.rows, self.tiling.cols) if self.symmetry else cell
+
+    def _partner(self, rectangle: Rectangle, cell: Cell) -> Rectangle | None:
+        """The rectangle that gets the matching clue, if a clue may stand in this cell."""
+        image = self._image(cell)
+        partner = self.tiling.owner.get(image)
+        return partner if partner != rectangle or image == cell else None
+
+    def _take_clue(self, rectangle: Rectangle) -> list[Rectangle]:
+        """Remove a clue and its image, and give the rectangle that held the image."""
+        cell = self.clue_cell.pop(rectangle, None)
+        if cell is None or (image := self._image(cell)) == cell:
+            return []
+        # Re-tiling may have replaced the partner, which then loses its clue in its own turn.
+        partner = self.tiling.owner[image]
+        if self.clue_cell.get(partner) == image:
+            del self.clue_cell[partner]
+        return [partner]
+
+    def _put_clue(self, rectangle: Rectangle, cell: Cell) -> list[Rectangle]:
+        """Place a clue and its image, and give the rectangles that lost theirs to make way."""
+        image = self._image(cell)
+        partner = self.tiling.owner[image]
+        freed = self._take_clue(partner)
+        self.clue_cell[rectangle], self.clue_cell[partner] = cell, image
+        return freed
+
+    def _give_clues(self, rectangles: Iterable[Rectangle]) -> None:
+        rng, waiting = self.rng, list(rectangles)
+        rng.shuffle(waiting)
+        for _ in range(_PAIRING_STEPS_PER_CLUE * (len(waiting) + 10)):
+            if not waiting:
+                return
+            rectangle = waiting.pop()
+            if rectangle in self.clue_cell or self.tiling.owner[rectangle[:2]] != rectangle:
+                continue
+            top, left, height, width = rectangle
+            cell = top + rng.randrange(height), left + rng.randrange(width)
+            if not self.symmetry:
+                self.clue_cell[rectangle] = cell
+            elif chain := self._pairing_chain(rectangle):
+                for link in chain:
+                    self._put_clue(*link)
+            else:
+                # Re-tiling changes the number of rectangles, which may be what is in the way.
+                waiting += [rectangle, *self._retile(cell)]
+        raise DraftError("the clues could not be placed symmetrically")
+
+    def _pairing_chain(self, first: Rectangle) -> list[tuple[Rectangle, Cell]]:
+        """Symmetric clues are a matching of rectangles. Find a short augmenting path for it.
+
+        Each rectangle of the chain takes the partner of the next, and the last finds a free one.
+        """
+        queue: list[tuple[Rectangle, list[tuple[Rectangle, Cell]]]] = [(first, [])]
+        seen = {first}
+        for rectangle, chain in islice(queue, _LONGEST_PAIRING_SEARCH):
+            for cell in self.rng.sample(list(rectangle.cells()), rectangle.area):
+                partner = self._partner(rectangle, cell)
+                if partner is None or (partner in seen and partner != rectangle):
+                    continue
+                held = self.clue_cell.get(partner)
+                jilted = held and self.tiling.owner[self._image(held)]
+                if partner == rectangle or jilted is None or jilted == partner:
+                    return [*chain, (rectangle, cell)]
+                seen.update((partner, jilted))
+                queue.append((jilted, [*chain, (rectangle, cell)]))
+        return []

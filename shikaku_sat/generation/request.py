@@ -1,0 +1,80 @@
+"""What to generate, checked before any work is done."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from shikaku_sat.deduction.ladder import Grade
+from shikaku_sat.errors import UsageError, unknown_name
+from shikaku_sat.generation.draft import SYMMETRIES, Draft, DraftError
+from shikaku_sat.generation.tiling import Shapes, Tiling, natural_shapes
+from shikaku_sat.puzzle.model import Cell, Puzzle
+from shikaku_sat.solving.limits import require_whole
+
+_DEFAULT_MAX_AREA = 16
+
+
+@dataclass(frozen=True)
+class Request:
+    rows: int
+    cols: int
+    holes: frozenset[Cell] = frozenset()
+    min_area: int | None = None
+    max_area: int | None = None
+    max_side: int | None = None
+    symmetry: str | None = None
+    difficulty: str | None = None
+    solutions: int | None = None
+    area: int | None = None
+
+    def __post_init__(self) -> None:
+        Puzzle(self.rows, self.cols, (), self.holes)
+        for option in ("min_area", "max_area", "max_side", "solutions", "area"):
+            if getattr(self, option) is not None:
+                require_whole(option, getattr(self, option), 1)
+        if self.symmetry is not None and self.symmetry not in SYMMETRIES:
+            raise unknown_name("symmetry", self.symmetry, SYMMETRIES)
+        if self.difficulty is not None and self.difficulty not in list(Grade):
+            raise unknown_name("difficulty", self.difficulty, Grade)
+        if self.difficulty and self.solutions not in (None, 1):
+            raise UsageError("only a puzzle with one solution has a difficulty; leave out one of the two")
+        if not self.cells:
+            raise UsageError("the mask has nothing but holes")
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols - len(self.holes)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        """Raises UsageError if they cannot fill the board."""
+        least = self.min_area or min(2, self.cells, self.max_area or 2)
+        most = self.max_area or max(_DEFAULT_MAX_AREA, 3 * least)
+        if least > most:
+            raise UsageError(f"the least area, {least}, is above the greatest, {most}")
+        side = self.max_side or most
+        shapes = natural_shapes(least, min(most, self.cells * 4), min(side, self.rows), min(side, self.cols))
+        if not _can_add_up({height * width for height, width in shapes}, self.cells):
+            raise UsageError(
+                f"no rectangles of area {least} to {most}, with no side above {side}, "
+                f"can fill the {self.cells} cells of this {self.rows}x{self.cols} board"
+            )
+        return shapes
+
+    def draft(self, rng: Random) -> Draft:
+        tiling = Tiling(self.rows, self.cols, self.holes, self.shapes, rng)
+        if not tiling.scatter():
+            if not tiling.lay_regular():
+                raise DraftError("no tiling of the board by the allowed rectangles was found")
+            tiling.shuffle(passes=3)
+        return Draft(tiling, self.symmetry)
+
+
+def _can_add_up(areas: set[int], total: int) -> bool:
+    sums, limit = 1, (2 << total) - 1
+    for area in sorted(areas):
+        step = area
+        while step <= total and not sums >> total:
+            sums = (sums | sums << step) & limit
+            step *= 2
+    return bool(sums >> total)

@@ -1,0 +1,147 @@
+"""Statistics of a set of puzzles."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from statistics import StatisticsError, correlation, fmean
+from typing import Any, NamedTuple
+
+from shikaku_sat.deduction.ladder import Grade, grade_of
+from shikaku_sat.errors import CutShortError, UsageError
+from shikaku_sat.formats.files import StrPath
+from shikaku_sat.generation.bias import Lean, leans
+from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.solving.count import count
+from shikaku_sat.solving.jobs import call
+from shikaku_sat.solving.limits import Limits, checked_limits, require_whole
+from shikaku_sat.solving.parallel import in_order
+
+_HEAT_MAP_SIDE = 10
+_BANDS = 4
+
+
+class Finding(NamedTuple):
+    puzzle: Puzzle
+    # None where a limit ran out.
+    solutions: int | None
+    ambiguous: bool | None
+    grade: Grade | None
+
+
+@dataclass(frozen=True)
+class Survey:
+    puzzles: int
+    # How many puzzles, or for `clue_sizes` how many clues, have each value.
+    solution_counts: dict[str, int]
+    grades: dict[str, int]
+    clue_sizes: dict[str, int]
+    # Clues per cell: overall, and across the board with every puzzle stretched to one size.
+    density: float
+    heat_map: list[list[float]]
+    bias: list[Lean]
+    # For `mean_clue` and `density`: the correlation with being ambiguous, and the ambiguous share by band.
+    ambiguity: dict[str, dict[str, Any]]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"bias": [lean._asdict() for lean in self.bias]}
+
+    def save_plots(self, folder: StrPath) -> None:
+        """Each plot as PNG, SVG and PDF."""
+        from shikaku_sat.formats.charts import save_charts
+        from shikaku_sat.generation.survey_charts import survey_charts
+
+        save_charts(survey_charts(self), folder)
+
+
+def survey(
+    puzzles: Iterable[Puzzle], *, jobs: int = 1, timeout: float | None = None, memory: int | None = None
+) -> Survey:
+    """Count and grade each puzzle, within the limits for each, and sum up the set."""
+    require_whole("jobs", jobs, 1)
+    findings = list(in_order(partial(_examine, checked_limits(timeout, memory)), puzzles, jobs))
+    if not findings:
+        raise UsageError("there are no puzzles to survey")
+    boards = [finding.puzzle for finding in findings]
+    counts = Counter(
+        _count_band(each.solutions) for each in sorted(findings, key=lambda f: (f.solutions is None, f.solutions))
+    )
+    grades = Counter(finding.grade for finding in findings)
+    sizes = Counter(area for puzzle in boards for _, _, area in puzzle.clues)
+    return Survey(
+        puzzles=len(findings),
+        solution_counts=dict(counts),
+        grades={grade.value: grades[grade] for grade in Grade},
+        clue_sizes={str(area or "?"): sizes[area] for area in sorted(sizes, key=lambda a: (a is None, a))},
+        density=sizes.total() / max(1, sum(map(_cells, boards))),
+        heat_map=_heat_map(boards),
+        bias=leans(boards),
+        ambiguity={"mean_clue": _relation(findings, _mean_clue), "density": _relation(findings, _density)},
+    )
+
+
+def _examine(limits: Limits, puzzle: Puzzle) -> Finding:
+    require_puzzle(puzzle)
+    counted, grade = count(puzzle, timeout=limits.timeout, memory=limits.memory), None
+    if counted.count == 1:
+        try:
+            grade = call(grade_of, puzzle, limits=limits)
+        except CutShortError:
+            return Finding(puzzle, None, False, None)
+    ambiguous = True if counted.lower_bound > 1 else False if counted.count == 1 else None
+    return Finding(puzzle, counted.count, ambiguous, grade)
+
+
+def _count_band(solutions: int | None) -> str:
+    if solutions is None or solutions < 10:
+        return "unknown" if solutions is None else str(solutions)
+    return "10-99" if solutions < 100 else "100-999" if solutions < 1000 else "1000+"
+
+
+def _cells(puzzle: Puzzle) -> int:
+    return puzzle.rows * puzzle.cols - len(puzzle.holes)
+
+
+def _mean_clue(puzzle: Puzzle) -> float:
+    return _cells(puzzle) / len(puzzle.clues)
+
+
+def _density(puzzle: Puzzle) -> float:
+    return len(puzzle.clues) / _cells(puzzle)
+
+
+def _heat_map(puzzles: Sequence[Puzzle]) -> list[list[float]]:
+    import numpy as np
+
+    rows = min(_HEAT_MAP_SIDE, max(puzzle.rows for puzzle in puzzles))
+    cols = min(_HEAT_MAP_SIDE, max(puzzle.cols for puzzle in puzzles))
+
+    def shares(cells: int, bins: int) -> Any:
+        """How much of each cell falls in each bin. Whole cells to the nearest bin would be lopsided."""
+        edges = np.linspace(0, cells, bins + 1)[:, None]
+        return np.diff(np.clip(edges - np.arange(cells), 0, 1), axis=0)
+
+    clues, room = np.zeros((rows, cols)), np.zeros((rows, cols))
+    for puzzle in puzzles:
+        down, across = shares(puzzle.rows, rows), shares(puzzle.cols, cols)
+        clues += down[:, [c.row for c in puzzle.clues]] @ across[:, [c.col for c in puzzle.clues]].T
+        room += np.outer(down.sum(axis=1), across.sum(axis=1))
+        room -= down[:, [y for y, _ in puzzle.holes]] @ across[:, [x for _, x in puzzle.holes]].T
+    return list(np.round(clues / np.maximum(room, 1e-9), 4).tolist())
+
+
+def _relation(findings: Sequence[Finding], measure: Callable[[Puzzle], float]) -> dict[str, Any]:
+    pairs = sorted((measure(f.puzzle), f.ambiguous) for f in findings if f.ambiguous is not None and f.puzzle.clues)
+    values = [value for value, _ in pairs]
+    try:
+        strength: float | None = correlation(values, [float(ambiguous) for _, ambiguous in pairs])
+    except StatisticsError:
+        strength = None
+    # Bands hold about as many puzzles each, and equal values stay together.
+    tops = sorted({values[-(-len(values) * band // _BANDS) - 1] for band in range(1, _BANDS + 1)} if values else ())
+    bands = []
+    for low, high in zip([0.0, *tops], tops, strict=False):
+        inside = [pair for pair in pairs if low < pair[0] <= high]
+        share = fmean(ambiguous for _, ambiguous in inside)
+        bands.append({"from": inside[0][0], "to": high, "puzzles": len(inside), "ambiguous": share})
+    return {"correlation": strength, "bands": bands}

@@ -1,0 +1,121 @@
+"""Puzzles with exactly one solution, or exactly N, made by mending a draft where it is flawed."""
+
+from collections.abc import Iterator
+from math import log
+from random import Random
+
+from shikaku_sat.deduction.ladder import Grade, grade_of
+from shikaku_sat.deduction.regions import shifted
+from shikaku_sat.errors import Cause, CutShortError, InternalError
+from shikaku_sat.generation.draft import Draft, DraftError
+from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
+from shikaku_sat.generation.request import Request
+from shikaku_sat.puzzle.model import Cell, Puzzle
+from shikaku_sat.solving.count import rising_bounds
+from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.solve import settle
+
+MAX_ROUNDS = 20_000
+# A draft that cannot be finished uses up this many of the rounds.
+_ROUNDS_PER_FAILED_DRAFT = 100
+_ROUNDS_PER_DRAFT = 500
+_ROUNDS_PER_BLOCK = 30
+_BLOCK = 16
+# How far around a flaw its mending is checked, in cells.
+_REACH = 8
+_RETILE_CHANCE = 0.1
+_SWEEP_STATES = 100_000
+
+
+def make_puzzle(request: Request, rng: Random) -> Puzzle:
+    """The bound is on rounds, not seconds, so that a seed gives the same outcome on any machine."""
+    rounds = iter(range(MAX_ROUNDS))
+    problem = "every draft kept a second solution"
+    for _ in rounds:
+        try:
+            draft = request.draft(rng)
+            puzzle = _mended(draft, request.difficulty, rounds)
+            if puzzle and (request.solutions or 1) > 1:
+                problem = f"no draft reached exactly {request.solutions} solutions"
+                if puzzle := _with_solutions(draft, request.solutions or 1, rounds):
+                    return puzzle
+            elif puzzle and _has_grade(puzzle, request.difficulty):
+                if settle(puzzle).status is not Status.UNIQUE:
+                    raise InternalError("a generated puzzle is not unique")
+                return puzzle
+            elif puzzle:
+                problem = f"no draft came out {request.difficulty}; a larger board gives more scope"
+        except DraftError as error:
+            problem = str(error)
+            list(zip(range(_ROUNDS_PER_FAILED_DRAFT), rounds, strict=False))
+    raise CutShortError(f"gave up after {MAX_ROUNDS:,} rounds: {problem}", Cause.TIMEOUT)
+
+
+def _mended(draft: Draft, grade: str | None, rounds: Iterator[int]) -> Puzzle | None:
+    for _ in zip(range(_ROUNDS_PER_DRAFT), rounds, strict=False):
+        puzzle, planted, corner = draft.puzzle()
+        flaws = find_flaws(puzzle, planted, grade, draft.rng)
+        if not flaws:
+            return puzzle
+        if puzzle.rows * puzzle.cols <= 4 * _BLOCK**2:
+            _mend(draft, flaws, corner)
+            continue
+        # Mending block by block needs only a few looks at the whole of a large board.
+        blocks: dict[Cell, list[Flaw]] = {}
+        for flaw in flaws:
+            blocks.setdefault((flaw[0].top // _BLOCK, flaw[0].left // _BLOCK), []).append(flaw)
+        for own in blocks.values():
+            _mend_block(draft, own, grade)
+    return None
+
+
+def _mend_block(draft: Draft, flaws: list[Flaw], grade: str | None) -> None:
+    window = list({cell: None for rectangle, _ in flaws for cell in draft.tiling.near(rectangle[:2], _REACH)})
+    corner = 0, 0
+    for _ in range(_ROUNDS_PER_BLOCK):
+        _mend(draft, flaws, corner)
+        part, planted, corner = draft.puzzle(window)
+        if not (flaws := find_flaws(part, planted, grade, draft.rng)):
+            return
+
+
+def _mend(draft: Draft, flaws: list[Flaw], corner: Cell) -> None:
+    for flaw in flaws:
+        rectangle, rival = shifted(flaw, *corner)
+        # With its clue outside the rival, the rival is no longer a candidate.
+        outside = [cell for cell in rectangle.cells() if not rival.contains(*cell)]
+        if draft.rng.random() < _RETILE_CHANCE:
+            draft.retile(draft.rng.choice(outside))
+        else:
+            draft.move_clue(rectangle, outside)
+
+
+def _has_grade(puzzle: Puzzle, grade: str | None) -> bool:
+    # Most drafts are too easy, and the presolve shows that far sooner than the ladder.
+    if grade in (Grade.HARD, Grade.EXPERT) and not open_regions(puzzle):
+        return False
+    return grade is None or grade_of(puzzle) == grade
+
+
+def _with_solutions(draft: Draft, wanted: int, rounds: Iterator[int]) -> Puzzle | None:
+    """Climb towards the count by small changes, most of them where the puzzle is already ambiguous."""
+    rng, distance = draft.rng, log(wanted)
+    puzzle, planted, _ = draft.puzzle()
+    for _ in zip(range(_ROUNDS_PER_DRAFT * wanted.bit_length()), rounds, strict=False):
+        loose = [planted[clue] for region in open_regions(puzzle) for clue in region.clues]
+        rectangle = rng.choice(loose if loose and rng.random() < 0.7 else planted)
+        cell = rng.choice(list(draft.tiling.near(rng.choice(list(rectangle.cells())), 2)))
+        trial = draft.copy()
+        if rng.random() < 0.3:
+            trial.retile(cell)
+        else:
+            trial.move_clue(trial.tiling.owner[cell], [cell])
+        changed, changed_planted, _ = trial.puzzle()
+        for found in rising_bounds(changed, _SWEEP_STATES):
+            if found > 3 * wanted:
+                break
+        if found == wanted:
+            return changed
+        if abs(log(found) - log(wanted)) <= distance or (found <= 3 * wanted and rng.random() < 0.1):
+            draft, puzzle, planted, distance = trial, changed, changed_planted, abs(log(found) - log(wanted))
+    return None
