@@ -1,0 +1,1 @@
+"""Comparing solvers: the run matrix, its results file and the report."""

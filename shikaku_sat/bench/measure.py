@@ -1,0 +1,130 @@
+"""One measured run, as a line of the results file."""
+
+import os
+import platform
+import re
+import time
+from collections.abc import Generator
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from shikaku_sat._version import __version__
+from shikaku_sat.bench.matrix import Task
+from shikaku_sat.bench.results import FORMAT_VERSION, Line
+from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongModelError
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.solving.jobs import assigned_worker, stream
+from shikaku_sat.solving.plan import Plan
+from shikaku_sat.solving.result import Status, status_of
+from shikaku_sat.solving.solve import Update, search
+
+_STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
+_warm: set[tuple[str, str, str | None]] = set()
+_versions: dict[str, str | None] = {}
+
+
+def purpose(task: Task) -> str:
+    return f"bench {task.plan.auto} {task.plan.backend.module}"
+
+
+def run_once(task: Task) -> Line:
+    worker = assigned_worker()
+    assert worker
+    seen: dict[str, Any] = {"found": 0, "complete": False}
+    failure: CutShortError | InternalError | None = None
+    started = time.perf_counter()
+    try:
+        for event in stream(
+            _measured, task.puzzle, task.plan, limits=task.limits, warm_up=partial(_warm_up, task.plan)
+        ):
+            seen |= event.stats if isinstance(event, Update) else event
+            if "cpu_before" in event:
+                started = time.perf_counter()
+    except (CutShortError, InternalError) as error:
+        failure = error
+        seen["seconds"] = time.perf_counter() - started
+        seen["cpu_seconds"] = max(0.0, worker.peak.cpu_seconds - seen.get("cpu_before", 0.0)) or None
+    peak = max(seen.get("peak_mb") or 0.0, worker.peak.megabytes)
+    if not failure and peak > (task.limits.memory or peak):
+        failure, seen["complete"], seen["found"] = task.limits.out_of_memory(), False, 0
+    wrong = isinstance(failure, InternalError | WrongModelError)
+    measures = {
+        "seconds": seen["seconds"],
+        "solve_seconds": seen["seconds"] - seen.get("encode_seconds", seen["seconds"] if failure else 0),
+        "cpu_seconds": seen["cpu_seconds"],
+        "peak_mb": peak or None,
+        **{key: seen.get(key) for key in _STATS},
+    }
+    return {
+        "format_version": FORMAT_VERSION,
+        **task.identity,
+        "status": (Status.UNKNOWN if wrong else status_of(seen["found"], seen["complete"])).value,
+        "cause": failure and getattr(failure, "cause", Cause.CRASH).value,
+        "reason": failure and str(failure),
+        "wrong": wrong,
+        "solution": seen.get("solution"),
+        **{key: value and round(value, 6) for key, value in measures.items()},
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"shikaku-sat": __version__, "python": platform.python_version(), "solver": _version(task.plan)},
+        "machine": _machine(),
+    }
+
+
+def _warm_up(plan: Plan) -> None:
+    """Pay for imports and first calls before the clock starts."""
+    key = plan.name, plan.recipe.encoder.name, plan.recipe.cardinality
+    if key not in _warm:
+        _warm.add(key)
+        plan.backend.load()
+        if plan.recipe.presolve:
+            import shikaku_sat.deduction.arrays  # noqa: F401
+        if plan.backend.distribution:
+            list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), plan, 2))
+
+
+def _measured(puzzle: Puzzle, plan: Plan) -> Generator[dict[str, Any], None, None]:
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")  # Resets Linux's record of the peak.
+    yield {"cpu_before": (before := _cpu_seconds())}
+    found = 0
+    for stats, rectangles, complete, _ in search(puzzle, plan, 2):
+        event: dict[str, Any] = stats | {"cpu_seconds": _cpu_seconds() - before, "complete": complete}
+        if rectangles is not None:
+            event["found"] = found = found + 1
+            if found == 1:
+                event["solution"] = sha256(repr(list(map(tuple, rectangles))).encode()).hexdigest()[:16]
+        yield event
+    yield {"peak_mb": _peak_megabytes()}
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def _peak_megabytes() -> float:
+    with suppress(OSError):
+        if match := re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
+            return int(match[1]) / 1024
+    import psutil
+
+    return psutil.Process().memory_info().rss / (1 << 20)
+
+
+def _version(plan: Plan) -> str | None:
+    if plan.backend.name not in _versions:
+        _versions[plan.backend.name] = plan.backend.version()
+    return _versions[plan.backend.name]
+
+
+@cache
+def _machine() -> dict[str, Any]:
+    processor = platform.machine()
+    with suppress(OSError):
+        if match := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            processor = match[1]
+    return {"host": platform.node(), "system": platform.system(), "processor": processor, "cpus": os.cpu_count()}

@@ -1,0 +1,142 @@
+"""The results file: JSON Lines, only ever appended to."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from pathlib import Path
+from typing import IO, Any, Self
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.files import StrPath, reason_for
+from shikaku_sat.solving.result import Status
+
+FORMAT_VERSION = 1
+
+Line = dict[str, Any]
+
+_NUMBER, _NONE = (int, float), type(None)
+_IDENTITY: dict[str, tuple[type, ...]] = {
+    "instance": (str,),
+    "hash": (str,),
+    "backend": (str,),
+    "encoding": (str,),
+    "cardinality": (str, _NONE),
+    "presolve": (bool,),
+    "seed": (int,),
+    "timeout": _NUMBER,
+    "memory": (int,),
+}
+_REQUIRED = _IDENTITY | {
+    "status": (str,),
+    "cause": (str, _NONE),
+    "solution": (str, _NONE),
+    "seconds": _NUMBER,
+    "variables": (int, _NONE),
+    "constraints": (int, _NONE),
+}
+_START = b'{"format_version"'
+
+
+def run_key(line: Mapping[str, Any]) -> int:
+    """Equal for two lines just when they are the same run, on the same content, under the same limits."""
+    identity = [float(line[key]) if key == "timeout" else line[key] for key in _IDENTITY]
+    return int.from_bytes(blake2b(ascii(identity).encode(), digest_size=11).digest())
+
+
+def read_results(path: StrPath) -> Iterator[Line]:
+    """Every whole line. A last line torn by a kill is passed over."""
+    try:
+        with open(path, "rb") as file:
+            yield from (line for line, _ in _scan(file, path) if line)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {reason_for(error)}") from None
+
+
+def _scan(file: IO[bytes], path: StrPath) -> Iterator[tuple[Line | None, bytes]]:
+    for number, raw in enumerate(file, 1):
+        line = None
+        try:
+            line = json.loads(raw) if raw.strip() else None
+        except (ValueError, RecursionError):
+            if not raw.endswith(b"\n") and raw.rstrip(b"\0")[: len(_START)] == _START[: len(raw.rstrip(b"\0"))]:
+                return
+            raise InputError(f"{path}: line {number} is not a bench result: it is not JSON") from None
+        if raw.strip() and (fault := _fault(line)):
+            raise InputError(f"{path}: line {number} {fault}")
+        yield line, raw
+
+
+def _fault(line: Any) -> str | None:
+    if not isinstance(line, dict) or "format_version" not in line:
+        return "is not a bench result"
+    if line["format_version"] != FORMAT_VERSION:
+        return f"has format_version {line['format_version']}, and this release reads {FORMAT_VERSION}"
+    for key, types in _REQUIRED.items():
+        if not isinstance(line.get(key, ...), types):
+            return f'is not a bench result: "{key}" is missing or of the wrong type'
+    if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
+        return "is not a bench result: its status or a time is out of range"
+    return None
+
+
+class ResultsFile:
+    """Open for appending, and locked against a second bench."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._path = path
+        self.done: set[int] = set()
+
+    def __enter__(self) -> Self:
+        try:
+            if Path(self._path).exists() and not Path(self._path).is_file():
+                raise OSError(0, "it is not a plain file")
+            Path(self._path).parent.mkdir(parents=True, exist_ok=True)
+            self._file = open(self._path, "a+b")
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        try:
+            self._lock()
+            self._resume()
+        except BaseException:
+            self._file.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"{self._path}: another bench is writing to it") from None
+
+    def _resume(self) -> None:
+        self._file.seek(0)
+        whole, raw = 0, b"\n"
+        for line, raw in _scan(self._file, self._path):
+            whole += len(raw)
+            if line:
+                self.done.add(run_key(line))
+        # A torn line is no result, and the next one would run into it.
+        self._file.truncate(whole)
+        if not raw.endswith(b"\n"):
+            self._write(b"\n")
+
+    def append(self, line: Line) -> None:
+        self._write(json.dumps(line).encode() + b"\n")
+
+    def _write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[os.write(self._file.fileno(), data) :]
+        except OSError as error:
+            raise self._cannot_write(error) from None
+
+    def _cannot_write(self, error: OSError) -> InputError:
+        return InputError(f"cannot write {self._path}: {reason_for(error)}")
