@@ -1,0 +1,140 @@
+"""The routes."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.exceptions import HTTPException
+
+from shikaku_sat._version import __version__
+from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError
+from shikaku_sat.service import bodies
+from shikaku_sat.service.gate import Gate
+from shikaku_sat.service.handlers import Handlers, Json, cut_short, warm_up
+from shikaku_sat.service.metrics import Metrics
+from shikaku_sat.service.pool import Pool
+from shikaku_sat.service.replies import error_reply, json_reply
+from shikaku_sat.service.settings import RefusalError, Settings
+from shikaku_sat.solving.plan import list_backends
+
+_PAGE_FILES = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/board.js": ("board.js", "text/javascript"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"model": bodies.ErrorReply} for status in (400, 401, 408, 413, 415, 422, 503)
+}
+
+
+def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
+    pool, handlers, metrics = Pool(settings.jobs, settings.queue, warm_up), Handlers(settings), Metrics()
+    metrics.busy.set_function(lambda: pool.busy)
+    metrics.queued.set_function(lambda: pool.waiting)
+    backends = list_backends()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        try:
+            await pool.start()
+            on_ready()
+            yield
+        finally:
+            pool.close()
+
+    # FastAPI's own documentation pages load scripts from other hosts.
+    app = FastAPI(title="shikaku-sat", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.add_middleware(Gate, settings=settings, metrics=metrics)
+    if settings.cors_origins:
+        allowed = ["Authorization", "Content-Type"]
+        app.add_middleware(
+            CORSMiddleware, allow_origins=settings.cors_origins, allow_methods=["GET", "POST"], allow_headers=allowed
+        )
+    for kind in (RequestValidationError, HTTPException, InputError, UsageError):
+        app.add_exception_handler(kind, _as_error_reply)
+
+    def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[bodies.Reply]) -> None:
+        async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
+            return await _while_connected(request, pool, partial(_answer, handler, body, metrics))
+
+        name = handler.__name__
+        app.post(f"/v1/{name}", name=name, operation_id=name, response_model=reply, responses=_ERRORS)(route)
+
+    add_job(handlers.solve, bodies.SolveBody, bodies.SolveReply)
+    add_job(handlers.count, bodies.PuzzleBody, bodies.CountReply)
+    add_job(handlers.check, bodies.CheckBody, bodies.CheckReply)
+    add_job(handlers.explain, bodies.ExplainBody, bodies.ExplainReply)
+    add_job(handlers.export, bodies.ExportBody, bodies.TextReply)
+    add_job(handlers.convert, bodies.ConvertBody, bodies.TextReply)
+    add_job(handlers.generate, bodies.GenerateBody, bodies.GenerateReply)
+
+    @app.get("/v1/backends", operation_id="backends", responses={401: _ERRORS[401]})
+    async def available_backends() -> list[dict[str, Any]]:
+        return backends
+
+    @app.get("/healthz", operation_id="health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/metrics", operation_id="metrics", response_class=Response, responses={401: _ERRORS[401]})
+    async def prometheus_metrics() -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    for path, (name, media_type) in _PAGE_FILES.items():
+        app.get(path, include_in_schema=False)(_page_file(name, media_type))
+    return app
+
+
+def _page_file(name: str, media_type: str) -> Callable[[], Response]:
+    content = (Path(__file__).parent / "static" / name).read_bytes()
+    return lambda: Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+
+
+def _answer(handler: Callable[[Any], Json], body: bodies.Body, metrics: Metrics) -> Response:
+    try:
+        reply = handler(body)
+    except CutShortError as error:
+        reply = cut_short(error)
+    except (InternalError, OSError) as error:
+        logging.getLogger(__name__).exception("a request failed")
+        reply = cut_short(CutShortError(f"the server could not do the job: {error}", Cause.CRASH))
+    if reply.get("cause"):
+        metrics.cut_short.labels(reply["cause"]).inc()
+    return json_reply(reply)
+
+
+async def _while_connected(request: Request, pool: Pool, job: Callable[[], Response]) -> Response:
+    """A client that leaves gives up its place in the queue, or its worker."""
+    work, leaving = asyncio.ensure_future(pool.run(job)), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait((work, leaving), return_when=asyncio.FIRST_COMPLETED)
+        return work.result() if work.done() else error_reply(499, "the client went away")
+    finally:
+        work.cancel()
+        leaving.cancel()
+
+
+async def _as_error_reply(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        if fault["type"] == "json_invalid":
+            return error_reply(
+                400, f"the body is not valid JSON: {fault['ctx']['error']} at character {fault['loc'][-1]}"
+            )
+        return error_reply(422, f"{str(fault['loc'][:2][-1])[:40]}: {fault['msg']}")
+    if isinstance(error, HTTPException):
+        return error_reply(error.status_code, error.detail, error.headers)
+    return error_reply(error.status if isinstance(error, RefusalError) else 422, str(error))

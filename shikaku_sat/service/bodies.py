@@ -1,0 +1,130 @@
+"""Request bodies, with the library's option names, and the replies as OpenAPI describes them."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Text = Annotated[str, Field(max_length=40)]
+Whole = Annotated[int, Field(ge=1, le=10**9)]
+Answer = Annotated[
+    str | list[Any] | dict[str, Any], Field(description="Text in any answer format, or a list of rectangles.")
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    timeout: float | None = Field(None, gt=0, description="Seconds; the server's limit caps it.")
+    memory: Whole | None = Field(None, description="MiB; the server's limit caps it.")
+
+
+class PuzzleBody(Body):
+    puzzle: str | dict[str, Any] | list[Any] = Field(
+        description="Text in any format, or a puzzle's JSON. Never a file name, and links are never fetched.",
+        examples=["2 . 4\n. . .\n"],
+    )
+    format: Text | None = None
+
+
+class FormulaBody(PuzzleBody):
+    encoding: Text | None = None
+    cardinality: Text | None = None
+    presolve: bool | None = None
+
+
+class SolveBody(FormulaBody):
+    backend: Text = "auto"
+    max_solutions: int = Field(2, ge=0, description="0 lists as many as the server allows.")
+
+
+class CheckBody(PuzzleBody):
+    answer: Answer
+
+
+class ExplainBody(PuzzleBody):
+    hint: bool = False
+    answer: Answer | None = None
+
+
+class ExportBody(FormulaBody):
+    to: Text = Field("dimacs", description="dimacs, smtlib or opb.")
+    block: Answer | None = None
+
+
+class ConvertBody(PuzzleBody):
+    to: Text = Field("grid", description="A puzzle format, or svg.")
+    answer: Answer | None = Field(None, description="For svg: one or two solutions to draw.")
+
+
+class GenerateBody(Body):
+    rows: Whole = Field(examples=[8])
+    cols: Whole = Field(examples=[8])
+    count: Whole = 1
+    seed: int | None = Field(None, ge=0, lt=2**63)
+    difficulty: Text | None = None
+    min_area: Whole | None = None
+    max_area: Whole | None = None
+    max_side: Whole | None = None
+    symmetry: Text | None = None
+    holes: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field([], description="[row, col] pairs.")
+    solutions: Whole | None = None
+    family: Text | None = None
+    area: Whole | None = None
+    to: Text = Field("grid", description="The format of `text` in the reply.")
+
+
+class ErrorDetail(BaseModel):
+    code: str
+    message: str
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail
+
+
+class Reply(BaseModel):
+    """What the command of the same name prints with --json."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str | None = None
+    status: str | None = None
+    cause: str | None = Field(None, description="What cut the work short: timeout, memory or crash.")
+    reason: str | None = None
+
+
+class Placed(BaseModel):
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+class SolveReply(Reply):
+    solutions: list[list[Placed]] = []
+    complete: bool = False
+
+
+class CountReply(Reply):
+    count: str | None = None
+    lower_bound: str | None = None
+
+
+class CheckReply(Reply):
+    valid: bool | None = None
+    rule: str | None = None
+
+
+class ExplainReply(Reply):
+    grade: str | None = None
+    steps: list[dict[str, Any]] = []
+
+
+class TextReply(Reply):
+    format: str | None = None
+    text: str | None = None
+
+
+class GenerateReply(TextReply):
+    seed: int | None = None
+    puzzles: list[dict[str, Any]] = []

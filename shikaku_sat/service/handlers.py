@@ -1,0 +1,134 @@
+"""Each route's job: apply the server's limits, call the library, and give its JSON."""
+
+import json
+from collections.abc import Callable, Generator
+from typing import Any
+
+import shikaku_sat as library
+from shikaku_sat.errors import CutShortError, UsageError
+from shikaku_sat.formats.json_form import puzzle_json
+from shikaku_sat.formats.picture import solutions_svg
+from shikaku_sat.generation.generate import fresh_seed
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.service import bodies
+from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
+from shikaku_sat.solving.check import right_answers
+from shikaku_sat.solving.jobs import call, stream
+from shikaku_sat.solving.limits import Limits
+
+Json = dict[str, Any]
+
+# Shorter text is read in less time than a trip to the worker takes.
+_READ_HERE_UP_TO = 2_000
+
+
+class Handlers:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def solve(self, body: bodies.SolveBody) -> Json:
+        most = self._settings.max_solutions
+        _refuse_above(body.max_solutions, most, "solutions")
+        puzzle = self._puzzle(body)
+        room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
+        _refuse_above(body.max_solutions, room, "solutions for a puzzle with so many clues")
+        options = body.model_dump(include={"backend", "encoding", "cardinality", "presolve"})
+        wanted = body.max_solutions or min(most, room)
+        return library.solve(puzzle, **options, max_solutions=wanted, **self._limits(body)).to_json()
+
+    def count(self, body: bodies.PuzzleBody) -> Json:
+        return library.count(self._puzzle(body), **self._limits(body)).to_json()
+
+    def check(self, body: bodies.CheckBody) -> Json:
+        limits = Limits(**self._limits(body))
+        return call(library.check, self._puzzle(body), _as_text(body.answer), limits=limits).to_json()
+
+    def explain(self, body: bodies.ExplainBody) -> Json:
+        if body.hint or body.answer is not None:
+            answer = _as_text(body.answer) if body.answer else ()
+            return library.hint(self._puzzle(body), answer, **self._limits(body)).to_json()
+        return library.explain(self._puzzle(body), **self._limits(body)).to_json()
+
+    def export(self, body: bodies.ExportBody) -> Json:
+        block = None if body.block is None else _as_text(body.block)
+        options = {"encoding": body.encoding, "cardinality": body.cardinality, "presolve": bool(body.presolve)}
+        return self._text(body, library.export, options | {"block": block})
+
+    def convert(self, body: bodies.ConvertBody) -> Json:
+        if body.to == "svg":
+            return self._text(body, _svg, {"answer": body.answer and _as_text(body.answer)})
+        if body.answer is not None:
+            raise UsageError('an answer is drawn only with "to": "svg"')
+        return self._text(body, library.convert, {})
+
+    def generate(self, body: bodies.GenerateBody) -> Json:
+        _refuse_above(body.count, self._settings.max_solutions, "puzzles")
+        _refuse_above(body.rows * body.cols * body.count, self._settings.max_cells, "cells")
+        library.convert([], body.to)
+        seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
+        options = body.model_dump(exclude={"seed", "holes", "to", "timeout", "memory"})
+        holes = [(row, col) for row, col in body.holes]
+        puzzles: list[Puzzle] = []
+        reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
+        try:
+            # One job for them all, so that the time limit is the request's and not each puzzle's.
+            for puzzle in stream(_generated, options | {"seed": seed, "holes": holes}, limits=Limits(**limits)):
+                puzzles.append(puzzle)
+        except CutShortError as error:
+            reply |= cut_short(error)
+        return reply | {"puzzles": list(map(puzzle_json, puzzles)), "text": library.convert(puzzles, body.to)}
+
+    def _limits(self, body: bodies.Body) -> Json:
+        timeout, memory = self._settings.timeout, self._settings.memory
+        return {"timeout": min(body.timeout or timeout, timeout), "memory": min(body.memory or memory, memory)}
+
+    def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
+        text = _as_text(body.puzzle)
+        arguments = text, body.format, self._settings.max_cells
+        if len(text) <= _READ_HERE_UP_TO:
+            return _parsed(*arguments)
+        return call(_parsed, *arguments, limits=Limits(self._settings.timeout, self._settings.memory))
+
+    def _text(self, body: bodies.ExportBody | bodies.ConvertBody, write: Callable[..., str], options: Json) -> Json:
+        puzzle = self._puzzle(body)
+        text = call(_bounded_text, write, puzzle, body.to, options, limits=Limits(**self._limits(body)))
+        return {"name": puzzle.name, "format": body.to, "text": text, "cause": None, "reason": None}
+
+
+def cut_short(error: CutShortError) -> Json:
+    return {"status": "unknown", "cause": error.cause.value, "reason": str(error)}
+
+
+def warm_up() -> None:
+    call(_parsed, "2 .", None, 2, limits=Limits())
+    library.solve(library.parse("2 ."), backend="glucose", memory=1 << 20)
+
+
+def _refuse_above(asked: int, most: int, what: str) -> None:
+    if asked > most:
+        raise RefusalError(413, f"{asked:,} is over this server's limit of {most:,} {what}")
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _parsed(text: str, format: str | None, max_cells: int) -> Puzzle:
+    # parse() reads only text; it is load() that would open a file.
+    puzzle = library.parse(text, format=format)
+    _refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
+    return puzzle
+
+
+def _generated(options: Json) -> Generator[Puzzle, None, None]:
+    return library.generate(**options)
+
+
+def _svg(puzzle: Puzzle, _: str, answer: str | None) -> str:
+    return solutions_svg(puzzle, right_answers(puzzle, answer) if answer else [])
+
+
+def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: Json) -> str:
+    text = write(puzzle, to, **options)
+    _refuse_above(len(text), MAX_TEXT_CHARACTERS, "characters in a reply")
+    return text

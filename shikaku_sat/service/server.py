@@ -1,0 +1,50 @@
+"""Listening."""
+
+import signal
+import socket
+from collections.abc import Callable
+from ipaddress import ip_address
+from math import inf
+
+import uvicorn
+
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.files import reason_for
+from shikaku_sat.service.app import create_app
+from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
+from shikaku_sat.solving.limits import checked_limits, require_whole
+
+
+def run_server(
+    host: str, port: int, settings: Settings, allow_unauthenticated: bool, on_ready: Callable[[str], None]
+) -> None:
+    """Until SIGTERM or Ctrl-C, either of which lets running requests finish."""
+    checked_limits(settings.timeout, settings.memory)
+    if settings.timeout == inf:
+        raise UsageError("a server needs a finite timeout")
+    for option, least in (("jobs", 1), ("queue", 0), ("max_body", 1), ("max_cells", 1), ("max_solutions", 2)):
+        require_whole(f"--{option.replace('_', '-')}", getattr(settings, option), least)
+    with _bound(host, port, open_to_all=bool(settings.token) or allow_unauthenticated) as listener:
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        config = uvicorn.Config(create_app(settings, lambda: on_ready(url)), log_level="warning", ws="none")
+        server = uvicorn.Server(config)
+        # uvicorn raises the signal again once it has shut down, and that is a clean end.
+        signal.signal(signal.SIGTERM, server.handle_exit)
+        server.run([listener])
+
+
+def _bound(host: str, port: int, *, open_to_all: bool) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if not (open_to_all or ip_address(address[0]).is_loopback):
+            raise UsageError(
+                f"{host} is not a loopback address, so anyone who can reach it could use this machine; "
+                f"set {TOKEN_VARIABLE}, or add --allow-unauthenticated"
+            )
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen(2048)
+    except (OSError, UnicodeError) as error:
+        raise UsageError(f"cannot listen on {host} port {port}: {reason_for(error)}") from None
+    return listener
