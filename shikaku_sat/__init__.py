@@ -1,0 +1,118 @@
+"""Solve, count, explain, generate and benchmark Shikaku puzzles with SAT and SMT solvers.
+
+`__all__` and `shikaku_sat.interfaces` are the public API. Everything else is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shikaku_sat._version import __version__
+    from shikaku_sat.bench.report import Report, report
+    from shikaku_sat.bench.run import run_bench
+    from shikaku_sat.deduction.ladder import Grade
+    from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, ShikakuError, UsageError
+    from shikaku_sat.formats.registry import convert
+    from shikaku_sat.formats.sources import load, parse
+    from shikaku_sat.generation.generate import generate
+    from shikaku_sat.generation.repair import Repair, repair
+    from shikaku_sat.generation.survey import Survey, survey
+    from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution
+    from shikaku_sat.solving.check import Verdict, check
+    from shikaku_sat.solving.count import Count, count
+    from shikaku_sat.solving.decode import decode
+    from shikaku_sat.solving.explain import Explanation, explain
+    from shikaku_sat.solving.export import export
+    from shikaku_sat.solving.hint import Hint, hint
+    from shikaku_sat.solving.pictures import save_picture
+    from shikaku_sat.solving.plan import list_backends
+    from shikaku_sat.solving.prove import Certificate, prove, verify
+    from shikaku_sat.solving.result import Result, Status
+    from shikaku_sat.solving.solve import iter_solutions, solve
+    from shikaku_sat.solving.steps import Step
+
+__all__ = [
+    "Cause",
+    "Certificate",
+    "Clue",
+    "Count",
+    "CutShortError",
+    "Explanation",
+    "Grade",
+    "Hint",
+    "InputError",
+    "InternalError",
+    "Puzzle",
+    "Rectangle",
+    "Repair",
+    "Report",
+    "Result",
+    "ShikakuError",
+    "Solution",
+    "Status",
+    "Step",
+    "Survey",
+    "UsageError",
+    "Verdict",
+    "__version__",
+    "check",
+    "convert",
+    "count",
+    "decode",
+    "explain",
+    "export",
+    "generate",
+    "hint",
+    "iter_solutions",
+    "list_backends",
+    "load",
+    "parse",
+    "prove",
+    "repair",
+    "report",
+    "run_bench",
+    "save_picture",
+    "solve",
+    "survey",
+    "verify",
+]
+
+# Names load on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "_version": ("__version__",),
+    "bench.report": ("Report", "report"),
+    "bench.run": ("run_bench",),
+    "deduction.ladder": ("Grade",),
+    "errors": ("Cause", "CutShortError", "InputError", "InternalError", "ShikakuError", "UsageError"),
+    "formats.registry": ("convert",),
+    "formats.sources": ("load", "parse"),
+    "generation.generate": ("generate",),
+    "generation.repair": ("Repair", "repair"),
+    "generation.survey": ("Survey", "survey"),
+    "puzzle.model": ("Clue", "Puzzle", "Rectangle", "Solution"),
+    "solving.check": ("Verdict", "check"),
+    "solving.count": ("Count", "count"),
+    "solving.decode": ("decode",),
+    "solving.explain": ("Explanation", "explain"),
+    "solving.export": ("export",),
+    "solving.hint": ("Hint", "hint"),
+    "solving.pictures": ("save_picture",),
+    "solving.plan": ("list_backends",),
+    "solving.prove": ("Certificate", "prove", "verify"),
+    "solving.result": ("Result", "Status"),
+    "solving.solve": ("iter_solutions", "solve"),
+    "solving.steps": ("Step",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

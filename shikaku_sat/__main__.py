@@ -1,0 +1,3 @@
+from shikaku_sat.cli.main import main
+
+main()

@@ -1,0 +1,76 @@
+"""Doing one job for each puzzle named on the command line."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from shikaku_sat.cli.exits import Exit, complain
+from shikaku_sat.cli.terminal import progress_bar, say_json
+from shikaku_sat.errors import InputError, InternalError
+from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.formats.files import read_file
+from shikaku_sat.formats.sources import Unreadable, entries, load
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.solving.jobs import using
+from shikaku_sat.solving.workers.worker import Worker
+
+
+@contextmanager
+def in_worker() -> Iterator[None]:
+    """One worker for the whole command, so that neither a solver's abort nor Ctrl-C can trap it."""
+    worker = Worker(may_fork=True)
+    try:
+        worker.start()
+        with using(worker):
+            yield
+    finally:
+        worker.stop()
+
+
+class Batch:
+    def __init__(self, sources: Sequence[str], format: str | None) -> None:
+        self.entries = list(entries(sources, format))
+        self.many = len(self.entries) > 1
+
+    def run(self, job: Callable[[Puzzle], Exit], json_blanks: Mapping[str, Any] | None = None) -> Exit:
+        """A bad puzzle does not stop the rest, and the highest exit code wins.
+
+        With `json_blanks`, a puzzle that fails still gets its JSON line, filled out with those fields.
+        """
+        worst = Exit.DONE
+        with progress_bar("puzzles", self.many) as advance:
+            for done, entry in enumerate(self.entries):
+                advance(done, len(self.entries))
+                try:
+                    if isinstance(entry, Unreadable):
+                        raise InputError(entry.reason)
+                    worst = max(worst, job(entry))
+                except (InputError, InternalError) as error:
+                    unreadable = isinstance(error, InputError)
+                    worst = max(worst, complain(error, "" if unreadable else entry.name))
+                    if json_blanks is not None:
+                        status, cause = ("error", "input") if unreadable else ("unknown", "crash")
+                        failure = {"status": status, "cause": cause, "reason": str(error)}
+                        say_json({"name": entry.name, **json_blanks, **failure})
+        return worst
+
+    def readable(self) -> tuple[list[Puzzle], Exit]:
+        """For jobs on the set as a whole."""
+        puzzles: list[Puzzle] = []
+
+        def keep(puzzle: Puzzle) -> Exit:
+            puzzles.append(puzzle)
+            return Exit.DONE
+
+        return puzzles, self.run(keep)
+
+
+def one_puzzle(source: str, format: str | None) -> Puzzle:
+    puzzle, *others = load(source, format=format)
+    if others:
+        raise InputError(f"{source}: it holds {len(others) + 1} puzzles, and this takes one")
+    return puzzle
+
+
+def text_of(path: str) -> str:
+    return raised(attempt(read_file, path, where=path))

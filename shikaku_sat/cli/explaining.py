@@ -1,0 +1,106 @@
+"""explain."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import shikaku_sat as library
+from shikaku_sat.cli import options as o
+from shikaku_sat.cli.batch import Batch, in_worker, text_of
+from shikaku_sat.cli.exits import Exit, exit_for
+from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.puzzle.model import Puzzle, name_clue, name_rectangle, place, plural
+from shikaku_sat.solving.result import Status
+
+if TYPE_CHECKING:
+    from shikaku_sat import Explanation, Hint, Step
+
+_JSON_BLANKS: dict[str, object] = dict.fromkeys(("grade", "clues", "candidates", "open_after")) | {"steps": []}
+_SHOWN = 3
+
+
+def explain(
+    puzzles: o.Puzzles,
+    steps: Annotated[bool, Option("--steps", help="Print every step, not a summary.")] = False,
+    hint: Annotated[bool, Option("--hint", help="Give only the next step.")] = False,
+    answer: Annotated[str | None, Option(metavar="FILE", help="A partial answer for the hint to start from.")] = None,
+    timeout: o.Timeout = None,
+    memory: o.Memory = None,
+    format: o.Format = None,
+    as_json: o.Json = False,
+) -> Exit:
+    """Show how a puzzle is solved and how hard it is, or why it has no single solution.
+
+    Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
+    """
+    batch = Batch(puzzles, format)
+    if answer and batch.many:
+        raise UsageError("--answer goes with one puzzle")
+    partial = text_of(answer) if answer else ""
+
+    def hint_one(puzzle: Puzzle) -> Exit:
+        from shikaku_sat.formats.answers import read_answers
+
+        drawn = raised(attempt(read_answers, partial, [puzzle], where=str(answer)))[0] if partial.strip() else ()
+        result = library.hint(puzzle, drawn, timeout=timeout, memory=memory)
+        say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
+        return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
+
+    def explain_one(puzzle: Puzzle) -> Exit:
+        result = library.explain(puzzle, timeout=timeout, memory=memory)
+        say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
+        return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
+
+    with in_worker():
+        return batch.run(hint_one if hint or answer else explain_one, _JSON_BLANKS if as_json else None)
+
+
+def _show_hint(hint: Hint, named: bool) -> None:
+    text = hint.step.text if hint.step else str(hint.reason)
+    if hint.leads_to:
+        text += f" The next rectangle to draw is at {name_rectangle(hint.leads_to)}."
+    say(f"{hint.name}: {text}" if named or not hint.step else text)
+
+
+def _show(result: Explanation, *, every_step: bool, brief: bool) -> None:
+    uses = Counter(step.rule for step in result.steps)
+    tally = ", ".join(f"{rule} {times}" for rule, times in uses.items())
+    detail = f", {result.reason}" if result.reason else f", {result.grade} ({plural(uses.total(), 'step')}: {tally})"
+    say_status(result.puzzle.name, result.status, detail)
+    if brief:
+        return
+    _show_marked(result)
+    if every_step or result.grade:
+        _show_steps(result.steps, every_step)
+
+
+def _show_marked(result: Explanation) -> None:
+    puzzle, conflict = result.puzzle, result.conflict
+    if conflict and (conflict.clues or conflict.cells):
+        show_board(puzzle, None, {*conflict.cells, *(clue[:2] for clue in conflict.clues)})
+        if conflict.clues:
+            say(f"Clues involved: {'; '.join(map(name_clue, conflict.clues))}.")
+        if conflict.cells:
+            say("* marks the cells involved.")
+    elif result.free_regions is not None:
+        show_board(puzzle, result.common, {cell for region in result.free_regions for cell in region})
+        say("The rectangles drawn are in every solution; * marks the free cells.")
+        for number, cells in enumerate(result.free_regions, 1):
+            say(f"Region {number}: {len(cells)} cells, from {place(*cells[0])} to {place(*cells[-1])}.")
+    elif result.solutions:
+        show_board(puzzle, result.solutions[0])
+
+
+def _show_steps(steps: list[Step], every_step: bool) -> None:
+    """The summary has the opening, and the first use of each rule."""
+    first_uses = {step.rule: number for number, step in reversed(list(enumerate(steps, 1)))}.values()
+    shown = range(1, len(steps) + 1) if every_step else sorted({*range(1, len(steps) + 1)[:_SHOWN], *first_uses})
+    for number in shown:
+        say(f"{number:>3}. [{steps[number - 1].rule}] {steps[number - 1].text}")
+    if len(shown) < len(steps):
+        say(f"     ... and {len(steps) - len(shown)} more; --steps prints them all.")

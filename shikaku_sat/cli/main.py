@@ -1,0 +1,69 @@
+"""The shikaku-sat command."""
+
+import io
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from shikaku_sat._version import __version__
+from shikaku_sat.cli import comparing, explaining, formulas, making, serving, solving
+from shikaku_sat.cli.exits import Exit, guarded
+
+_COMMANDS: tuple[Callable[..., Exit], ...] = (
+    solving.solve,
+    solving.count,
+    solving.check,
+    explaining.explain,
+    formulas.export,
+    formulas.decode,
+    formulas.prove,
+    formulas.verify,
+    making.convert,
+    making.generate,
+    making.repair,
+    comparing.survey,
+    comparing.bench,
+    comparing.report,
+    solving.backends,
+    serving.serve,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"shikaku-sat {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Solve, explain, generate and benchmark Shikaku puzzles with SAT and SMT solvers.
+
+    Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Unwinding stops the workers and removes half-written files.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    # Typer's set-up for all the commands takes longer than solving most puzzles.
+    named = [command for command in _COMMANDS if [command.__name__] == sys.argv[1:2]]
+    for command in named or _COMMANDS:
+        app.command()(guarded(command))
+    app(prog_name="shikaku-sat")

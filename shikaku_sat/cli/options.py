@@ -1,0 +1,62 @@
+"""Arguments and options that mean the same in every command."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Puzzles = Annotated[
+    list[str],
+    Argument(
+        metavar="PUZZLE...",
+        help="Files, folders, - for standard input, puzz.link URLs or Tatham game IDs.",
+        show_default=False,
+    ),
+]
+OnePuzzle = Annotated[
+    str, Argument(metavar="PUZZLE", help="A file, - for standard input, a puzz.link URL or a Tatham game ID.")
+]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        help="Read as grid, csv, box, json, puzzlink, pzprv3, tatham or prolog, instead of detecting it.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each puzzle or run.")]
+Memory = Annotated[int | None, Option(metavar="MIB", help="Memory limit for each puzzle or run.")]
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many to work on at a time.")]
+Picture = Annotated[str | None, Option(metavar="FILE", help="Also draw to a .svg, .png or .pdf file.")]
+Plots = Annotated[str | None, Option(metavar="DIR", help="Write the plots here as PNG, SVG and PDF.")]
+Output = Annotated[
+    str | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="Write to this file, or a file for each puzzle if it is a folder or ends in /.",
+    ),
+]
+PuzzleFormat = Annotated[
+    str | None, Option("--to", metavar="FORMAT", help="grid (the default), csv, box, json, puzzlink, pzprv3 or tatham.")
+]
+
+BACKEND_HELP = "auto, glucose, cadical, kissat, minisat, z3, cpsat, dfs, ...; see `backends`."
+ENCODING_HELP = "cover, reach, area, regular, placement or packing."
+CARDINALITY_HELP = (
+    "native, adaptive, pairwise, bitwise, ladder, seqcounter, sortnetwrk, cardnetwrk, totalizer, "
+    "mtotalizer or kmtotalizer."
+)
+COMMAND_HELP = "Any DIMACS solver as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
+
+Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
+Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]
+Presolve = Annotated[
+    bool | None,
+    Option(
+        "--presolve/--no-presolve",
+        help="Deduce before encoding. On by default only for the auto backend.",
+        show_default=False,
+    ),
+]

@@ -1,0 +1,103 @@
+"""Where written puzzles and formulas go: standard output, one file, or a file each in a folder."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.files import write_file
+from shikaku_sat.formats.registry import convert
+from shikaku_sat.puzzle.model import Puzzle
+
+_SUFFIXES = {"csv": ".csv", "json": ".json"}
+_PARTED_BY_BLANK_LINES = ("grid", "csv", "box")
+
+
+def is_folder(output: str | None) -> bool:
+    return output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output))
+
+
+def refuse_overwriting(output: str | Path | None, sources: Iterable[str]) -> None:
+    if output and os.path.isfile(output) and any(os.path.isfile(s) and os.path.samefile(s, output) for s in sources):
+        raise UsageError(f"{output} is also an input; write to another file")
+
+
+def emit(output: str | None, pieces: Iterable[str]) -> None:
+    if output in (None, "-"):
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+    else:
+        write_file(str(output), pieces)
+
+
+class Folder:
+    """Gives each puzzle a file name of its own, made from its name."""
+
+    def __init__(self, path: str, suffix: str, sources: Iterable[str] = ()) -> None:
+        self._path, self._suffix = path, suffix
+        self._inputs = {os.path.realpath(source) for source in sources}
+        self._taken: set[str] = set()
+
+    def write(self, name: str, pieces: Iterable[str]) -> None:
+        source, _, number = name.rpartition("#") if re.search(r"#\d+$", name) else (name, "", "")
+        stem = re.sub(r"[^\w.-]+", "_", Path(source).stem)[:60].lstrip(".") or "puzzle"
+        unique = stem = f"{stem}-{number}" if number else stem
+        copies = 1
+        while unique.casefold() in self._taken:
+            copies += 1
+            unique = f"{stem}_{copies}"
+        self._taken.add(unique.casefold())
+        path = Path(self._path, unique + self._suffix)
+        if os.path.realpath(path) in self._inputs:
+            raise UsageError(f"{path} is also an input; write to another folder")
+        write_file(path, pieces)
+
+
+class PuzzleWriter:
+    """Takes puzzles one by one. `finish` keeps those taken so far, however the job ended."""
+
+    def __init__(
+        self, to: str | None, as_json: bool, output: str | None, picture: str | None, sources: Sequence[str] = ()
+    ) -> None:
+        if as_json and to not in (None, "json"):
+            raise UsageError(f"--json does not go with --to {to}")
+        by_suffix = {suffix: name for name, suffix in _SUFFIXES.items()}.get(Path(output or "").suffix.lower())
+        self._to = "json" if as_json else to or by_suffix or "grid"
+        self._output, self._picture = None if output == "-" else output, picture
+        self._silent = bool(picture) and not (to or as_json or output)
+        convert([], self._to)
+        check_picture(picture)
+        refuse_overwriting(output, sources)
+        suffix = _SUFFIXES.get(self._to, ".txt")
+        self._folder = Folder(str(output), suffix, sources) if is_folder(output) else None
+        self._puzzles: list[Puzzle] = []
+        self._texts: list[str] = []
+
+    def add(self, puzzle: Puzzle) -> None:
+        text = convert(puzzle, self._to)
+        gap = "\n" * (bool(self._puzzles) and self._to in _PARTED_BY_BLANK_LINES)
+        if self._folder:
+            self._folder.write(puzzle.name, [text])
+        elif self._output:
+            self._texts.append(gap + text)
+        elif not self._silent:
+            emit(None, [gap + text])
+        self._puzzles.append(puzzle)
+
+    def finish(self) -> None:
+        if self._texts:
+            emit(self._output, self._texts)
+        if self._picture and self._puzzles:
+            from shikaku_sat import save_picture
+
+            save_picture(self._puzzles, self._picture)
+
+
+def check_picture(path: str | None) -> None:
+    """Before the work, not after it."""
+    if path is not None:
+        from shikaku_sat.formats.picture import picture_kind
+
+        picture_kind(path)

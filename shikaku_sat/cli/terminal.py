@@ -1,0 +1,95 @@
+"""Writing for people. Rich is imported only for tables and progress bars, as it would slow every start."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
+
+_STATUS_COLOURS = {"unique": 32, "solved": 32, "multiple": 33, "unsolvable": 31, "unknown": 35}
+
+
+def uses_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def printable(text: str) -> str:
+    """A user's text, unable to steer the terminal or forge a line."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(value: Mapping[str, Any]) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def say_status(name: str, status: str, detail: str = "") -> None:
+    shown = f"\x1b[1;{_STATUS_COLOURS[status]}m{status}\x1b[0m" if uses_colour() else status
+    print(f"{printable(name)}: {shown}{printable(detail)}", flush=True)
+
+
+def show_board(puzzle: Puzzle, rectangles: Sequence[Rectangle] | None = None, marked: Collection[Cell] = ()) -> None:
+    from shikaku_sat.formats import box
+
+    columns = os.get_terminal_size(1).columns if os.isatty(1) else 0
+    if 0 < columns < box.line_width(puzzle):
+        say(f"(the drawing needs {box.line_width(puzzle)} columns; widen the window, or pipe it to `less -S`)")
+        return
+    try:
+        "┼·".encode(sys.stdout.encoding or "ascii")
+        ascii_only = False
+    except UnicodeError:
+        ascii_only = True
+    print(box.draw(puzzle, rectangles, marked=marked, colour=uses_colour(), ascii_only=ascii_only), flush=True)
+
+
+def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if index < text_columns else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    if title:
+        say(title)
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    say()
+
+
+@contextmanager
+def progress_bar(what: str, wanted: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the number done and the total. It draws only on a terminal."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
+        task = progress.add_task(what, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"

@@ -1,0 +1,20 @@
+"""What it takes to write an encoder or a backend. Like `shikaku_sat.__all__`, these names are public."""
+
+from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
+from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind, Linear
+
+__all__ = [
+    "Backend",
+    "BooleanFormula",
+    "Boxes",
+    "Choices",
+    "Encoder",
+    "Encoding",
+    "IntegerFormula",
+    "Kind",
+    "Linear",
+    "Ownership",
+    "Session",
+]
