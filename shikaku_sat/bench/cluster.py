@@ -35,7 +35,8 @@ def on_cluster(tasks: Iterator[Task], address: str, notify: Callable[[str], None
                 pending.add(client.submit(_run_remotely, pickle.dumps(task), pure=False))
             if not pending:
                 return
-            finished, pending = dask.wait(pending, return_when="FIRST_COMPLETED")
+            with client.as_current():
+                finished, pending = dask.wait(pending, return_when="FIRST_COMPLETED")
             yield from (future.result() for future in finished)
     except ShikakuError:
         raise

@@ -1,9 +1,11 @@
 """The shikaku-sat command."""
 
+import gc
 import io
 import signal
 import sys
 from collections.abc import Callable
+from inspect import cleandoc
 from typing import Annotated
 
 import typer
@@ -49,13 +51,20 @@ def _root(
     """
 
 
+def _with_example_unwrapped(command: Callable[..., object]) -> str:
+    return cleandoc(command.__doc__ or "").replace("Example:", "\b\nExample:")
+
+
 def main() -> None:
+    # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
+    gc.freeze()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwinding stops the workers and removes half-written files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     app = typer.Typer(
         callback=_root,
+        help=_with_example_unwrapped(_root),
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -65,5 +74,5 @@ def main() -> None:
     # Typer's set-up for all the commands takes longer than solving most puzzles.
     named = [command for command in _COMMANDS if [command.__name__] == sys.argv[1:2]]
     for command in named or _COMMANDS:
-        app.command()(guarded(command))
+        app.command(help=_with_example_unwrapped(command))(guarded(command))
     app(prog_name="shikaku-sat")

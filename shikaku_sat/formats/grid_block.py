@@ -103,7 +103,12 @@ class Block:
             raise InputError(f"{self.lines[start].where}: this may be a size or a row; {_WAY_OUT}")
         if plain_sound or (self.literal and isinstance(plain, tuple) and not sized_sound):
             return raised(plain)
-        if isinstance(sized, tuple) or not body or (self._fits(header, body[0]) and isinstance(plain, tuple)):
+        if isinstance(sized, tuple) or not body:
+            return raised(sized)
+        # As a row, the first line may be in a grid of two columns that is merely unsolvable.
+        if isinstance(plain, tuple) and (
+            self._fits(header, body[0]) or max(header.rows, header.cols) > plain[0].rows * plain[0].cols
+        ):
             return raised(sized)
         return raised(plain)
 

@@ -51,7 +51,8 @@ def _decode(link: str) -> Puzzle:
     # Some writers leave out the last run of empty cells. The clue sum vouches for that, unless there is a ?.
     if cell < rows * cols and not (adds_up(puzzle) and all(area for _, _, area in clues)):
         raise InputError(f"the link is cut short: it gives {cell} of {rows * cols} cells")
-    if (cell > rows * cols or index < len(body)) and not adds_up(puzzle):
+    # Punctuation may trail a link in a sentence, and a last run of empty cells may overshoot.
+    if body[index:].strip(".!?*=") or ((cell > rows * cols or index < len(body)) and not adds_up(puzzle)):
         raise InputError(f"the link gives more than the {rows * cols} cells of a {rows}x{cols} board")
     return puzzle
 

@@ -15,7 +15,7 @@ SYMMETRIES: dict[str, Callable[[int, int, int, int], Cell]] = {
     "mirror": lambda row, col, rows, cols: (row, cols - 1 - col),
     "mirror-top-bottom": lambda row, col, rows, cols: (rows - 1 - row, col),
 }
-_PAIRING_STEPS_PER_CLUE = 50
+_PAIRING_STEPS_PER_CLUE = 200
 _LONGEST_PAIRING_SEARCH = 25
 
 
@@ -29,6 +29,8 @@ class Draft:
     def __init__(self, tiling: Tiling, symmetry: str | None = None) -> None:
         self.tiling, self.rng, self.symmetry = tiling, tiling.rng, symmetry
         self.clue_cell: dict[Rectangle, Cell] = {}
+        # Each change to `clue_cell` since the last re-tiling began, with the cell it had before.
+        self._journal: list[tuple[Rectangle, Cell | None]] = []
         self._give_clues(tiling.rectangles())
 
     def copy(self) -> Self:
@@ -49,24 +51,43 @@ class Draft:
 
     def move_clue(self, rectangle: Rectangle, cells: Collection[Cell]) -> None:
         """Move a rectangle's clue to one of `cells`, if it is still there to move."""
-        if rectangle in self.clue_cell:
-            usable = [cell for cell in cells if self._partner(rectangle, cell)]
-            if not usable:
-                self.retile(self.clue_cell[rectangle])
-                return
-            # Keeping its partner leaves every other clue where it is.
-            partner = self._partner(rectangle, self.clue_cell[rectangle])
-            faithful = [cell for cell in usable if self._partner(rectangle, cell) == partner]
-            usable = faithful if faithful and self.rng.random() < 0.9 else usable
-            freed = self._take_clue(rectangle)
-            self._give_clues(freed + self._put_clue(rectangle, self.rng.choice(usable)))
+        if rectangle not in self.clue_cell:
+            return
+        usable = [cell for cell in cells if self._partner(rectangle, cell)]
+        # Keeping its partner leaves every other clue where it is.
+        partner = self._partner(rectangle, self.clue_cell[rectangle])
+        faithful = [cell for cell in usable if self._partner(rectangle, cell) == partner]
+        if not usable or (not faithful and self.rng.random() < 0.5):
+            self.retile(self.clue_cell[rectangle])
+            return
+        freed = self._take_clue(rectangle)
+        self._give_clues(freed + self._put_clue(rectangle, self.rng.choice(faithful or usable)))
 
     def retile(self, cell: Cell) -> None:
-        self._give_clues(self._retile(cell))
+        self._give_clues(self._retile(cell) or ())
 
-    def _retile(self, cell: Cell) -> list[Rectangle]:
-        old, new = self.tiling.retile(cell, self.rng.choice((1, 1, 2))) or ([], [])
-        return [freed for rectangle in old for freed in self._take_clue(rectangle)] + new
+    def _retile(self, cell: Cell, *needy: Rectangle) -> list[Rectangle] | None:
+        """Gives the rectangles left without a clue. If there are two or more, undoes it all and gives None.
+
+        Without that limit, mending one unpaired rectangle would tend to leave several.
+        """
+        changed = self.tiling.retile(cell, self.rng.choice((1, 1, 2)))
+        if changed is None:
+            return None
+        old, new = changed
+        self._journal = []
+        unpaired = self._unpaired_after_trying([freed for each in old for freed in self._take_clue(each)] + [*new, *needy])
+        if len(unpaired) <= 1:
+            return unpaired
+        self.tiling.lay(old)
+        for entry in self._journal[::-1]:
+            self._set_clue(*entry)
+        return None
+
+    def _set_clue(self, rectangle: Rectangle, cell: Cell | None) -> None:
+        self._journal.append((rectangle, self.clue_cell.pop(rectangle, None)))
+        if cell:
+            self.clue_cell[rectangle] = cell
 
     def _image(self, cell: Cell) -> Cell:
         return SYMMETRIES[self.symmetry](*cell, self.tiling.rows, self.tiling.cols) if self.symmetry else cell
@@ -79,13 +100,14 @@ class Draft:
 
     def _take_clue(self, rectangle: Rectangle) -> list[Rectangle]:
         """Remove a clue and its image, and give the rectangle that held the image."""
-        cell = self.clue_cell.pop(rectangle, None)
+        cell = self.clue_cell.get(rectangle)
+        self._set_clue(rectangle, None)
         if cell is None or (image := self._image(cell)) == cell:
             return []
         # Re-tiling may have replaced the partner, which then loses its clue in its own turn.
         partner = self.tiling.owner[image]
         if self.clue_cell.get(partner) == image:
-            del self.clue_cell[partner]
+            self._set_clue(partner, None)
         return [partner]
 
     def _put_clue(self, rectangle: Rectangle, cell: Cell) -> list[Rectangle]:
@@ -93,29 +115,36 @@ class Draft:
         image = self._image(cell)
         partner = self.tiling.owner[image]
         freed = self._take_clue(partner)
-        self.clue_cell[rectangle], self.clue_cell[partner] = cell, image
+        self._set_clue(rectangle, cell)
+        self._set_clue(partner, image)
         return freed
 
     def _give_clues(self, rectangles: Iterable[Rectangle]) -> None:
-        rng, waiting = self.rng, list(rectangles)
-        rng.shuffle(waiting)
-        for _ in range(_PAIRING_STEPS_PER_CLUE * (len(waiting) + 10)):
+        waiting = self._unpaired_after_trying(list(rectangles))
+        for _ in range(_PAIRING_STEPS_PER_CLUE * (len(waiting) + 3)):
             if not waiting:
                 return
-            rectangle = waiting.pop()
-            if rectangle in self.clue_cell or self.tiling.owner[rectangle[:2]] != rectangle:
+            for rectangle in self._unpaired_after_trying([waiting.pop()]):
+                # Re-tiling around it or its image changes which rectangles can pair up, and how many there are.
+                cell = self.rng.choice(list(rectangle.cells()))
+                unpaired = self._retile(self.rng.choice((cell, self._image(cell))), rectangle)
+                waiting += [rectangle] if unpaired is None else unpaired
+        raise DraftError("the clues could not be placed symmetrically")
+
+    def _unpaired_after_trying(self, rectangles: list[Rectangle]) -> list[Rectangle]:
+        """Give a clue to each that is still on the board and lacks one, where that can be done."""
+        rng, owner = self.rng, self.tiling.owner
+        present = [each for each in dict.fromkeys(rectangles) if owner[each[:2]] == each]
+        for rectangle in rng.sample(present, len(present)):
+            if rectangle in self.clue_cell:
                 continue
-            top, left, height, width = rectangle
-            cell = top + rng.randrange(height), left + rng.randrange(width)
-            if not self.symmetry:
-                self.clue_cell[rectangle] = cell
-            elif chain := self._pairing_chain(rectangle):
-                for link in chain:
+            if self.symmetry:
+                for link in self._pairing_chain(rectangle):
                     self._put_clue(*link)
             else:
-                # Re-tiling changes the number of rectangles, which may be what is in the way.
-                waiting += [rectangle, *self._retile(cell)]
-        raise DraftError("the clues could not be placed symmetrically")
+                top, left, height, width = rectangle
+                self._set_clue(rectangle, (top + rng.randrange(height), left + rng.randrange(width)))
+        return [rectangle for rectangle in present if rectangle not in self.clue_cell]
 
     def _pairing_chain(self, first: Rectangle) -> list[tuple[Rectangle, Cell]]:
         """Symmetric clues are a matching of rectangles. Find a short augmenting path for it.

@@ -12,7 +12,7 @@ from shikaku_sat.puzzle.model import Cell, Rectangle, bounding_box
 Shapes = Mapping[tuple[int, int], float]
 
 # Mending a gap re-tiles the rectangles within these distances of it, each in turn.
-_MENDING_RADII = (1, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9)
+_MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
 _STEPS_PER_SEARCH = 300
 _MERGE_ODDS = 0.3
 

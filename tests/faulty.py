@@ -1,0 +1,57 @@
+"""Backends that misbehave. They are in a module of their own so that workers can import them."""
+
+import os
+import time
+
+from shikaku_sat.interfaces import Backend, Session
+
+
+class Faulty(Backend):
+    """Does its mischief at the start, or after finding one solution honestly."""
+
+    incremental = True
+
+    def __init__(self, mischief, after=0):
+        self.name, self.after = mischief, after
+
+    def start(self, formula):
+        return FaultySession(self, formula)
+
+
+class FaultySession(Session):
+    def __init__(self, backend, formula):
+        self.backend, self.formula, self.calls = backend, formula, 0
+
+    def exclude(self, values):
+        pass
+
+    def solve(self):
+        self.calls += 1
+        return self.repeats() if self.calls <= self.backend.after else getattr(self, self.backend.name)()
+
+    def repeats(self):
+        from pysat.solvers import Solver
+
+        with Solver(bootstrap_with=self.formula.clauses) as solver:
+            solver.solve()
+            return solver.get_model()
+
+    def hangs(self):
+        time.sleep(600)
+
+    def aborts(self):
+        os.write(2, b"assertion failed in the solver\n")
+        os.abort()
+
+    def eats_memory(self):
+        hoard = []
+        for _ in range(100):
+            hoard.append(b"x" * 10_000_000)
+            time.sleep(0.005)
+        self.hangs()
+
+    def says_unsat(self):
+        return None
+
+    def gives_nonsense(self):
+        return [1] * self.formula.variables

@@ -1,0 +1,135 @@
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, run
+
+import shikaku_sat as s
+
+
+def test_the_json_contract():
+    (line,) = json_lines(run("solve", "-", "--backend", "glucose", "--json", stdin="2 .\n").stdout)
+    assert isinstance(line.pop("stats"), dict)
+    assert line == {
+        "name": "stdin",
+        "rows": 1,
+        "cols": 2,
+        "status": "unique",
+        "solutions": [[{"top": 0, "left": 0, "height": 1, "width": 2}]],
+        "complete": True,
+        "cause": None,
+        "reason": None,
+        "backend": "glucose4",
+        "encoding": "reach",
+        "cardinality": "adaptive",
+        "presolve": False,
+        "verified": True,
+    }
+    assert json_lines(run("count", AMBIGUOUS, "--json").stdout)[0]["count"] == "2"
+    glucose = next(b for b in json_lines(run("backends", "--json").stdout) if b["name"] == "glucose4")
+    assert glucose["aliases"] == ["glucose"] and glucose["available"] and "reach" in glucose["encodings"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        ([SMALL], 0, "unique"),
+        ([SMALL, "--max-solutions", 1], 0, "solved, uniqueness not settled"),
+        ([AMBIGUOUS], 0, "at least 2 solutions"),
+        ([AMBIGUOUS, "--max-solutions", 0], 0, "exactly 2 solutions"),
+        ([AMBIGUOUS, "--require-unique"], 1, "multiple"),
+        (["2x2:3b2", "--backend", "z3"], 1, "add up to 5 but the board has 4"),
+        (["3x2:3a1a2a", "--backend", "kissat"], 1, "the 3 at row 1, column 1 has no room"),
+        ([SMALL, "--require-unique", "--max-solutions", 1], 2, "--require-unique"),
+        ([SMALL, "--backend", "glucos"], 2, "did you mean glucose"),
+        ([SMALL, "--backend", "glucose", "--encoding", "placement"], 2, "runs on z3, cpsat"),
+        ([SMALL, "--backend", "cadical", "--cardinality", "native"], 2, "minicard"),
+        ([SMALL, "--encoding", "area", "--cardinality", "ladder"], 2, "totalizer"),
+        ([SMALL, "--timeout", 0], 2, "above 0"),
+        ([SMALL, "--picture", "x.gif"], 2, ".svg"),
+        (["nowhere.txt"], 2, "nowhere.txt: cannot read it"),
+    ],
+)
+def test_exit_codes_and_messages(arguments, code, said):
+    done = run("solve", *arguments)
+    assert done.returncode == code and said in (done.stderr if code == 2 else done.stdout)
+
+
+def test_a_bad_puzzle_does_not_stop_the_rest(tmp_path):
+    (tmp_path / "a.txt").write_text("2 .\n\n2 . 2\n. .\n. . 2\n\n3 .\n")
+    (tmp_path / "b.bin").write_bytes(bytes(range(256)))
+    (tmp_path / "c.txt").write_text("")
+    (tmp_path / "README.md").write_text("Not a puzzle.")
+    done = run("solve", tmp_path, "--json")
+    lines = json_lines(done.stdout)
+    assert [os.path.basename(line["name"]) for line in lines] == ["a.txt", "a.txt#2", "a.txt#3", "b.bin", "c.txt"]
+    assert [line["status"] for line in lines] == ["unique", "error", "unsolvable", "error", "error"]
+    assert done.returncode == 2 and lines[1]["cause"] == "input"
+    assert re.search(r"a\.txt: line 4: ragged.*\n.*binary.*\n.*empty", done.stderr)
+    assert run("solve", tmp_path).stdout.endswith("5 puzzles: 1 unique, 1 unsolvable, 3 error\n")
+
+
+def on_a_terminal(*arguments, **env):
+    leader, follower = pty.openpty()
+    plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=follower, stderr=follower, env=plain | {"TERM": "xterm"} | env
+    )
+    os.close(follower)
+    seen = b""
+    with open(leader, "rb", buffering=0) as screen:
+        try:
+            while chunk := screen.read(4096):
+                seen += chunk
+        except OSError:
+            pass
+    assert process.wait() == 0
+    return seen.decode()
+
+
+def test_terminal_output():
+    assert "\x1b[38;5;16;48;5;" in on_a_terminal("solve", SMALL)
+    assert "\x1b" not in on_a_terminal("solve", SMALL, NO_COLOR="1") + run("solve", SMALL).stdout
+    assert "3/3" in (many := on_a_terminal("solve", EXAMPLES)) or "2/3" in many
+    narrow = run("solve", SMALL, env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert narrow.isascii() and s.parse(narrow) == s.load(SMALL)[0]
+
+
+def test_a_name_cannot_steer_the_terminal(tmp_path):
+    (path := tmp_path / "a\x1b[2J\nb.txt").write_text("2 .")
+    assert "a\\x1b[2J\\nb.txt: unique" in run("solve", path).stdout
+
+
+def test_solutions_stream_and_a_closed_pipe_is_quiet():
+    endless = s.convert(next(s.generate(20, 20, family="dominoes")), "tatham").strip()
+    process = subprocess.Popen(
+        [*COMMAND, "solve", endless, "--max-solutions", "0"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    assert any(line.startswith(b"Solution 3") for line in process.stdout)
+    process.stdout.close()
+    assert process.stderr.read() == b"" and process.wait() == 141
+
+
+def test_convert(tmp_path):
+    assert run("convert", SMALL, AMBIGUOUS, "--to", "grid").stdout == f"{SMALL.read_text()}\n{AMBIGUOUS.read_text()}"
+    assert run("convert", EXAMPLES, "--to", "json", "-o", f"{tmp_path}/out/").returncode == 0
+    assert s.load(tmp_path / "out") == s.load(EXAMPLES)
+    refused = run("convert", "-", "--to", "tatham", stdin="? .\n")
+    assert refused.returncode == 2 and "cannot hold a ? clue" in refused.stderr
+    (path := tmp_path / "p.txt").write_text("2 .\n")
+    assert run("convert", path, "--to", "json", "-o", path).returncode == 2 and path.read_text() == "2 .\n"
+
+
+def test_each_help_has_an_example():
+    commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE)
+    assert len(commands) == 16
+    for command in commands:
+        assert re.search(rf"Example: .*shikaku-sat {command}\b", run(command, "--help").stdout)
+
+
+def test_solving_imports_nothing_heavy():
+    imports = run("solve", SMALL, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "shikaku_sat.solving" in imports
+    assert not re.search(r"\| +(numpy|z3|matplotlib|ortools|fastapi|psutil|rich\.console)$", imports, re.MULTILINE)

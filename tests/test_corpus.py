@@ -1,0 +1,110 @@
+"""Published puzzles with known answers."""
+
+import json
+from collections import Counter
+from functools import cache
+from statistics import fmean
+
+import pytest
+from support import CORPUS, corpus_table, needs_corpus
+
+import shikaku_sat as s
+from shikaku_sat.formats.answers import read_answers
+from shikaku_sat.formats.sources import entries
+from shikaku_sat.puzzle.candidates import find_candidates
+
+pytestmark = needs_corpus
+
+
+@cache
+def puzzle_at(name):
+    (puzzle,) = s.load(CORPUS / name)
+    return puzzle
+
+
+def answers(*folders):
+    rows = [row for row in corpus_table("answers.tsv") if row["file"].startswith(folders)]
+    assert rows
+    return rows
+
+
+@pytest.mark.parametrize("backend", ["auto", "glucose", "cadical", "kissat", "z3"])
+def test_published_puzzles(backend):
+    for row in answers("janko", "simonis", "examples"):
+        result = s.solve(puzzle_at(row["file"]), backend=backend, max_solutions=0)
+        assert (result.status, len(result.solutions)) == (row["status"], int(row["solutions"])), row["file"]
+
+
+def test_large_and_hard_puzzles():
+    for row in answers("large/mixed-100.", "large/mixed-316", "large/big", "hard/bottleneck", "hard/equal-6-48"):
+        assert s.solve(puzzle_at(row["file"])).status == row["status"], row["file"]
+
+
+def test_every_known_count():
+    for row in answers(""):
+        if row["solutions"]:
+            assert s.count(puzzle_at(row["file"])).count == int(row["solutions"]), row["file"]
+    assert s.count(puzzle_at("large/mixed-316.txt")).count > 10**50
+
+
+def test_files_as_people_published_them():
+    for name, expected in json.loads((CORPUS / "files" / "expected.json").read_text()).items():
+        found = list(entries([CORPUS / "files" / name]))
+        read = [s.convert(each) for each in found if isinstance(each, s.Puzzle)]
+        if expected["must"] == "read":
+            assert read == expected["puzzles"] and len(read) == len(found), name
+        else:
+            assert set(read) <= set(expected["puzzles"]), name
+
+
+def test_pzprjs_answers():
+    puzzles = s.load(path := CORPUS / "files" / "pzprjs" / "pzprv3.txt")
+    rules = [s.check(puzzles[0], answer).rule for answer in read_answers(path.read_text(), puzzles)]
+    assert all(rules[:5]) and rules[4:] == ["stray_border", None]
+
+
+def test_simonis_table():
+    grades = {"easy": [], "medium": [], "hard": []}
+    for row in corpus_table("simonis-table.tsv"):
+        puzzle = puzzle_at(row["file"])
+        told, candidates = s.explain(puzzle), find_candidates(puzzle)
+        covering = Counter(cell for own in candidates for rectangle in own for cell in rectangle.cells())
+        ours = {
+            "K": len(puzzle.clues),
+            "Fix": sum(len(own) == 1 for own in candidates),
+            "Alt": told.candidates,
+            "Cov": list(covering.values()).count(1),
+            "Ini": told.open_after["cover"],
+        }
+        assert ours == {column: int(row[column]) for column in ours}, row["file"]
+        assert told.open_after["subset"] <= int(row["Sub"]) and told.open_after["lookahead"] == 0
+        grades.get(row["grade"], []).append(list(s.Grade).index(told.grade))
+    assert fmean(grades["easy"]) < fmean(grades["medium"]) < fmean(grades["hard"])
+
+
+def test_flow_refutes_every_bottleneck():
+    for row in answers("hard/bottleneck"):
+        told = s.explain(puzzle_at(row["file"]))
+        assert told.conflict.kind == told.steps[-1].rule == "flow"
+        assert sum(clue.area for clue in told.conflict.clues) > len(told.conflict.cells)
+
+
+def test_certificates(tmp_path):
+    for row in answers("simonis", "hard/bottleneck-10"):
+        certificate = s.prove(puzzle_at(row["file"]), tmp_path)
+        assert certificate.verified and certificate.status == row["status"]
+
+
+def test_reach_stays_small_on_big_clues():
+    text = s.export(puzzle_at("large/big-clues-200.txt"), encoding="reach")
+    assert int(text.split("\np cnf ")[1].split(maxsplit=2)[1]) < 2_000_000
+
+
+def test_generated_clues_are_like_published_ones():
+    def shares(puzzles):
+        sizes = Counter(clue.area for puzzle in puzzles for clue in puzzle.clues)
+        return Counter({area: count / sizes.total() for area, count in sizes.items()})
+
+    published = shares(puzzle_at(row["file"]) for row in answers("janko"))
+    ours = shares(s.generate(15, 15, count=60, seed=0))
+    assert (published - ours).total() < 0.15

@@ -1,0 +1,174 @@
+"""Exports, read by programs that we did not write, and their answers read back."""
+
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+from pysat.formula import CNF
+from pysat.solvers import Solver
+from support import AMBIGUOUS, EXAMPLES, SMALL, as_sets, brute_force, json_lines, program, random_puzzle, run
+
+import shikaku_sat as s
+from shikaku_sat.formula.cardinality import METHODS, ONLY_EXACTLY_ONE
+from shikaku_sat.puzzle.model import renamed
+
+BOOLEAN = ["cover", "reach", "area", "regular"]
+PUZZLES = [
+    *s.load(EXAMPLES)[:2],
+    s.parse("2 . #\n? . 1\n"),
+    s.parse("3 . 1\n. 2 .\n"),
+    s.parse("3 .\n"),
+    s.parse("1"),
+    s.Puzzle(1, 1, [], [(0, 0)]),
+]
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout
+
+
+def minisat(path):
+    output_of(program("minisat"), path, result := path.with_suffix(".out"))
+    return result.read_text()
+
+
+def z3(path):
+    import z3
+
+    context = z3.Context()
+    try:
+        return z3.Z3_eval_smtlib2_string(context.ref(), path.read_text())
+    except z3.Z3Exception as error:
+        # (get-model) after unsat.
+        return error.value.decode()
+
+
+def cvc5(path):
+    cvc5 = pytest.importorskip("cvc5")
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("strict-parsing", "true")
+    parser = cvc5.InputParser(solver)
+    parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, str(path))
+    said = ""
+    while not (command := parser.nextCommand()).isNull():
+        said += command.invoke(solver, parser.getSymbolManager())
+    return said
+
+
+SOLVERS = {
+    "cadical": ("dimacs", lambda path: output_of(program("cadical"), "--strict", path)),
+    "minisat": ("dimacs", minisat),
+    "clasp": ("opb", lambda path: output_of(program("clasp"), path)),
+    "z3": ("smtlib", z3),
+    "cvc5": ("smtlib", cvc5),
+}
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_round_trips(name, tmp_path):
+    (to, solver), path = SOLVERS[name], tmp_path / "formula"
+    recipes = [(encoding, None) for encoding in BOOLEAN]
+    recipes += {"smtlib": [("placement", None), ("area", "native")], "opb": [("reach", "totalizer")]}.get(to, [])
+
+    def ask(puzzle, **options):
+        path.write_text(formula := s.export(puzzle, to, **options))
+        return s.decode(formula, solver(path))
+
+    for (encoding, method), presolve, puzzle in product(recipes, [False, True], PUZZLES):
+        options, solutions = {"encoding": encoding, "cardinality": method, "presolve": presolve}, brute_force(puzzle)
+        first = ask(puzzle, **options)
+        assert (first.status, first.verified) == (("solved", True) if solutions else ("unsolvable", False)), options
+        if solutions:
+            second = ask(puzzle, **options, block=first.solutions[0])
+            assert (second.status, second.verified) == (
+                ("unique", False) if len(solutions) == 1 else ("multiple", True)
+            )
+            assert as_sets(second.solutions) <= solutions
+
+
+@pytest.mark.parametrize(("encoding", "method"), list(product(BOOLEAN, METHODS[1:])))
+def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
+    if encoding == "area" and method in ONLY_EXACTLY_ONE:
+        with pytest.raises(s.UsageError, match="exactly-k"):
+            s.export(PUZZLES[0], encoding=encoding, cardinality=method)
+        return
+    for puzzle in [*map(random_puzzle, range(25)), next(s.generate(4, 5, family="dominoes"))]:
+        text = s.export(puzzle, encoding=encoding, cardinality=method)
+        (shown,) = ({*map(int, line.split()[3:-1])} for line in text.splitlines() if line.startswith("c p show"))
+        models = 0
+        with Solver(bootstrap_with=CNF(from_string=text).clauses) as solver:
+            while solver.solve():
+                models += 1
+                solver.add_clause([-literal for literal in solver.get_model() if abs(literal) in shown])
+        assert models == len(brute_force(puzzle))
+
+
+@pytest.mark.parametrize("name", ["cadical", "minisat", "clasp", "z3"])
+def test_damaged_input_to_decode_is_refused(name, tmp_path):
+    (to, solver), path = SOLVERS[name], tmp_path / "formula"
+    path.write_text(formula := s.export(s.load(SMALL)[0], to))
+    output = solver(path)
+    model_end = max(output.rfind(mark) for mark in {"dimacs": [" 0\n"], "opb": ["x1"], "smtlib": [")"]}[to])
+    with pytest.raises(s.InputError, match="cut short"):
+        s.decode(formula, output[: model_end - 3])
+    with pytest.raises(s.InputError, match="another formula"):
+        s.decode(s.export(s.load(EXAMPLES)[2], to), output)
+    with pytest.raises(s.InputError, match="cut short"):
+        s.decode(formula[: formula.rindex("\n", 0, -60) + 1], "s UNSATISFIABLE\n")
+    with pytest.raises(s.InputError, match="not written by"):
+        s.decode("p cnf 1 1\n1 0\n", output)
+    assert s.decode(formula, "s UNKNOWN\n").status == "unknown"
+
+
+@pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
+def test_exports_are_reproducible_and_keep_names_as_text(to):
+    assert len({run("export", SMALL, "--to", to, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}) == 1
+    name = "a\n0\np cnf 1 1\r(assert false)\u2028é"
+    text = s.export(renamed(PUZZLES[0], name), to)
+    assert text.isascii() and len(text.splitlines()) == len(s.export(PUZZLES[0], to).splitlines())
+    assert s.decode(text, "unsat").puzzle.name == name
+
+
+def test_the_commands(tmp_path):
+    assert run("export", EXAMPLES, EXAMPLES, "-o", tmp_path / "set").returncode == 0
+    assert len(list((tmp_path / "set").glob("*.cnf"))) == 6
+    assert run("export", EXAMPLES).returncode == 2
+    (answer := tmp_path / "answer").write_text(run("solve", SMALL).stdout)
+    formula = tmp_path / "f.cnf"
+    assert run("export", SMALL, "--block", answer, "-o", formula).returncode == 0
+    done = run("decode", formula, "-", "--json", stdin=output_of(program("cadical"), formula))
+    assert (
+        done.returncode == 0 and json_lines(done.stdout)[0].items() >= {"status": "unique", "verified": False}.items()
+    )
+    before = formula.read_text()
+    answer.write_text("a a\na a\n")
+    wrong = run("export", AMBIGUOUS, "--block", answer, "-o", formula)
+    assert wrong.returncode == 2 and "two clues" in wrong.stderr and formula.read_text() == before
+
+
+@pytest.mark.parametrize("command", ["cadical -q {}", "cadical", "minisat {} {out}"])
+def test_an_outside_solver_is_a_backend(command):
+    program(command.split()[0])
+    for puzzle in PUZZLES:
+        assert as_sets(s.iter_solutions(puzzle, solver_command=command)) == brute_force(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        ("print('s SATISFIABLE'); print('v 1 0')", "wrong model"),
+        ("print('s SATISFIABLE'); print('v 1 2')", "cut short"),
+        ("print('s UNSATISFIABLE', flush=True); import os; os.abort()", "signal 6"),
+        ("print('hello')", "no verdict"),
+    ],
+)
+def test_a_broken_outside_solver_gives_unknown(script, why):
+    result = s.solve(PUZZLES[0], solver_command=f'{sys.executable} -c "{script}" {{}}')
+    assert (result.status, result.cause) == ("unknown", "crash") and why in result.reason
+
+
+def test_a_solver_command_gets_no_shell(tmp_path):
+    done = run("solve", SMALL, "--solver-command", f"echo {{}} > {tmp_path}/made; $(true)")
+    assert done.returncode == 3 and not list(tmp_path.iterdir())
+    assert "no program" in run("solve", SMALL, "--solver-command", "no-such-solver {}").stderr

@@ -1,0 +1,57 @@
+import os
+
+import pytest
+from support import AMBIGUOUS, SMALL, json_lines, run
+
+import shikaku_sat as s
+
+BOTTLENECK = next(s.generate(6, 14, family="bottleneck", seed=0))
+
+
+@pytest.mark.parametrize("backend", [b["name"] for b in s.list_backends() if b["proofs"] and b["available"]])
+def test_every_prover_gives_proofs_that_verify(backend, tmp_path):
+    expert = next(s.generate(12, 12, difficulty="expert", seed=1))
+    for puzzle, status in [
+        (BOTTLENECK, "unsolvable"),
+        (expert, "unique"),
+        (s.parse("1"), "unique"),
+        (s.parse("3 ."), "unsolvable"),
+    ]:
+        made = s.prove(puzzle, tmp_path, backend=backend)
+        assert (made.status, made.verified) == (status, True), made.reason
+        assert s.verify(tmp_path).status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "why"),
+    [
+        ("proof.drat", lambda text: "0\n", "rejects the proof"),
+        ("proof.drat", lambda text: "\n".join(text.splitlines()[:5]) + "\n", "rejects the proof"),
+        ("proof.drat", lambda text: "garbage\n" + text[: len(text) // 9], "rejects the proof"),
+        ("formula.cnf", lambda text: text[: text.rindex("\n", 0, -1)] + "\n0\n", "not part of this puzzle"),
+        ("certificate.json", lambda text: text.replace("unsolvable", "unique"), "claims something other"),
+    ],
+)
+def test_a_damaged_certificate_is_rejected(name, damage, why, tmp_path):
+    assert s.prove(BOTTLENECK, tmp_path).verified
+    (tmp_path / name).write_text(damage((tmp_path / name).read_text()))
+    again = s.verify(tmp_path)
+    assert (again.verified, again.status) == (False, "unknown") and why in again.reason
+
+
+@pytest.mark.parametrize(("says", "code"), [("s VERIFIED", 0), ("s NOT VERIFIED", 3)])
+def test_drat_trim_is_preferred_and_only_its_word_counts(says, code, tmp_path):
+    (stand_in := tmp_path / "drat-trim").write_text(f"#!/bin/sh\ntest -s $1 -a -s $2 && echo '{says}'\nexit 1\n")
+    stand_in.chmod(0o755)
+    done = run("prove", SMALL, "-o", tmp_path / "out", env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert done.returncode == code and "drat-trim" in done.stdout and (tmp_path / "out").exists() == (code == 0)
+
+
+def test_the_commands(tmp_path):
+    assert run("prove", SMALL, "-o", tmp_path / "a").returncode == run("verify", tmp_path / "a").returncode == 0
+    assert run("check", SMALL, tmp_path / "a" / "certificate.json").returncode == 0
+    ambiguous = run("prove", AMBIGUOUS, "-o", tmp_path / "b", "--json")
+    assert ambiguous.returncode == 1 and len(json_lines(ambiguous.stdout)[0]["solutions"]) == 2
+    assert not (tmp_path / "b").exists()
+    refused = run("prove", SMALL, "-o", tmp_path / "c", "--backend", "maplesat")
+    assert refused.returncode == 2 and "glucose4" in refused.stderr

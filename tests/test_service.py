@@ -1,0 +1,203 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from support import AMBIGUOUS, SMALL, is_gone, json_lines, run, wait_for
+
+import shikaku_sat as s
+
+pytest.importorskip("fastapi")
+serving = pytest.importorskip("serving").serving
+
+TEXT = SMALL.read_text()
+ENDLESS = {"puzzle": s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham"), "backend": "cadical"}
+
+
+@pytest.fixture(scope="module")
+def api():
+    with serving("--max-body", 50_000, "--max-cells", 5_000, "--timeout", 20) as client:
+        yield client
+
+
+def gauge(client, name):
+    return float(client.get("/metrics").text.split(f"\nshikaku_{name} ")[1].split()[0])
+
+
+def test_answers_are_what_json_prints(api):
+    for route in ("solve", "count", "explain"):
+        (printed,) = json_lines(run(route, SMALL, "--json").stdout)
+        served = api.post(f"/v1/{route}", json={"puzzle": TEXT}).json()
+        assert served | {"name": 0, "stats": 0} == printed | {"name": 0, "stats": 0}
+    assert api.get("/v1/backends").json() == json_lines(run("backends", "--json").stdout)
+
+
+def test_each_route(api):
+    def post(route, **body):
+        response = api.post(f"/v1/{route}", json=body)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    as_json = json.loads(post("convert", puzzle=TEXT, to="json")["text"])
+    solved = post("solve", puzzle=as_json, backend="z3", encoding="placement")
+    assert (solved["status"], solved["backend"]) == ("unique", "z3")
+    assert post("check", puzzle=TEXT, answer=solved["solutions"][0])["valid"]
+    assert post("check", puzzle=TEXT, answer=solved["solutions"][0][1:])["rule"] == "gap"
+    assert len(post("explain", puzzle=TEXT, answer=solved["solutions"][0][1:])["steps"]) == 1
+    assert s.decode(post("export", puzzle=TEXT, block=solved["solutions"][0])["text"], "UNSAT").status == "unique"
+    assert post("generate", rows=6, cols=7, seed=0, count=2)["text"] == s.convert(s.generate(6, 7, seed=0, count=2))
+    capped = post("solve", puzzle=s.convert(next(s.generate(8, 8, family="dominoes"))), max_solutions=0)
+    assert (len(capped["solutions"]), capped["complete"]) == (100, False)
+    assert post("solve", **ENDLESS, timeout=0.2).items() >= {"status": "unknown", "cause": "timeout"}.items()
+    assert post("solve", **ENDLESS, memory=1).items() >= {"status": "unknown", "cause": "memory"}.items()
+    assert 'shikaku_requests_total{code="200",route="/v1/solve"}' in api.get("/metrics").text
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "why"),
+    [
+        ("solve", {"puzzle": "2 .\n. . 2\n. . 2"}, 422, "line 1: ragged"),
+        ("solve", {"puzzle": str(SMALL)}, 422, "line 1"),
+        ("solve", {"puzzle": "http://127.0.0.1/p.txt"}, 422, "never fetched"),
+        ("solve", {"puzzle": "2 .", "solver_command": "true"}, 422, "solver_command"),
+        ("solve", {"puzzle": "2 .", "backend": "command:true"}, 422, "unknown backend"),
+        ("solve", {"puzzle": "2 .", "timeout": "soon"}, 422, "timeout"),
+        ("solve", {"puzzle": "2 .\n\n2 ."}, 422, "2 puzzles"),
+        ("solve", {"puzzle": "\ud800"}, 422, ""),
+        ("solve", {}, 422, "puzzle"),
+        ("solve", {"puzzle": "2 .", "max_solutions": 101}, 413, "100 solutions"),
+        ("solve", {"puzzle": ". " * 3000 + "\n" + ". " * 3000}, 413, "5,000 cells"),
+        ("solve", {"puzzle": "." * 50_001}, 413, "50,000 bytes"),
+        ("generate", {"rows": 100, "cols": 100}, 413, "cells"),
+        ("solve", '{"puzzle": ', 400, "not valid JSON"),
+        ("solve", "[" * 20_000, 400, ""),
+        ("nothing", {}, 404, ""),
+        ("backends", {}, 405, ""),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_bad_requests_get_one_error_shape(api, route, body, status, why):
+    content = body if isinstance(body, str) else json.dumps(body)
+    response = api.post(f"/v1/{route}", content=content, headers={"Content-Type": "application/json"})
+    assert response.status_code == status
+    assert response.json()["error"].keys() == {"code", "message"} and why in response.json()["error"]["message"]
+
+
+def test_a_chunked_body_is_limited_too(api):
+    response = api.post("/v1/solve", content=iter([b" " * 30_000] * 2), headers={"Content-Type": "application/json"})
+    assert response.status_code == 413 and "content-length" not in response.request.headers
+    assert api.post("/v1/solve", data={"puzzle": "2 ."}).status_code == 415
+
+
+def test_crashes_disconnects_and_a_full_queue():
+    with serving("--jobs", 1, "--queue", 1, "--timeout", 90) as client, ThreadPoolExecutor(2) as threads:
+        doomed = threads.submit(client.post, "/v1/solve", json=ENDLESS)
+        wait_for(lambda: gauge(client, "workers_busy"))
+        waiting = threads.submit(client.post, "/v1/solve", json={"puzzle": TEXT})
+        wait_for(lambda: gauge(client, "queue_length"))
+        refused = client.post("/v1/solve", json={"puzzle": TEXT})
+        assert refused.status_code == 503 and refused.headers["Retry-After"] and client.get("/healthz").is_success
+        (worker,) = psutil.Process(client.process.pid).children()
+        before = worker.cpu_times().user
+        wait_for(lambda: worker.cpu_times().user > before + 0.2)
+        worker.kill()
+        assert doomed.result().json()["cause"] == "crash" and waiting.result().json()["status"] == "unique"
+
+        (worker,) = psutil.Process(client.process.pid).children()
+        body = json.dumps(ENDLESS)
+        with socket.create_connection(("127.0.0.1", client.base_url.port)) as leaver:
+            head = (
+                f"POST /v1/solve HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+            )
+            leaver.sendall(f"{head}\r\n\r\n{body}".encode())
+            before = worker.cpu_times().user
+            wait_for(lambda: worker.cpu_times().user > before + 0.2)
+        wait_for(lambda: is_gone(worker), 30)
+        assert client.post("/v1/solve", json={"puzzle": TEXT}).json()["status"] == "unique"
+
+
+def test_sigterm_finishes_what_is_running():
+    with serving("--timeout", 2) as client, ThreadPoolExecutor(1) as threads:
+        running = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 1000})
+        wait_for(lambda: gauge(client, "workers_busy"))
+        family = psutil.Process(client.process.pid).children()
+        client.process.terminate()
+        assert running.result().json()["reason"] == "the time limit of 2 s ran out"
+        assert client.process.wait(timeout=30) == 0 and all(map(is_gone, family))
+
+
+def test_token_and_cors(api):
+    origin = {"Origin": "https://example.org"}
+    assert "access-control-allow-origin" not in api.get("/v1/backends", headers=origin).headers
+    with serving("--cors-origin", origin["Origin"], SHIKAKU_SAT_TOKEN="sesame") as client:
+        for header, status in (("", 401), ("Bearer wrong", 401), ("Bearer sesame", 200)):
+            response = client.post("/v1/count", json={"puzzle": TEXT}, headers=origin | {"Authorization": header})
+            assert response.status_code == status and response.headers["access-control-allow-origin"]
+        assert [client.get(path).status_code for path in ("/", "/healthz", "/metrics")] == [200, 200, 401]
+
+
+def test_binding_beyond_loopback_is_refused_without_a_token():
+    done = run("serve", "--host", "0.0.0.0", "--port", 0, env={"SHIKAKU_SAT_TOKEN": ""})
+    assert done.returncode == 2 and "--allow-unauthenticated" in done.stderr
+
+
+def test_schemathesis_finds_no_server_error(tmp_path):
+    pytest.importorskip("schemathesis")
+    command = [shutil.which("schemathesis", path=os.path.dirname(sys.executable)), "run"]
+    checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
+    options = ["--checks", checks, "--seed", "1", "--max-examples", "25", "--phases", "examples,fuzzing"]
+    with serving("--timeout", 1, "--max-cells", 2_500) as client:
+        done = subprocess.run(
+            [*command, f"{client.url}/openapi.json", *options], cwd=tmp_path, capture_output=True, text=True
+        )
+    assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_the_page(api, page):
+    from playwright.sync_api import expect
+
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(api.url)
+    verdict = page.locator("#verdict")
+    page.get_by_role("button", name="Solve").click()
+    expect(verdict).to_contain_text("Unique")
+
+    page.get_by_label("Paste a puzzle or link").fill(AMBIGUOUS.read_text())
+    page.get_by_label("Backend").select_option("z3")
+    page.get_by_label("Encoding").select_option("placement")
+    page.get_by_role("button", name="Solve").click()
+    expect(verdict).to_contain_text("Ambiguous")
+    expect(page.locator("#board .marked")).to_have_count(4)
+
+    # By keyboard alone: move the second 2 up beside the first, and solve.
+    page.get_by_label("row 1, column 1").focus()
+    for key in ("ArrowRight", "2", "ArrowDown", "Backspace", "Enter"):
+        page.keyboard.press(key)
+    expect(verdict).to_contain_text("Unique")
+
+    page.get_by_label("Difficulty").select_option("medium")
+    page.get_by_role("button", name="Generate").click()
+    expect(page.locator("#board input")).to_have_count(100)
+    page.get_by_role("button", name="Explain").click()
+    expect(verdict).to_contain_text("Grade: medium")
+    page.get_by_role("button", name="Next").press("Enter")
+    expect(page.locator("#caption")).to_contain_text("Step 2 of")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_label("Encoding").select_option("reach")
+    for name, mark in (("DIMACS", "p cnf"), ("SVG", "<svg")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download {name}").click()
+        assert mark in download.value.path().read_text()
+
+    page.get_by_label("Paste a puzzle or link").fill("2 .\n. <b>")
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("'<b>'")
+    assert all(url.startswith((api.url, "blob:", "data:")) for url in requests)
