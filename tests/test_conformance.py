@@ -11,7 +11,9 @@ import shikaku_sat as s
 from shikaku_sat import Puzzle
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.formula.cardinality import METHODS
+from shikaku_sat.puzzle.candidates import find_candidates
 from shikaku_sat.solving.enumeration import Stats, by_blocking
+from shikaku_sat.solving.guided import guided_tiling
 from shikaku_sat.solving.plan import MismatchError, make_plan
 
 CORNER_CASES = [
@@ -85,7 +87,9 @@ def test_auto_on_a_thousand_puzzles():
         assert s.solve(puzzle).status == ["unsolvable", "unique", "multiple"][min(len(expected), 2)]
 
 
-def test_auto_loses_and_repeats_nothing_when_its_search_hands_over(monkeypatch):
+@pytest.mark.parametrize("guided_from", [0, 10**9])
+def test_auto_loses_and_repeats_nothing_when_its_search_hands_over(monkeypatch, guided_from):
+    monkeypatch.setattr("shikaku_sat.solving.auto._GUIDED_FROM", guided_from)
     monkeypatch.setattr("shikaku_sat.solving.auto._PATIENCE", 0)
     handed_over = 0
     for puzzle in s.generate(6, 8, family="equal-area", area=4, count=120, seed=0):
@@ -93,3 +97,14 @@ def test_auto_loses_and_repeats_nothing_when_its_search_hands_over(monkeypatch):
         handed_over += "variables" in result.stats
         assert as_sets(result.solutions) == as_sets(s.iter_solutions(puzzle, backend="dfs"))
     assert handed_over > 10
+
+
+def test_the_guided_search_finds_a_tiling_just_when_there_is_one(monkeypatch):
+    monkeypatch.setattr("shikaku_sat.solving.guided._FIRST_CONFLICTS", 4)
+    verdicts = Counter()
+    for puzzle in (random_puzzle(seed, 7) for seed in range(400)):
+        if puzzle.clues and all(candidates := find_candidates(puzzle)):
+            expected, tiling = brute_force(puzzle), guided_tiling(puzzle, candidates, Stats())
+            assert frozenset(tiling) in expected if expected else tiling is None
+            verdicts[bool(expected)] += 1
+    assert min(verdicts[True], verdicts[False]) > 20

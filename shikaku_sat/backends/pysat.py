@@ -51,11 +51,11 @@ class PySatSession(Session):
     def __init__(self, backend: PySat, formula: BooleanFormula, with_proof: bool) -> None:
         from pysat.solvers import Solver
 
-        self._variables = formula.variables
+        self._variables, self._budgeted = formula.variables, False
         self._solver = Solver(name=backend.name, **({"with_proof": True} if with_proof else {}))
-        self._add_clauses = _clause_loader(backend, self._solver.solver)
+        self.add_clauses = _clause_loader(backend, self._solver.solver)
         # maplesat crashes on a formula with no variables.
-        self._add_clauses(formula.clauses or [(1, -1)])
+        self.add_clauses(formula.clauses or [(1, -1)])
         for k, literals in formula.exactly:
             self._solver.add_atmost(list(literals), k)
             if k == 1:
@@ -64,24 +64,34 @@ class PySatSession(Session):
                 self._solver.add_atmost([-literal for literal in literals], len(literals) - k)
 
     def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
-        # Plain solve() is right only because nothing here sets a budget or calls interrupt():
-        # after either, several solvers answer False for "gave up".
+        # After a budget or an interrupt(), several solvers answer False here for "gave up".
+        assert not self._budgeted
+        satisfiable = self._interruptibly(self._solver.solve, assumptions)
+        if satisfiable is None:
+            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
+        return self.model() if satisfiable else None
+
+    def solve_until(self, total_conflicts: int, assumptions: Sequence[int]) -> bool | None:
+        """Whether there is a model; None if the session reaches this many conflicts first."""
+        self._budgeted = True
+        self._solver.conf_budget(max(1, total_conflicts - self.statistics()["conflicts"]))
+        return self._interruptibly(self._solver.solve_limited, assumptions)
+
+    def _interruptibly(self, solve: Callable[..., bool | None], assumptions: Sequence[int]) -> bool | None:
         try:
-            satisfiable = self._solver.solve(assumptions=assumptions)
+            return solve(assumptions=assumptions)
         except Exception as error:
             # An interrupted solver can hang when it is deleted, so it is left to leak.
             vars(self._solver.solver).update(dict.fromkeys(vars(self._solver.solver)))
             reraise_interrupt(error)
-        if satisfiable is None:
-            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
-        if not satisfiable:
-            return None
+
+    def model(self) -> Model:
         # Models stop at the highest variable that a clause uses.
         model: list[int] = self._solver.get_model() or []
         return model + [0] * (self._variables - len(model))
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        self._add_clauses([blocking_clause(values)])
+        self.add_clauses([blocking_clause(values)])
 
     def core(self) -> list[int]:
         """After a failed solve, the assumptions that it needed."""

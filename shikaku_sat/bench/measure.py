@@ -81,7 +81,8 @@ def _warm_up(plan: Plan) -> None:
         _warm.add(key)
         plan.backend.load()
         if plan.recipe.presolve:
-            import shikaku_sat.deduction.arrays  # noqa: F401
+            import shikaku_sat.deduction.weights
+            import shikaku_sat.solving.guided  # noqa: F401
         if plan.backend.distribution:
             list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), plan, 2))
 

@@ -76,7 +76,9 @@ class Draft:
             return None
         old, new = changed
         self._journal = []
-        unpaired = self._unpaired_after_trying([freed for each in old for freed in self._take_clue(each)] + [*new, *needy])
+        unpaired = self._unpaired_after_trying(
+            [freed for each in old for freed in self._take_clue(each)] + [*new, *needy]
+        )
         if len(unpaired) <= 1:
             return unpaired
         self.tiling.lay(old)

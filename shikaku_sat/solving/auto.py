@@ -6,14 +6,19 @@ from shikaku_sat.deduction.masks import MaskBoard, SearchStalledError
 from shikaku_sat.deduction.matching import Sharing, demand
 from shikaku_sat.deduction.presolve import presolve
 from shikaku_sat.deduction.regions import Region, cut_out, shifted
+from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.enumeration import Stats, Tiling, Tilings, by_blocking
-from shikaku_sat.solving.plan import AUTO_PLAN, Plan
+from shikaku_sat.solving.plan import AUTO_PLAN, Plan, make_plan
 
 # Dead ends that the plain search may meet before clause learning is worth its set-up.
 _PATIENCE = 40
 # From this many clues, a failed search costs more than checking the flow first.
 _FLOW_FIRST_FROM = 150
+# From this many candidates, weighing them first repays its time and the import of NumPy.
+_GUIDED_FROM = 2_000
+# Below that, building the formula is most of the work, and this one is the quickest to build.
+_SMALL_REGION_PLAN = make_plan("minicard", "cover")
 
 
 def auto_tilings(puzzle: Puzzle, plan: Plan, stats: Stats) -> Iterator[Tiling]:
@@ -96,8 +101,25 @@ def region_tilings(puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats
             return
     part, candidates, (top, left) = cut_out(puzzle.clues, region)
     known = [shifted(tiling, -top, -left) for tiling in known]
-    for found in by_blocking(part, candidates, plan, Stats() if stats is None else stats, known):
+    for found in _by_solver(part, candidates, plan, Stats() if stats is None else stats, known):
         yield shifted(found, top, left)
+
+
+def _by_solver(puzzle: Puzzle, candidates: Candidates, plan: Plan, stats: Stats, known: list[Tiling]) -> Tilings:
+    if plan.tuned and sum(map(len, candidates)) < _GUIDED_FROM:
+        plan = _SMALL_REGION_PLAN
+    elif plan.tuned:
+        from shikaku_sat.solving.guided import guided_tiling, neighbouring_tiling
+
+        if not known:
+            if (first := guided_tiling(puzzle, candidates, stats)) is None:
+                return
+            known.append(first)
+            yield first
+        if len(known) == 1 and (second := neighbouring_tiling(puzzle, candidates, known[0])):
+            known.append(second)
+            yield second
+    yield from by_blocking(puzzle, candidates, plan, stats, known)
 
 
 def _is_unbalanced(puzzle: Puzzle, region: Region) -> bool:
