@@ -1,0 +1,41 @@
+"""Time for each unique puzzle, against Simon Tatham's generator (Debian's sgt-puzzles)."""
+
+import os
+import shutil
+import subprocess
+from functools import partial
+
+from timing import heading, in_turns, row, shown
+
+import shikaku_sat as s
+
+
+def ours(side: int, count: int, **options: str) -> None:
+    list(s.generate(side, side, count=count, seed=1, **options))
+
+
+def main() -> None:
+    program = shutil.which("sgt-rect", path=f"{os.environ['PATH']}:/usr/games")
+    if not program:
+        raise SystemExit("sgt-rect is not installed")
+    ours(70, 1)
+    heading("board", "sgt-rect", "ours", "times faster")
+    for side, count in ((15, 200), (50, 10), (100, 3)):
+        command = [program, "--generate", str(count), f"{side}x{side}"]
+        their_time, our_time = in_turns([partial(subprocess.check_output, command), partial(ours, side, count)], 1)
+        row(f"{side}x{side}", shown(their_time / count), shown(our_time / count), f"{their_time / our_time:.2f}")
+
+    heading("board", "ours", "per cell, against 50x50")
+    sizes = {50: 36, 100: 9, 200: 2, 300: 1}
+    times = in_turns([partial(ours, side, count) for side, count in sizes.items()], 1)
+    for (side, count), taken in zip(sizes.items(), times, strict=True):
+        row(f"{side}x{side}", shown(taken / count), f"{taken / count / side**2 / (times[0] / 36 / 50**2):.2f}")
+
+    heading("15x15", "ours", "against ungraded")
+    base, *times = in_turns([partial(ours, 15, 30), *(partial(ours, 15, 30, difficulty=g) for g in s.Grade)], 1)
+    for grade, taken in zip(s.Grade, times, strict=True):
+        row(grade, shown(taken / 30), f"{taken / base:.1f}")
+
+
+if __name__ == "__main__":
+    main()
