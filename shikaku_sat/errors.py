@@ -42,7 +42,11 @@ class WrongModelError(CutShortError):
 
 
 class InternalError(ShikakuError):
-    """A bug in shikaku_sat or in a solver, such as a solution that breaks the rules."""
+    """A bug in shikaku_sat or in a solver."""
+
+
+class WrongAnswerError(InternalError):
+    """A solver's answer breaks the rules, or was already excluded."""
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:

@@ -50,6 +50,10 @@ class FaultySession(Session):
             time.sleep(0.005)
         self.hangs()
 
+    def hoards_and_repeats(self):
+        FaultySession.hoard = b"x" * 150_000_000
+        return self.repeats()
+
     def says_unsat(self):
         return None
 

@@ -133,3 +133,26 @@ def test_solving_imports_nothing_heavy():
     imports = run("solve", SMALL, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "shikaku_sat.solving" in imports
     assert not re.search(r"\| +(numpy|z3|matplotlib|ortools|fastapi|psutil|rich\.console)$", imports, re.MULTILINE)
+
+
+def test_no_output_overwrites_an_input(tmp_path):
+    for name in ("p.csv", "p.cnf"):
+        (tmp_path / name).write_text("2,.\n")
+    for arguments in (
+        ["bench", ".", "--csv", "p.csv"],
+        ["bench", "p.csv", "--html", "p.csv"],
+        ["export", "p.cnf", "-o", "./"],
+    ):
+        assert "is also an input" in run(*arguments, cwd=tmp_path).stderr
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"2,.\n"}
+
+
+def test_converted_neighbours_stay_apart(tmp_path):
+    run("convert", "2x1:3a", "2x1:1a", "-o", tmp_path / "both")
+    assert s.load(tmp_path / "both") == [s.parse("2x1:3a"), s.parse("2x1:1a")]
+
+
+@pytest.mark.parametrize("arguments", [["prove", "-o", "c"], ["repair"], ["check", "a"], ["decode", "a"], ["count"]])
+def test_an_unreadable_puzzle_still_gets_its_line(arguments):
+    done = run(arguments[0], "nowhere", *arguments[1:], "--json")
+    assert done.returncode == 2 and json_lines(done.stdout)[0].items() >= {"name": "nowhere", "status": "error"}.items()

@@ -88,6 +88,10 @@ REFUSALS = {
     "0 1 6\n0 3 3\n2 0 3\n": "triples",
     "3 4\n0 1 6\n0 3 3\n2 0 3\n": "triples",
     "3 3\n0 1 3\n1 2 3\n2 0 3\n1 1 4\n": "cut short",
+    "0 0 2\n1 1 2\n": "triples",
+    "3x3\n0 0 3\n1 1 3\n2 2 3\n": "triples",
+    "oo 4\n? .\n. .\n": "line 1: 'oo'",
+    "shikaku/2/2/2g2g,shikaku/2/2/2h2": "2 puzzles",
     "row,col,area\n1,2,6\n1,4,3\n3,1,3\n": "triples",
     "[[0, 1, 6], [0, 3, 3], [2, 0, 3]]": "triples",
     ",0,1,2,3\n0,,6,,3\n1,,,,\n2,3,,,\n": "labels",
@@ -145,8 +149,8 @@ def test_texts_that_look_like_something_else(text, puzzle):
 
 
 def test_the_way_out_of_a_doubt_works():
-    for text, size in (("0 1 6\n0 3 3\n2 0 3\n", "3x3"), ("2 2\n? .\n. ?\n", "3x2")):
-        assert s.parse(text, format="grid") == s.parse(f"{size}\n{text}")
+    assert len(s.parse("0 1 6\n0 3 3\n2 0 3\n", format="grid").clues) == 6
+    assert s.parse("2 2\n? .\n. ?\n", format="grid") == s.parse("3x2\n2 2\n? .\n. ?\n")
 
 
 @pytest.mark.parametrize(

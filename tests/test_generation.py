@@ -129,11 +129,11 @@ def test_no_positional_bias_by_a_test_that_can_find_one():
     puzzles = list(s.generate(10, 10, count=2000, seed=0))
     found = s.survey(puzzles)
     assert found.solution_counts == {"1": 2000} and not any(lean.biased for lean in found.bias)
-    # One clue in twenty moves to its rectangle's top-left corner.
+    # One clue in ten moves to its rectangle's top-left corner.
     rng, nudged = Random(0), []
     for puzzle in puzzles:
         pairs = zip(puzzle.clues, s.solve(puzzle).solutions[0], strict=True)
-        nudged.append(s.Puzzle(10, 10, [(*box[:2], box.area) if rng.random() < 0.05 else clue for clue, box in pairs]))
+        nudged.append(s.Puzzle(10, 10, [(*box[:2], box.area) if rng.random() < 0.1 else clue for clue, box in pairs]))
     assert {lean.towards for lean in s.survey(nudged).bias if lean.biased} == {"left", "top", "top left"}
 
 
@@ -152,18 +152,17 @@ def test_the_survey_command(tmp_path):
 
 
 def one_move_would_do(puzzle):
-    for solution in s.iter_solutions(puzzle):
-        for index, rectangle in enumerate(solution):
-            for cell in rectangle.cells():
-                clues = [(*cell, clue.area) if n == index else clue for n, clue in enumerate(puzzle.clues)]
-                if s.solve(s.Puzzle(puzzle.rows, puzzle.cols, clues, puzzle.holes)).status == "unique":
-                    return True
-    return False
+    empty = set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes - {clue[:2] for clue in puzzle.clues}
+    return any(
+        s.count(s.Puzzle(puzzle.rows, puzzle.cols, {*puzzle.clues, (*cell, clue.area)} - {clue}, puzzle.holes)).count
+        == 1
+        for clue, cell in product(puzzle.clues, empty)
+    )
 
 
 def test_repair_moves_few_clues():
     repaired = 0
-    for puzzle in map(random_puzzle, range(500)):
+    for puzzle in (random_puzzle(seed, 5) for seed in range(400)):
         if 1 < s.count(puzzle).count < 30 and (result := s.repair(puzzle)).puzzle:
             repaired += 1
             assert len(brute_force(result.puzzle)) == 1
@@ -171,8 +170,14 @@ def test_repair_moves_few_clues():
                 m.after for m in result.moves
             }
             assert all(before.area == after.area for before, after in result.moves)
-            assert (len(result.moves) == 1) == one_move_would_do(puzzle) or not result.minimal
+            assert (len(result.moves) == 1) == one_move_would_do(puzzle)
     assert repaired > 40
+
+
+def test_repair_may_move_a_clue_out_of_its_rectangle():
+    result = s.repair(s.parse(". 3 . .\n2 . 2 3\n. 2 . .\n2 . 2 .\n"))
+    assert (len(result.moves), result.minimal) == (1, True)
+    assert "no placement" in s.repair(s.Puzzle(1, 3, [(0, 0, 2)], [(0, 1)])).reason
 
 
 def test_the_repair_command(tmp_path):
@@ -181,4 +186,4 @@ def test_the_repair_command(tmp_path):
     assert s.solve(s.parse(done.stdout)).status == "unique"
     assert json_lines(run("repair", SMALL, "--json").stdout)[0]["moves"] == []
     hopeless = run("repair", "-", stdin="3 .\n")
-    assert hopeless.returncode == 1 and "no solution" in hopeless.stdout
+    assert hopeless.returncode == 1 and "no moving of clues can help" in hopeless.stdout

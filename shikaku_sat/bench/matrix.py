@@ -90,11 +90,7 @@ class Matrix:
                 identity = {
                     "instance": name,
                     "hash": digest,
-                    "backend": plan.name,
-                    # Left to itself, `auto` often does without any formula.
-                    "encoding": "auto" if plan.tuned else plan.recipe.encoder.name,
-                    "cardinality": None if plan.tuned else plan.recipe.cardinality,
-                    "presolve": plan.recipe.presolve,
+                    **plan.choices(),
                     "seed": seed,
                     "timeout": self.limits.timeout,
                     "memory": self.limits.memory,

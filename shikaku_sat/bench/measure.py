@@ -15,12 +15,12 @@ from typing import Any
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.matrix import Task
 from shikaku_sat.bench.results import FORMAT_VERSION, Line
-from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongModelError
+from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.jobs import assigned_worker, stream
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.result import Status, status_of
-from shikaku_sat.solving.solve import Update, search
+from shikaku_sat.solving.solve import search
 
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
 _warm: set[tuple[str, str, str | None]] = set()
@@ -39,9 +39,14 @@ def run_once(task: Task) -> Line:
     started = time.perf_counter()
     try:
         for event in stream(
-            _measured, task.puzzle, task.plan, limits=task.limits, warm_up=partial(_warm_up, task.plan)
+            _measured,
+            task.puzzle,
+            task.plan,
+            limits=task.limits,
+            warm_up=partial(_warm_up, task.plan),
+            on_note=seen.update,
         ):
-            seen |= event.stats if isinstance(event, Update) else event
+            seen |= event
             if "cpu_before" in event:
                 started = time.perf_counter()
     except (CutShortError, InternalError) as error:
@@ -51,7 +56,7 @@ def run_once(task: Task) -> Line:
     peak = max(seen.get("peak_mb") or 0.0, worker.peak.megabytes)
     if not failure and peak > (task.limits.memory or peak):
         failure, seen["complete"], seen["found"] = task.limits.out_of_memory(), False, 0
-    wrong = isinstance(failure, InternalError | WrongModelError)
+    wrong = isinstance(failure, WrongAnswerError | WrongModelError)
     measures = {
         "seconds": seen["seconds"],
         "solve_seconds": seen["seconds"] - seen.get("encode_seconds", seen["seconds"] if failure else 0),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from math import inf
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.bench.matrix import Matrix, configurations
@@ -13,7 +12,7 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
 from shikaku_sat.formats.files import StrPath
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.solving.limits import checked_limits, require_whole
+from shikaku_sat.solving.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.solving.parallel import as_finished
 
 
@@ -39,7 +38,7 @@ def run_bench(
     for option, value, least in (("repeat", repeat, 1), ("seed", seed, 0), ("jobs", jobs, 1), ("memory", memory, 1)):
         require_whole(option, value, least)
     limits = checked_limits(timeout, memory)
-    if timeout in (None, inf):
+    if timeout is None or timeout >= LONGEST_TIMEOUT:
         raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
     if scheduler is not None:
         require_extra("distributed", "cluster", "a scheduler")

@@ -1,5 +1,7 @@
 """Doing one job for each puzzle named on the command line."""
 
+import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -27,10 +29,17 @@ def in_worker() -> Iterator[None]:
         worker.stop()
 
 
+def file_of(name: str) -> str:
+    return name if os.path.exists(name) else re.sub(r"#\d+$", "", name)
+
+
 class Batch:
     def __init__(self, sources: Sequence[str], format: str | None) -> None:
         self.entries = list(entries(sources, format))
         self.many = len(self.entries) > 1
+
+    def files(self) -> list[str]:
+        return [file_of(entry.name) for entry in self.entries]
 
     def run(self, job: Callable[[Puzzle], Exit], json_blanks: Mapping[str, Any] | None = None) -> Exit:
         """A bad puzzle does not stop the rest, and the highest exit code wins.
@@ -49,9 +58,7 @@ class Batch:
                     unreadable = isinstance(error, InputError)
                     worst = max(worst, complain(error, "" if unreadable else entry.name))
                     if json_blanks is not None:
-                        status, cause = ("error", "input") if unreadable else ("unknown", "crash")
-                        failure = {"status": status, "cause": cause, "reason": str(error)}
-                        say_json({"name": entry.name, **json_blanks, **failure})
+                        _say_failure(entry.name, json_blanks, error)
         return worst
 
     def readable(self) -> tuple[list[Puzzle], Exit]:
@@ -63,6 +70,22 @@ class Batch:
             return Exit.DONE
 
         return puzzles, self.run(keep)
+
+
+def _say_failure(name: str, blanks: Mapping[str, Any], error: Exception) -> None:
+    status, cause = ("error", "input") if isinstance(error, InputError) else ("unknown", "crash")
+    say_json({"name": name, **blanks, "status": status, "cause": cause, "reason": str(error)})
+
+
+@contextmanager
+def line_on_failure(name: str, blanks: Mapping[str, Any], as_json: bool) -> Iterator[None]:
+    """For commands on one puzzle: with --json, input that cannot be read still gets its line."""
+    try:
+        yield
+    except InputError as error:
+        if as_json:
+            _say_failure(name, blanks, error)
+        raise
 
 
 def one_puzzle(source: str, format: str | None) -> Puzzle:

@@ -12,10 +12,11 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker
+from shikaku_sat.cli.batch import Batch, file_of, in_worker
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import refuse_overwriting
 from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
+from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle, plural
 
 if TYPE_CHECKING:
@@ -52,9 +53,15 @@ def bench(
     Example: shikaku-sat bench instances -o results.jsonl --timeout 2 --jobs 2 --html report.html
     """
     batch = Batch(puzzles, format)
-    # The results may lie in the folder being measured.
+    # The results and tables of an earlier run may lie in the folder being measured.
     own_files = {os.path.realpath(path) for path in (output, csv) if path}
-    batch.entries = [e for e in batch.entries if os.path.realpath(e.name.partition("#")[0]) not in own_files]
+    batch.entries = [
+        entry
+        for entry in batch.entries
+        if not (isinstance(entry, Unreadable) and os.path.realpath(file_of(entry.name)) in own_files)
+    ]
+    for path in (output, csv, html):
+        refuse_overwriting(path, batch.files())
     instances, code = batch.readable()
     if not instances:
         return max(code, Exit.BAD_INPUT)

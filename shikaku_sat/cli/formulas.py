@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, one_puzzle, text_of
+from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, one_puzzle, text_of
 from shikaku_sat.cli.exits import Exit, complain, exit_for
 from shikaku_sat.cli.outputs import Folder, emit, is_folder, refuse_overwriting
-from shikaku_sat.cli.terminal import say_json, say_status
+from shikaku_sat.cli.terminal import say_json, say_status, warn
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
-from shikaku_sat.errors import CutShortError, InputError, UsageError
+from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.formats.cells import attempt, raised
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.result import Status
 
 if TYPE_CHECKING:
     from shikaku_sat import Certificate
+
+_NO_CERTIFICATE = {"solutions": [], "verified": False, "checker": None, "folder": None}
 
 
 def export(
@@ -43,8 +46,8 @@ def export(
     batch = Batch(puzzles, format)
     if batch.many and (block or output in (None, "-")):
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
-    refuse_overwriting(output, [*puzzles, block or ""])
-    folder = Folder(str(output), syntax.suffix) if batch.many or is_folder(output) else None
+    refuse_overwriting(output, [*batch.files(), block or ""])
+    folder = Folder(str(output), syntax.suffix, batch.files()) if batch.many or is_folder(output) else None
 
     def export_one(puzzle: Puzzle) -> Exit:
         blocked = raised(attempt(right_answers, puzzle, text_of(block), where=block)) if block else []
@@ -69,12 +72,8 @@ def decode(
     """
     from shikaku_sat.solving.decode import decode_named
 
-    try:
+    with line_on_failure(formula, JSON_BLANKS, as_json):
         result = decode_named(text_of(formula), formula, text_of(output), output)
-    except InputError as error:
-        if as_json:
-            say_json({"name": formula, **JSON_BLANKS, "status": "error", "cause": "input", "reason": str(error)})
-        raise
     if as_json:
         say_json(result.to_json())
     else:
@@ -98,11 +97,13 @@ def prove(
 
     Example: shikaku-sat prove instances/examples/small-5x5.txt -o certificate
     """
-    subject = one_puzzle(puzzle, format)
-    with in_worker():
+    with line_on_failure(puzzle, _NO_CERTIFICATE, as_json), in_worker():
+        subject = one_puzzle(puzzle, format)
         certificate = library.prove(
             subject, output, backend=backend, encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory
         )
+    if not certificate.verified and os.path.exists(os.path.join(output, "certificate.json")):
+        warn(f"note: {output} still holds an earlier certificate")
     return _show_certificate(certificate, as_json)
 
 
@@ -116,7 +117,7 @@ def verify(
 
     Example: shikaku-sat verify certificate
     """
-    with in_worker():
+    with line_on_failure(folder, _NO_CERTIFICATE, as_json), in_worker():
         return _show_certificate(library.verify(folder, timeout=timeout, memory=memory), as_json)
 
 

@@ -58,6 +58,8 @@ def _with_example_unwrapped(command: Callable[..., object]) -> str:
 def main() -> None:
     # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
     gc.freeze()
+    if sys.stdout is None:
+        sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwinding stops the workers and removes half-written files.

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, one_puzzle
+from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, one_puzzle
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import PuzzleWriter
 from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_board, warn
@@ -29,7 +29,7 @@ def convert(
     Example: shikaku-sat convert instances/examples/small-5x5.txt --to puzzlink
     """
     batch = Batch(puzzles, format)
-    writer = PuzzleWriter(to, as_json, output, picture, [entry.name for entry in batch.entries])
+    writer = PuzzleWriter(to, as_json, output, picture, batch.files())
 
     def convert_one(puzzle: Puzzle) -> Exit:
         writer.add(puzzle)
@@ -140,7 +140,9 @@ def repair(
 
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
-    subject, writer = one_puzzle(puzzle, format), PuzzleWriter(to, False, output, picture, [puzzle])
+    with line_on_failure(puzzle, {"puzzle": None, "moves": [], "minimal": False}, as_json):
+        subject = one_puzzle(puzzle, format)
+    writer = PuzzleWriter(to, False, output, picture, [puzzle])
     piped = output == "-" or bool(to and not output)
     if piped and as_json:
         raise UsageError("--json and the puzzle cannot share standard output; add -o FILE")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.cells import adds_up
 from shikaku_sat.formats.files import write_file
 from shikaku_sat.formats.registry import convert
 from shikaku_sat.puzzle.model import Puzzle
@@ -67,6 +68,8 @@ class PuzzleWriter:
         self._to = "json" if as_json else to or by_suffix or "grid"
         self._output, self._picture = None if output == "-" else output, picture
         self._silent = bool(picture) and not (to or as_json or output)
+        # Puzzles that come from no source are slow to make, and are shown as they come.
+        self._streaming = not (sources or self._output or self._silent)
         convert([], self._to)
         check_picture(picture)
         refuse_overwriting(output, sources)
@@ -80,15 +83,16 @@ class PuzzleWriter:
         gap = "\n" * (bool(self._puzzles) and self._to in _PARTED_BY_BLANK_LINES)
         if self._folder:
             self._folder.write(puzzle.name, [text])
-        elif self._output:
-            self._texts.append(gap + text)
-        elif not self._silent:
+        elif self._streaming:
             emit(None, [gap + text])
+        elif not self._silent:
+            self._texts.append(gap + text)
         self._puzzles.append(puzzle)
 
     def finish(self) -> None:
         if self._texts:
-            emit(self._output, self._texts)
+            # Neighbours whose clues do not add up might read back as one grid, unless written together.
+            emit(self._output, self._texts if all(map(adds_up, self._puzzles)) else [convert(self._puzzles, self._to)])
         if self._picture and self._puzzles:
             from shikaku_sat import save_picture
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, text_of
+from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, text_of
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import check_picture
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
@@ -131,8 +131,9 @@ def check(
     """
     from shikaku_sat.formats.answers import read_answers
 
-    puzzles = library.load(puzzle, format=format)
-    answers = raised(attempt(read_answers, text_of(answer), puzzles, where=answer))
+    with line_on_failure(puzzle, {"valid": None, "rule": None, "cell": None}, as_json):
+        puzzles = library.load(puzzle, format=format)
+        answers = raised(attempt(read_answers, text_of(answer), puzzles, where=answer))
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]
     for number, verdict in enumerate(verdicts, 1):
         name = answer if number == 1 else f"{answer}#{number}"

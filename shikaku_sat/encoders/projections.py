@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from shikaku_sat.errors import InternalError
+from shikaku_sat.errors import WrongAnswerError
 from shikaku_sat.formula.model import Model
 from shikaku_sat.puzzle.model import Cell, Rectangle, bounding_box
 
@@ -77,7 +77,7 @@ class Ownership(Projection):
         for own in self.variable_of:
             cells = [Rectangle(*cell, 1, 1) for cell, variable in own.items() if model[variable - 1] > 0]
             if not cells or (box := bounding_box(cells)).area != len(cells):
-                raise InternalError("a solver's answer breaks the rules: a clue's cells are no rectangle")
+                raise WrongAnswerError("a solver's answer breaks the rules: a clue's cells are no rectangle")
             rectangles.append(box)
         return rectangles
 

@@ -1,6 +1,6 @@
 """Reading someone's answer: our JSON, a drawn grid, a grid of region labels, or a pzprv3 file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shikaku_sat.errors import InputError
@@ -23,9 +23,10 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
         return read_answers(answer, [puzzle])
     if isinstance(answer, Answer):
         return [answer]
-    if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in answer):
+    listed = list(answer) if isinstance(answer, Iterable) else [()]
+    if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in listed):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
-    return [Answer([Rectangle(*rectangle) for rectangle in answer])]
+    return [Answer([Rectangle(*rectangle) for rectangle in listed])]
 
 
 def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:

@@ -83,25 +83,41 @@ def adds_up(puzzle: Puzzle) -> bool:
     return clue_sum_problem(puzzle) is None
 
 
-def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str) -> None:
-    """Tables that are no grid would otherwise read as one, and be called unsolvable."""
-    if adds_up(puzzle):
-        return
+def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized: bool = False) -> None:
+    """Tables that are no grid would otherwise read as one, and be called unsolvable.
+
+    `sized` says that a header vouches for the grid, so only strong evidence counts against it.
+    """
+    suspect = not sized and not adds_up(puzzle)
     if puzzle.cols == 3 and all(token.isdecimal() for row in rows for token in row.tokens):
         numbers = [[int(token) for token in row.tokens] for row in rows]
-        for area, place in ((2, slice(0, 2)), (0, slice(1, 3))):
-            if all(each[area] for each in numbers) and len({tuple(n[place]) for n in numbers}) == len(rows):
+        for triples in (numbers, [[y, x, area] for area, y, x in numbers]):
+            if _could_be_clues(triples) and (
+                suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
+            ):
                 raise InputError(
-                    f"{rows[0].where}: this looks like a list of row, column and area triples, which is "
-                    f"not a layout that can be read safely; write the puzzle as a grid, or {way_out}"
+                    f"{rows[0].where}: this looks like a list of row, column and area triples, which is not a "
+                    f"layout that can be read safely; write the puzzle as a grid. But {way_out}"
                 )
+    if not suspect:
+        return
     for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
         labels = [cell_value(token) for token in edge[1:]]
         if len(labels) >= 3 and labels[0] in (0, 1, 2) and labels == [labels[0] + n for n in range(len(labels))]:
             raise InputError(
                 f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
-                f"remove them, or {way_out}"
+                f"remove them. But {way_out}"
             )
+
+
+def _could_be_clues(triples: list[list[int]]) -> bool:
+    return all(area for _, _, area in triples) and len({(y, x) for y, x, _ in triples}) == len(triples)
+
+
+def _fill_their_board(triples: list[list[int]]) -> bool:
+    ys, xs, areas = zip(*triples, strict=True)
+    from_zero, from_one = (max(ys) + 1) * (max(xs) + 1), max(ys) * max(xs) * (min(*ys, *xs) > 0)
+    return len(triples) > 1 and sum(areas) in (from_zero, from_one)
 
 
 def attempt(read: Callable[..., T], *arguments: object, where: str = "") -> T | InputError:

@@ -33,7 +33,9 @@ def read_file(path: StrPath) -> str:
                 size = os.fstat(file.fileno()).st_size
                 check_file_size(size)
                 data = file.read() if size else file.read(MAX_FILE_BYTES + 1)
-    except (OSError, UnicodeError) as error:
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
     check_file_size(len(data))
     return _decoded(data)

@@ -22,7 +22,7 @@ from shikaku_sat.formats.lines import Line
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size
 
 RULED_LINE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}")
-_WAY_OUT = "if it is a grid as it stands, put its size above it, such as 5x3, or use --format grid"
+_WAY_OUT = "if it is a grid as it stands, use --format grid"
 
 
 class Block:
@@ -74,7 +74,10 @@ class Block:
     def _check_titles(self, titles: list[Line], puzzle: Puzzle) -> None:
         """A title as wide as the grid may be its first row, mistyped."""
         for line in titles:
-            if len(self._tokens(line)) == puzzle.cols and not self._is_rule(line) and not adds_up(puzzle):
+            # With a ? clue almost any sum is right, so it cannot vouch for a title that has cells in it.
+            has_cells = any(token and cell_value(token) is not None for token in line.fields)
+            vouched = adds_up(puzzle) and not (has_cells and any(clue.area is None for clue in puzzle.clues))
+            if len(self._tokens(line)) == puzzle.cols and not self._is_rule(line) and not vouched:
                 puzzle_from_rows([Row(line.where, self._tokens(line))])
 
     def _run(self, start: int, most: int = MAX_SIDE + 1) -> list[Line]:
@@ -155,8 +158,8 @@ class Block:
         if not as_meant and any("" in line.fields for line in lines):
             rows, whole = _without_margins(lines, rows, whole, trusted, cols)
         puzzle = raised(whole)
-        if not trusted:
-            refuse_lookalike(rows, puzzle, _WAY_OUT)
+        if not self.literal and (not trusted or cols):
+            refuse_lookalike(rows, puzzle, _WAY_OUT, sized=trusted)
         return puzzle
 
 
@@ -181,7 +184,7 @@ def _without_margins(
     if isinstance(whole, Puzzle) and not trusted and _adds_up_without_margins(whole, filled, used):
         raise InputError(
             f"{rows[0].where}: the clues add up only if some empty rows or columns at the edges are not part "
-            f"of the grid; remove those, or {_WAY_OUT}"
+            f"of the grid; remove those. But {_WAY_OUT}"
         )
     return rows, whole
 

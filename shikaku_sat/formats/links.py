@@ -30,8 +30,8 @@ def read(text: str) -> Iterator[Reading]:
         if not line.strip() or _is_comment(line):
             continue
         if is_link(line):
-            # A word that repeats a link, as in Markdown's [link](link), counts once.
-            for word in filter(is_link, line.split()):
+            # A link repeated on its line, as in Markdown's [link](link), counts once.
+            for word in dict.fromkeys(filter(is_link, re.split(r"[\s,;|()<>\[\]\"']+", line))):
                 yield attempt(puzzlink.decode if puzzlink.LINK.search(word) else tatham.decode, word, where=where)
         elif other := _OTHER_TYPE.search(line):
             yield InputError(f"{where}: this is a link to a {other[1]} puzzle, not to a Shikaku")

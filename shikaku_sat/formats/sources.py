@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from shikaku_sat.errors import InputError
+from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.formats.cells import Reading, attempt, raised
 from shikaku_sat.formats.files import StrPath, check_file_size, read_file, reason_for
 from shikaku_sat.formats.links import is_link
@@ -14,7 +14,7 @@ from shikaku_sat.puzzle.model import Puzzle, renamed
 
 # What a folder of puzzles may hold besides puzzles.
 _NOT_A_PUZZLE = re.compile(
-    r"(?:\.|readme|licen[cs]e|__pycache__).*|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat)",
+    r"\..*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat)",
     re.IGNORECASE,
 )
 
@@ -28,6 +28,8 @@ class Unreadable(NamedTuple):
 
 def parse(text: str, *, format: str | None = None) -> Puzzle:
     """The one puzzle in `text`, whose format is detected unless given."""
+    if not isinstance(text, str):
+        raise UsageError(f"parse() takes text, not a {type(text).__name__}; load() reads files")
     check_file_size(len(text))
     puzzle, *others = read_text(text, format)
     for other in (puzzle, *others):
@@ -61,7 +63,12 @@ def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[P
 def _in_folder(folder: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
     errors: list[OSError] = []
     empty = True
-    for parent, folders, names in os.walk(folder, onerror=errors.append):
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=errors.append, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
         folders[:] = _worth_reading(folders)
         for name in _worth_reading(names):
             empty = False

@@ -9,7 +9,7 @@ from shikaku_sat.formats.puzzlink import skip_letters
 from shikaku_sat.puzzle.model import Puzzle, check_size
 
 GAME_ID = re.compile(
-    r"(?:^|(?<=[#\s]))(\d{1,30})x(\d{1,30})(?:e[\d.]{1,12})?a?(?:(?::|%3[Aa])(\S+)|(?:#|%23)\S)", re.MULTILINE
+    r"(?:^|(?<=[#\s,;\"]))(\d{1,30})x(\d{1,30})(?:e[\d.]{1,12})?a?(?:(?::|%3[Aa])(\S+)|(?:#|%23)\S)", re.MULTILINE
 )
 _PAGE = re.compile(r"/(\w{1,30})\.html#")
 

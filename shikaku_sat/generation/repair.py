@@ -1,34 +1,23 @@
-"""Making an ambiguous puzzle unique by moving few clues, each within its rectangle of one solution.
+"""Making a puzzle unique by moving as few clues as can be found."""
 
-A rival solution survives until some clue moves out of the rival's rectangle for it. So the search
-need only branch on those moves, and deepening it one move at a time finds the fewest.
-"""
-
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from random import Random
+from itertools import combinations, permutations
+from math import comb, perm
 from typing import Any, NamedTuple
 
-from shikaku_sat.deduction.regions import Region, cut_out, shifted
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formats.json_form import puzzle_json
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, require_puzzle
-from shikaku_sat.solving.freedom import find_freedom
+from shikaku_sat.generation.nudging import nudged
+from shikaku_sat.puzzle.model import Clue, Puzzle, clue_at, open_cells, plural, require_puzzle
+from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.solving.jobs import call
 from shikaku_sat.solving.limits import checked_limits
 from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import iter_solutions, settle
+from shikaku_sat.solving.solve import is_unique, settle
 
-# For each free region: solver calls for the exact search, and solutions to try as the one that stays.
-_EXACT_TRIALS = 3_000
-_BASES = 48
-_GREEDY_TRIALS_PER_CLUE = 200
-_MAX_PASSES = 30
-# A trial sees the rectangles this near to the region, since a move can unsettle them too.
-_MARGIN = 4
-
-Moves = dict[int, Cell]
+# Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
+_EXHAUSTIVE_CELLS = 2_000_000
+_CELLS_PER_TRIAL_AT_LEAST = 50
 
 
 class Move(NamedTuple):
@@ -44,7 +33,7 @@ class Repair:
     status: Status
     puzzle: Puzzle | None = field(default=None, repr=False)
     moves: list[Move] = field(default_factory=list)
-    # Whether it is proven that no fewer clues, moved within their rectangles, would do.
+    # Whether it is proven that no fewer clues, moved anywhere, would do.
     minimal: bool = False
     cause: Cause | None = None
     reason: str | None = None
@@ -73,133 +62,49 @@ def repair(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None =
 def _repair(original: Puzzle) -> Repair:
     result = settle(original)
     outcome = Repair(name=original.name, status=result.status)
-    if not result.solutions:
-        return replace(outcome, reason=f"it has no solution to keep: {result.reason}")
-    # These two stay in the original's clue order, whatever moves.
-    clues, solution = list(original.clues), list(result.solutions[0])
-    minimal, rng = True, Random(0)
-    for passes in range(_MAX_PASSES):
-        puzzle = Puzzle(original.rows, original.cols, clues, original.holes, original.name)
-        if settle(puzzle).status is Status.UNIQUE:
-            moves = [Move(old, new) for old, new in zip(original.clues, clues, strict=True) if old != new]
-            return replace(outcome, puzzle=puzzle, moves=moves, minimal=minimal and passes <= 1)
-        order = sorted(range(len(clues)), key=lambda index: clues[index][:2])
-        free = find_freedom(puzzle, [solution[index] for index in order]).free
-        groups = [[order[clue] for clue in region.clues] for region in free]
-        pending = {clue for group in groups for clue in group}
-        owner = {cell: clue for clue, rectangle in enumerate(solution) for cell in rectangle.cells()}
-        for group in groups:
-            around = {owner.get(cell) for clue in group for cell in _widened(solution[clue]).cells()}
-            context = [clue for clue in around if clue is not None and clue not in pending]
-            proven = _Mender(clues, solution, group, sorted(context), rng).mend()
-            if proven is None:
-                return replace(
-                    outcome, reason="however the clues move within their rectangles, a second solution remains"
-                )
-            minimal &= proven
-            pending.difference_update(group)
-            owner.update((cell, clue) for clue in group for cell in solution[clue].cells())
-    message = "gave up: no way of moving the clues was found that leaves one solution"
-    return replace(outcome, cause=Cause.TIMEOUT, reason=message)
-
-
-def _widened(rectangle: Rectangle) -> Rectangle:
-    top, left, height, width = rectangle
-    return Rectangle(top - _MARGIN, left - _MARGIN, height + 2 * _MARGIN, width + 2 * _MARGIN)
-
-
-class _OutOfTrialsError(Exception):
-    pass
-
-
-class _Mender:
-    """Settles one group of free clues, with the `context` around it, and updates `clues` and `solution`."""
-
-    def __init__(
-        self, clues: list[Clue], solution: list[Rectangle], group: list[int], context: list[int], rng: Random
-    ) -> None:
-        self.clues, self.solution, self.group, self.context, self.rng = clues, solution, group, context, rng
-        self.trials = _EXACT_TRIALS
-
-    def mend(self) -> bool | None:
-        """Whether the moves made are proven fewest; None if it is proven that none would do."""
-        own = {clue: self.solution[clue] for clue in self.group}
-        bases = list(islice(self._tilings(own, {}), _BASES + 1))
-        context = {clue: self.solution[clue] for clue in self.context}
-        try:
-            # A move that settles the group alone but unsettles its neighbours may need theirs too.
-            for depth in range(len(own) + len(context) + 1):
-                for base in bases[:_BASES]:
-                    if (moves := self._search(base | context, {}, depth)) is not None:
-                        fewest = len(bases) <= _BASES and self._none_fewer(bases, len(moves))
-                        self._commit(base, moves)
-                        return fewest
-            if len(bases) <= _BASES and len(own) + len(context) == len(self.clues):
-                return None
-        except _OutOfTrialsError:
-            pass
-        self._commit(own, self._greedy(own | context))
-        return False
-
-    def _none_fewer(self, bases: list[dict[int, Rectangle]], moved: int) -> bool:
-        """Judged on the group alone, this bound holds whatever is done elsewhere."""
-        self.trials = _EXACT_TRIALS
-        try:
-            return all(self._search(base, {}, moved - 1) is None for base in bases)
-        except _OutOfTrialsError:
-            return False
-
-    def _search(self, base: Mapping[int, Rectangle], moves: Moves, depth: int) -> Moves | None:
-        self.trials -= 1
-        if self.trials < 0:
-            raise _OutOfTrialsError
-        options = self._ways_to_spoil_a_rival(base, moves)
-        if options is None:
-            return moves
-        for clue, cell in options if depth > 0 else ():
-            if clue not in moves and (found := self._search(base, moves | {clue: cell}, depth - 1)) is not None:
-                return found
-        return None
-
-    def _greedy(self, base: Mapping[int, Rectangle]) -> Moves:
-        """Spoil rivals one by one, then take back each move that turns out not to be needed."""
-        moves: Moves = {}
-        for _ in range(_GREEDY_TRIALS_PER_CLUE * len(self.group)):
-            options = self._ways_to_spoil_a_rival(base, moves)
-            if options is None:
-                break
-            if options:
-                moves.update([self.rng.choice(options)])
-            elif moves:
-                del moves[self.rng.choice(list(moves))]
+    if problem := clue_sum_problem(original):
+        return replace(outcome, reason=f"no moving of clues can help: {problem}")
+    best = nudged(original, result.solutions[0]) if result.solutions else None
+    to_beat = len(original.clues) + 1 if best is None else len(_moves(original, best))
+    # No repair moves fewer clues than this.
+    least = 1
+    while least < to_beat and _is_affordable(original, least):
+        if found := _moved_anywhere(original, least):
+            best, to_beat = found, least
         else:
-            return {}
-        for clue in list(moves):
-            fewer = {other: cell for other, cell in moves.items() if other != clue}
-            if self._ways_to_spoil_a_rival(base, fewer) is None:
-                moves = fewer
-        return moves
+            least += 1
+    if best is not None:
+        moves = _moves(original, best)
+        return replace(outcome, puzzle=_with(original, best), moves=moves, minimal=len(moves) <= least)
+    if least == to_beat:
+        return replace(outcome, reason="no placement of these clues has exactly one solution")
+    tried = f", and moving up to {plural(least - 1, 'clue')} does not help" if least > 1 else ""
+    if not result.solutions:
+        return replace(outcome, reason=f"it has no solution to keep{tried}: {result.reason}")
+    return replace(outcome, cause=Cause.TIMEOUT, reason=f"the search ran out of trials{tried}")
 
-    def _ways_to_spoil_a_rival(self, base: Mapping[int, Rectangle], moves: Moves) -> list[tuple[int, Cell]] | None:
-        """None if `base` has no rival left."""
-        rival = next((each for each in self._tilings(base, moves) if each != base), None)
-        if rival is None:
-            return None
-        return [(clue, cell) for clue in base for cell in base[clue].cells() if not rival[clue].contains(*cell)]
 
-    def _tilings(self, base: Mapping[int, Rectangle], moves: Moves) -> Iterator[dict[int, Rectangle]]:
-        """Every way for these clues, so moved, to cover the cells of `base`."""
-        placed = {clue: self._moved(clue, moves) for clue in base}
-        order = sorted(base, key=lambda clue: placed[clue][:2])
-        part, _, (top, left) = cut_out(placed, Region(order, [[base[clue]] for clue in order]))
-        for tiling in iter_solutions(part):
-            yield dict(zip(order, shifted(tiling, top, left), strict=True))
+def _with(puzzle: Puzzle, clues: list[Clue]) -> Puzzle:
+    return Puzzle(puzzle.rows, puzzle.cols, clues, puzzle.holes, puzzle.name)
 
-    def _moved(self, clue: int, moves: Moves) -> Clue:
-        return Clue(*moves[clue], self.clues[clue].area) if clue in moves else self.clues[clue]
 
-    def _commit(self, base: Mapping[int, Rectangle], moves: Moves) -> None:
-        for clue, rectangle in base.items():
-            self.solution[clue] = rectangle
-        for clue in moves:
-            self.clues[clue] = self._moved(clue, moves)
+def _moves(original: Puzzle, clues: list[Clue]) -> list[Move]:
+    return [Move(old, new) for old, new in zip(original.clues, clues, strict=True) if old != new]
+
+
+def _is_affordable(puzzle: Puzzle, moved: int) -> bool:
+    cells, clues = puzzle.rows * puzzle.cols - len(puzzle.holes), len(puzzle.clues)
+    trials = comb(clues, moved) * perm(cells - clues + moved, moved)
+    return trials * max(cells, _CELLS_PER_TRIAL_AT_LEAST) <= _EXHAUSTIVE_CELLS
+
+
+def _moved_anywhere(puzzle: Puzzle, moved: int) -> list[Clue] | None:
+    empty = [cell for cell in open_cells(puzzle) if cell not in clue_at(puzzle)]
+    for chosen in combinations(range(len(puzzle.clues)), moved):
+        for cells in permutations(empty + [puzzle.clues[index][:2] for index in chosen], moved):
+            clues = list(puzzle.clues)
+            for index, cell in zip(chosen, cells, strict=True):
+                clues[index] = Clue(*cell, clues[index].area)
+            if is_unique(_with(puzzle, clues)):
+                return clues
+    return None

@@ -12,8 +12,7 @@ from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
 from shikaku_sat.generation.request import Request
 from shikaku_sat.puzzle.model import Cell, Puzzle
 from shikaku_sat.solving.count import rising_bounds
-from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import settle
+from shikaku_sat.solving.solve import is_unique
 
 MAX_ROUNDS = 20_000
 # A draft that cannot be finished uses up this many of the rounds.
@@ -40,7 +39,7 @@ def make_puzzle(request: Request, rng: Random) -> Puzzle:
                 if puzzle := _with_solutions(draft, request.solutions or 1, rounds):
                     return puzzle
             elif puzzle and _has_grade(puzzle, request.difficulty):
-                if settle(puzzle).status is not Status.UNIQUE:
+                if not is_unique(puzzle):
                     raise InternalError("a generated puzzle is not unique")
                 return puzzle
             elif puzzle:

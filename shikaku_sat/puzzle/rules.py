@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from shikaku_sat.errors import InternalError
+from shikaku_sat.errors import WrongAnswerError
 from shikaku_sat.puzzle.model import (
     Cell,
     Puzzle,
@@ -101,7 +101,7 @@ def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solutio
     if not _solves(puzzle, ordered):
         violation = first_violation(puzzle, Answer(list(ordered)))
         why = violation.message if violation else "its rectangles are not in clue order"
-        raise InternalError(f"a solver's answer breaks the rules: {why}")
+        raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
     return Solution(puzzle, ordered)
 
 

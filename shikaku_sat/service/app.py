@@ -68,7 +68,7 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
 
     def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[bodies.Reply]) -> None:
         async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
-            return await _while_connected(request, pool, partial(_answer, handler, body, metrics))
+            return await _while_connected(request, pool, partial(_answer, handler, body, reply, metrics))
 
         name = handler.__name__
         app.post(f"/v1/{name}", name=name, operation_id=name, response_model=reply, responses=_ERRORS)(route)
@@ -103,14 +103,16 @@ def _page_file(name: str, media_type: str) -> Callable[[], Response]:
     return lambda: Response(content, headers=_PAGE_HEADERS, media_type=media_type)
 
 
-def _answer(handler: Callable[[Any], Json], body: bodies.Body, metrics: Metrics) -> Response:
+def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[bodies.Reply], metrics: Metrics) -> Response:
     try:
         reply = handler(body)
     except CutShortError as error:
-        reply = cut_short(error)
+        reply = shape(name="puzzle").model_dump() | cut_short(error)
     except (InternalError, OSError) as error:
         logging.getLogger(__name__).exception("a request failed")
-        reply = cut_short(CutShortError(f"the server could not do the job: {error}", Cause.CRASH))
+        reply = shape(name="puzzle").model_dump() | cut_short(
+            CutShortError(f"the server could not do the job: {error}", Cause.CRASH)
+        )
     if reply.get("cause"):
         metrics.cut_short.labels(reply["cause"]).inc()
     return json_reply(reply)

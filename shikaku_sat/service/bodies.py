@@ -89,7 +89,7 @@ class Reply(BaseModel):
 
     name: str | None = None
     status: str | None = None
-    cause: str | None = Field(None, description="What cut the work short: timeout, memory or crash.")
+    cause: str | None = Field(default=None, description="What cut the work short: timeout, memory or crash.")
     reason: str | None = None
 
 

@@ -4,7 +4,6 @@ import signal
 import socket
 from collections.abc import Callable
 from ipaddress import ip_address
-from math import inf
 
 import uvicorn
 
@@ -12,7 +11,7 @@ from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.files import reason_for
 from shikaku_sat.service.app import create_app
 from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
-from shikaku_sat.solving.limits import checked_limits, require_whole
+from shikaku_sat.solving.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 
 
 def run_server(
@@ -20,7 +19,7 @@ def run_server(
 ) -> None:
     """Until SIGTERM or Ctrl-C, either of which lets running requests finish."""
     checked_limits(settings.timeout, settings.memory)
-    if settings.timeout == inf:
+    if settings.timeout >= LONGEST_TIMEOUT:
         raise UsageError("a server needs a finite timeout")
     for option, least in (("jobs", 1), ("queue", 0), ("max_body", 1), ("max_cells", 1), ("max_solutions", 2)):
         require_whole(f"--{option.replace('_', '-')}", getattr(settings, option), least)

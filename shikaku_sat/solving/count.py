@@ -56,8 +56,8 @@ def count(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = 
     limits, bound = checked_limits(timeout, memory), 0
     max_states = (memory or _DEFAULT_MEGABYTES) * _STATES_PER_MEGABYTE
     try:
-        for event in stream(rising_bounds, puzzle, max_states, limits=limits):
-            bound = event if isinstance(event, int) else bound
+        for higher in stream(rising_bounds, puzzle, max_states, limits=limits):
+            bound = higher
     except CutShortError as error:
         return Count(name=puzzle.name, count=None, lower_bound=bound, cause=error.cause, reason=str(error))
     return Count(name=puzzle.name, count=bound, lower_bound=bound)

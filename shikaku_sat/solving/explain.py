@@ -73,8 +73,8 @@ def explain(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None 
     require_puzzle(puzzle)
     known = Explanation(puzzle=puzzle, status=Status.UNKNOWN)
     try:
-        for event in stream(_ever_fuller, puzzle, limits=checked_limits(timeout, memory)):
-            known = event if isinstance(event, Explanation) else known
+        for fuller in stream(_ever_fuller, puzzle, limits=checked_limits(timeout, memory)):
+            known = fuller
     except CutShortError as error:
         return replace(known, cause=error.cause, reason="; ".join(filter(None, [known.reason, str(error)])))
     return known

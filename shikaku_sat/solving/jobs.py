@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 WarmUp = Callable[[], object] | None
+OnNote = Callable[[Any], object] | None
 
 _assigned: ContextVar[Worker | None] = ContextVar("worker", default=None)
 # By purpose. Appending and popping are atomic, so threads need no lock.
@@ -54,20 +55,24 @@ def borrowed_worker(purpose: str | None = None) -> Iterator[Worker]:
 
 
 def stream(
-    job: Callable[..., Generator[T, None, None]], *arguments: Any, limits: Limits, warm_up: WarmUp = None
+    job: Callable[..., Generator[T, None, None]],
+    *arguments: Any,
+    limits: Limits,
+    warm_up: WarmUp = None,
+    on_note: OnNote = None,
 ) -> Generator[T, None, None]:
     """What the job yields, as it does. Closing the generator stops the job. Raises CutShortError."""
     if worker := _assigned.get():
-        return worker.run(job, arguments, limits, warm_up)
+        return worker.run(job, arguments, limits, warm_up, on_note)
     if limits.timeout is None and limits.memory is None:
         return job(*arguments)
-    return _in_borrowed_worker(job, arguments, limits, warm_up)
+    return _in_borrowed_worker(job, arguments, limits, warm_up, on_note)
 
 
 def call(function: Callable[..., T], *arguments: Any, limits: Limits, warm_up: WarmUp = None) -> T:
     """What the function returns. Raises CutShortError."""
-    events: list[T] = list(stream(_yield_result, function, arguments, limits=limits, warm_up=warm_up))
-    return events[-1]
+    results: list[T] = list(stream(_yield_result, function, arguments, limits=limits, warm_up=warm_up))
+    return results[0]
 
 
 def _yield_result(function: Callable[..., T], arguments: tuple[Any, ...]) -> Generator[T, None, None]:
@@ -75,10 +80,10 @@ def _yield_result(function: Callable[..., T], arguments: tuple[Any, ...]) -> Gen
 
 
 def _in_borrowed_worker(
-    job: Callable[..., Iterator[T]], arguments: tuple[Any, ...], limits: Limits, warm_up: WarmUp
+    job: Callable[..., Iterator[T]], arguments: tuple[Any, ...], limits: Limits, warm_up: WarmUp, on_note: OnNote
 ) -> Generator[T, None, None]:
     with borrowed_worker() as worker:
-        yield from worker.run(job, arguments, limits, warm_up)
+        yield from worker.run(job, arguments, limits, warm_up, on_note)
 
 
 @atexit.register

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 
+# Some thirty years, which is what `inf` comes to.
+LONGEST_TIMEOUT = 10**9
+
 
 class Limits(NamedTuple):
     # Seconds on the clock, and MiB of resident memory.
@@ -29,7 +32,7 @@ def checked_limits(timeout: float | None, memory: int | None, has_children: bool
         raise UsageError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
     if memory is not None:
         require_whole("memory", memory, 1)
-    return Limits(timeout, memory, has_children)
+    return Limits(timeout and min(timeout, LONGEST_TIMEOUT), memory, has_children)
 
 
 def require_whole(option: str, value: int, least: int) -> None:

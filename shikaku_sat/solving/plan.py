@@ -42,6 +42,16 @@ class Plan(NamedTuple):
     def name(self) -> str:
         return AUTO if self.auto else self.backend.name
 
+    def choices(self) -> dict[str, Any]:
+        """As results report them. Left to itself, `auto` picks a formula for each region, or none."""
+        encoder, cardinality, presolve, _ = self.recipe
+        return {
+            "backend": self.name,
+            "encoding": AUTO if self.tuned else encoder.name,
+            "cardinality": None if self.tuned else cardinality,
+            "presolve": presolve,
+        }
+
 
 def make_plan(
     backend: str | Backend = AUTO,

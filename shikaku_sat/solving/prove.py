@@ -1,6 +1,7 @@
 """Certificates: a formula with no model, and a checked DRAT proof of that."""
 
 import json
+from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
 from shikaku_sat.solving import formula_file
 from shikaku_sat.solving.enumeration import build, recipe_candidates
 from shikaku_sat.solving.export import export_recipe
-from shikaku_sat.solving.jobs import call
+from shikaku_sat.solving.jobs import call, stream
 from shikaku_sat.solving.limits import checked_limits
 from shikaku_sat.solving.plan import Recipe, find_backend
 from shikaku_sat.solving.proof_check import check_proof
@@ -27,7 +28,6 @@ from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import settle
 
 FORMAT_VERSION = 1
-DEFAULT_PROVER = "glucose4"
 # The manifest is last, so that it is the last to appear.
 _FORMULA, _PROOF, _MANIFEST = _FILES = "formula.cnf", "proof.drat", "certificate.json"
 
@@ -62,7 +62,7 @@ def prove(
     puzzle: Puzzle,
     folder: StrPath,
     *,
-    backend: str | Backend = DEFAULT_PROVER,
+    backend: str | Backend = "glucose",
     encoding: str | Encoder | None = None,
     cardinality: str | None = None,
     timeout: float | None = None,
@@ -78,23 +78,29 @@ def prove(
     target = Path(folder)
     if target.exists() and not target.is_dir():
         raise InputError(f"cannot write {folder}: it is a file, and a certificate needs a folder")
+    found, texts = Certificate(puzzle=puzzle, status=Status.UNKNOWN), dict[str, str]()
     try:
-        found, texts = call(_certify, puzzle, prover, recipe, limits=limits, warm_up=prover.load)
+        for later in stream(_certify, puzzle, prover, recipe, limits=limits, warm_up=prover.load):
+            found, texts = later
     except CutShortError as error:
-        return Certificate(puzzle=puzzle, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
+        return replace(found, cause=error.cause, reason="; ".join(filter(None, [str(error), found.reason])))
     with ExitStack() as drafts:
         for name, text in reversed(texts.items()):
             drafts.enter_context(replacing(target / name)).write_text(text, newline="\n")
     return replace(found, folder=str(folder)) if texts else found
 
 
-def _certify(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> tuple[Certificate, dict[str, str]]:
+def _certify(
+    puzzle: Puzzle, prover: Backend, recipe: Recipe
+) -> Generator[tuple[Certificate, dict[str, str]], None, None]:
+    """The verdict comes first: a proof can take exponentially longer, as for a wrong clue sum."""
     from tempfile import TemporaryDirectory
 
     result = settle(puzzle)
     found = Certificate(puzzle=puzzle, status=result.status, solutions=result.solutions, reason=result.reason)
+    yield found, {}
     if result.status is Status.MULTIPLE:
-        return found, {}
+        return
     encoding = build(puzzle, recipe_candidates(puzzle, recipe), recipe, result.solutions)
     steps = prover.refute(encoding.formula)
     if steps is None:
@@ -119,7 +125,7 @@ def _certify(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> tuple[Certifica
         "checker": checker,
         "version": __version__,
     }
-    return replace(found, verified=True, checker=checker), texts | {_MANIFEST: json.dumps(manifest) + "\n"}
+    yield replace(found, verified=True, checker=checker), texts | {_MANIFEST: json.dumps(manifest) + "\n"}
 
 
 def verify(folder: StrPath, *, timeout: float | None = None, memory: int | None = None) -> Certificate:

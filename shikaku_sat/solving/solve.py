@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.deduction.reasons import simple_conflict
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.errors import Cause, CutShortError, InternalError
+from shikaku_sat.errors import Cause, CutShortError, WrongAnswerError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.solving.auto import auto_tilings
@@ -36,7 +36,7 @@ class _ReportingStats(Stats):
     def encoded(self) -> None:
         from shikaku_sat.solving.workers.child import note
 
-        note(Update(dict(self)))
+        note(dict(self))
 
 
 def search(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, None, None]:
@@ -50,7 +50,7 @@ def search(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, 
         for tiling in tilings:
             rectangles = checked_solution(puzzle, tiling).rectangles
             if rectangles == previous:
-                raise InternalError(f"backend {plan.name} gave a solution that was already excluded")
+                raise WrongAnswerError(f"backend {plan.name} gave a solution that was already excluded")
             previous, found = rectangles, found + 1
             stats["seconds"] = perf_counter() - started
             yield Update(dict(stats), rectangles)
@@ -75,18 +75,19 @@ class Run:
     def __init__(self, puzzle: Puzzle, plan: Plan, max_solutions: int, limits: Limits, keep: bool = True) -> None:
         require_whole("max_solutions", max_solutions, 0)
         self._job, self._limits, self._keep = (puzzle, plan, max_solutions), limits, keep
-        encoder, cardinality, presolve, _ = plan.recipe
-        self.result = Result(
-            puzzle=puzzle, backend=plan.name, encoding=encoder.name, cardinality=cardinality, presolve=presolve
-        )
+        self.result = Result(puzzle=puzzle, **plan.choices())
 
     def __iter__(self) -> Iterator[Solution]:
         result, plan = self.result, self._job[1]
         # `auto` seldom needs its engine, and importing one takes longer than solving most puzzles.
         warm_up = None if plan.tuned else plan.backend.load
         try:
-            for update in stream(_search_and_say_why, *self._job, limits=self._limits, warm_up=warm_up):
-                result.stats, rectangles, result.complete, result.reason = update
+            updates = stream(
+                _search_and_say_why, *self._job, limits=self._limits, warm_up=warm_up, on_note=result.stats.update
+            )
+            for update in updates:
+                stats, rectangles, result.complete, result.reason = update
+                result.stats.update(stats)
                 if rectangles is not None:
                     solution = Solution(result.puzzle, rectangles)
                     if self._keep:
@@ -141,7 +142,10 @@ def iter_solutions(
     memory: int | None = None,
     solver_command: str | None = None,
 ) -> Iterator[Solution]:
-    """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError."""
+    """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError.
+
+    The time limit is on the clock, so it includes the time the caller spends between solutions.
+    """
     plan = _plan(puzzle, (backend, encoding, cardinality, presolve, solver_command))
     limits = checked_limits(timeout, memory, plan.backend.outside)
     return _raising_if_cut_short(Run(puzzle, plan, max_solutions, limits, keep=False))
@@ -149,8 +153,12 @@ def iter_solutions(
 
 def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
     yield from run
-    if run.result.cause:
-        raise CutShortError(str(run.result.reason), run.result.cause)
+    _raise_if_cut_short(run.result)
+
+
+def _raise_if_cut_short(result: Result) -> None:
+    if result.cause:
+        raise CutShortError(str(result.reason), result.cause)
 
 
 _Options = tuple[str | Backend, str | Encoder | None, str | None, bool | None, str | None]
@@ -164,6 +172,10 @@ def _plan(puzzle: Puzzle, options: _Options) -> Plan:
 def settle(puzzle: Puzzle, max_solutions: int = 2) -> Result:
     """`solve` as one step of a larger job, which a limit must end as a whole."""
     result = solve(puzzle, max_solutions=max_solutions)
-    if result.cause:
-        raise CutShortError(str(result.reason), result.cause)
+    _raise_if_cut_short(result)
     return result
+
+
+def is_unique(puzzle: Puzzle) -> bool:
+    """For loops that try many puzzles, and so want no reason for those with no solution."""
+    return sum(update.found is not None for update in search(puzzle, AUTO_PLAN, 2)) == 1

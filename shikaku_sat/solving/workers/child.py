@@ -14,6 +14,7 @@ from shikaku_sat.errors import Cause, CutShortError, InternalError, ShikakuError
 class Message(Enum):
     STARTED = auto()
     EVENT = auto()
+    NOTE = auto()
     FINISHED = auto()
     FAILED = auto()
 
@@ -22,9 +23,9 @@ _replies: IO[bytes] | None = None
 
 
 def note(event: object) -> None:
-    """In a worker, send an event from deep inside a job, so that it survives a kill. Elsewhere, nothing."""
+    """In a worker, send a note from deep inside a job, so that it survives a kill. Elsewhere, nothing."""
     if _replies:
-        _send(Message.EVENT, event)
+        _send(Message.NOTE, event)
 
 
 def _send(message: Message, payload: object = None) -> None:

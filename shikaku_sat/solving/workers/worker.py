@@ -70,12 +70,16 @@ class Worker:
         arguments: tuple[Any, ...],
         limits: Limits,
         warm_up: Callable[[], object] | None = None,
+        on_note: Callable[[Any], object] | None = None,
     ) -> Generator[Any, None, None]:
         """Yield what the job yields. The clock starts after `warm_up`. Raises CutShortError."""
         try:
             request = pickle.dumps((job, arguments, warm_up), pickle.HIGHEST_PROTOCOL)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise not_importable(error) from None
+        # Libraries that earlier jobs loaded must not use up this one's memory.
+        if limits.memory and self._process and self._process.megabytes() > limits.memory / 2:
+            self.stop()
         process, reusable, before = self.start(), False, 0.0
         try:
             self._watch(process, _START_LIMITS)
@@ -89,8 +93,10 @@ class Worker:
                     self._watch(process, limits)
                 elif message is Message.EVENT:
                     yield payload
-                else:
+                elif message is not Message.NOTE:
                     break
+                elif on_note:
+                    on_note(payload)
             if limits.memory and before:
                 after = process.megabytes()
                 self._leftover += after - before
@@ -129,7 +135,15 @@ class Worker:
     def _guard(self) -> None:
         with self._changed:
             while self._watchdog is threading.current_thread():
-                self._changed.wait(self._enforce(*self._watched) if self._watched else None)
+                try:
+                    pause = self._enforce(*self._watched) if self._watched else None
+                except Exception as error:
+                    # A job that cannot be watched must not run on unlimited.
+                    assert self._watched
+                    self._killed_for = CutShortError(f"its limits could not be enforced: {error!r}", Cause.CRASH)
+                    self._watched[0].kill()
+                    pause = None
+                self._changed.wait(pause)
 
     def _enforce(self, process: Process, limits: Limits, started: float) -> float | None:
         """Kill the process if it is over a limit; otherwise say how long to wait before looking again."""

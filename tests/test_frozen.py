@@ -1,0 +1,35 @@
+"""Files as released. They must open in every later release, so they are never regenerated."""
+
+import json
+import shutil
+
+import pytest
+from support import TESTS
+
+import shikaku_sat as s
+from shikaku_sat.puzzle.model import renamed
+
+FROZEN = TESTS / "frozen"
+PUZZLE = s.Puzzle(3, 5, [(0, 1, 4), (0, 3, 2), (1, 3, None), (2, 0, 3), (2, 3, 2)], [(0, 4)])
+
+
+def test_puzzle_json():
+    assert s.load(FROZEN / "puzzle-1.json") == [PUZZLE]
+
+
+@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2"])
+def test_exported_formulas(name):
+    result = s.decode((FROZEN / name).read_text(), (FROZEN / f"{name}.out").read_text())
+    assert (result.puzzle, result.status) == (PUZZLE, "solved") and s.check(PUZZLE, result.solutions[0])
+
+
+def test_a_certificate():
+    certificate = s.verify(FROZEN / "certificate-1")
+    assert (certificate.status, certificate.verified) == ("unique", True)
+
+
+def test_bench_results_are_reported_and_resumed(tmp_path):
+    path = shutil.copy(FROZEN / "results-1.jsonl", tmp_path / "results.jsonl")
+    before = path.read_text()
+    report = s.run_bench([renamed(PUZZLE, "puzzle-1.json")], path, backends=["glucose"])
+    assert path.read_text() == before and report.rows[0].median == json.loads(before)["seconds"]
