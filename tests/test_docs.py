@@ -1,0 +1,56 @@
+"""The docs' examples run, their links lead somewhere, and the instances have the verdicts given for them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, program
+
+import shikaku_sat as s
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL))
+
+
+@pytest.mark.parametrize(
+    ("page", "language"),
+    [(page, language) for page in PAGES for language in ("python", "sh") if blocks(page, language)],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_examples_run(page, language, tmp_path):
+    code = blocks(page, language)
+    if language == "sh" and "cadical" in code:
+        program("cadical"), program("minisat")
+    shutil.copytree(ROOT / "instances", tmp_path / "instances")
+    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    command = [sys.executable, "-c", code] if language == "python" else ["bash", "-ec", code]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
+        assert (page.parent / target).exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()
+
+
+def test_the_public_api_is_documented():
+    text = (ROOT / "docs" / "library.md").read_text()
+    assert [name for name in s.__all__ if not re.search(rf"\b{name}\b", text)] == ["__version__"]
+
+
+def test_the_instances_have_their_verdicts():
+    listed = re.findall(r"^\| `(.+)` \| (\w+) \|", (ROOT / "instances" / "README.md").read_text(), re.MULTILINE)
+    verdicts = [
+        (s.solve(puzzle).status, verdict) for path, verdict in listed for puzzle in s.load(ROOT / "instances" / path)
+    ]
+    assert len(verdicts) == len(s.load(ROOT / "instances")) and all(ours == given for ours, given in verdicts)
+    for grade in s.Grade:
+        assert s.explain(*s.load(ROOT / "instances" / "unique" / f"{grade}.txt")).grade == grade
