@@ -106,19 +106,22 @@ def _publish(
 ) -> Exit:
     from shikaku_sat.bench.tables import HEADINGS, cells
 
-    if as_json:
-        say_json(summary.to_json())
-    else:
-        for folder, rows in groupby(summary.rows, lambda row: row.folder):
-            show_table(f"Instances: {folder}", HEADINGS, map(cells, rows))
-    for warning in summary.warnings:
-        warn(f"note: {warning}")
-    for disagreement in summary.disagreements:
-        warn(f"DISAGREEMENT: {disagreement}")
-    for path, save in ((csv, summary.save_csv), (html, summary.save_html), (plots, summary.save_plots)):
-        if path:
-            refuse_overwriting(path, [results])
-            save(path)
+    try:
+        # Files come before the table, so that piping it to `head` does not cost them.
+        for path, save in ((csv, summary.save_csv), (html, summary.save_html), (plots, summary.save_plots)):
+            if path:
+                refuse_overwriting(path, [results])
+                save(path)
+        if as_json:
+            say_json(summary.to_json())
+        else:
+            for folder, rows in groupby(summary.rows, lambda row: row.folder):
+                show_table(f"Instances: {folder}", HEADINGS, map(cells, rows))
+    finally:
+        for warning in summary.warnings:
+            warn(f"note: {warning}")
+        for disagreement in summary.disagreements:
+            warn(f"DISAGREEMENT: {disagreement}")
     return exit_for(None, no=bool(summary.disagreements))
 
 
@@ -140,9 +143,9 @@ def survey(
         return code
     with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles") as advance:
         result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
-    say_json(result.to_json()) if as_json else _show_survey(result)
     if plots:
         result.save_plots(plots)
+    say_json(result.to_json()) if as_json else _show_survey(result)
     if unknown := result.solution_counts.get("unknown"):
         warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
     return max(code, Exit.CUT_SHORT if unknown else Exit.DONE)

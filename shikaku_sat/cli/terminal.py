@@ -71,8 +71,11 @@ def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]
         table.add_row(*(Text(printable(cell)) for cell in row))
     if title:
         say(title)
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
-    say()
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    # Rich would turn a closed pipe into exit code 1, which means "no" here.
+    with console.capture() as drawn:
+        console.print(table)
+    print(drawn.get(), flush=True)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ MAX_PICTURE_CELLS = 250_000
 INK = "#1d232b"
 
 _SOFT = ("#cfe3f7", "#d5efd0", "#fdf2c4", "#e2d9f3", "#fde0c8", "#cdeeea")
-_HIGHLIGHTS = ("#ff8f87", "#ffb3ad", "#f9789b", "#ffa3bd", "#ff9f7a", "#f58fb0")
+_HIGHLIGHTS = ("#ff8f87", "#ffbcb6", "#ff9f7a", "#ffa3bd", "#f9789b", "#f58fb0")
 _MARGIN = 0.4
 
 
@@ -78,10 +78,11 @@ def compose(panels: Sequence[Panel]) -> Scene:
 
 def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
     puzzle, rectangles, highlighted = panel
-    for rectangle, colour in zip(rectangles, colouring(puzzle, rectangles), strict=True):
-        top, left, height, width = rectangle
-        fill = (_HIGHLIGHTS if rectangle in highlighted else _SOFT)[colour]
-        scene.patches.append(Patch(x + left, y + top, width, height, fill))
+    # Coloured apart, the rectangles that two solutions share look the same in both.
+    for palette, differing in ((_SOFT, False), (_HIGHLIGHTS, True)):
+        group = [rectangle for rectangle in rectangles if (rectangle in highlighted) == differing]
+        for (top, left, height, width), colour in zip(group, colouring(puzzle, group), strict=True):
+            scene.patches.append(Patch(x + left, y + top, width, height, palette[colour]))
     scene.patches += [Patch(x + col, y + row, 1, 1, "#59616b") for row, col in sorted(puzzle.holes)]
     lattice = [(x, y + row, x + puzzle.cols, y + row) for row in range(1, puzzle.rows)]
     lattice += [(x + col, y, x + col, y + puzzle.rows) for col in range(1, puzzle.cols)]
