@@ -19,6 +19,7 @@ RIGHT = [{"top": 0, "left": 0, "height": 2, "width": 2}, {"top": 0, "left": 2, "
         "a a b\na a b",
         "2 3\n0,0,1\n0,0,1",
         "AAB\nAAB",
+        "[[0, 0, 2, 2], [0, 2, 2, 1]]",
         "[[1, 1, 2], [1, 1, 2]]",
         json.dumps(RIGHT[::-1]),
         json.dumps(s.solve(PUZZLE).to_json()),

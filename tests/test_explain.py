@@ -80,6 +80,12 @@ def test_a_hint_points_out_a_wrong_rectangle():
     assert together.mistake == (1, 0, 1, 2) and "together" in together.reason
 
 
+@pytest.mark.parametrize("form", ["grid", "box", "pzprv3"])
+def test_an_untouched_board_is_an_empty_answer(form):
+    puzzle = s.load(SMALL)[0]
+    assert s.hint(puzzle, s.convert(puzzle, form)) == s.hint(puzzle)
+
+
 def test_a_half_drawn_grid_is_a_partial_answer():
     puzzle = s.parse("2 . 2\n2 . .")
     drawing = "+---+---+---+\n| 2   . | 2 |\n+---+---+   +\n| 2   .   . |\n+---+---+---+\n"

@@ -134,6 +134,8 @@ def test_the_commands(tmp_path):
     assert run("export", EXAMPLES, EXAMPLES, "-o", tmp_path / "set").returncode == 0
     assert len(list((tmp_path / "set").glob("*.cnf"))) == 6
     assert run("export", EXAMPLES).returncode == 2
+    run("export", SMALL, "-o", tmp_path / "by-suffix.opb")
+    assert (tmp_path / "by-suffix.opb").read_text().startswith("* #variable=")
     (answer := tmp_path / "answer").write_text(run("solve", SMALL).stdout)
     formula = tmp_path / "f.cnf"
     assert run("export", SMALL, "--block", answer, "-o", formula).returncode == 0

@@ -40,6 +40,8 @@ LAYOUTS = {
     "spreadsheet title and size": "Monday,,,\n3,4,,\n,6,,3\n,,,\n3,,,\n",
     "trailing separators": ".,6,.,3,\n.,.,.,.,\n3,.,.,.,\n",
     "markdown": "|   | 6 |   | 3 |\n|---|---|---|---|\n|   |   |   |   |\n| 3 |   |   |   |\n",
+    "short markdown": "| |6| |3|\n|-|-|-|-|\n| | | | |\n|3| | | |\n",
+    "fenced and dated": f"2024-01-05\n```\n{GRID}```\n",
     "full-width": GRID.replace("6", "６").replace("3", "３").replace(" ", "\u3000"),
     "CRLF": GRID.replace("\n", "\r\n"),
     "CR": GRID.replace("\n", "\r"),
@@ -92,6 +94,13 @@ REFUSALS = {
     "3x3\n0 0 3\n1 1 3\n2 2 3\n": "triples",
     "oo 4\n? .\n. .\n": "line 1: 'oo'",
     "shikaku/2/2/2g2g,shikaku/2/2/2h2": "2 puzzles",
+    ",n/a,,3\n2,,2,\n2,,2,\n": "line 1: 'n/a'",
+    "NA,6,,3\n,,,\n3,,,\n": "line 1: 'NA'",
+    f"# 3 x 4\n{GRID}": "or a comment",
+    "Size: 3x4\n. 6 . 3\n. . . .\n": "cut short",
+    "1 6 . . 3\n2 . . . .\n3 3 . . .\n": "labels",
+    "12..\n....\n....\n": "longer numbers",
+    "┌─┬─┐\n│2│.│\n├─┼─┤\n": "cut short",
     "row,col,area\n1,2,6\n1,4,3\n3,1,3\n": "triples",
     "[[0, 1, 6], [0, 3, 3], [2, 0, 3]]": "triples",
     ",0,1,2,3\n0,,6,,3\n1,,,,\n2,3,,,\n": "labels",
@@ -170,7 +179,18 @@ def test_text_encodings(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     "text",
-    [f"{GRID}\n{GRID}", f"3 4\n{GRID}3 4\n{GRID}", f"{GRID}---\n{GRID}", f"{MATRIX}\n{MATRIX}\n", f"{[MATRIX] * 2}"],
+    [
+        f"{GRID}\n{GRID}",
+        f"3 4\n{GRID}3 4\n{GRID}",
+        f"{GRID}---\n{GRID}",
+        f"{GRID}\n---\n\n{GRID}",
+        f"# first\n{GRID}# second\n{GRID}",
+        f"#1\n{GRID}#2\n{GRID}",
+        f"Puzzle 1\n{GRID}Puzzle 2\n{GRID}",
+        s.convert(PUZZLE, "box") * 2,
+        f"{MATRIX}\n{MATRIX}\n",
+        f"{[MATRIX] * 2}",
+    ],
 )
 def test_several_puzzles_in_a_file(tmp_path, text):
     (path := tmp_path / "p").write_text(text)

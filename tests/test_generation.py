@@ -58,6 +58,16 @@ def test_exactly_n_solutions(wanted):
     assert len(brute_force(puzzle)) == wanted
 
 
+def test_all_n_solutions_keep_to_the_longest_side():
+    for puzzle in s.generate(7, 8, solutions=3, max_side=3, count=25, seed=60):
+        assert max(max(rectangle[2:]) for solution in brute_force(puzzle) for rectangle in solution) <= 3
+
+
+def test_a_cell_that_the_holes_cut_off_is_named():
+    with pytest.raises(s.UsageError, match="row 1, column 1"):
+        next(s.generate(3, 3, holes=[(0, 1), (1, 0)]))
+
+
 def test_a_seed_gives_the_same_puzzles_with_any_jobs():
     outputs = [
         run("generate", "8x9", "--count", 5, "--seed", seed, "--jobs", jobs, env={"PYTHONHASHSEED": str(jobs)}).stdout

@@ -44,9 +44,9 @@ def explain(
     partial = text_of(answer) if answer else ""
 
     def hint_one(puzzle: Puzzle) -> Exit:
-        from shikaku_sat.formats.answers import read_answers
+        from shikaku_sat.formats.answers import partial_answer
 
-        drawn = raised(attempt(read_answers, partial, [puzzle], where=str(answer)))[0] if partial.strip() else ()
+        drawn = raised(attempt(partial_answer, puzzle, partial, where=str(answer)))
         result = library.hint(puzzle, drawn, timeout=timeout, memory=memory)
         say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)

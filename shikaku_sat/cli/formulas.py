@@ -27,7 +27,10 @@ _NO_CERTIFICATE = {"solutions": [], "verified": False, "checker": None, "folder"
 
 def export(
     puzzles: o.Puzzles,
-    to: Annotated[str, Option("--to", metavar="FORMAT", help="dimacs, smtlib or opb.")] = "dimacs",
+    to: Annotated[
+        str | None,
+        Option("--to", metavar="FORMAT", help="dimacs, smtlib or opb; by default -o's suffix decides, or dimacs."),
+    ] = None,
     output: o.Output = None,
     encoding: o.Encoding = None,
     cardinality: o.Cardinality = None,
@@ -41,8 +44,10 @@ def export(
     """
     from shikaku_sat.solving.check import right_answers
     from shikaku_sat.solving.export import export_recipe, formula_lines
+    from shikaku_sat.solving.formula_file import SYNTAXES
 
-    syntax, recipe = export_recipe(to, encoding, cardinality, bool(presolve))
+    by_suffix = (name for name, each in SYNTAXES.items() if (output or "").lower().endswith(each.suffix))
+    syntax, recipe = export_recipe(to or next(by_suffix, "dimacs"), encoding, cardinality, bool(presolve))
     batch = Batch(puzzles, format)
     if batch.many and (block or output in (None, "-")):
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")

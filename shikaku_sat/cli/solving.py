@@ -1,5 +1,6 @@
 """solve, count, check and backends."""
 
+import sys
 from collections import Counter
 from typing import Annotated
 
@@ -59,7 +60,7 @@ def solve(
             run.finish()
         result = run.result
         say_json(result.to_json()) if as_json else say_verdict(result)
-        if result.cause is Cause.CRASH:
+        if result.cause is Cause.CRASH and (as_json or not sys.stdout.isatty()):
             warn(f"error: {puzzle.name}: {result.reason}")
         tally[result.status] += 1
         if picture:

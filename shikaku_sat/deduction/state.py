@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shikaku_sat.deduction.matching import Imbalance
 from shikaku_sat.formula.model import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_clue, open_cells, place
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_clue, name_rectangle, open_cells, place
 
 # An ordered set. Rules take the newest entry first, which keeps their steps close together.
 Agenda = dict[int, None]
@@ -118,6 +118,14 @@ class State:
 
     def clue_name(self, clue: int) -> str:
         return name_clue(self.puzzle.clues[clue])
+
+    def ruling_out(self, candidates: Collection[int]) -> str:
+        if len(candidates) > 2:
+            return f"that rules out {len(candidates)} rectangles"
+        named = (
+            f"{name_rectangle(self.rectangles[c])} for {self.clue_name(self.clue_of[c])}" for c in sorted(candidates)
+        )
+        return f"that rules out {', and '.join(named)}"
 
     def cell_name(self, cell: int) -> str:
         return place(*divmod(cell, self.puzzle.cols))

@@ -8,9 +8,9 @@ from shikaku_sat.formats import drawn, json_form, pzprv3
 from shikaku_sat.formats.borders import answer_from_borders
 from shikaku_sat.formats.cells import attempt, raised
 from shikaku_sat.formats.lines import Line, blocks
-from shikaku_sat.formats.registry import normalised
+from shikaku_sat.formats.registry import normalised, read_text
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.puzzle.rules import Answer
+from shikaku_sat.puzzle.rules import Answer, first_violation
 
 # Text in any answer format, or rectangles such as a Solution's.
 AnswerLike = str | Answer | Sequence[Sequence[int]]
@@ -27,6 +27,17 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
     if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in listed):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
     return [Answer([Rectangle(*rectangle) for rectangle in listed])]
+
+
+def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:
+    """A player may start from the puzzle's own text, or from a drawing with every cell boxed."""
+    if isinstance(answer, str):
+        text = normalised(answer)
+        if not (drawn.detect(text) or pzprv3.detect(text)) and (not text.strip() or list(read_text(text)) == [puzzle]):
+            return Answer()
+    first = as_answers(puzzle, answer)[0]
+    boxed = first.by_borders and len(first.rectangles) == puzzle.rows * puzzle.cols - len(puzzle.holes)
+    return Answer() if boxed else first
 
 
 def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
@@ -75,6 +86,10 @@ def _json_answers(value: Any) -> list[Any]:
 
 
 def _from_json(value: Any, puzzle: Puzzle) -> Answer:
+    if json_form.is_matrix(value) and all(len(row) == 4 and all(type(n) is int for n in row) for row in value):
+        (boxes,) = as_answers(puzzle, value)
+        if (len(value), 4) != (puzzle.rows, puzzle.cols) or first_violation(puzzle, boxes) is None:
+            return boxes
     if json_form.is_matrix(value):
         return _from_labels([["" if cell is None else str(cell) for cell in row] for row in value], puzzle)
     if not isinstance(value, list):

@@ -102,12 +102,16 @@ def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized
     if not suspect:
         return
     for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
-        labels = [cell_value(token) for token in edge[1:]]
-        if len(labels) >= 3 and labels[0] in (0, 1, 2) and labels == [labels[0] + n for n in range(len(labels))]:
+        if (edge[0].isdecimal() and _counts_up(edge)) or (edge[1:2] and edge[1].isdecimal() and _counts_up(edge[1:])):
             raise InputError(
                 f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
                 f"remove them. But {way_out}"
             )
+
+
+def _counts_up(tokens: Sequence[str]) -> bool:
+    values = list(map(cell_value, tokens))
+    return len(values) >= 3 and any(values == list(range(first, first + len(values))) for first in (0, 1))
 
 
 def _could_be_clues(triples: list[list[int]]) -> bool:

@@ -60,17 +60,22 @@ def read(text: str) -> Iterator[Reading]:
 
 def drawings(text: str) -> Iterator[tuple[str, Drawing | InputError]]:
     """Each drawing with the line of text above it. Other text is passed over, unless it is a grid row."""
-    caption, first, indent = "", 0, 0
+    caption, first, indent, goes_on = "", 0, 0, False
     lines: list[str] = []
     for number, raw in numbered_lines(text + "\n"):
         line = raw.translate(_TO_ASCII).rstrip()
         if line.lstrip().startswith(("+", "|")):
+            if len(lines) > 2 and _EDGE.fullmatch(lines[-1]) and _EDGE.fullmatch(line.lstrip()):
+                yield caption, attempt(_parse, lines, first)
+                caption, lines = "", []
             if not lines:
                 first, indent = number, len(line) - len(line.lstrip())
             lines.append(line[indent:])
+            goes_on = raw.lstrip()[0] in "├┣╠╞╟"
             continue
         if lines:
-            yield caption, attempt(_parse, lines, first)
+            # A rule with a stroke downwards is no bottom edge, though in ASCII it looks like one.
+            yield caption, attempt(_parse, lines[: -1 if goes_on and len(lines) > 1 else None], first)
             caption, lines = "", []
         if words := line.split(None, MAX_SIDE):
             caption = line.strip()

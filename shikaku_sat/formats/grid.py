@@ -5,6 +5,7 @@ Where a text has two readings, the clue sum decides; where it cannot, the text i
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, permutations
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import Reading, Row, adds_up, attempt, cell_texts, puzzle_from_rows, raised
@@ -26,7 +27,10 @@ def write(puzzles: Sequence[Puzzle], separator: str = " ") -> str:
 def read(text: str, literal: bool = False) -> list[Reading]:
     """`literal` says that the text is known to be grids, so doubts are settled for the plainest reading."""
     parts = list(_with_their_headings(blocks(text)))
-    found = [attempt(_read_block, part, literal) for part in parts]
+    if any(len(part) > 1 for part in parts):
+        parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
+    parts = [piece for part in parts for piece in _cut_at_captions(part)]
+    found = [attempt(_read_with_doubts, part, literal) for part in parts]
     readings = [each for some in found for each in (some if isinstance(some, list) else [some])]
     if len(parts) > 1 and not literal and not all(_is_sound(each) for each in readings):
         return _across_blank_lines(parts, readings) or readings
@@ -35,6 +39,48 @@ def read(text: str, literal: bool = False) -> list[Reading]:
 
 def _is_sound(reading: Reading) -> bool:
     return isinstance(reading, Puzzle) and adds_up(reading)
+
+
+def _cut_at_captions(lines: list[Line]) -> list[list[Line]]:
+    """Puzzles may follow each other with only a title or a comment above each."""
+    runs = [(caption, list(run)) for caption, run in groupby(lines, _is_caption)]
+    if runs[-1][0]:
+        runs.pop()
+    if len(runs) < 4 or not runs[0][0] or any(len(run) < 2 for caption, run in runs if not caption):
+        return [lines]
+    pieces = [above + grid for (_, above), (_, grid) in zip(runs[::2], runs[1::2], strict=True)]
+    # A comment may also stand within one grid, so the pieces must add up or be captioned alike.
+    alike = len({re.sub(r"\d+", "", piece[0].text) for piece in pieces}) == 1 and re.search(r"\d", lines[0].text)
+    readings = (attempt(_read_block, piece, False) for piece in pieces)
+    return pieces if alike or all(isinstance(each, list) and adds_up(each[0]) for each in readings) else [lines]
+
+
+def _is_caption(line: Line) -> bool:
+    if not line.text.startswith("#"):
+        return is_title(line)
+    return bool(re.fullmatch(r"#\d+", line.text) or re.search(r"[^\W\d_xX]", line.text))
+
+
+def _read_with_doubts(lines: list[Line], literal: bool) -> list[Puzzle]:
+    """A grid whose clues do not add up is unsolvable, unless the text shows signs of a misreading."""
+    puzzles = _read_block(lines, literal)
+    if literal or len(puzzles) > 1 or adds_up(puzzle := puzzles[0]) or _sized_by_comment(lines):
+        return puzzles
+    first, doubt = lines[0], None
+    size = re.search(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", first.text) if first.text[0] == "#" or is_title(first) else None
+    rest = attempt(_read_block, lines[1:], False) if first.text[0] == "#" and len(lines) > 1 else None
+    whole_numbers = [int(number) for line in lines for number in re.findall(r"[1-9][0-9]{0,6}", line.text)]
+    if isinstance(rest, list) and adds_up(rest[0]):
+        doubt = "this line may be a row that starts with a hole, or a comment; put a word in a comment"
+    elif size and any(
+        rows > puzzle.rows and cols == puzzle.cols for rows, cols in permutations(map(int, size.groups()))
+    ):
+        doubt = f"this says {size[0]}, but the grid is {puzzle.rows}x{puzzle.cols}; the file looks cut short"
+    elif len(lines[-1].fields) == 1 and sum(whole_numbers) == puzzle.rows * puzzle.cols:
+        doubt = "with no separators each digit is a clue, but some look like longer numbers; put spaces between cells"
+    if doubt:
+        raise InputError(f"{first.where}: {doubt}, or use --format grid")
+    return puzzles
 
 
 def _across_blank_lines(parts: list[list[Line]], readings: list[Reading]) -> list[Reading] | None:

@@ -8,6 +8,7 @@ from shikaku_sat.formats.cells import cell_value
 from shikaku_sat.formats.lines import Line
 
 _CROSSED = re.compile(r"([0-9]{1,30})(\s*)[xX×]\s*([0-9]{1,30})[,;]*")
+_NUMBERING = re.compile(r"\d{1,6}[):]|\d{4}-\d\d-\d\d")
 _WORD = re.compile(r"[^\W\d_xX]")
 
 
@@ -60,6 +61,9 @@ def _numbers(line: Line) -> list[int]:
 def is_title(line: Line) -> bool:
     """Whether the line is words, as opposed to a row with a mistyped cell."""
     if line.text.startswith("#") or not _WORD.search(line.text):
+        return bool(_NUMBERING.fullmatch(line.text))
+    # In a spreadsheet a title stands in the first field, with no cell beside it.
+    if "" in line.fields and (not line.fields[0] or any(f and cell_value(f) is not None for f in line.fields[1:])):
         return False
     words = [word for field in line.fields for word in field.split()]
     lettered = [word for word in words if cell_value(word) is None and _WORD.search(word)]

@@ -9,7 +9,7 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import numbered_lines
 from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
 
-_TABLE_RULE = re.compile(r"\|(?: ?:?-{3,}+:? ?\|)++")
+_TABLE_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++")
 _INNER_SPACE = re.compile(r"\S +\S")
 # Room for titles, headers and comments beside the largest board.
 _SPARE = 1_000
@@ -56,13 +56,19 @@ def blocks(text: str) -> Iterator[list[Line]]:
         elif rows := _joined_rows(stripped):
             yield [*block, *(Line(number, row, split_fields(row)) for row in rows)]
             block, cells = [], 0
-        elif not _TABLE_RULE.fullmatch(stripped) and not stripped.startswith(("//", "%", "sep=")):
+        elif not _is_table_rule(stripped, block) and not stripped.startswith(("//", "%", "sep=", "```")):
             block.append(Line(number, stripped, split_fields(line)))
             cells += len(block[-1].fields)
             if cells > MAX_CELLS + _SPARE or len(block) > MAX_CELLS // 10:
                 raise InputError(f"line {number}: the grid is over the limit of {MAX_CELLS:,} cells")
     if block:
         yield block
+
+
+def _is_table_rule(line: str, above: list[Line]) -> bool:
+    """Markdown's rule may have single dashes, which are also empty cells unless those are blank here."""
+    blanks_above = len(above) == 1 and "" in above[0].fields[1:-1]
+    return bool(_TABLE_RULE.fullmatch(line)) and (blanks_above or "---" in line)
 
 
 def _joined_rows(line: str) -> list[str] | None:

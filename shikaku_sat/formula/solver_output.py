@@ -51,7 +51,7 @@ def read_solver_output(text: str) -> SolverOutput:
     if not rows:
         raise InputError(
             "it says satisfiable but has no model; it is cut short, or the solver writes its model "
-            "to a result file, as MiniSat does"
+            "to a result file, as MiniSat does (in a solver command, name that file {out})"
         )
     return SolverOutput(claim, _literal_values(" ".join(rows).split()))
 

@@ -8,7 +8,7 @@ from shikaku_sat.deduction.ladder import Grade
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.generation.draft import SYMMETRIES, Draft, DraftError
 from shikaku_sat.generation.tiling import Shapes, Tiling, natural_shapes
-from shikaku_sat.puzzle.model import Cell, Puzzle
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, place
 from shikaku_sat.solving.limits import require_whole
 
 _DEFAULT_MAX_AREA = 16
@@ -59,7 +59,20 @@ class Request:
                 f"no rectangles of area {least} to {most}, with no side above {side}, "
                 f"can fill the {self.cells} cells of this {self.rows}x{self.cols} board"
             )
+        for row, col in sorted(self._beside_holes()):
+            placements = (
+                Rectangle(top, left, height, width)
+                for height, width in shapes
+                for top in range(max(0, row - height + 1), min(row, self.rows - height) + 1)
+                for left in range(max(0, col - width + 1), min(col, self.cols - width) + 1)
+            )
+            if not any(self.holes.isdisjoint(each.cells()) for each in placements):
+                raise UsageError(f"no rectangle of area {least} to {most} fits between the holes at {place(row, col)}")
         return shapes
+
+    def _beside_holes(self) -> set[Cell]:
+        around = {(y + dy, x + dx) for y, x in self.holes for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))}
+        return {(y, x) for y, x in around - self.holes if 0 <= y < self.rows and 0 <= x < self.cols}
 
     def draft(self, rng: Random) -> Draft:
         tiling = Tiling(self.rows, self.cols, self.holes, self.shapes, rng)

@@ -12,7 +12,7 @@ from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
 from shikaku_sat.generation.request import Request
 from shikaku_sat.puzzle.model import Cell, Puzzle
 from shikaku_sat.solving.count import rising_bounds
-from shikaku_sat.solving.solve import is_unique
+from shikaku_sat.solving.solve import is_unique, iter_solutions
 
 MAX_ROUNDS = 20_000
 # A draft that cannot be finished uses up this many of the rounds.
@@ -36,7 +36,7 @@ def make_puzzle(request: Request, rng: Random) -> Puzzle:
             puzzle = _mended(draft, request.difficulty, rounds)
             if puzzle and (request.solutions or 1) > 1:
                 problem = f"no draft reached exactly {request.solutions} solutions"
-                if puzzle := _with_solutions(draft, request.solutions or 1, rounds):
+                if puzzle := _with_solutions(draft, request.solutions or 1, request.max_side, rounds):
                     return puzzle
             elif puzzle and _has_grade(puzzle, request.difficulty):
                 if not is_unique(puzzle):
@@ -96,7 +96,7 @@ def _has_grade(puzzle: Puzzle, grade: str | None) -> bool:
     return grade is None or grade_of(puzzle) == grade
 
 
-def _with_solutions(draft: Draft, wanted: int, rounds: Iterator[int]) -> Puzzle | None:
+def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: Iterator[int]) -> Puzzle | None:
     """Climb towards the count by small changes, most of them where the puzzle is already ambiguous."""
     rng, distance = draft.rng, log(wanted)
     puzzle, planted, _ = draft.puzzle()
@@ -113,8 +113,14 @@ def _with_solutions(draft: Draft, wanted: int, rounds: Iterator[int]) -> Puzzle 
         for found in rising_bounds(changed, _SWEEP_STATES):
             if found > 3 * wanted:
                 break
+        if max_side and found <= 3 * wanted and _longest_side(changed) > max_side:
+            continue
         if found == wanted:
             return changed
         if abs(log(found) - log(wanted)) <= distance or (found <= 3 * wanted and rng.random() < 0.1):
             draft, puzzle, planted, distance = trial, changed, changed_planted, abs(log(found) - log(wanted))
     return None
+
+
+def _longest_side(puzzle: Puzzle) -> int:
+    return max(max(rectangle[2:]) for solution in iter_solutions(puzzle) for rectangle in solution)

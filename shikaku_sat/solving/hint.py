@@ -6,7 +6,7 @@ from typing import Any
 
 from shikaku_sat.deduction.ladder import Ladder
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.formats.answers import AnswerLike, as_answers
+from shikaku_sat.formats.answers import AnswerLike, partial_answer
 from shikaku_sat.puzzle.candidates import find_candidates
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, clue_at, name_rectangle, place, require_puzzle
 from shikaku_sat.puzzle.rules import Answer, Rule, placement_violation
@@ -52,7 +52,7 @@ def hint(puzzle: Puzzle, answer: AnswerLike = (), *, timeout: float | None = Non
 
 
 def _hint(puzzle: Puzzle, answer: AnswerLike) -> Hint:
-    partial, result = as_answers(puzzle, answer)[0], settle(puzzle)
+    partial, result = partial_answer(puzzle, answer), settle(puzzle)
     name, status = puzzle.name, result.status
     if not result.solutions:
         return Hint(name=name, status=status, reason=result.reason)

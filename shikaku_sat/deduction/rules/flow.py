@@ -2,7 +2,6 @@
 
 from shikaku_sat.deduction.matching import Demand, Sharing
 from shikaku_sat.deduction.state import ContradictionError, Deduction, State
-from shikaku_sat.puzzle.model import plural
 
 
 class Flow:
@@ -52,7 +51,7 @@ class Flow:
 
         def sentence() -> str:
             who, where = state.clue_name(loser), state.cell_name(cell)
-            outcome = f"that rules out {plural(len(removed), 'rectangle')}"
+            outcome = state.ruling_out(removed)
             if not tight:
                 return f"If {who} took {where}, the clues could not fill the other cells: {outcome}."
             needy = (

@@ -1,7 +1,6 @@
 """Cells in all of a clue's candidates are that clue's, and so is a cell that only it reaches."""
 
 from shikaku_sat.deduction.state import Deduction, State
-from shikaku_sat.puzzle.model import plural
 
 
 class Room:
@@ -30,7 +29,7 @@ class Room:
             return (
                 f"However {state.clue_name(clue)} lies, it covers "
                 f"{' and '.join(map(state.cell_name, contested))}, so no other clue can: "
-                f"that rules out {plural(len(removed), 'rectangle')}."
+                f"{state.ruling_out(removed)}."
             )
 
         return Deduction(removed, [clue], contested, sentence)
@@ -45,7 +44,7 @@ class Room:
         def sentence() -> str:
             return (
                 f"Only {state.clue_name(clue)} can reach {state.cell_name(cell)}, so it must cover that "
-                f"cell: that rules out {len(removed)} of its rectangles."
+                f"cell: {state.ruling_out(removed)}."
             )
 
         return Deduction(removed, [clue], [cell], sentence)

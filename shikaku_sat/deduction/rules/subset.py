@@ -1,7 +1,6 @@
 """If every candidate on one cell also covers a second, the other candidates on the second go."""
 
 from shikaku_sat.deduction.state import Deduction, State
-from shikaku_sat.puzzle.model import plural
 
 
 class Subset:
@@ -29,7 +28,7 @@ class Subset:
         def sentence() -> str:
             return (
                 f"Whatever covers {state.cell_name(cell)} also covers {state.cell_name(other)}, so nothing "
-                f"can cover the second without the first: that rules out {plural(len(removed), 'rectangle')}."
+                f"can cover the second without the first: {state.ruling_out(removed)}."
             )
 
         return Deduction(removed, clues, [cell, other], sentence)
