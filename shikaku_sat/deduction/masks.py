@@ -5,7 +5,7 @@ column stops a shifted mask from wrapping into the next row.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_, or_
 
 from shikaku_sat.deduction.regions import Region
@@ -14,6 +14,9 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, as_rectangle
 
 # A clue's index, its candidates, the cells in all of them (its core) and the cells in any (its reach).
 Undecided = tuple[int, list[int], int, int]
+# A shape's mask at the origin, its length in bits, and the shifts that erode a set of cells to the
+# bottom-right corners at which the shape lies inside it.
+_Stamp = tuple[int, int, list[int]]
 
 # Masks are as long as their board, so their total size is capped.
 _MAX_BITS = 400_000_000
@@ -125,42 +128,47 @@ class MaskBoard:
 
     @staticmethod
     def of_puzzle(puzzle: Puzzle) -> "MaskBoard":
-        """For a puzzle with no `?`. Small clues go first, so that their cores spare the large ones work."""
-        frame = Frame(0, 0, puzzle.rows, puzzle.cols)
+        """For a puzzle with no `?`. Large clues go first: their cores leave the others least room."""
+        rows, cols = puzzle.rows, puzzle.cols
+        frame = Frame(0, 0, rows, cols)
         stride = frame.stride
-        board = frame.first_column * ((1 << puzzle.cols) - 1)
+        board = frame.first_column * ((1 << cols) - 1)
         for row, col in puzzle.holes:
             board ^= 1 << row * stride + col
-        by_area: dict[int | None, list[tuple[int, int]]] = {}
-        owned = 0
-        for clue, (row, col, area) in enumerate(puzzle.clues):
-            position = row * stride + col
-            owned |= 1 << position
-            by_area.setdefault(area, []).append((clue, position))
-        areas = sorted(filter(None, by_area))
-        chosen, undecided = [0] * len(puzzle.clues), []
-        for area, fits in zip(areas, _fitting_shapes(frame, board, owned, areas), strict=True):
-            for clue, position in by_area[area]:
-                bit = 1 << position
-                kept = []
-                core, reach = -1, 0
-                for corners, shape, length in fits:
-                    near = corners >> position & shape
-                    while near:
-                        offset = near.bit_length()
-                        near ^= 1 << offset - 1
-                        mask = shape << position + offset - length
-                        if mask & owned == bit:
-                            kept.append(mask)
-                            core &= mask
-                            reach |= mask
-                owned |= core
-                if core == reach:
-                    chosen[clue] = core
-                else:
-                    undecided.append((clue, kept, core, reach))
-        undecided.reverse()
-        return MaskBoard(frame, board, owned, undecided, chosen)
+        clues = [(area or 0, row * stride + col, clue) for clue, (row, col, area) in enumerate(puzzle.clues)]
+        clues.sort(reverse=True)
+        free = board
+        for _, position, _ in clues:
+            free ^= 1 << position
+        chosen, undecided = [0] * len(clues), []
+        stamps: list[_Stamp] = []
+        stamped_area = 0
+        for area, position, clue in clues:
+            if area != stamped_area:
+                stamps, stamped_area = _stamps(area, rows, cols), area
+            room = free | 1 << position
+            kept = []
+            core, reach = -1, 0
+            for shape, length, shifts in stamps:
+                corners = room
+                for shift in shifts:
+                    corners &= corners << shift
+                near = corners >> position & shape
+                while near:
+                    offset = near.bit_length()
+                    near ^= 1 << offset - 1
+                    mask = shape << position + offset - length
+                    kept.append(mask)
+                    core &= mask
+                    reach |= mask
+            if not kept:
+                return MaskBoard(frame, board, -1, [], chosen)
+            free = room ^ core
+            if core == reach:
+                chosen[clue] = core
+            else:
+                undecided.append((clue, kept, core, reach))
+        return MaskBoard(frame, board, board ^ free, undecided, chosen)
 
     def solutions(self, patience: int) -> Iterator[list[Rectangle]]:
         """Search depth first. Raises SearchStalledError after `patience` dead ends with no solution."""
@@ -195,29 +203,20 @@ class MaskBoard:
         return others, self.board ^ unowned, best[0], iter(best[1])
 
 
-def _fitting_shapes(frame: Frame, board: int, clues: int, areas: list[int]) -> Iterator[list[tuple[int, int, int]]]:
-    """For each area, its shapes, each as (bottom-right corners where it holds one clue, mask, length).
+@lru_cache(maxsize=4096)
+def _stamps(area: int, rows: int, cols: int) -> list[_Stamp]:
+    """The shapes of this area that fit the board."""
+    frame, stride = Frame(0, 0, rows, cols), cols + 1
+    fitting = [Rectangle(0, 0, height, width) for height, width in shapes(area) if height <= rows and width <= cols]
+    return [
+        (mask, mask.bit_length(), [*_doublings(width, 1), *_doublings(height, stride)])
+        for (_, _, height, width), mask in zip(fitting, frame.masks(fitting), strict=True)
+    ]
 
-    One shift tests a shape at every place on the board.
-    """
-    rows, stride, empty = frame.rows, frame.stride, board ^ clues
-    # By width, the left ends of runs that hold no clue, and of those that hold at most one.
-    with_none, with_few = [0, empty], [0, board]
-    for shift in range(1, min(stride - 1, areas[-1] if areas else 0)):
-        with_few.append(with_few[-1] & empty >> shift | with_none[-1] & board >> shift)
-        with_none.append(with_none[-1] & empty >> shift)
-    for area in areas:
-        fits = []
-        for height, width in shapes(area):
-            if height <= rows and width < stride:
-                none = row_none = with_none[width]
-                few = row_few = with_few[width]
-                for shift in range(stride, height * stride, stride):
-                    below = row_none >> shift
-                    few = few & below | none & row_few >> shift
-                    none &= below
-                if one := few ^ none:
-                    length = (height - 1) * stride + width
-                    shape = (frame.first_column >> (rows - height) * stride) * ((1 << width) - 1)
-                    fits.append((one << length - 1, shape, length))
-        yield fits
+
+def _doublings(length: int, step: int) -> Iterator[int]:
+    """The shifts that grow a run of one cell to `length` cells, `step` bits apart."""
+    run = 1
+    while run < length:
+        yield min(run, length - run) * step
+        run *= 2

@@ -12,7 +12,7 @@ from shikaku_sat.solving.enumeration import Stats, Tiling, Tilings, by_blocking
 from shikaku_sat.solving.plan import AUTO_PLAN, Plan, make_plan
 
 # Dead ends that the plain search may meet before clause learning is worth its set-up.
-_PATIENCE = 10
+_PATIENCE = 30
 # From this many clues, a failed search costs more than checking the flow first.
 _FLOW_FIRST_FROM = 150
 # From this many candidates, weighing them first repays its time and the import of NumPy.
