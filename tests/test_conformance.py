@@ -9,6 +9,7 @@ from support import as_sets, brute_force, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat import Puzzle
+from shikaku_sat.deduction.masks import SearchStalledError
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.formula.cardinality import METHODS
 from shikaku_sat.puzzle.candidates import find_candidates
@@ -97,6 +98,30 @@ def test_auto_loses_and_repeats_nothing_when_its_search_hands_over(monkeypatch, 
         handed_over += "variables" in result.stats
         assert as_sets(result.solutions) == as_sets(s.iter_solutions(puzzle, backend="dfs"))
     assert handed_over > 10
+
+
+def test_auto_loses_and_repeats_nothing_when_minicard_runs_out_of_patience(monkeypatch):
+    monkeypatch.setattr("shikaku_sat.solving.auto._PLAIN_SEARCH_BELOW", 0)
+    monkeypatch.setattr("shikaku_sat.solving.auto._LOOSE_FROM", 10**9)
+    monkeypatch.setattr("shikaku_sat.solving.auto._GUIDED_FROM", 0)
+    monkeypatch.setattr("shikaku_sat.solving.impatient.CONFLICTS_PER_SOLUTION", 1)
+    known_at_stall = Counter()
+
+    def watched(puzzle, candidates, plan, stats, known):
+        try:
+            for tiling in by_blocking(puzzle, candidates, plan, stats, list(known)):
+                known = [*known, tiling]
+                yield tiling
+        except SearchStalledError:
+            known_at_stall[bool(known)] += 1
+            raise
+
+    monkeypatch.setattr("shikaku_sat.solving.auto.by_blocking", watched)
+    for puzzle in s.generate(12, 12, family="equal-area", area=12, count=40, seed=0):
+        expected = s.solve(puzzle, backend="dfs", max_solutions=50)
+        if expected.complete:
+            assert as_sets(s.iter_solutions(puzzle)) == as_sets(expected.solutions)
+    assert min(known_at_stall[True], known_at_stall[False]) > 3
 
 
 def test_the_guided_search_finds_a_tiling_just_when_there_is_one(monkeypatch):

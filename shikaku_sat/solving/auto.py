@@ -1,6 +1,7 @@
 """The tuned path: presolve, then each open region by the cheapest means that works."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from shikaku_sat.deduction.masks import MaskBoard, SearchStalledError
 from shikaku_sat.deduction.matching import Sharing, demand
@@ -8,22 +9,25 @@ from shikaku_sat.deduction.presolve import presolve
 from shikaku_sat.deduction.regions import Region, cut_out, shifted
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.solving.enumeration import Stats, Tiling, Tilings, by_blocking
+from shikaku_sat.solving.enumeration import Stats, Tiling, Tilings, by_blocking, collector_paused
 from shikaku_sat.solving.plan import AUTO_PLAN, Plan, make_plan
 
 # Dead ends that the plain search may meet before clause learning is worth its set-up.
 _PATIENCE = 30
-# From this many clues, a failed search costs more than checking the flow first.
-_FLOW_FIRST_FROM = 150
+# Its every step looks at every clue, so from this many a solver is faster even with no dead ends.
+_PLAIN_SEARCH_BELOW = 128
 # From this many candidates, weighing them first repays its time and the import of NumPy.
 _GUIDED_FROM = 2_000
 # Below that, building the formula is most of the work, and this one is the quickest to build.
 _SMALL_REGION_PLAN = make_plan("minicard", "cover")
+# With fewer candidates a clue than this, a large region seldom needs much search.
+_LOOSE_FROM = 8
 
 
 def auto_tilings(puzzle: Puzzle, plan: Plan, stats: Stats) -> Iterator[Tiling]:
     """Every solution: each way of choosing one tiling in each region."""
-    presolved = presolve(puzzle)
+    with collector_paused():
+        presolved = presolve(puzzle)
     if presolved is None:
         return
     rectangles, regions = presolved
@@ -86,18 +90,10 @@ def region_tilings(puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats
     """Every tiling of one region."""
     known: list[Tiling] = []
     if plan.tuned:
-        flow_first = len(region.clues) >= _FLOW_FIRST_FROM
-        if flow_first and _is_unbalanced(puzzle, region):
-            return
-        if board := MaskBoard.of_region(region):
-            try:
-                for tiling in board.solutions(_PATIENCE):
-                    known.append(tiling)
-                    yield tiling
-                return
-            except SearchStalledError:
-                pass
-        if not flow_first and not known and _is_unbalanced(puzzle, region):
+        if len(region.clues) < _PLAIN_SEARCH_BELOW and (board := MaskBoard.of_region(region)):
+            with suppress(SearchStalledError):
+                return (yield from _noted(board.solutions(_PATIENCE), known))
+        if not known and _is_unbalanced(puzzle, region):
             return
     part, candidates, (top, left) = cut_out(puzzle.clues, region)
     known = [shifted(tiling, -top, -left) for tiling in known]
@@ -106,11 +102,18 @@ def region_tilings(puzzle: Puzzle, region: Region, plan: Plan = AUTO_PLAN, stats
 
 
 def _by_solver(puzzle: Puzzle, candidates: Candidates, plan: Plan, stats: Stats, known: list[Tiling]) -> Tilings:
-    if plan.tuned and sum(map(len, candidates)) < _GUIDED_FROM:
+    size = sum(map(len, candidates))
+    if plan.tuned and size < _GUIDED_FROM:
         plan = _SMALL_REGION_PLAN
     elif plan.tuned:
         from shikaku_sat.solving.guided import guided_tiling, neighbouring_tiling
+        from shikaku_sat.solving.impatient import CONFLICTS_PER_SOLUTION, ImpatientMinicard
 
+        if size < _LOOSE_FROM * len(candidates):
+            hurried = _SMALL_REGION_PLAN._replace(backend=ImpatientMinicard())
+            with suppress(SearchStalledError):
+                return (yield from _noted(by_blocking(puzzle, candidates, hurried, stats, list(known)), known))
+            stats.add(conflicts=CONFLICTS_PER_SOLUTION)
         if not known:
             if (first := guided_tiling(puzzle, candidates, stats)) is None:
                 return
@@ -120,6 +123,13 @@ def _by_solver(puzzle: Puzzle, candidates: Candidates, plan: Plan, stats: Stats,
             known.append(second)
             yield second
     yield from by_blocking(puzzle, candidates, plan, stats, known)
+
+
+def _noted(tilings: Iterable[Tiling], known: list[Tiling]) -> Tilings:
+    """Keep what a search finds, so that the next one can leave it out if this one stalls."""
+    for tiling in tilings:
+        known.append(tiling)
+        yield tiling
 
 
 def _is_unbalanced(puzzle: Puzzle, region: Region) -> bool:
