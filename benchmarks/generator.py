@@ -20,8 +20,9 @@ def main() -> None:
         raise SystemExit("sgt-rect is not installed")
     ours(70, 1)
     heading("board", "sgt-rect", "ours", "times faster")
-    for side, count in ((15, 200), (50, 10), (100, 3)):
-        command = [program, "--generate", str(count), f"{side}x{side}"]
+    # Its time for one 100x100 varies thirtyfold with the seed, so it takes many to make a mean.
+    for side, count in ((15, 200), (50, 40), (100, 20)):
+        command = [program, "--generate", str(count), f"{side}x{side}#1"]
         their_time, our_time = in_turns([partial(subprocess.check_output, command), partial(ours, side, count)], 1)
         row(f"{side}x{side}", shown(their_time / count), shown(our_time / count), f"{their_time / our_time:.2f}")
 

@@ -96,8 +96,8 @@ def main() -> None:
         solver(sets["janko"][0])
 
     heading("work", "backend", "yardstick", "ours", "times faster")
-    compare("janko", sets["janko"], "auto", 5)
-    compare("janko", sets["janko"], "glucose", 3)
+    compare("janko", sets["janko"], "auto", 11)
+    compare("janko", sets["janko"], "glucose", 5)
     compare("mixed-100", sets["mixed-100"], "auto", 15)
     compare("big-clues-200", sets["big-clues-200"], "auto", 3)
     compare("equal", sets["equal"], "auto", 1)

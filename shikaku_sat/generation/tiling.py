@@ -2,19 +2,25 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
-from itertools import product
+from itertools import accumulate, permutations, product
 from math import exp
+from operator import itemgetter
 from random import Random
 from typing import Self
 
-from shikaku_sat.puzzle.model import Cell, Rectangle, bounding_box
+from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle, bounding_box
 
-Shapes = Mapping[tuple[int, int], float]
+Shape = tuple[int, int]
+Shapes = Mapping[Shape, float]
 
 # Mending a gap re-tiles the rectangles within these distances of it, each in turn.
 _MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
 _STEPS_PER_SEARCH = 300
 _MERGE_ODDS = 0.3
+# Down or up, right or left, and rows or columns first.
+_DIRECTIONS = list(product((1, -1), repeat=3))
+_SIDE_ORDERS = [itemgetter(*order) for order in permutations(range(4))]
+_MAX_MENUS = 5_000
 
 
 def natural_shapes(min_area: int, max_area: int, max_height: int, max_width: int) -> Shapes:
@@ -32,10 +38,11 @@ class Tiling:
     def __init__(self, rows: int, cols: int, holes: Collection[Cell], shapes: Shapes, rng: Random) -> None:
         self.rows, self.cols, self.holes, self.shapes, self.rng = rows, cols, holes, shapes, rng
         self.owner: dict[Cell, Rectangle] = {}
-        self._widths: dict[int, list[int]] = {}
-        for height, width in sorted(shapes):
-            self._widths.setdefault(height, []).append(width)
-        self._tallest, self._widest = map(max, zip(*shapes, strict=True))
+        # The shapes that fit, and their running total of weight, by the free run in each row from a corner.
+        self._menus: dict[tuple[int, ...], tuple[list[Shape], list[float]]] = {}
+        # For each row from a corner, the widest shape that reaches it; no run is measured further.
+        widest = dict(sorted(shapes))
+        self._widest = [*accumulate((widest.get(height, 0) for height in range(max(widest), 0, -1)), max)][::-1]
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -57,9 +64,11 @@ class Tiling:
         free = set(cells)
         for cell in cells:
             if cell in free:
-                down, right = rng.choice((1, -1)), rng.choice((1, -1))
-                if options := self._fitting(free, self._backed_up(free, cell, down, right), down, right):
-                    (rectangle,) = rng.choices(options, [self.shapes[each[2:]] for each in options])
+                down, right, by_rows = rng.choice(_DIRECTIONS)
+                corner = _backed_up(free, cell, [(down, 0), (0, right)][::by_rows])
+                options, totals = self._fitting(free, corner, down, right)
+                if options:
+                    rectangle = _placed(rng.choices(options, cum_weights=totals)[0], corner, down, right)
                     free.difference_update(rectangle.cells())
                     self.lay([rectangle])
         if not all(cell in self.owner or any(self.retile(cell, r) for r in _MENDING_RADII) for cell in cells):
@@ -76,7 +85,7 @@ class Tiling:
             if self.owner[top, left] != rectangle:
                 continue
             sides = (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
-            for other in filter(None, map(self.owner.get, rng.sample(sides, 4))):
+            for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(sides))):
                 aligned = other[1::2] == rectangle[1::2] or other[::2] == rectangle[::2]
                 if aligned and (union := bounding_box([rectangle, other]))[2:] in self.shapes:
                     odds = self.shapes[union[2:]] / self.shapes[height, width]
@@ -119,50 +128,61 @@ class Tiling:
     def _search(self, free: set[Cell]) -> list[Rectangle] | None:
         """A short depth-first search that works away from a random corner, by rows or by columns."""
         rng = self.rng
-        down, right, by_rows = rng.choice((1, -1)), rng.choice((1, -1)), rng.choice((1, -1))
+        down, right, by_rows = rng.choice(_DIRECTIONS)
         order = sorted(free, key=lambda cell: (cell[0] * down, cell[1] * right)[::by_rows])
         laid: list[Rectangle] = []
-        untried: list[tuple[int, list[Rectangle]]] = []
+        untried: list[tuple[int, list[Shape]]] = []
         position = 0
         for _ in range(_STEPS_PER_SEARCH):
             if not free:
                 return laid
             while order[position] not in free:
                 position += 1
-            options = self._fitting(free, order[position], down, right)
-            options.sort(key=lambda each: -rng.expovariate(self.shapes[each[2:]]))
-            untried.append((position, options))
+            untried.append((position, self._fitting(free, order[position], down, right)[0].copy()))
             while not untried[-1][1]:
                 untried.pop()
                 if not laid:
                     return None
                 free.update(laid.pop().cells())
             position, options = untried[-1]
-            laid.append(options.pop())
+            (shape,) = rng.choices(options, list(map(self.shapes.__getitem__, options)))
+            options.remove(shape)
+            laid.append(_placed(shape, order[position], down, right))
             free.difference_update(laid[-1].cells())
         return None
 
-    def _backed_up(self, free: set[Cell], cell: Cell, down: int, right: int) -> Cell:
-        """Slide back against what is already there, so as to leave no sliver behind."""
-        row, col = cell
-        for step_row, step_col in self.rng.sample([(down, 0), (0, right)], 2):
-            for distance in (1, 2, 3):
-                if (row - distance * step_row, col - distance * step_col) not in free:
-                    row, col = row - (distance - 1) * step_row, col - (distance - 1) * step_col
-                    break
-        return row, col
-
-    def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> list[Rectangle]:
-        """The allowed rectangles that stretch from `corner` in these directions over free cells."""
-        (row, col), room, found = corner, self._widest, []
-        for height in range(1, self._tallest + 1):
-            y, run = row + (height - 1) * down, 0
-            while run < room and (y, col + run * right) in free:
+    def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> tuple[list[Shape], list[float]]:
+        """The allowed shapes that stretch from `corner` in these directions over free cells."""
+        (row, col), run, runs = corner, self.cols, []
+        for widest in self._widest:
+            room, run = min(run, widest), 0
+            while run < room and (row, col + run * right) in free:
                 run += 1
-            if not (room := run):
+            if not run:
                 break
-            for width in self._widths.get(height, ()):
-                if width > room:
-                    break
-                found.append(Rectangle(min(row, y), min(col, col + (width - 1) * right), height, width))
-        return found
+            runs.append(run)
+            row += down
+        key = tuple(runs)
+        if key not in self._menus:
+            if len(self._menus) >= _MAX_MENUS:
+                self._menus.clear()
+            within = ((height, width) for height, run in enumerate(runs, 1) for width in range(1, run + 1))
+            options = list(filter(self.shapes.__contains__, within))
+            self._menus[key] = options, list(accumulate(map(self.shapes.__getitem__, options)))
+        return self._menus[key]
+
+
+def _placed(shape: Shape, corner: Cell, down: int, right: int) -> Rectangle:
+    (height, width), (row, col) = shape, corner
+    return as_rectangle((row if down > 0 else row - height + 1, col if right > 0 else col - width + 1, height, width))
+
+
+def _backed_up(free: set[Cell], cell: Cell, steps: Iterable[Cell]) -> Cell:
+    """Slide back against what is already there, so as to leave no sliver behind."""
+    row, col = cell
+    for step_row, step_col in steps:
+        for distance in (1, 2, 3):
+            if (row - distance * step_row, col - distance * step_col) not in free:
+                row, col = row - (distance - 1) * step_row, col - (distance - 1) * step_col
+                break
+    return row, col

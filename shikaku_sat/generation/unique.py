@@ -21,7 +21,7 @@ _ROUNDS_PER_DRAFT = 500
 _ROUNDS_PER_BLOCK = 30
 _BLOCK = 16
 # How far around a flaw its mending is checked, in cells.
-_REACH = 8
+_REACH = 5
 _RETILE_CHANCE = 0.1
 _SWEEP_STATES = 100_000
 
