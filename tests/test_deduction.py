@@ -44,6 +44,14 @@ def test_each_fast_path_equals_the_room_rules(fast_path, monkeypatch):
         assert (presolved and list(map(set, presolved.candidates()))) == left_by(puzzle, "room"), s.convert(puzzle)
 
 
+def test_regions_too_large_for_masks_are_presolved_like_any_other(monkeypatch):
+    monkeypatch.setattr(arrays, "_CELLS_PER_REMOVAL", 2)
+    monkeypatch.setattr("shikaku_sat.deduction.masks._MAX_BITS", 0)
+    for puzzle in varied_puzzles():
+        presolved = by_arrays(puzzle)
+        assert (presolved and list(map(set, presolved.candidates()))) == left_by(puzzle, "room"), s.convert(puzzle)
+
+
 def test_a_wide_board_is_presolved_like_any_other():
     (puzzle,) = s.generate(24, 230, family="mixed", max_area=40, seed=2)
     assert list(map(set, presolve(puzzle).candidates())) == left_by(puzzle, "room")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shikaku_sat.deduction.masks import MaskBoard
-from shikaku_sat.deduction.regions import Region, reached_cells, split
+from shikaku_sat.deduction.regions import Region, cut_out, reached_cells, shifted, split
 from shikaku_sat.puzzle.candidates import find_candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
@@ -52,15 +52,23 @@ def by_arrays(puzzle: Puzzle, *, to_the_end: bool = False) -> Presolved | None:
     regions = []
     for region in split(undecided, puzzle.cols):
         board = MaskBoard.of_region(region)
-        if board is None:
-            return by_arrays(puzzle, to_the_end=True)
-        part = _read_off(puzzle, board)
+        part = _read_off(puzzle, board) if board else _swept_alone(puzzle, region)
         if part is None:
             return None
         for clue, rectangle in zip(region.clues, part.rectangles, strict=True):
             rectangles[clue] = rectangle
         regions += [Region([region.clues[k] for k in clues], own) for clues, own in part.regions]
     return Presolved(rectangles, regions)
+
+
+def _swept_alone(puzzle: Puzzle, region: Region) -> Presolved | None:
+    """For a region too large for masks. It is still far smaller than the board, as a rule."""
+    part, _, corner = cut_out(puzzle.clues, region)
+    swept = by_arrays(part, to_the_end=True)
+    if swept is None:
+        return None
+    regions = [Region(clues, [shifted(own, *corner) for own in candidates]) for clues, candidates in swept.regions]
+    return Presolved(shifted(swept.rectangles, *corner), regions)
 
 
 def _read_off(puzzle: Puzzle, board: MaskBoard) -> Presolved | None:

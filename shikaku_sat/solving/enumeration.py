@@ -68,11 +68,16 @@ def by_blocking(
     started = perf_counter()
     if candidates is None:
         candidates = recipe_candidates(puzzle, plan.recipe)
-    formula, projection = build(puzzle, candidates, plan.recipe, known)
-    stats.add(**formula.size(), encode_seconds=perf_counter() - started)
-    stats.encoded()
+    with collector_paused():
+        formula, projection = build(puzzle, candidates, plan.recipe, known)
+        stats.add(**formula.size(), encode_seconds=perf_counter() - started)
+        stats.encoded()
+        session = plan.backend.start(formula)
+        # An incremental solver needs it no more, and freed now it costs the collector nothing.
+        to_reload = None if plan.backend.incremental else formula
+        del formula
     while True:
-        with plan.backend.start(formula) as session:
+        with session:
             counted: Counter[str] = Counter()
             while True:
                 model = session.solve()
@@ -83,7 +88,8 @@ def by_blocking(
                     return
                 tiling = projection.decode(model)
                 yield tiling
-                if not plan.backend.incremental:
+                if to_reload is not None:
                     break
                 session.exclude(projection.values(tiling))
-        formula.exclude(projection.values(tiling))
+        to_reload.exclude(projection.values(tiling))
+        session = plan.backend.start(to_reload)
