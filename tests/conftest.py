@@ -1,5 +1,13 @@
+import compileall
+
 import pytest
-from support import program
+from support import ROOT, program
+
+
+def pytest_sessionstart(session):
+    # Where Python is told to write no bytecode, hundreds of subprocesses would each compile the package.
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(ROOT / "shikaku_sat", quiet=1)
 
 
 @pytest.fixture

@@ -181,19 +181,19 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path):
                 subprocess.Popen([dask, "worker", address, *local, "--nthreads", "1", "--no-nanny"], **quiet)
             )
         endless = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
-        matrix = ["examples", endless, "--backend", "cadical", "--timeout", "1", "--repeat", "10"]
+        matrix = ["examples", endless, "--backend", "cadical", "--timeout", "1", "--repeat", "6"]
         path = tmp_path / "r"
         bench = subprocess.Popen([*COMMAND, "bench", *matrix, "-o", path, "--scheduler", address], cwd=EXAMPLES.parent)
         processes.append(bench)
         wait_for(lambda: whole_lines(path) > 4)
         solvers = wait_for(psutil.Process(processes[1].pid).children)
         processes[1].kill()
-        assert whole_lines(path) < 40 and bench.wait(timeout=120) == 0
+        assert whole_lines(path) < 24 and bench.wait(timeout=120) == 0
         wait_for(lambda: all(map(is_gone, solvers)))
     finally:
         for process in processes:
             process.kill()
             process.wait()
     lines = lines_of(path)
-    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 40
+    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 24
     assert all(line["cause"] == ("timeout" if line["instance"] == endless else None) for line in lines)

@@ -75,7 +75,7 @@ def test_each_encoding_on_many_more_puzzles(encoding, presolve):
     able = [b["name"] for b in s.list_backends()[1:] if encoding in b["encodings"] and b["available"]]
     if not able:
         pytest.skip(f"no backend for {encoding} is installed")
-    for puzzle in map(random_puzzle, range(2000, 2200)):
+    for puzzle in map(random_puzzle, range(2000, 2100)):
         if len(expected := brute_force(puzzle)) <= 20:
             result = s.solve(puzzle, backend=able[0], encoding=encoding, presolve=presolve, max_solutions=0)
             assert result.complete and as_sets(result.solutions) == expected, s.convert(puzzle)

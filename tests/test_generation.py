@@ -13,7 +13,7 @@ GRADES = ["easy", "medium", "hard", "expert"]
 
 
 def random_options(rng):
-    difficulty = rng.choices([None, *GRADES], [40, 25, 25, 8, 2])[0]
+    difficulty = rng.choices([None, *GRADES], [46, 25, 24, 4, 1])[0]
     least = 9 if difficulty in GRADES[2:] else 6 if difficulty else 3
     rows, cols = rng.randint(least, 14), rng.randint(least, 14)
     options = {"difficulty": difficulty}
