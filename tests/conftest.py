@@ -1,13 +1,12 @@
-import compileall
+import os
+import sys
 
 import pytest
-from support import ROOT, program
+from support import program
 
-
-def pytest_sessionstart(session):
-    # Where Python is told to write no bytecode, hundreds of subprocesses would each compile the package.
-    if not hasattr(session.config, "workerinput"):
-        compileall.compile_dir(ROOT / "shikaku_sat", quiet=1)
+# Without bytecode, each of hundreds of subprocesses would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture
