@@ -95,6 +95,7 @@ REFUSALS = {
     "oo 4\n? .\n. .\n": "line 1: 'oo'",
     "shikaku/2/2/2g2g,shikaku/2/2/2h2": "2 puzzles",
     ",n/a,,3\n2,,2,\n2,,2,\n": "line 1: 'n/a'",
+    "2,,2,\n#N/A,,,4\n": "line 2: #N/A is a spreadsheet",
     "NA,6,,3\n,,,\n3,,,\n": "line 1: 'NA'",
     f"# 3 x 4\n{GRID}": "or a comment",
     "Size: 3x4\n. 6 . 3\n. . . .\n": "cut short",

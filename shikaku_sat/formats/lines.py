@@ -10,6 +10,8 @@ from shikaku_sat.formats.cells import numbered_lines
 from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
 
 _TABLE_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++")
+# It would pass for a comment, and the grid would lose the row.
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)(?=[,;\t]|$)")
 _INNER_SPACE = re.compile(r"\S +\S")
 # Room for titles, headers and comments beside the largest board.
 _SPARE = 1_000
@@ -49,6 +51,8 @@ def blocks(text: str) -> Iterator[list[Line]]:
     cells = 0
     for number, line in numbered_lines(text):
         stripped = line.strip()
+        if error := _SPREADSHEET_ERROR.match(stripped):
+            raise InputError(f"line {number}: {error[0]} is a spreadsheet's error value, not a cell")
         if not stripped and not ("\t" in line and line.count("\t") in tab_counts):
             if block:
                 yield block
