@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tarfile
 
 import pytest
 from support import TESTS
@@ -26,6 +27,13 @@ def test_exported_formulas(name):
 def test_a_certificate():
     certificate = s.verify(FROZEN / "certificate-1")
     assert (certificate.status, certificate.verified) == ("unique", True)
+
+
+def test_a_certificate_for_each_encoding_and_cardinality_method(tmp_path):
+    with tarfile.open(FROZEN / "certificates-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    verdicts = {folder.name: s.verify(folder).status for folder in tmp_path.iterdir()}
+    assert len(verdicts) == 37 and verdicts == dict.fromkeys(verdicts, "unique")
 
 
 def test_bench_results_are_reported_and_resumed(tmp_path):
