@@ -12,21 +12,23 @@ if TYPE_CHECKING:
     from shikaku_sat.bench.run import run_bench
     from shikaku_sat.deduction.ladder import Grade
     from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, ShikakuError, UsageError
+    from shikaku_sat.exchange.certificate import Certificate
+    from shikaku_sat.exchange.decode import decode
+    from shikaku_sat.exchange.export import export
+    from shikaku_sat.exchange.prove import prove
+    from shikaku_sat.exchange.verify import verify
     from shikaku_sat.formats.registry import convert
     from shikaku_sat.formats.sources import load, parse
     from shikaku_sat.generation.generate import generate
     from shikaku_sat.generation.repair import Repair, repair
     from shikaku_sat.generation.survey import Survey, survey
+    from shikaku_sat.pictures import save_picture
     from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution
     from shikaku_sat.solving.check import Verdict, check
     from shikaku_sat.solving.count import Count, count
-    from shikaku_sat.solving.decode import decode
     from shikaku_sat.solving.explain import Explanation, explain
-    from shikaku_sat.solving.export import export
     from shikaku_sat.solving.hint import Hint, hint
-    from shikaku_sat.solving.pictures import save_picture
     from shikaku_sat.solving.plan import list_backends
-    from shikaku_sat.solving.prove import Certificate, prove, verify
     from shikaku_sat.solving.result import Result, Status
     from shikaku_sat.solving.solve import iter_solutions, solve
     from shikaku_sat.solving.steps import Step
@@ -92,13 +94,15 @@ _HOMES = {
     "puzzle.model": ("Clue", "Puzzle", "Rectangle", "Solution"),
     "solving.check": ("Verdict", "check"),
     "solving.count": ("Count", "count"),
-    "solving.decode": ("decode",),
+    "exchange.decode": ("decode",),
     "solving.explain": ("Explanation", "explain"),
-    "solving.export": ("export",),
+    "exchange.export": ("export",),
     "solving.hint": ("Hint", "hint"),
-    "solving.pictures": ("save_picture",),
+    "pictures": ("save_picture",),
     "solving.plan": ("list_backends",),
-    "solving.prove": ("Certificate", "prove", "verify"),
+    "exchange.certificate": ("Certificate",),
+    "exchange.prove": ("prove",),
+    "exchange.verify": ("verify",),
     "solving.result": ("Result", "Status"),
     "solving.solve": ("iter_solutions", "solve"),
     "solving.steps": ("Step",),

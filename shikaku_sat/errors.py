@@ -1,6 +1,7 @@
 """Every error this package raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from importlib.util import find_spec
 
@@ -12,6 +13,8 @@ class Cause(StrEnum):
     MEMORY = "memory"
     CRASH = "crash"
     INPUT = "input"
+    # A way of proving or of checking does not reach this case, however long it is given.
+    METHOD = "method"
 
 
 class ShikakuError(Exception):
@@ -47,6 +50,15 @@ class InternalError(ShikakuError):
 
 class WrongAnswerError(InternalError):
     """A solver's answer breaks the rules, or was already excluded."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put a file or a place in front of any InputError from this block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -139,3 +140,13 @@ def busy_descendants(pid, cpu_seconds=0.6):
         return sum(sum(each.cpu_times()[:2]) for each in family) > cpu_seconds and family
 
     return wait_for(at_work)
+
+
+def trominoes(side):
+    """Its solutions would be tilings by straight trominoes. On a side of 2 mod 3, a colouring rules them out."""
+    clues = [(row, col, 3) for row, col in product(range(side), repeat=2) if (row + col) % 3 == 0]
+    return Puzzle(side, side, [*clues, (side // 6 * 3, side // 6 * 3 + 1, 1)])
+
+
+def doc_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -95,6 +95,19 @@ def test_certificates(tmp_path):
         assert certificate.verified and certificate.status == row["status"]
 
 
+def test_weights_refute_every_bottleneck_and_tromino_board(tmp_path):
+    paths = [*CORPUS.glob("hard/bottleneck-*"), *CORPUS.glob("cliffs/trominoes-*")]
+    made = [s.prove(*s.load(path), tmp_path, method="weights") for path in paths]
+    assert [(each.status, each.verified) for each in made] == [("unsolvable", True)] * 7
+    assert {weight for each in made for row in each.weights for weight in row} == {-1, 0, 1}
+
+
+def test_weights_prove_nearly_every_published_puzzle_unique(tmp_path):
+    unique = [puzzle_at(row["file"]) for row in answers("janko", "simonis") if row["status"] == "unique"]
+    assert len(unique) == 519
+    assert sum(s.prove(puzzle, tmp_path, method="weights").verified for puzzle in unique) >= 510
+
+
 def test_reach_stays_small_on_big_clues():
     text = s.export(puzzle_at("large/big-clues-200.txt"), encoding="reach")
     assert int(text.split("\np cnf ")[1].split(maxsplit=2)[1]) < 2_000_000

@@ -18,14 +18,15 @@ def test_puzzle_json():
     assert s.load(FROZEN / "puzzle-1.json") == [PUZZLE]
 
 
-@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2"])
+@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2", "cover-2.cnf"])
 def test_exported_formulas(name):
     result = s.decode((FROZEN / name).read_text(), (FROZEN / f"{name}.out").read_text())
     assert (result.puzzle, result.status) == (PUZZLE, "solved") and s.check(PUZZLE, result.solutions[0])
 
 
-def test_a_certificate():
-    certificate = s.verify(FROZEN / "certificate-1")
+@pytest.mark.parametrize("name", ["certificate-1", "certificate-2-drat", "certificate-2-weights"])
+def test_a_certificate(name):
+    certificate = s.verify(FROZEN / name)
     assert (certificate.status, certificate.verified) == ("unique", True)
 
 

@@ -119,8 +119,3 @@ def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
 def test_a_memory_limit_is_not_used_up_by_earlier_jobs():
     assert s.solve(EASY, backend=Faulty("hoards_and_repeats"), max_solutions=1, timeout=60).status == "solved"
     assert s.solve(EASY, memory=100).status == "unique"
-
-
-def test_a_proof_that_times_out_keeps_the_verdict(tmp_path):
-    certificate = s.prove(s.parse(ENDLESS), tmp_path, timeout=3)
-    assert (certificate.status, certificate.verified, certificate.cause) == ("unsolvable", False, "timeout")

@@ -1,6 +1,7 @@
 """Any DIMACS solver program, run with no shell."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
-from shikaku_sat.formula import dimacs
+from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.model import BooleanFormula, Formula, Model
 from shikaku_sat.formula.solver_output import Claim, read_solver_output
 
@@ -17,7 +18,8 @@ from shikaku_sat.formula.solver_output import Claim, read_solver_output
 class Command(Backend):
     """`{}` stands for the formula's file, which goes to standard input if there is no `{}`.
 
-    `{out}` stands for a result file, which is then read instead of standard output.
+    `{out}` stands for a result file, which is then read instead of standard output, and
+    `{proof}` for the file to which it writes a DRAT proof.
     """
 
     outside = True
@@ -30,6 +32,7 @@ class Command(Backend):
         if not self.words:
             raise UsageError("the solver command is empty; give one such as 'cadical -q {}'")
         self.name = f"command:{command}"
+        self.proofs = any("{proof}" in word for word in self.words)
 
     def missing(self) -> str | None:
         return None if shutil.which(self.words[0]) else f"there is no program {self.words[0]!r}"
@@ -44,12 +47,19 @@ class Command(Backend):
         assert isinstance(formula, BooleanFormula)
         return _CommandSession(self.words, formula)
 
+    def refute(self, formula: Formula) -> list[str] | None:
+        assert isinstance(formula, BooleanFormula)
+        with _CommandSession(self.words, formula) as session:
+            return session.proof() if session.solve() is None else None
+
 
 class _CommandSession(Session):
     def __init__(self, words: list[str], formula: BooleanFormula) -> None:
         self._words, self._formula = words, formula
         self._folder = tempfile.TemporaryDirectory(prefix="shikaku-sat-")
-        self._cnf, self._result = (Path(self._folder.name, name) for name in ("formula.cnf", "result"))
+        self._cnf, self._result, self._proof = (
+            Path(self._folder.name, name) for name in ("formula.cnf", "result", "proof.drat")
+        )
         with self._cnf.open("w", newline="\n") as file:
             file.writelines(dimacs.write(formula))
 
@@ -66,8 +76,17 @@ class _CommandSession(Session):
             raise WrongModelError(f"{self._words[0]} gave a wrong model: {why}", Cause.CRASH)
         return [values.get(variable, 0) for variable in range(1, self._formula.variables + 1)]
 
+    def proof(self) -> list[str]:
+        try:
+            return list(drat.lines(drat.read(self._proof.read_bytes())))
+        except OSError:
+            raise self._failure("wrote no proof to {proof}") from None
+        except InputError as error:
+            raise self._failure(f"wrote a proof that cannot be read: {error}") from None
+
     def _run(self) -> str:
-        words = [word.replace("{out}", str(self._result)).replace("{}", str(self._cnf)) for word in self._words]
+        paths = {"{}": self._cnf, "{out}": self._result, "{proof}": self._proof}
+        words = [re.sub(r"\{(?:out|proof|)\}", lambda found: str(paths[found[0]]), word) for word in self._words]
         by_name = any("{}" in word for word in self._words)
         try:
             with open(os.devnull if by_name else self._cnf, "rb") as stdin:

@@ -1,28 +1,19 @@
-"""export, decode, prove and verify."""
+"""export and decode."""
 
-from __future__ import annotations
-
-import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
-import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, one_puzzle, text_of
+from shikaku_sat.cli.batch import Batch, line_on_failure, text_of
 from shikaku_sat.cli.exits import Exit, complain, exit_for
 from shikaku_sat.cli.outputs import Folder, emit, is_folder, refuse_overwriting
-from shikaku_sat.cli.terminal import say_json, say_status, warn
+from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.formats.cells import attempt, raised
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.result import Status
-
-if TYPE_CHECKING:
-    from shikaku_sat import Certificate
-
-_NO_CERTIFICATE = {"solutions": [], "verified": False, "checker": None, "folder": None}
 
 
 def export(
@@ -42,9 +33,9 @@ def export(
 
     Example: shikaku-sat export instances/examples/small-5x5.txt --to dimacs -o small.cnf
     """
+    from shikaku_sat.exchange.export import export_recipe, formula_lines
+    from shikaku_sat.exchange.formula_file import SYNTAXES
     from shikaku_sat.solving.check import right_answers
-    from shikaku_sat.solving.export import export_recipe, formula_lines
-    from shikaku_sat.solving.formula_file import SYNTAXES
 
     by_suffix = (name for name, each in SYNTAXES.items() if (output or "").lower().endswith(each.suffix))
     syntax, recipe = export_recipe(to or next(by_suffix, "dimacs"), encoding, cardinality, bool(presolve))
@@ -75,7 +66,7 @@ def decode(
 
     Example: cadical -q small.cnf | shikaku-sat decode small.cnf -
     """
-    from shikaku_sat.solving.decode import decode_named
+    from shikaku_sat.exchange.decode import decode_named
 
     with line_on_failure(formula, JSON_BLANKS, as_json):
         result = decode_named(text_of(formula), formula, text_of(output), output)
@@ -85,55 +76,3 @@ def decode(
         show_solutions(result.solutions)
         say_verdict(result)
     return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
-
-
-def prove(
-    puzzle: o.OnePuzzle,
-    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")],
-    backend: Annotated[str, Option(metavar="NAME", help="A backend with proofs; see `backends`.")] = "glucose",
-    encoding: o.Encoding = None,
-    cardinality: o.Cardinality = None,
-    timeout: o.Timeout = None,
-    memory: o.Memory = None,
-    format: o.Format = None,
-    as_json: o.Json = False,
-) -> Exit:
-    """Write a checked DRAT certificate that a puzzle has one solution, or none.
-
-    Example: shikaku-sat prove instances/examples/small-5x5.txt -o certificate
-    """
-    with line_on_failure(puzzle, _NO_CERTIFICATE, as_json), in_worker():
-        subject = one_puzzle(puzzle, format)
-        certificate = library.prove(
-            subject, output, backend=backend, encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory
-        )
-    if not certificate.verified and os.path.exists(os.path.join(output, "certificate.json")):
-        warn(f"note: {output} still holds an earlier certificate")
-    return _show_certificate(certificate, as_json)
-
-
-def verify(
-    folder: Annotated[str, Argument(metavar="DIR", help="A folder that `prove` wrote.")],
-    timeout: o.Timeout = None,
-    memory: o.Memory = None,
-    as_json: o.Json = False,
-) -> Exit:
-    """Check a stored certificate again.
-
-    Example: shikaku-sat verify certificate
-    """
-    with line_on_failure(folder, _NO_CERTIFICATE, as_json), in_worker():
-        return _show_certificate(library.verify(folder, timeout=timeout, memory=memory), as_json)
-
-
-def _show_certificate(certificate: Certificate, as_json: bool) -> Exit:
-    if as_json:
-        say_json(certificate.to_json())
-    else:
-        show_solutions(certificate.solutions)
-        if certificate.verified:
-            detail = f", proof verified by {certificate.checker}; the certificate is in {certificate.folder}"
-        else:
-            detail = f", no certificate: {certificate.reason or 'there are at least 2 solutions'}"
-        say_status(certificate.puzzle.name, certificate.status, detail)
-    return exit_for(certificate.cause, no=not certificate.verified)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from shikaku_sat._version import __version__
-from shikaku_sat.cli import comparing, explaining, formulas, making, serving, solving
+from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving
 from shikaku_sat.cli.exits import Exit, guarded
 
 _COMMANDS: tuple[Callable[..., Exit], ...] = (
@@ -21,8 +21,8 @@ _COMMANDS: tuple[Callable[..., Exit], ...] = (
     explaining.explain,
     formulas.export,
     formulas.decode,
-    formulas.prove,
-    formulas.verify,
+    proving.prove,
+    proving.verify,
     making.convert,
     making.generate,
     making.repair,

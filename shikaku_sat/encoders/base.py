@@ -26,3 +26,7 @@ class Encoder:
     encode: Callable[[Puzzle, Candidates], Encoding]
     # Whether it has exactly-k constraints with k > 1, which some cardinality methods cannot say.
     counts_beyond_one: bool = False
+    # Formula files record it. Raise it whenever the clauses or the variables' numbers change.
+    version: int = 1
+    # Its earlier versions, by which the certificates that they made are still verified.
+    earlier: tuple["Encoder", ...] = ()

@@ -94,7 +94,7 @@ def _from_json(value: Any, puzzle: Puzzle) -> Answer:
         return _from_labels([["" if cell is None else str(cell) for cell in row] for row in value], puzzle)
     if not isinstance(value, list):
         raise InputError('this JSON should be a list of rectangles, or have them under "solutions"')
-    return Answer([Rectangle(*each) for each in json_form.fields(value, "rectangles", *Rectangle._fields)])
+    return Answer(json_form.rectangles(value))
 
 
 def _label_blocks(text: str) -> Iterator[list[Line]]:

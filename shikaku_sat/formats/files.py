@@ -41,6 +41,14 @@ def read_file(path: StrPath) -> str:
     return _decoded(data)
 
 
+def read_bytes(path: StrPath) -> bytes:
+    """With no limit on the size, so only for a job whose memory can be limited."""
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read it: {reason_for(error)}") from None
+
+
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")

@@ -8,7 +8,7 @@ from typing import Any
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import Reading, Row, attempt, puzzle_from_rows, refuse_lookalike
-from shikaku_sat.puzzle.model import Puzzle, cells_json
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, cells_json
 
 FORMAT_VERSION = 1
 MAX_NESTING = 32
@@ -120,6 +120,10 @@ def fields(items: Any, name: str, *keys: str) -> list[Any]:
             if type(found) is not int and not (found is None and key == "area"):
                 raise InputError(f'item {index} of "{name}" needs a whole number under "{key}"')
     return [tuple(item[key] for key in keys) for item in items]
+
+
+def rectangles(items: Any) -> list[Rectangle]:
+    return [Rectangle(*each) for each in fields(items, "rectangles", *Rectangle._fields)]
 
 
 def _from_matrix(matrix: list[list[Any]], size: tuple[Any, Any] | None) -> Puzzle:

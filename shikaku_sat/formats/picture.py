@@ -64,8 +64,9 @@ def svg(scene: Scene) -> str:
         path = "".join(f"M{_at(x0, y0)}L{_at(x1, y1)}" for x0, y0, x1, y1 in segments)
         parts.append(f'<path d="{path}" stroke="{colour}" stroke-width="{_at(thickness)}" stroke-linecap="square"/>')
     parts.append(f'<g font-family="Helvetica, Arial, sans-serif" text-anchor="middle" fill="{INK}">')
-    for x, y, text, size in scene.labels:
-        parts.append(f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}">{text}</text>')
+    for x, y, text, size, colour in scene.labels:
+        fill = "" if colour == INK else f' fill="{colour}"'
+        parts.append(f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}"{fill}>{text}</text>')
     return "\n".join([*parts, "</g></svg>\n"])
 
 
@@ -90,10 +91,11 @@ def _figure(scene: Scene) -> "Figure":
         axes.add_collection(LineCollection(lines, colors=colour, linewidths=points, capstyle="projecting"))
     # Outlines in one collection draw far faster than a text object for each clue.
     glyphs = {}
-    for text, size in {label[2:] for label in scene.labels}:
+    for text, size in {(label.text, label.size) for label in scene.labels}:
         glyph = TextPath((0, 0), text, size=100)
         centred = Affine2D().translate(-glyph.get_extents().intervalx.mean(), -100 * _BASELINE)
-        glyphs[text] = glyph.transformed(centred.scale(size / 100, -size / 100))
-    paths = [glyphs[text].transformed(Affine2D().translate(x, y)) for x, y, text, _ in scene.labels]
-    axes.add_collection(PathCollection(paths, facecolors=INK, linewidths=0, zorder=3), autolim=False)
+        glyphs[text, size] = glyph.transformed(centred.scale(size / 100, -size / 100))
+    paths = [glyphs[text, size].transformed(Affine2D().translate(x, y)) for x, y, text, size, _ in scene.labels]
+    inks = [label.colour for label in scene.labels]
+    axes.add_collection(PathCollection(paths, facecolors=inks, linewidths=0, zorder=3), autolim=False)
     return figure

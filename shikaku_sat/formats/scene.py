@@ -14,6 +14,9 @@ INK = "#1d232b"
 
 _SOFT = ("#cfe3f7", "#d5efd0", "#fdf2c4", "#e2d9f3", "#fde0c8", "#cdeeea")
 _HIGHLIGHTS = ("#ff8f87", "#ffbcb6", "#ff9f7a", "#ffa3bd", "#f9789b", "#f58fb0")
+# Blue and orange, which colour-blind readers can tell apart, as red, green and blue.
+_HEAVY, _LIGHT = (86, 170, 233), (240, 160, 50)
+_WEIGHT_INK = "#3d4650"
 _MARGIN = 0.4
 
 
@@ -37,12 +40,15 @@ class Label(NamedTuple):
     y: float
     text: str
     size: float
+    colour: str = INK
 
 
 class Panel(NamedTuple):
     puzzle: Puzzle
     rectangles: Sequence[Rectangle] = ()
     highlighted: frozenset[Rectangle] = frozenset()
+    # A row of them for each row of the board. They colour the cells, and the rectangles are only outlined.
+    weights: Sequence[Sequence[int]] | None = None
 
 
 @dataclass
@@ -77,12 +83,11 @@ def compose(panels: Sequence[Panel]) -> Scene:
 
 
 def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
-    puzzle, rectangles, highlighted = panel
-    # Coloured apart, the rectangles that two solutions share look the same in both.
-    for palette, differing in ((_SOFT, False), (_HIGHLIGHTS, True)):
-        group = [rectangle for rectangle in rectangles if (rectangle in highlighted) == differing]
-        for (top, left, height, width), colour in zip(group, colouring(puzzle, group), strict=True):
-            scene.patches.append(Patch(x + left, y + top, width, height, palette[colour]))
+    puzzle, rectangles, _, weights = panel
+    if weights is None:
+        _colour_rectangles(scene, panel, x, y)
+    else:
+        _colour_weights(scene, weights, x, y)
     scene.patches += [Patch(x + col, y + row, 1, 1, "#59616b") for row, col in sorted(puzzle.holes)]
     lattice = [(x, y + row, x + puzzle.cols, y + row) for row in range(1, puzzle.rows)]
     lattice += [(x + col, y, x + col, y + puzzle.rows) for col in range(1, puzzle.cols)]
@@ -94,3 +99,26 @@ def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
     for row, col, area in puzzle.clues:
         text = str(area or "?")
         scene.labels.append(Label(x + col + 0.5, y + row + 0.5, text, min(0.56, 1.25 / len(text))))
+
+
+def _colour_rectangles(scene: Scene, panel: Panel, x: float, y: float) -> None:
+    # Coloured apart, the rectangles that two solutions share look the same in both.
+    for palette, differing in ((_SOFT, False), (_HIGHLIGHTS, True)):
+        group = [rectangle for rectangle in panel.rectangles if (rectangle in panel.highlighted) == differing]
+        for (top, left, height, width), colour in zip(group, colouring(panel.puzzle, group), strict=True):
+            scene.patches.append(Patch(x + left, y + top, width, height, palette[colour]))
+
+
+def _colour_weights(scene: Scene, weights: Sequence[Sequence[int]], x: float, y: float) -> None:
+    """Deeper colours for larger weights, with the number at the foot of its cell. A weight of 0 stays blank."""
+    largest = max(abs(weight) for line in weights for weight in line)
+    for row, line in enumerate(weights):
+        for col, weight in enumerate(line):
+            if not weight:
+                continue
+            # Even the smallest weight must stand out from white.
+            depth = 0.25 + 0.75 * (abs(weight) / largest)
+            channels = (round(255 - depth * (255 - full)) for full in (_HEAVY if weight > 0 else _LIGHT))
+            scene.patches.append(Patch(x + col, y + row, 1, 1, f"#{bytes(channels).hex()}"))
+            text = f"{weight:+}"
+            scene.labels.append(Label(x + col + 0.5, y + row + 0.84, text, min(0.22, 1.4 / len(text)), _WEIGHT_INK))

@@ -5,14 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.model import BooleanFormula, Clause
 
+# With eight digits a variable, this keeps a line within the 1,024 characters that lrat-check reads.
+_SHOWN_PER_LINE = 100
+
 
 def write(formula: BooleanFormula, shown: Iterable[int] | None = None) -> Iterator[str]:
     """The lines for a formula of clauses only. `shown` are the variables a model counter should count."""
     assert not formula.exactly
-    if shown is not None:
-        # Strict parsers take comments only above the header.
-        yield f"c p show {_literals(list(shown))}"
     yield f"p cnf {formula.variables} {len(formula.clauses)}\n"
+    if shown is not None:
+        # Some counters read these only below the header.
+        yield "c t pmc\n"
+        variables = list(shown)
+        for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
+            yield f"c p show {_literals(variables[start : start + _SHOWN_PER_LINE])}"
     yield from map(_literals, formula.clauses)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.model import BooleanFormula
@@ -10,9 +11,26 @@ _HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
 
 
 def header(formula: BooleanFormula) -> str:
-    """The line that must come first in the file, above any other comment."""
+    """The line that must come first in the file, above any other comment, with the fields of 2024."""
     constraints = len(formula.clauses) + len(formula.exactly)
-    return f"* #variable= {max(formula.variables, 1)} #constraint= {constraints or 1}\n"
+    equalities = sum(bool(literals) for _, literals in formula.exactly)
+    sums = chain((_magnitude(clause, 1) for clause in formula.clauses), (_magnitude(x, k) for k, x in formula.exactly))
+    # clasp 3.3 refuses the newer fields, but skips the line from a second *. Two words, "* 2024:", also keep
+    # readers that go by pairs of words in step.
+    return (
+        f"* #variable= {max(formula.variables, 1)} #constraint= {constraints or 1} "
+        f"* 2024: #equal= {equalities} intsize= {max(sums, default=1).bit_length()}\n"
+    )
+
+
+def _magnitude(literals: Sequence[int], bound: int) -> int:
+    """The sum of the magnitudes of the numbers that `_constraint` writes."""
+    return len(literals) + abs(_shifted_bound(literals, bound)) if literals else 3
+
+
+def _shifted_bound(literals: Sequence[int], bound: int) -> int:
+    # The linear grammar has no negation, so "not x" is written 1 - x.
+    return bound - sum(literal < 0 for literal in literals)
 
 
 def write(formula: BooleanFormula) -> Iterator[str]:
@@ -27,9 +45,8 @@ def write(formula: BooleanFormula) -> Iterator[str]:
 def _constraint(literals: Sequence[int], relation: str, bound: int) -> str:
     if not literals:
         return "+1 x1 >= 2 ;\n"  # The grammar has no empty sum.
-    # The linear grammar has no negation, so "not x" is written 1 - x.
     terms = " ".join(f"+1 x{literal}" if literal > 0 else f"-1 x{-literal}" for literal in literals)
-    return f"{terms} {relation} {bound - sum(literal < 0 for literal in literals)} ;\n"
+    return f"{terms} {relation} {_shifted_bound(literals, bound)} ;\n"
 
 
 def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:

@@ -1,7 +1,9 @@
 import os
+import subprocess
+import sys
 
 import pytest
-from support import AMBIGUOUS, SMALL, json_lines, run
+from support import AMBIGUOUS, SMALL, json_lines, program, run
 
 import shikaku_sat as s
 
@@ -55,3 +57,54 @@ def test_the_commands(tmp_path):
     assert not (tmp_path / "b").exists()
     refused = run("prove", SMALL, "-o", tmp_path / "c", "--backend", "maplesat")
     assert refused.returncode == 2 and "glucose4" in refused.stderr
+
+
+@pytest.mark.parametrize("command", ["cadical -q {} {proof}", "cadical --no-binary - {proof}"])
+def test_an_outside_solver_proves(command, tmp_path):
+    program("cadical")
+    assert s.prove(BOTTLENECK, tmp_path, solver_command=command).verified
+    assert s.verify(tmp_path).status == "unsolvable" and "\0" not in (tmp_path / "proof.drat").read_text()
+
+
+def test_a_binary_proof_from_cadical_verifies(tmp_path):
+    s.prove(BOTTLENECK, tmp_path)
+    subprocess.run([program("cadical"), "-q", tmp_path / "formula.cnf", tmp_path / "proof.drat"], capture_output=True)
+    assert b"\0" in (tmp_path / "proof.drat").read_bytes() and s.verify(tmp_path).verified
+
+
+@pytest.mark.parametrize(
+    ("proof", "why"), [(None, "wrote no proof"), ("nonsense", "cannot be read"), ("0", "rejected the proof")]
+)
+def test_an_outside_solvers_word_is_not_a_proof(proof, why, tmp_path):
+    writing = f"open(sys.argv[1], 'w').write('{proof}');" if proof else ""
+    command = f"{sys.executable} -c \"import sys; {writing} print('s UNSATISFIABLE')\" {{proof}}"
+    made = s.prove(BOTTLENECK, tmp_path / "out", solver_command=command)
+    assert (made.verified, made.cause) == (False, "crash") and why in made.reason and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"backend": "auto"}, "backend auto gives no proofs"),
+        ({"solver_command": "cadical {}"}, "{proof}"),
+        ({"solver_command": "cadical {} {proof}", "backend": "lingeling"}, "not both"),
+        ({"method": "wieghts"}, "did you mean weights"),
+        ({"method": "weights", "encoding": "cover"}, "leave those out"),
+    ],
+)
+def test_options_that_cannot_prove(options, why, tmp_path):
+    with pytest.raises(s.UsageError, match=why):
+        s.prove(BOTTLENECK, tmp_path, **options)
+
+
+@pytest.mark.parametrize("method", ["drat", "weights"])
+def test_a_large_board_is_not_drawn(method, tmp_path):
+    board = s.convert(s.generate(30, 40, seed=1))
+    made, checked = run("prove", "-", "-o", tmp_path, "--method", method, stdin=board), run("verify", tmp_path)
+    assert (made.returncode, checked.returncode, made.stdout.count("\n"), checked.stdout.count("\n")) == (0, 0, 1, 1)
+
+
+def test_drat_that_runs_out_of_time_points_to_weights(tmp_path):
+    made = s.prove(next(s.generate(30, 62, family="bottleneck", seed=0)), tmp_path, timeout=1.5)
+    assert (made.status, made.verified, made.cause) == ("unsolvable", False, "timeout")
+    assert "--method weights" in made.reason

@@ -1,10 +1,10 @@
 """Another solver's output, as a checked solution."""
 
 from shikaku_sat.errors import Cause, InputError, InternalError
+from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.cells import attempt, raised
 from shikaku_sat.formula.solver_output import Claim, read_solver_output
 from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.solving import formula_file
 from shikaku_sat.solving.result import Result
 
 
@@ -17,7 +17,10 @@ def decode_named(formula: str, formula_name: str, output: str, output_name: str)
     file = raised(attempt(formula_file.read, formula, where=formula_name))
     claim, values = raised(attempt(read_solver_output, output, where=output_name))
     mismatch = raised(attempt(file.syntax.mismatch, file.lines, values, where=formula_name))
-    result = Result(puzzle=file.puzzle, solutions=list(file.blocked), **file.options)
+    encoding, cardinality, presolve, _ = file.options
+    result = Result(
+        puzzle=file.puzzle, solutions=list(file.blocked), encoding=encoding, cardinality=cardinality, presolve=presolve
+    )
     if claim is Claim.UNKNOWN:
         result.cause, result.reason = Cause.TIMEOUT, "the other solver stopped without an answer"
     elif claim is Claim.UNSATISFIABLE:

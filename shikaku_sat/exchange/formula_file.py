@@ -1,8 +1,11 @@
 """Exported formulas: a formula, under comments that are enough to decode its models."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoding
@@ -12,11 +15,15 @@ from shikaku_sat.formats import json_form
 from shikaku_sat.formula import dimacs, opb, smtlib
 from shikaku_sat.formula.cardinality import METHODS, NATIVE
 from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Kind
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, renamed
+from shikaku_sat.puzzle.model import Puzzle, Solution, renamed
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.plan import Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Version 1 kept each comment on one line, and had no encoder_version.
+_READABLE_VERSIONS = ("1", "2")
+# lrat-check refuses a line of more than 1,024 characters. This leaves room for the comment's key.
+_JSON_PER_LINE = 960
 _SIGNATURE = "shikaku-sat format_version"
 _AS_CLAUSES = [method for method in METHODS if method != NATIVE]
 
@@ -40,6 +47,15 @@ OPB = Syntax("opb", ".opb", "*", BOOLEAN_KINDS, "cover", [NATIVE, *_AS_CLAUSES],
 SYNTAXES = {syntax.name: syntax for syntax in (DIMACS, SMTLIB, OPB)}
 
 
+class Options(NamedTuple):
+    """How the formula was made."""
+
+    encoding: str
+    cardinality: str | None
+    presolve: bool
+    encoder_version: int
+
+
 def write(
     syntax: Syntax, puzzle: Puzzle, recipe: Recipe, encoding: Encoding, blocked: Sequence[Solution]
 ) -> Iterator[str]:
@@ -59,17 +75,24 @@ def write(
 
 
 def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
-    options = {"encoding": recipe.encoder.name, "cardinality": recipe.cardinality, "presolve": recipe.presolve}
+    options = Options(recipe.encoder.name, recipe.cardinality, recipe.presolve, recipe.encoder.version)
     yield f"{_SIGNATURE} {FORMAT_VERSION}"
-    # JSON keeps a name on one line and in ASCII, whatever it holds.
-    yield f"name {json.dumps(puzzle.name)}"
-    yield f"options {json.dumps(options)}"
-    yield f"puzzle {json.dumps(json_form.puzzle_json(puzzle))}"
-    yield f"blocked {json.dumps([solution.to_json() for solution in blocked])}"
+    yield from _json_comments("name", puzzle.name)
+    yield from _json_comments("options", options._asdict())
+    yield from _json_comments("puzzle", json_form.puzzle_json(puzzle))
+    yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
     yield f"meaning {projection.tag} {projection.legend} (clues, rows and columns count from 0)"
     for clue, rows in enumerate(projection.table()):
         for numbers in rows:
             yield f"{projection.tag} {clue} {' '.join(map(str, numbers))}"
+
+
+def _json_comments(key: str, value: object) -> Iterator[str]:
+    """JSON keeps a name on one line and in ASCII, whatever it holds. A long value continues under the same key."""
+    # drat-trim takes the word "cnf" for the header, even in a comment.
+    text = json.dumps(value).replace("cnf", "cn\\u0066")
+    for start in range(0, len(text), _JSON_PER_LINE):
+        yield f"{key} {text[start : start + _JSON_PER_LINE]}"
 
 
 @dataclass
@@ -77,7 +100,7 @@ class FormulaFile:
     syntax: Syntax
     lines: list[str]
     puzzle: Puzzle
-    options: dict[str, Any]
+    options: Options
     blocked: list[Solution]
     projection: Projection
 
@@ -88,30 +111,51 @@ def read(text: str) -> FormulaFile:
     for syntax in SYNTAXES.values():
         for line in lines[:2]:
             if line.startswith(f"{syntax.comment} {_SIGNATURE} "):
-                if line.split()[-1] != str(FORMAT_VERSION):
-                    raise InputError(f"this release reads format_version {FORMAT_VERSION}, not {line.split()[-1][:20]}")
-                try:
-                    return _read(syntax, lines)
-                except (ValueError, LookupError, TypeError, RecursionError, InternalError):
-                    raise InputError("its comments are cut short or damaged") from None
+                if (version := line.split()[-1]) not in _READABLE_VERSIONS:
+                    raise InputError(f"this release reads format_version 1 to {FORMAT_VERSION}, not {version[:20]}")
+                return _read(syntax, lines)
     raise InputError("it was not written by `shikaku-sat export`, or has lost its comments")
 
 
 def _read(syntax: Syntax, lines: list[str]) -> FormulaFile:
-    comments: dict[str, list[str]] = {}
+    comments: dict[str, list[str]] = defaultdict(list)
     for line in lines:
         if line.startswith(f"{syntax.comment} "):
             key, _, value = line[2:].partition(" ")
-            comments.setdefault(key, []).append(value)
-    name, options, puzzle_json, blocked = (
-        json.loads(comments[key][0]) for key in ("name", "options", "puzzle", "blocked")
-    )
-    puzzle = renamed(json_form.from_value(puzzle_json), str(name))
-    tag = comments["meaning"][0].split()[0]
-    table: Table = [[] for _ in puzzle.clues]
-    for row in comments.get(tag, ()):
-        clue, *numbers = map(int, row.split())
-        table[clue].append(numbers)
-    solutions = [checked_solution(puzzle, (Rectangle(**each) for each in answer)) for answer in blocked]
-    options = {key: options[key] for key in ("encoding", "cardinality", "presolve")}
-    return FormulaFile(syntax, lines, puzzle, options, solutions, PROJECTIONS[tag].from_table(table))
+            comments[key].append(value)
+
+    def value_of(key: str) -> Any:
+        return json.loads("".join(comments[key]))
+
+    with _blaming("name"):
+        name = str(value_of("name"))
+    with _blaming("options"):
+        options = _checked_options(value_of("options"))
+    with _blaming("puzzle"):
+        puzzle = renamed(json_form.from_value(value_of("puzzle")), name)
+    with _blaming("blocked"):
+        blocked = [checked_solution(puzzle, json_form.rectangles(each)) for each in value_of("blocked")]
+    with _blaming("meaning"):
+        kind = PROJECTIONS[comments["meaning"][0].split()[0]]
+    with _blaming(kind.tag):
+        table: Table = [[] for _ in puzzle.clues]
+        for row in comments[kind.tag]:
+            clue, *numbers = map(int, row.split())
+            table[clue].append(numbers)
+        projection = kind.from_table(table)
+    return FormulaFile(syntax, lines, puzzle, options, blocked, projection)
+
+
+@contextmanager
+def _blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, RecursionError, InternalError):
+        raise InputError(f"its `{key}` comment is missing, cut short or damaged") from None
+
+
+def _checked_options(value: Any) -> Options:
+    options = Options(value["encoding"], value["cardinality"], value["presolve"], value.get("encoder_version", 1))
+    if list(map(type, options)) not in ([str, str, bool, int], [str, NoneType, bool, int]):
+        raise TypeError
+    return options

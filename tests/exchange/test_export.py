@@ -95,7 +95,7 @@ def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
         return
     for puzzle in [*map(random_puzzle, range(25)), next(s.generate(4, 5, family="dominoes"))]:
         text = s.export(puzzle, encoding=encoding, cardinality=method)
-        (shown,) = ({*map(int, line.split()[3:-1])} for line in text.splitlines() if line.startswith("c p show"))
+        shown = {int(word) for line in text.splitlines() if line.startswith("c p show") for word in line.split()[3:]}
         models = 0
         with Solver(bootstrap_with=CNF(from_string=text).clauses) as solver:
             while solver.solve():
@@ -128,6 +128,31 @@ def test_exports_are_reproducible_and_keep_names_as_text(to):
     text = s.export(renamed(PUZZLES[0], name), to)
     assert text.isascii() and len(text.splitlines()) == len(s.export(PUZZLES[0], to).splitlines())
     assert s.decode(text, "unsat").puzzle.name == name
+
+
+@pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
+def test_comments_are_short_and_still_read_back(to):
+    puzzle = renamed(next(s.generate(30, 20, seed=1)), "a long name " * 200 + "x cnf 1 2 \xecnf")
+    text = s.export(puzzle, to, block=s.solve(puzzle).solutions[0])
+    comments = [line for line in text.splitlines() if line[0] in "c;*"]
+    assert max(map(len, comments)) <= 1000 and not any("cnf" in line for line in comments)
+    result = s.decode(text, "unsat")
+    assert (result.puzzle, result.puzzle.name, result.status) == (puzzle, puzzle.name, "unique")
+
+
+def test_model_counters_find_their_lines_below_the_header():
+    above, below = s.export(PUZZLES[0]).split("\np cnf ")
+    assert "c p show" not in above and below.splitlines()[1:3] == ["c t pmc", "c p show 1 2 3 4 0"]
+
+
+@pytest.mark.parametrize("encoding", BOOLEAN)
+def test_the_opb_header_counts_what_follows(encoding):
+    for puzzle in PUZZLES:
+        header, *lines = s.export(puzzle, "opb", encoding=encoding).splitlines()
+        constraints = [line.split() for line in lines if not line.startswith("*")]
+        largest = max(sum(abs(int(word)) for word in each if word.lstrip("+-").isdigit()) for each in constraints)
+        equal = sum("=" in each for each in constraints)
+        assert header.endswith(f"= {len(constraints)} * 2024: #equal= {equal} intsize= {largest.bit_length()}")
 
 
 def test_the_commands(tmp_path):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import unknown_name
+from shikaku_sat.exchange import formula_file
+from shikaku_sat.exchange.formula_file import SYNTAXES, Syntax
 from shikaku_sat.formats.answers import AnswerLike
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
-from shikaku_sat.solving import formula_file
 from shikaku_sat.solving.check import right_answers
 from shikaku_sat.solving.enumeration import build, recipe_candidates
-from shikaku_sat.solving.formula_file import SYNTAXES, Syntax
 from shikaku_sat.solving.plan import Recipe, choose_cardinality, choose_encoder
 
 

@@ -1,0 +1,100 @@
+"""Checking a DRAT proof with a program that shares nothing with the solver.
+
+No checker sees a user's file. It gets clauses and steps that were parsed here, so it cannot read
+them in some other way: drat-trim, for one, takes a header from inside a comment.
+"""
+
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import dratify
+
+from shikaku_sat.formula import dimacs, drat
+from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
+from shikaku_sat.formula.model import BooleanFormula, Clause
+
+
+class Finding(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    # It may be right, but no sound mode of the checker can tell.
+    NOT_CHECKED = auto()
+
+
+class ProofCheck(NamedTuple):
+    checker: str
+    finding: Finding
+    reason: str | None = None
+
+
+def check_proof(clauses: Sequence[Clause], proof: Sequence[ProofStep]) -> ProofCheck:
+    formula, steps = _normalised(clauses, proof)
+    if program := shutil.which("drat-trim"):
+        if _drat_trim_accepts(program, formula, steps):
+            return ProofCheck("drat-trim", Finding.HOLDS)
+        doubt = "it did not print 's VERIFIED', though no wrong step was found"
+        return _judge_refusal("drat-trim", formula, steps, doubt)
+    # dratify keeps a literal whose reason was deleted, and its RAT test can then pass vacuously.
+    # So it is sound with deletions or with RAT steps, but not with both.
+    for check_rat in (False, True):
+        if _dratify(formula, steps, check_rat=check_rat, apply_deletions=not check_rat).ok:
+            return ProofCheck("dratify", Finding.HOLDS)
+    limit = "it has RAT steps that rest on deletions, which dratify cannot check soundly; drat-trim can"
+    return _judge_refusal("dratify", formula, steps, limit)
+
+
+def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep], doubt: str) -> ProofCheck:
+    """dratify's unsound mode accepts too much, so it can still show that a proof is wrong."""
+    lenient = _dratify(formula, steps, check_rat=True, apply_deletions=True)
+    if lenient.ok:
+        return ProofCheck(checker, Finding.NOT_CHECKED, doubt)
+    if not lenient.failed_clause:
+        return ProofCheck(checker, Finding.FAILS, "its steps do not lead to the empty clause")
+    # Checkers ignore the deletion of a unit clause, though a later RAT step may rest on it.
+    if any(step.deletes and len(step.literals) == 1 for step in steps[: lenient.failed_step]):
+        return ProofCheck(checker, Finding.NOT_CHECKED, "it deletes unit clauses, which no checker here follows")
+    return ProofCheck(checker, Finding.FAILS, f"step {lenient.failed_step} does not follow from those before it")
+
+
+def _normalised(clauses: Sequence[Clause], proof: Sequence[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
+    """With no repeated literal, no gap in the variables' numbers, and the empty clause at the end.
+
+    Checkers differ on the first, size their tables by the second, and solvers may leave out the third.
+    """
+    numbers: dict[int, int] = {}
+
+    def renumbered(literals: Sequence[int]) -> Iterator[int]:
+        for literal in dict.fromkeys(literals):
+            number = numbers.setdefault(abs(literal), len(numbers) + 1)
+            yield number if literal > 0 else -number
+
+    formula = BooleanFormula(clauses=[tuple(renumbered(clause)) for clause in clauses])
+    formula.variables = len(numbers)
+    steps = [ProofStep(tuple(renumbered(literals)), deletes) for literals, deletes in proof]
+    return formula, [*steps, EMPTY_CLAUSE]
+
+
+def _drat_trim_accepts(program: str, formula: BooleanFormula, steps: list[ProofStep]) -> bool:
+    with TemporaryDirectory(prefix="shikaku-sat-") as scratch:
+        formula_path, proof_path = Path(scratch, "formula.cnf"), Path(scratch, "proof.drat")
+        formula_path.write_text("".join(dimacs.write(formula)), newline="\n")
+        proof_path.write_text("\n".join(drat.lines(steps)) + "\n", newline="\n")
+        command = [program, str(formula_path), str(proof_path)]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    # Its exit code is 1 for some proofs that it verifies, so only this line counts.
+    return b"s VERIFIED" in (line.strip() for line in done.stdout.splitlines())
+
+
+def _dratify(
+    formula: BooleanFormula, steps: list[ProofStep], *, check_rat: bool, apply_deletions: bool
+) -> dratify.CheckResult:
+    cnf = dratify.CNF(formula.variables)
+    for clause in formula.clauses:
+        cnf.add_dimacs(clause)
+    coded = [("d" if deletes else "a", tuple(map(dratify.from_dimacs, literals))) for literals, deletes in steps]
+    return dratify.check_proof(cnf, coded, check_rat=check_rat, apply_deletions=apply_deletions)

@@ -1,0 +1,173 @@
+"""Making certificates: a DRAT proof that a formula has no model, or weights for the cells."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.command import Command
+from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError, unknown_name
+from shikaku_sat.exchange import formula_file
+from shikaku_sat.exchange.certificate import (
+    DRAT,
+    FORMULA,
+    MANIFEST,
+    METHODS,
+    PROOF,
+    WEIGHTS,
+    WEIGHTS_CHECKER,
+    Certificate,
+    manifest_text,
+)
+from shikaku_sat.exchange.drat_check import Finding, check_proof
+from shikaku_sat.exchange.export import export_recipe
+from shikaku_sat.exchange.weights_check import fault_in_weights
+from shikaku_sat.formats.files import StrPath, replacing
+from shikaku_sat.formula import drat
+from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.solving.enumeration import build, recipe_candidates
+from shikaku_sat.solving.jobs import stream
+from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.solving.plan import AUTO, Recipe, find_backend
+from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.solve import settle
+from shikaku_sat.solving.weights import find_weights
+
+DEFAULT_PROVER = "glucose"
+_OTHER_METHOD = {
+    DRAT: "a counting argument can need a very long DRAT proof, so try --method weights",
+    WEIGHTS: "try --method drat",
+}
+
+
+class _Progress(NamedTuple):
+    """What is known so far. Once there is a certificate, `files` has its texts by name."""
+
+    found: Certificate
+    files: dict[str, str]
+
+
+def prove(
+    puzzle: Puzzle,
+    folder: StrPath,
+    *,
+    method: str = DRAT,
+    backend: str | Backend = DEFAULT_PROVER,
+    solver_command: str | None = None,
+    encoding: str | Encoder | None = None,
+    cardinality: str | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Certificate:
+    """Write a checked certificate of uniqueness or unsolvability. Nothing is written without one."""
+    require_puzzle(puzzle)
+    limits = checked_limits(timeout, memory, has_children=True)
+    if method not in METHODS:
+        raise unknown_name("method", str(method), METHODS)
+    if Path(folder).exists() and not Path(folder).is_dir():
+        raise InputError(f"cannot write {folder}: it is a file, and a certificate needs a folder")
+    if method == DRAT:
+        prover = _prover(backend, solver_command)
+        _, recipe = export_recipe("dimacs", encoding, cardinality, presolve=False)
+        proving = stream(_by_drat, puzzle, prover, recipe, limits=limits, warm_up=prover.load)
+    elif (backend, solver_command, encoding, cardinality) == (DEFAULT_PROVER, None, None, None):
+        proving = stream(_by_weights, puzzle, limits=limits)
+    else:
+        raise UsageError("weights need no backend, solver command, encoding or cardinality method; leave those out")
+    found, files = Certificate(puzzle=puzzle, status=Status.UNKNOWN, method=method), dict[str, str]()
+    try:
+        for progress in proving:
+            found, files = progress
+    except CutShortError as error:
+        advice = None if error.cause is Cause.CRASH else _OTHER_METHOD[method]
+        return replace(found, cause=error.cause, reason="; ".join(filter(None, [str(error), found.reason, advice])))
+    if not files:
+        return found
+    _store(files, Path(folder))
+    return replace(found, folder=str(folder))
+
+
+def _prover(backend: str | Backend, solver_command: str | None) -> Backend:
+    if solver_command is None:
+        prover = None if backend == AUTO else find_backend(backend)
+        if prover is None or not prover.proofs:
+            able = ", ".join(each.name for each in BACKENDS if each.proofs)
+            raise UsageError(f"backend {prover.name if prover else AUTO} gives no proofs that verify; these do: {able}")
+    elif backend != DEFAULT_PROVER:
+        raise UsageError("give either a backend or a solver command, not both")
+    elif not (prover := Command(solver_command)).proofs:
+        raise UsageError("the solver command must say where its proof goes, as in 'cadical -q {} {proof}'")
+    if missing := prover.missing():
+        raise UsageError(f"backend {prover.name} cannot run here: {missing}")
+    return prover
+
+
+def _store(files: dict[str, str], folder: Path) -> None:
+    replaces_another = (folder / MANIFEST).exists()
+    with ExitStack() as drafts:
+        # The stack unwinds from the last, so the manifest is the last to appear.
+        for name in sorted(files, key=lambda name: name != MANIFEST):
+            drafts.enter_context(replacing(folder / name)).write_text(files[name], newline="\n")
+    if replaces_another:
+        # Left beside the new manifest, the earlier certificate's evidence would pass for this one's.
+        for name in {FORMULA, PROOF}.difference(files):
+            with suppress(OSError):
+                (folder / name).unlink()
+
+
+def _verdict(puzzle: Puzzle, method: str) -> Certificate:
+    result = settle(puzzle)
+    return Certificate(
+        puzzle=puzzle, status=result.status, method=method, solutions=result.solutions, reason=result.reason
+    )
+
+
+def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Progress, None, None]:
+    """The verdict comes first: a proof can take exponentially longer, as for a wrong clue sum."""
+    found = _verdict(puzzle, DRAT)
+    yield _Progress(found, {})
+    if found.status is Status.MULTIPLE:
+        return
+    encoding = build(puzzle, recipe_candidates(puzzle, recipe), recipe, found.solutions)
+    assert isinstance(encoding.formula, BooleanFormula)
+    lines = prover.refute(encoding.formula)
+    if lines is None:
+        raise InternalError(f"{prover.name} found a solution that the search missed")
+    # Solvers leave out the empty clause when propagation alone finds the conflict.
+    proof = "".join(f"{line}\n" for line in (lines if lines[-1:] == ["0"] else [*lines, "0"]))
+    try:
+        checker, finding, why = check_proof(encoding.formula.clauses, drat.read(proof.encode()))
+    except InputError as error:
+        raise CutShortError(f"the proof from {prover.name} cannot be read: {error}", Cause.CRASH) from None
+    if finding is Finding.FAILS:
+        raise CutShortError(f"{checker} rejected the proof from {prover.name}: {why}", Cause.CRASH)
+    if finding is Finding.NOT_CHECKED:
+        raise CutShortError(f"the proof from {prover.name} was not checked by {checker}: {why}", Cause.METHOD)
+    found = replace(found, verified=True, checker=checker)
+    formula = "".join(formula_file.write(formula_file.DIMACS, puzzle, recipe, encoding, found.solutions))
+    yield _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
+
+
+def _by_weights(puzzle: Puzzle) -> Generator[_Progress, None, None]:
+    # Weights refute at once some puzzles that no search does, so they are tried before it.
+    found = Certificate(puzzle=puzzle, status=Status.UNSOLVABLE, method=WEIGHTS)
+    solution, weights = None, find_weights(puzzle, None)
+    if weights is None:
+        found = _verdict(puzzle, WEIGHTS)
+        yield _Progress(found, {})
+        if found.status is Status.MULTIPLE:
+            return
+        if found.solutions:
+            solution = found.solutions[0]
+            weights = find_weights(puzzle, solution)
+    if weights is None:
+        raise CutShortError("no weights were found; none exist if fractions of rectangles can cheat", Cause.METHOD)
+    if fault := fault_in_weights(puzzle.clues, puzzle.holes, weights, solution):
+        raise InternalError(f"the weights that were found prove nothing: {fault}")
+    found = replace(found, weights=weights, verified=True, checker=WEIGHTS_CHECKER)
+    yield _Progress(found, {MANIFEST: manifest_text(found, "highs")})

@@ -1,0 +1,174 @@
+"""Checking a stored certificate. What is reported follows from the check, never from the manifest's word."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.registry import ENCODERS, find_encoder
+from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongAnswerError, located
+from shikaku_sat.exchange import formula_file
+from shikaku_sat.exchange.certificate import (
+    DRAT,
+    FORMULA,
+    MANIFEST,
+    PROOF,
+    WEIGHTS,
+    WEIGHTS_CHECKER,
+    Certificate,
+    read_manifest,
+)
+from shikaku_sat.exchange.drat_check import Finding, check_proof
+from shikaku_sat.exchange.export import export_recipe
+from shikaku_sat.exchange.formula_file import FormulaFile
+from shikaku_sat.exchange.weights_check import fault_in_weights
+from shikaku_sat.formats import json_form
+from shikaku_sat.formats.files import StrPath, read_bytes, read_file
+from shikaku_sat.formula import dimacs, drat
+from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
+from shikaku_sat.puzzle.rules import checked_solution
+from shikaku_sat.solving.enumeration import build, recipe_candidates
+from shikaku_sat.solving.jobs import stream
+from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.solving.plan import Recipe
+from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.solve import settle
+
+# By the number of solutions beside which there is shown to be no other.
+_PROVEN = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}
+
+
+def verify(
+    folder: StrPath,
+    *,
+    puzzle: Puzzle | None = None,
+    encoding: str | Encoder | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Certificate:
+    """Check a stored certificate again, and that it is about `puzzle` if given. If not, `reason` says why.
+
+    `encoding` supplies the encoder of a DRAT certificate, where it is not an installed one.
+    """
+    limits = checked_limits(timeout, memory, has_children=True)
+    encoder = None if encoding is None else find_encoder(encoding)
+    with located(Path(folder, MANIFEST)):
+        manifest = read_manifest(read_file(Path(folder, MANIFEST)))
+    if manifest["method"] == WEIGHTS:
+        with located(Path(folder, MANIFEST)):
+            doubtful, file = _weights_claim(manifest), None
+    else:
+        with located(Path(folder, FORMULA)):
+            file = formula_file.read(read_file(Path(folder, FORMULA)))
+        doubtful = Certificate(puzzle=file.puzzle, status=Status.UNKNOWN, method=DRAT, solutions=file.blocked)
+    doubtful = replace(doubtful, folder=str(folder))
+    if puzzle is not None:
+        require_puzzle(puzzle)
+        if puzzle != doubtful.puzzle:
+            return replace(doubtful, reason=f"it is about another puzzle than {puzzle.name}")
+        doubtful = replace(doubtful, puzzle=puzzle)
+    if fault := _fault_in_claim(manifest, doubtful):
+        return replace(doubtful, reason=fault)
+    if file is None:
+        checking = stream(_check_weights, doubtful, limits=limits)
+    else:
+        with located(Path(folder, FORMULA)):
+            recipe, clauses = _recipe_of(file, encoder), dimacs.read(file.lines).clauses
+        checking = stream(_check_drat, doubtful, recipe, clauses, Path(folder, PROOF), limits=limits)
+    try:
+        for later in checking:
+            doubtful = later
+    except CutShortError as error:
+        return doubtful if doubtful.reason else replace(doubtful, cause=error.cause, reason=f"not checked: {error}")
+    return doubtful
+
+
+def _fault_in_claim(manifest: dict[str, Any], evidence: Certificate) -> str | None:
+    """People read the manifest, so it must say just what the evidence would show."""
+    solutions = [solution.to_json() for solution in evidence.solutions]
+    if evidence.reason:
+        return evidence.reason
+    proven = _PROVEN.get(len(solutions))
+    if proven is None or manifest["status"] != proven or manifest["solutions"] != solutions:
+        return f"{MANIFEST} claims something other than what its evidence is about"
+    return None
+
+
+def _verified(doubtful: Certificate, checker: str) -> Certificate:
+    return replace(doubtful, status=_PROVEN[len(doubtful.solutions)], verified=True, checker=checker)
+
+
+def _weights_claim(manifest: dict[str, Any]) -> Certificate:
+    puzzle = renamed(json_form.from_value(manifest.get("puzzle")), str(manifest.get("name", "puzzle")))
+    weights, answers = manifest.get("weights", []), manifest["solutions"]
+    if not json_form.is_matrix(weights) or [len(row) for row in weights] != [puzzle.cols] * puzzle.rows:
+        raise InputError(f'its "weights" should be {puzzle.rows} lists of {puzzle.cols} integers')
+    for number, row in enumerate(weights, 1):
+        if any(type(weight) is not int for weight in row):
+            raise InputError(f'row {number} of its "weights" has something other than integers')
+    if not isinstance(answers, list):
+        raise InputError('its "solutions" should be a list')
+    claim = Certificate(puzzle=puzzle, status=Status.UNKNOWN, method=WEIGHTS, weights=weights)
+    try:
+        return replace(claim, solutions=[checked_solution(puzzle, json_form.rectangles(each)) for each in answers])
+    except WrongAnswerError:
+        return replace(claim, reason="its solution breaks the rules of its puzzle")
+
+
+def _check_weights(doubtful: Certificate) -> Generator[Certificate, None, None]:
+    assert doubtful.weights
+    puzzle, solution = doubtful.puzzle, doubtful.solutions[0] if doubtful.solutions else None
+    if fault := fault_in_weights(puzzle.clues, puzzle.holes, doubtful.weights, solution):
+        yield replace(doubtful, checker=WEIGHTS_CHECKER, reason=f"the weights prove nothing: {fault}")
+    else:
+        yield _verified(doubtful, WEIGHTS_CHECKER)
+
+
+def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
+    """A file's word chooses only among installed encoders. It never says what code to load."""
+    name, cardinality, _, version = file.options
+    if file.syntax is not formula_file.DIMACS:
+        raise InputError("it is not DIMACS")
+    encoder = given or ENCODERS.get(name)
+    if encoder is None:
+        raise InputError(f"its encoding {name[:40]!r} is not installed; if you trust it, give it with --encoding")
+    if encoder.name != name:
+        raise UsageError(f"the certificate was made with the encoding {name[:40]!r}, not {encoder.name!r}")
+    as_then = next((each for each in (encoder, *encoder.earlier) if each.version == version), None)
+    if as_then is None:
+        raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
+    try:
+        return export_recipe("dimacs", as_then, cardinality, presolve=False)[1]
+    except UsageError as error:
+        raise InputError(f"its `options` comment is damaged: {error}") from None
+
+
+def _check_drat(
+    doubtful: Certificate, recipe: Recipe, clauses: list[Clause], proof_path: Path
+) -> Generator[Certificate, None, None]:
+    with located(proof_path):
+        proof = read_bytes(proof_path)
+    puzzle = doubtful.puzzle
+    encoded = build(puzzle, recipe_candidates(puzzle, recipe), recipe, doubtful.solutions).formula
+    assert isinstance(encoded, BooleanFormula)
+    # Refuting some of the right clauses refutes them all; a clause from elsewhere proves nothing.
+    if not set(map(frozenset, clauses)) <= set(map(frozenset, encoded.clauses)):
+        yield replace(doubtful, reason=f"{FORMULA} has clauses that are not part of this puzzle's encoding")
+        return
+    try:
+        checker, finding, why = check_proof(clauses, drat.read(proof))
+    except InputError as error:
+        yield replace(doubtful, reason=f"the reader rejects the proof: {error}")
+        return
+    if finding is Finding.HOLDS:
+        yield _verified(doubtful, checker)
+    elif finding is Finding.FAILS:
+        yield replace(doubtful, checker=checker, reason=f"{checker} rejects the proof: {why}")
+    else:
+        yield replace(doubtful, checker=checker, cause=Cause.METHOD, reason=f"not checked by {checker}: {why}")
+        # A proof that cannot be judged may still be of a claim that can.
+        if len(solutions := settle(puzzle).solutions) > len(doubtful.solutions):
+            reason = f"its claim is false: the puzzle has {'a second' if doubtful.solutions else 'a'} solution"
+            yield replace(doubtful, solutions=solutions, reason=reason)

@@ -1,0 +1,75 @@
+"""The checker of weights certificates: exact integers, and no code shared with the rest of the package.
+
+A rectangle weighs the sum of its cells, so the rectangles of any solution weigh as much as the board.
+If even the heaviest choice for every clue weighs less, there is no solution. If each rectangle of a
+solution is strictly its clue's heaviest, any other choice weighs less, so that solution is the only one.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, product
+
+# Row, column and area, which is None for a ?.
+Clue = tuple[int, int, int | None]
+# Top, left, height and width.
+Box = tuple[int, int, int, int]
+
+
+class Sums:
+    """Adds up any rectangle of a grid from four running totals."""
+
+    def __init__(self, grid: Sequence[Sequence[int]]) -> None:
+        self.rows, self.cols = len(grid), len(grid[0])
+        self.totals = [[0] * (self.cols + 1)]
+        for row in grid:
+            along = accumulate(row, initial=0)
+            self.totals.append([above + left for above, left in zip(self.totals[-1], along, strict=True)])
+
+    def of(self, top: int, left: int, height: int, width: int) -> int:
+        upper, lower = self.totals[top], self.totals[top + height]
+        return lower[left + width] - lower[left] - upper[left + width] + upper[left]
+
+
+def candidates(clue: Clue, obstacles: Sums) -> Iterator[Box]:
+    """The rectangles of the clue's area in which the clue is the only obstacle."""
+    row, col, area = clue
+    for top in range(row, -1, -1):
+        if obstacles.of(top, col, row - top + 1, 1) > 1:
+            break
+        for height in range(row - top + 1, obstacles.rows - top + 1):
+            if obstacles.of(top, col, height, 1) > 1:
+                break
+            widths = range(1, obstacles.cols + 1) if area is None else [area // height] if area % height == 0 else []
+            for width in widths:
+                lefts = range(max(0, col - width + 1), min(col, obstacles.cols - width) + 1)
+                fitting = [left for left in lefts if obstacles.of(top, left, height, width) == 1]
+                if not fitting:
+                    break  # Nor can a wider one fit.
+                yield from ((top, left, height, width) for left in fitting)
+
+
+def fault_in_weights(
+    clues: Sequence[Clue],
+    holes: Collection[tuple[int, int]],
+    weights: Sequence[Sequence[int]],
+    solution: Sequence[Box] | None,
+) -> str | None:
+    """None if the weights show that `solution` is the only one or, without it, that there is none."""
+    cells = set(product(range(len(weights)), range(len(weights[0])))).difference(holes)
+    taken = {*holes, *((row, col) for row, col, _ in clues)}
+    obstacles = Sums([[(y, x) in taken for x in range(len(row))] for y, row in enumerate(weights)])
+    sums = Sums(weights)
+    options = [{box: sums.of(*box) for box in candidates(clue, obstacles)} for clue in clues]
+    if solution is None:
+        if not all(options):
+            return None  # Some clue has no rectangle at all.
+        heaviest, board = sum(max(own.values()) for own in options), sum(weights[y][x] for y, x in cells)
+        return None if heaviest < board else "the clues' heaviest rectangles weigh at least as much as the board"
+    if len(solution) != len(clues) or any(box not in own for box, own in zip(solution, options, strict=False)):
+        return "the solution does not give each clue a rectangle that it may take"
+    covered = [cell for y, x, height, width in solution for cell in product(range(y, y + height), range(x, x + width))]
+    if sorted(covered) != sorted(cells):
+        return "the solution does not cover each cell once"
+    for (row, col, _), chosen, own in zip(clues, solution, options, strict=True):
+        if any(weight >= own[chosen] for box, weight in own.items() if box != chosen):
+            return f"the rectangle of the clue at row {row + 1}, column {col + 1} is not strictly its heaviest"
+    return None

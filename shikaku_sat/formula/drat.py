@@ -1,0 +1,83 @@
+"""DRAT proofs, as text and in the binary form that CaDiCaL and Kissat write by default."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+
+# Solvers keep a literal in 32 bits: ten digits, or five bytes of seven bits.
+_TEXT_LITERAL = re.compile(rb"-?[0-9]{1,10}")
+_MAX_LITERAL_BITS = 35
+
+
+class ProofStep(NamedTuple):
+    """Adds a clause, or deletes one. A RAT step's pivot is its first literal."""
+
+    literals: tuple[int, ...]
+    deletes: bool = False
+
+
+EMPTY_CLAUSE = ProofStep(())
+
+
+def read(data: bytes) -> list[ProofStep]:
+    # Every binary step ends in a zero byte, and text has none.
+    return list(_binary_steps(data) if b"\0" in data else _text_steps(data))
+
+
+def lines(steps: Iterable[ProofStep]) -> Iterator[str]:
+    """The text form, without line ends."""
+    for literals, deletes in steps:
+        clause = " ".join(map(str, (*literals, 0)))
+        yield f"d {clause}" if deletes else clause
+
+
+def _text_steps(data: bytes) -> Iterator[ProofStep]:
+    literals: list[int] = []
+    deletes = False
+    for number, line in enumerate(data.splitlines(), 1):
+        if line.lstrip().startswith(b"c"):
+            continue
+        for word in line.split():
+            if word == b"d" and not literals and not deletes:
+                deletes = True
+            elif not _TEXT_LITERAL.fullmatch(word):
+                raise InputError(f"line {number} is not DRAT")
+            elif literal := int(word):
+                literals.append(literal)
+            else:
+                yield ProofStep(tuple(literals), deletes)
+                literals, deletes = [], False
+    if literals or deletes:
+        raise InputError("its last step is cut short")
+
+
+def _binary_steps(data: bytes) -> Iterator[ProofStep]:
+    *steps, unfinished = data.split(b"\0")
+    if unfinished:
+        raise InputError("its last step is cut short")
+    for number, step in enumerate(steps, 1):
+        literals = _binary_literals(step[1:])
+        if step[:1] not in (b"a", b"d") or literals is None:
+            raise InputError(f"step {number} is not binary DRAT")
+        yield ProofStep(literals, deletes=step.startswith(b"d"))
+
+
+def _binary_literals(data: bytes) -> tuple[int, ...] | None:
+    """A literal is twice its variable, plus 1 if negated, in groups of seven bits with the lowest first."""
+    literals = []
+    code = bits = 0
+    for byte in data:
+        code |= (byte & 0x7F) << bits
+        bits += 7
+        if bits > _MAX_LITERAL_BITS:
+            return None
+        if byte & 0x80:
+            continue
+        variable, negated = divmod(code, 2)
+        if not variable:
+            return None
+        literals.append(-variable if negated else variable)
+        code = bits = 0
+    return None if bits else tuple(literals)

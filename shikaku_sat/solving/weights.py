@@ -1,0 +1,89 @@
+"""Finding weights that prove a verdict: the duals of `cover`'s linear relaxation, as small integers.
+
+Cells are numbered in reading order. `exchange/weights_check.py` says what the weights prove.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from shikaku_sat.backends.highs import AtMost, smallest_solution
+from shikaku_sat.formula.model import check_formula_size
+from shikaku_sat.puzzle.candidates import Candidates, find_candidates
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
+from shikaku_sat.puzzle.rules import clue_sum_problem
+
+# Beyond this, rounding is finer than the solver's own tolerance, and scaling cannot help.
+_LARGEST_WEIGHT = 10**9
+# The solver's values are mostly whole, halves or thirds; this covers mixtures of those.
+_SMALL_DENOMINATORS = 12
+
+
+def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[list[int]] | None:
+    """A row of weights for each row of the board: for "only this solution", or with None for "no solution"."""
+    size, cols = puzzle.rows * puzzle.cols, puzzle.cols
+    cells = [row * cols + col for row, col in open_cells(puzzle)]
+    if solution is not None:
+        weights = _smallest_integers(size, list(_strictly_heaviest(find_candidates(puzzle), solution, cols)))
+    elif clue_sum_problem(puzzle):
+        too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
+        weights = _on(cells, -1 if too_much else 1, size)
+    else:
+        weights = refuting_weights(cells, find_candidates(puzzle), size, cols)
+    return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
+
+
+def refuting_weights(cells: Sequence[int], candidates: Candidates, size: int, cols: int) -> list[int] | None:
+    """Weights under which no candidate weighs more than 0, though `cells` together do."""
+    _check_size(candidates)
+    constraints = [AtMost(_cells_of(rectangle, cols), (), 0) for own in candidates for rectangle in own]
+    return _smallest_integers(size, [*constraints, AtMost((), cells, -1)])
+
+
+def _strictly_heaviest(candidates: Candidates, solution: Sequence[Rectangle], cols: int) -> Iterator[AtMost]:
+    _check_size(candidates)
+    for own, chosen in zip(candidates, solution, strict=True):
+        chosen_cells = set(_cells_of(chosen, cols))
+        for rival in own:
+            if rival != chosen:
+                rival_cells = set(_cells_of(rival, cols))
+                yield AtMost(sorted(rival_cells - chosen_cells), sorted(chosen_cells - rival_cells), -1)
+
+
+def _smallest_integers(size: int, constraints: Sequence[AtMost]) -> list[int] | None:
+    """Every bound is 0 or -1, so a multiple of a solution is one too. Take the least that survives rounding."""
+    real = smallest_solution(size, constraints) if constraints else [0.0] * size
+    if real is None:
+        return None
+    for factor in _rising_factors(max(map(abs, real)) or 1.0):
+        weights = [round(factor * value) for value in real]
+        if all(_total(weights, each.added) - _total(weights, each.subtracted) <= each.bound for each in constraints):
+            return weights
+    return None
+
+
+def _rising_factors(largest: float) -> list[float]:
+    """Those that clear a small denominator, among those that make the largest weight 1, 2, 3 and so on."""
+    factors = list(map(float, range(1, _SMALL_DENOMINATORS + 1)))
+    top_weight = 1
+    while top_weight < _LARGEST_WEIGHT:
+        factors.append(top_weight / largest)
+        top_weight += 1 + top_weight // 8
+    return sorted(factors)
+
+
+def _total(weights: list[int], cells: Iterable[int]) -> int:
+    return sum(map(weights.__getitem__, cells))
+
+
+def _on(cells: Iterable[int], weight: int, size: int) -> list[int]:
+    weights = [0] * size
+    for cell in cells:
+        weights[cell] = weight
+    return weights
+
+
+def _cells_of(rectangle: Rectangle, cols: int) -> list[int]:
+    return [row * cols + col for row, col in rectangle.cells()]
+
+
+def _check_size(candidates: Candidates) -> None:
+    check_formula_size(sum(rectangle.area for own in candidates for rectangle in own))
