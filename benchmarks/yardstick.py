@@ -1,13 +1,13 @@
 """What a user would write instead: the `cover` model on CP-SAT, then a blocking clause and a second solve."""
 
 from ortools.sat.python import cp_model
+from yardstick_candidates import find_candidates
 
-from shikaku_sat.puzzle.candidates import find_candidates
 from shikaku_sat.puzzle.model import Puzzle
 
 
 def yardstick(puzzle: Puzzle, timeout: float = 60) -> str:
-    """The puzzle's status. It borrows the project's own candidate generator, so that it is not a straw man."""
+    """The puzzle's status. Its candidate generator is a quick one, so that it is not a straw man."""
     model = cp_model.CpModel()
     choices = []
     cols = puzzle.cols

@@ -6,32 +6,36 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from shikaku_sat.puzzle import notebook as _notebook
+
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from shikaku_sat._version import __version__
     from shikaku_sat.bench.report import Report, report
     from shikaku_sat.bench.run import run_bench
-    from shikaku_sat.deduction.ladder import Grade
+    from shikaku_sat.drawing.subjects import save_picture
     from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, ShikakuError, UsageError
     from shikaku_sat.exchange.certificate import Certificate
     from shikaku_sat.exchange.decode import decode
     from shikaku_sat.exchange.export import export
     from shikaku_sat.exchange.prove import prove
     from shikaku_sat.exchange.verify import verify
+    from shikaku_sat.explaining.explain import Explanation, explain
+    from shikaku_sat.explaining.hint import Hint, hint
+    from shikaku_sat.explaining.ladder import Grade
+    from shikaku_sat.explaining.steps import Step
     from shikaku_sat.formats.registry import convert
     from shikaku_sat.formats.sources import load, parse
     from shikaku_sat.generation.generate import generate
     from shikaku_sat.generation.repair import Repair, repair
     from shikaku_sat.generation.survey import Survey, survey
-    from shikaku_sat.pictures import save_picture
     from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution
+    from shikaku_sat.solving.catalogue import list_backends
     from shikaku_sat.solving.check import Verdict, check
     from shikaku_sat.solving.count import Count, count
-    from shikaku_sat.solving.explain import Explanation, explain
-    from shikaku_sat.solving.hint import Hint, hint
-    from shikaku_sat.solving.plan import list_backends
     from shikaku_sat.solving.result import Result, Status
     from shikaku_sat.solving.solve import iter_solutions, solve
-    from shikaku_sat.solving.steps import Step
 
 __all__ = [
     "Cause",
@@ -84,7 +88,7 @@ _HOMES = {
     "_version": ("__version__",),
     "bench.report": ("Report", "report"),
     "bench.run": ("run_bench",),
-    "deduction.ladder": ("Grade",),
+    "explaining.ladder": ("Grade",),
     "errors": ("Cause", "CutShortError", "InputError", "InternalError", "ShikakuError", "UsageError"),
     "formats.registry": ("convert",),
     "formats.sources": ("load", "parse"),
@@ -95,17 +99,17 @@ _HOMES = {
     "solving.check": ("Verdict", "check"),
     "solving.count": ("Count", "count"),
     "exchange.decode": ("decode",),
-    "solving.explain": ("Explanation", "explain"),
+    "explaining.explain": ("Explanation", "explain"),
     "exchange.export": ("export",),
-    "solving.hint": ("Hint", "hint"),
-    "pictures": ("save_picture",),
-    "solving.plan": ("list_backends",),
+    "explaining.hint": ("Hint", "hint"),
+    "drawing.subjects": ("save_picture",),
+    "solving.catalogue": ("list_backends",),
     "exchange.certificate": ("Certificate",),
     "exchange.prove": ("prove",),
     "exchange.verify": ("verify",),
     "solving.result": ("Result", "Status"),
     "solving.solve": ("iter_solutions", "solve"),
-    "solving.steps": ("Step",),
+    "explaining.steps": ("Step",),
 }
 
 if not TYPE_CHECKING:
@@ -116,6 +120,15 @@ if not TYPE_CHECKING:
                 globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _paint(puzzle: "Puzzle", solutions: "Sequence[Solution]") -> str:
+    from shikaku_sat.drawing.picture import solutions_svg
+
+    return solutions_svg(puzzle, solutions)
+
+
+_notebook.painter = _paint
 
 
 def __dir__() -> list[str]:

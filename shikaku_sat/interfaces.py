@@ -1,11 +1,13 @@
 """What it takes to write an encoder or a backend. Like `shikaku_sat.__all__`, these names are public."""
 
-from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.backends.base import Attempt, Backend, Session
+from shikaku_sat.conformance.check import check_conformance
 from shikaku_sat.encoders.base import Encoder, Encoding
 from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
 from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind, Linear
 
 __all__ = [
+    "Attempt",
     "Backend",
     "BooleanFormula",
     "Boxes",
@@ -17,4 +19,5 @@ __all__ = [
     "Linear",
     "Ownership",
     "Session",
+    "check_conformance",
 ]

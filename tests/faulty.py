@@ -1,6 +1,8 @@
 """Backends that misbehave. They are in a module of their own so that workers can import them."""
 
 import os
+import subprocess
+import sys
 import time
 
 from shikaku_sat.interfaces import Backend, Session
@@ -35,6 +37,16 @@ class FaultySession(Session):
         with Solver(bootstrap_with=self.formula.clauses) as solver:
             solver.solve()
             return solver.get_model()
+
+    def alternates(self):
+        from pysat.solvers import Solver
+
+        with Solver(bootstrap_with=self.formula.clauses) as solver:
+            models = solver.enum_models()
+            return [next(models), next(models)][self.calls % 2]
+
+    def starts_a_hungry_child(self):
+        subprocess.run([sys.executable, "-c", "import time; hoard = b'x' * 400_000_000; time.sleep(600)"], check=False)
 
     def hangs(self):
         time.sleep(600)

@@ -10,20 +10,25 @@ import sys
 import time
 from itertools import product
 from pathlib import Path
-from random import Random
 
 import psutil
 import pytest
 
-from shikaku_sat import Puzzle
+from shikaku_sat import Puzzle, generate
+from shikaku_sat.conformance import cases
+from shikaku_sat.explaining.ladder import Ladder
+from shikaku_sat.explaining.state import ContradictionError
+from shikaku_sat.search.candidates import find_candidates
 
 ROOT = Path(__file__).parent.parent
 TESTS = ROOT / "tests"
+PLUGINS = TESTS / "plugins"
 EXAMPLES = ROOT / "instances" / "examples"
 SMALL, AMBIGUOUS = EXAMPLES / "small-5x5.txt", EXAMPLES / "ambiguous-2x2.txt"
 CORPUS = ROOT.parent / "shared" / "corpus"
 COMMAND = [sys.executable, "-m", "shikaku_sat"]
 
+brute_force = cases.brute_force
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the puzzle corpus is not at ../shared/corpus")
 
 
@@ -40,57 +45,8 @@ def corpus_table(name):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def brute_force(puzzle):
-    """Every solution, as a frozenset of (top, left, height, width), straight from the rules."""
-    clues = {(row, col): area for row, col, area in puzzle.clues}
-
-    def extend(free, laid):
-        if not free:
-            yield frozenset(laid)
-            return
-        top, left = min(free)
-        for height, width in product(range(1, puzzle.rows - top + 1), range(1, puzzle.cols - left + 1)):
-            cells = set(product(range(top, top + height), range(left, left + width)))
-            inside = [clues[cell] for cell in cells if cell in clues]
-            if cells <= free and inside in ([None], [len(cells)]):
-                yield from extend(free - cells, [*laid, (top, left, height, width)])
-
-    return set(extend(set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes, []))
-
-
-def random_puzzle(seed, largest=6, plain=False):
-    """A planted tiling; often with ? clues and holes, and often spoiled by swapping or changing clues."""
-    rng = Random(seed)
-    rows, cols = rng.randint(1, largest), rng.randint(2, largest)
-    rows, cols = rng.sample([rows, cols], 2)
-    unknown, holed = (0, 0) if plain else (rng.choice([0, 0, 0.25]), rng.choice([0, 0, 0.15]))
-    only_area = rng.choice([None, None, 2, 4])
-    free, clues, holes = set(product(range(rows), range(cols))), [], []
-    while free:
-        top, left = min(free)
-        boxes = [
-            list(product(range(top, top + height), range(left, left + width)))
-            for height, width in product(range(1, 5), repeat=2)
-        ]
-        fitting = [box for box in boxes if free.issuperset(box) and len(box) <= 8]
-        cells = rng.choice([box for box in fitting if len(box) == only_area] or fitting[1:] or fitting)
-        if rng.random() < holed:
-            holes += cells[:1]
-            free -= set(cells[:1])
-            continue
-        free -= set(cells)
-        clues.append([*rng.choice(cells), None if rng.random() < unknown else len(cells)])
-    damage = rng.random()
-    if damage < 0.25 and len(clues) > 1:
-        one, other = rng.sample(clues, 2)
-        one[2], other[2] = other[2], one[2]
-    elif damage < 0.3 and clues:
-        rng.choice(clues)[2] = rng.randint(1, 6)
-    elif damage < 0.45 and clues:
-        empty = set(product(range(rows), range(cols))) - {(row, col) for row, col, _ in clues} - set(holes)
-        if empty:
-            rng.choice(clues)[:2] = rng.choice(sorted(empty))
-    return Puzzle(rows, cols, clues, holes)
+def random_puzzle(seed, largest=6):
+    return cases.random_puzzle(seed, largest)
 
 
 def as_sets(solutions):
@@ -150,3 +106,19 @@ def trominoes(side):
 
 def doc_blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def varied_puzzles():
+    yield from (random_puzzle(seed, 8) for seed in range(600))
+    yield from generate(13, 17, family="mixed", count=40, seed=1)
+    yield from generate(6, 8, family="equal-area", area=4, count=30, seed=1)
+
+
+def left_by(puzzle, level):
+    """Each clue's candidates once the ladder, our plain reference, has run out; None for a contradiction."""
+    ladder = Ladder(puzzle, find_candidates(puzzle))
+    try:
+        ladder.run(level)
+    except ContradictionError:
+        return None
+    return [{ladder.state.rectangles[each] for each in own} for own in ladder.state.options]

@@ -11,7 +11,7 @@ from support import CORPUS, corpus_table, needs_corpus
 import shikaku_sat as s
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.sources import entries
-from shikaku_sat.puzzle.candidates import find_candidates
+from shikaku_sat.search.candidates import find_candidates
 
 pytestmark = needs_corpus
 

@@ -10,6 +10,7 @@ import pytest
 from support import ROOT, doc_blocks, program
 
 import shikaku_sat as s
+from shikaku_sat import interfaces
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -41,9 +42,21 @@ def test_links(page):
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()
 
 
-def test_the_public_api_is_documented():
-    text = (ROOT / "docs" / "library.md").read_text()
-    assert [name for name in s.__all__ if not re.search(rf"\b{name}\b", text)] == ["__version__"]
+def first_column(page):
+    """The names that the page's tables define: those in code in a row's first cell."""
+    cells = re.findall(r"^\| (.+?) \|", (ROOT / "docs" / page).read_text(), re.MULTILINE)
+    return {name for cell in cells for name in re.findall(r"`(\w+)", cell)}
+
+
+def test_each_public_name_has_a_row_in_the_manual():
+    assert set(s.__all__) - first_column("library.md") == set()
+    assert set(interfaces.__all__) - first_column("extending.md") == set()
+
+
+@pytest.mark.parametrize("kind", [interfaces.Backend, interfaces.Session, interfaces.Encoder])
+def test_each_attribute_of_a_plugin_has_a_row_in_the_manual(kind):
+    attributes = {name for name in [*vars(kind), *getattr(kind, "__annotations__", ())] if not name.startswith("_")}
+    assert attributes and attributes - first_column("extending.md") == set()
 
 
 def test_the_instances_have_their_verdicts():

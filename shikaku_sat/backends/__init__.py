@@ -1,1 +1,1 @@
-"""Formula to model: one file an engine. Nothing here knows Shikaku."""
+"""Formula to model: one file a solver. Nothing here knows Shikaku."""

@@ -1,13 +1,21 @@
 """What a backend is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Self
+from typing import NamedTuple, Self
 
 from shikaku_sat.errors import install_hint
-from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind, Model
+from shikaku_sat.formula.model import BOOLEAN_KINDS, Clause, Formula, Kind, Model
+
+
+class Attempt(NamedTuple):
+    """A model; or else the assumptions that rule one out; or, when the budget ran out, neither."""
+
+    model: Model | None = None
+    # Empty if the formula has no model whatever is assumed.
+    core: list[int] | None = None
 
 
 class Session(ABC):
@@ -19,6 +27,14 @@ class Session(ABC):
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
         """Forbid this combination of (variable, value). Only incremental backends are asked to."""
+        raise NotImplementedError
+
+    def attempt(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Attempt:
+        """Solve with these literals true, for about this many conflicts. Each needs the backend to declare it."""
+        raise NotImplementedError
+
+    def add_clauses(self, clauses: Iterable[Clause]) -> None:
+        """Only backends with `assumptions` are asked to. The clauses may bring in new variables."""
         raise NotImplementedError
 
     def statistics(self) -> Mapping[str, int]:
@@ -36,7 +52,7 @@ class Session(ABC):
 
 
 class Backend(ABC):
-    """An engine, and what it can do. It must pickle, because it is sent to worker processes."""
+    """A solver, and what it can do. It must pickle, because it is sent to worker processes."""
 
     name: str
     aliases: tuple[str, ...] = ()
@@ -48,7 +64,11 @@ class Backend(ABC):
     takes_clauses: bool = True
     # Whether it implements `refute`.
     proofs: bool = False
-    # Whether it runs another program, whose memory counts too and whose UNSAT is only its word.
+    # Whether its sessions have `attempt` with assumptions and cores, and `add_clauses`.
+    assumptions: bool = False
+    # Whether its sessions have `attempt` with a budget of conflicts.
+    budgets: bool = False
+    # Whether its "no model" is only another program's word, so that results say they are not verified.
     outside: bool = False
     # The module it imports, the distribution that has it, and the extra of ours that installs that.
     module: str | None = None

@@ -1,12 +1,13 @@
 """OR-Tools CP-SAT on one worker, for formulas of every kind."""
 
-import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind, Linear, Model
+from shikaku_sat.runtime.interrupts import wait_interruptibly
 
 
 class CpSat(Backend):
@@ -38,20 +39,9 @@ class _CpSatSession(Session):
         self._solver.parameters.catch_sigint_signal = False
 
     def solve(self) -> Model | None:
-        from concurrent.futures import ThreadPoolExecutor
-
         from ortools.sat.python import cp_model
 
-        if threading.current_thread() is threading.main_thread():
-            # Wait beside the search, where Ctrl-C can be seen.
-            with ThreadPoolExecutor(1) as thread:
-                try:
-                    status = thread.submit(self._solver.solve, self._model).result()
-                except KeyboardInterrupt:
-                    self._solver.stop_search()
-                    raise
-        else:
-            status = self._solver.solve(self._model)
+        status = wait_interruptibly(partial(self._solver.solve, self._model), self._solver.stop_search)
         if status == cp_model.INFEASIBLE:
             return None
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
+from math import inf
 from typing import NamedTuple
+
+from shikaku_sat.runtime.interrupts import wait_interruptibly
 
 
 class AtMost(NamedTuple):
@@ -13,7 +16,15 @@ class AtMost(NamedTuple):
     bound: int
 
 
-def smallest_solution(unknowns: int, constraints: Sequence[AtMost]) -> list[float] | None:
+class OutOfTimeError(Exception):
+    pass
+
+
+def load() -> None:
+    import highspy  # noqa: F401
+
+
+def smallest_solution(unknowns: int, constraints: Sequence[AtMost], seconds: float = inf) -> list[float] | None:
     """Real values that meet the constraints with the least sum of magnitudes; None if none are found."""
     import highspy
     import numpy as np
@@ -34,8 +45,12 @@ def smallest_solution(unknowns: int, constraints: Sequence[AtMost]) -> list[floa
     solver.setOptionValue("output_flag", False)
     # The simplex method stalls on the degenerate programs that tilings give.
     solver.setOptionValue("solver", "ipm")
+    solver.setOptionValue("time_limit", seconds)
     solver.passModel(dual)
-    solver.run()
+    solver.HandleUserInterrupt = True
+    wait_interruptibly(solver.run, solver.cancelSolve)
+    if solver.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
+        raise OutOfTimeError
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     return list(solver.getSolution().row_dual)

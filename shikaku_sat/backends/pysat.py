@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
-from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.backends.base import Attempt, Backend, Session
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formula.interrupts import reraise_interrupt
 from shikaku_sat.formula.model import BooleanFormula, Clause, Formula, Model, blocking_clause
+
+# CaDiCaL takes its budget as a C int.
+_MAX_BUDGET = 2**31 - 1
 
 
 @dataclass
@@ -23,6 +26,8 @@ class PySat(Backend):
     incremental: bool = True
     native_cardinality: bool = False
     proofs: bool = False
+    assumptions: bool = True
+    budgets: bool = True
     module: str | None = "pysat.solvers"
     distribution: str | None = "python-sat"
     extra: str | None = None
@@ -53,7 +58,7 @@ class PySatSession(Session):
 
         self._variables, self._budgeted = formula.variables, False
         self._solver = Solver(name=backend.name, **({"with_proof": True} if with_proof else {}))
-        self.add_clauses = _clause_loader(backend, self._solver.solver)
+        self._load = _clause_loader(backend, self._solver.solver)
         # maplesat crashes on a formula with no variables.
         self.add_clauses(formula.clauses or [(1, -1)])
         for k, literals in formula.exactly:
@@ -63,19 +68,31 @@ class PySatSession(Session):
             else:
                 self._solver.add_atmost([-literal for literal in literals], len(literals) - k)
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
-        # After a budget or an interrupt(), several solvers answer False here for "gave up".
-        assert not self._budgeted
-        satisfiable = self._interruptibly(self._solver.solve, assumptions)
-        if satisfiable is None:
-            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
-        return self.model() if satisfiable else None
+    def add_clauses(self, clauses: Iterable[Clause]) -> None:
+        self._load(clauses)
 
-    def solve_until(self, total_conflicts: int, assumptions: Sequence[int]) -> bool | None:
-        """Whether there is a model; None if the session reaches this many conflicts first."""
-        self._budgeted = True
-        self._solver.conf_budget(max(1, total_conflicts - self.statistics()["conflicts"]))
-        return self._interruptibly(self._solver.solve_limited, assumptions)
+    def solve(self) -> Model | None:
+        return self._model() if self._decide((), None) else None
+
+    def attempt(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Attempt:
+        satisfiable = self._decide(assumptions, conflicts)
+        if satisfiable is None:
+            return Attempt()
+        if satisfiable:
+            return Attempt(model=self._model())
+        return Attempt(core=(self._solver.get_core() or []) if assumptions else [])
+
+    def _decide(self, assumptions: Sequence[int], conflicts: int | None) -> bool | None:
+        # Once there has been a budget, the plain `solve` of several solvers answers False for "gave up".
+        self._budgeted = self._budgeted or conflicts is not None
+        if self._budgeted:
+            self._solver.conf_budget(-1 if conflicts is None else min(max(1, conflicts), _MAX_BUDGET))
+        satisfiable = self._interruptibly(
+            self._solver.solve_limited if self._budgeted else self._solver.solve, assumptions
+        )
+        if satisfiable is None and conflicts is None:
+            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
+        return satisfiable
 
     def _interruptibly(self, solve: Callable[..., bool | None], assumptions: Sequence[int]) -> bool | None:
         try:
@@ -85,17 +102,13 @@ class PySatSession(Session):
             vars(self._solver.solver).update(dict.fromkeys(vars(self._solver.solver)))
             reraise_interrupt(error)
 
-    def model(self) -> Model:
+    def _model(self) -> Model:
         # Models stop at the highest variable that a clause uses.
         model: list[int] = self._solver.get_model() or []
         return model + [0] * (self._variables - len(model))
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
         self.add_clauses([blocking_clause(values)])
-
-    def core(self) -> list[int]:
-        """After a failed solve, the assumptions that it needed."""
-        return self._solver.get_core() or []
 
     def proof(self) -> list[str]:
         return list(self._solver.get_proof())
@@ -134,7 +147,12 @@ BACKENDS = (
     CADICAL,
     PySat("cadical300"),
     PySat(
-        "cryptominisat5", ("cryptominisat",), module="pycryptosat", distribution="pycryptosat", extra="cryptominisat"
+        "cryptominisat5",
+        ("cryptominisat",),
+        budgets=False,
+        module="pycryptosat",
+        distribution="pycryptosat",
+        extra="cryptominisat",
     ),
     PySat("ergo", proofs=True),
     PySat("gluecard3", native_cardinality=True, proofs=True),
@@ -142,8 +160,8 @@ BACKENDS = (
     PySat("glucose3", proofs=True),
     GLUCOSE,
     PySat("glucose42", prefix="glucose421", proofs=True),
-    PySat("kissat404", ("kissat",), incremental=False),
-    PySat("lingeling", proofs=True),
+    PySat("kissat404", ("kissat",), incremental=False, assumptions=False, budgets=False),
+    PySat("lingeling", proofs=True, budgets=False),
     PySat("maplechrono", proofs=True),
     PySat("maplecm", proofs=True),
     PySat("maplesat", ("maple",)),

@@ -2,7 +2,12 @@
 
 from shikaku_sat.backends import cpsat, dfs, pysat, z3
 from shikaku_sat.backends.base import Backend
+from shikaku_sat.runtime.plugins import Registry
 
-BACKENDS: tuple[Backend, ...] = (*pysat.BACKENDS, z3.Z3(), cpsat.CpSat(), dfs.Dfs())
-
-BY_NAME = {name: backend for backend in BACKENDS for name in (*backend.aliases, backend.name)}
+BACKENDS: Registry[Backend] = Registry(
+    "backend",
+    "shikaku_sat.backends",
+    Backend,
+    (*pysat.BACKENDS, z3.Z3(), cpsat.CpSat(), dfs.Dfs()),
+    lambda backend: [backend.name, *backend.aliases],
+)

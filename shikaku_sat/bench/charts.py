@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
-from shikaku_sat.formats.charts import as_text, new_chart
+from shikaku_sat.bench.series import Series
+from shikaku_sat.drawing.charts import as_text, new_chart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from shikaku_sat.bench.report import Series
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Seven colours against six markers
 # and four dashes keep 84 lines distinct.

@@ -9,7 +9,8 @@ from shikaku_sat.bench.matrix import Task
 from shikaku_sat.bench.measure import purpose, run_once
 from shikaku_sat.bench.results import Line
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError, UsageError
-from shikaku_sat.solving.jobs import borrowed_worker, using
+from shikaku_sat.runtime.plugins import pickled
+from shikaku_sat.runtime.pool import SHARED_POOL
 
 _CONNECT_SECONDS = 10
 
@@ -32,7 +33,7 @@ def on_cluster(tasks: Iterator[Task], address: str, notify: Callable[[str], None
                 warned = True
                 notify(f"the scheduler at {address} has no workers; waiting for one")
             for task in islice(tasks, max(0, 2 * max(threads, 1) - len(pending))):
-                pending.add(client.submit(_run_remotely, pickle.dumps(task), pure=False))
+                pending.add(client.submit(_run_remotely, pickled(task), pure=False))
             if not pending:
                 return
             with client.as_current():
@@ -47,8 +48,11 @@ def on_cluster(tasks: Iterator[Task], address: str, notify: Callable[[str], None
         client.close()
 
 
-def _run_remotely(pickled: bytes) -> Line:
+def _run_remotely(task_bytes: bytes) -> Line:
     """The task comes as bytes, which keeps Dask from taking it apart in search of futures."""
-    task = pickle.loads(pickled)
-    with borrowed_worker(purpose(task)) as worker, using(worker):
+    try:
+        task = pickle.loads(task_bytes)
+    except (AttributeError, ImportError, UsageError) as error:
+        raise UsageError(f"a plugin must be installed on every machine of the cluster: {error}") from None
+    with SHARED_POOL.assign(purpose(task)):
         return run_once(task)

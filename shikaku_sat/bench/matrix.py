@@ -11,11 +11,14 @@ from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import find_encoder
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.solving.limits import Limits
-from shikaku_sat.solving.plan import MismatchError, Plan, find_backend, make_plan
+from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.plan import AUTO, MismatchError, find_backend
 
 _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
 _DEFAULT_ENCODINGS = ("cover", "reach")
@@ -23,7 +26,7 @@ _DEFAULT_ENCODINGS = ("cover", "reach")
 
 class Task(NamedTuple):
     puzzle: Puzzle
-    plan: Plan
+    engine: Engine
     limits: Limits
     # The fields that say which run this is.
     identity: dict[str, Any]
@@ -35,33 +38,52 @@ def configurations(
     methods: Sequence[str],
     commands: Sequence[str],
     presolve: bool | None,
-) -> tuple[list[Plan], list[str]]:
+) -> tuple[list[Engine], list[str]]:
     """The combinations that work, and the names of those that do not."""
-    engines = [each for each in backends if each != "all"] + list(map(Command, commands))
+    solvers = [each if each == AUTO else find_backend(each) for each in backends if each != "all"]
+    solvers += map(Command, commands)
     if "all" in backends:
-        engines += [backend for backend in BACKENDS if not backend.missing()]
-    if not engines:
-        engines = list(_DEFAULT_BACKENDS)
-        encodings = encodings or _DEFAULT_ENCODINGS
-        for kind in (find_encoder(encoding).kind for encoding in encodings):
-            if not any(kind in find_backend(engine).kinds for engine in engines):
-                engines.append(next(backend for backend in BACKENDS if kind in backend.kinds))
-    plans: dict[tuple[str, str, str | None], Plan] = {}
+        solvers += [backend for backend in BACKENDS.everything() if not backend.missing()]
+    encoders = [ENCODERS.find(each) for each in encodings]
+    if not solvers:
+        encoders = encoders or [ENCODERS.find(each) for each in _DEFAULT_ENCODINGS]
+        solvers += _default_backends(encoders)
+    _refuse_namesakes("backends", [each for each in solvers if isinstance(each, Backend)])
+    _refuse_namesakes("encodings", encoders)
+    engines: dict[tuple[object, ...], Engine] = {}
     skipped, errors = [], []
-    for engine, encoding, method in product(
-        engines, [*encodings] if encodings else [None], [*methods] if methods else [None]
+    for solver, encoder, method in product(
+        solvers, [*encoders] if encoders else [None], [*methods] if methods else [None]
     ):
-        boolean = encoding is None or find_encoder(encoding).kind in BOOLEAN_KINDS
+        boolean = encoder is None or encoder.kind in BOOLEAN_KINDS
         try:
-            plan = make_plan(engine, encoding, method if boolean else None, presolve)
+            engine = make_engine(solver, encoder, method if boolean else None, presolve)
         except MismatchError as error:
             errors.append(error)
-            skipped.append("/".join(getattr(part, "name", str(part)) for part in (engine, encoding, method) if part))
+            skipped.append("/".join(getattr(part, "name", str(part)) for part in (solver, encoder, method) if part))
         else:
-            plans.setdefault((plan.name, plan.recipe.encoder.name, plan.recipe.cardinality), plan)
-    if not plans:
+            engines.setdefault(tuple(engine.choices.values()), engine)
+    if not engines:
         raise errors[0]
-    return list(plans.values()), skipped
+    return list(engines.values()), skipped
+
+
+def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
+    """The usual ones, and one more for each encoder that none of them takes."""
+    chosen = list(map(find_backend, _DEFAULT_BACKENDS))
+    for encoder in encoders:
+        if not any(encoder.kind in backend.kinds for backend in chosen):
+            chosen.append(next(backend for backend in BACKENDS.built_in if encoder.kind in backend.kinds))
+    return chosen
+
+
+def _refuse_namesakes(what: str, things: Sequence[Backend | Encoder]) -> None:
+    """Results know a configuration by its name alone. The same thing given twice is only run once."""
+    by_name: dict[str, Backend | Encoder] = {}
+    for thing in things:
+        first = by_name.setdefault(thing.name, thing)
+        if first is not thing and (type(first) is not type(thing) or vars(first) != vars(thing)):
+            raise UsageError(f"two different {what} have the name {thing.name!r}; give each a name of its own")
 
 
 def content_hash(puzzle: Puzzle) -> str:
@@ -73,7 +95,7 @@ def content_hash(puzzle: Puzzle) -> str:
 @dataclass
 class Matrix:
     puzzles: Sequence[Puzzle]
-    plans: Sequence[Plan]
+    engines: Sequence[Engine]
     seeds: range
     limits: Limits
 
@@ -81,19 +103,18 @@ class Matrix:
         self._instances = {(puzzle.name, content_hash(puzzle)): puzzle for puzzle in self.puzzles}
 
     def __len__(self) -> int:
-        return len(self._instances) * len(self.plans) * len(self.seeds)
+        return len(self._instances) * len(self.engines) * len(self.seeds)
 
     def __iter__(self) -> Iterator[Task]:
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.
         for seed in self.seeds:
-            for ((name, digest), puzzle), plan in product(self._instances.items(), self.plans):
+            for ((name, digest), puzzle), engine in product(self._instances.items(), self.engines):
                 identity = {
                     "instance": name,
                     "hash": digest,
-                    **plan.choices(),
+                    **engine.choices,
                     "seed": seed,
                     "timeout": self.limits.timeout,
                     "memory": self.limits.memory,
                 }
-                seeded = plan._replace(recipe=plan.recipe._replace(seed=seed))
-                yield Task(puzzle, seeded, self.limits._replace(has_children=plan.backend.outside), identity)
+                yield Task(puzzle, engine.seeded(seed), self.limits, identity)

@@ -17,18 +17,21 @@ from shikaku_sat.bench.matrix import Task
 from shikaku_sat.bench.results import FORMAT_VERSION, Line
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.solving.jobs import assigned_worker, stream
-from shikaku_sat.solving.plan import Plan
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.pool import assigned_worker
+from shikaku_sat.search.arrays import CORE
+from shikaku_sat.solving.blocking import OnEncoded
+from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.result import Status, status_of
 from shikaku_sat.solving.solve import search
 
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
-_warm: set[tuple[str, str, str | None]] = set()
+_warm: set[tuple[object, ...]] = set()
 _versions: dict[str, str | None] = {}
 
 
 def purpose(task: Task) -> str:
-    return f"bench {task.plan.auto} {task.plan.backend.module}"
+    return f"bench {type(task.engine).__name__} {task.engine.backend.module}"
 
 
 def run_once(task: Task) -> Line:
@@ -41,9 +44,9 @@ def run_once(task: Task) -> Line:
         for event in stream(
             _measured,
             task.puzzle,
-            task.plan,
+            task.engine,
             limits=task.limits,
-            warm_up=partial(_warm_up, task.plan),
+            warm_up=partial(_warm_up, task.engine),
             on_note=seen.update,
         ):
             seen |= event
@@ -74,30 +77,32 @@ def run_once(task: Task) -> Line:
         "solution": seen.get("solution"),
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"shikaku-sat": __version__, "python": platform.python_version(), "solver": _version(task.plan)},
+        "versions": {
+            "shikaku-sat": __version__,
+            "core": CORE,
+            "python": platform.python_version(),
+            "solver": _version(task.engine),
+        },
         "machine": _machine(),
     }
 
 
-def _warm_up(plan: Plan) -> None:
+def _warm_up(engine: Engine) -> None:
     """Pay for imports and first calls before the clock starts."""
-    key = plan.name, plan.recipe.encoder.name, plan.recipe.cardinality
+    key = tuple(engine.choices.values())
     if key not in _warm:
         _warm.add(key)
-        plan.backend.load()
-        if plan.recipe.presolve:
-            import shikaku_sat.deduction.weights
-            import shikaku_sat.solving.guided  # noqa: F401
-        if plan.backend.distribution:
-            list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), plan, 2))
+        engine.load_everything()
+        if engine.backend.distribution:
+            list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), engine, 2))
 
 
-def _measured(puzzle: Puzzle, plan: Plan) -> Generator[dict[str, Any], None, None]:
+def _measured(puzzle: Puzzle, engine: Engine, note: OnEncoded) -> Generator[dict[str, Any], None, None]:
     with suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")  # Resets Linux's record of the peak.
     yield {"cpu_before": (before := _cpu_seconds())}
     found = 0
-    for stats, rectangles, complete, _ in search(puzzle, plan, 2):
+    for stats, rectangles, complete, _ in search(puzzle, engine, 2, note):
         event: dict[str, Any] = stats | {"cpu_seconds": _cpu_seconds() - before, "complete": complete}
         if rectangles is not None:
             event["found"] = found = found + 1
@@ -121,10 +126,10 @@ def _peak_megabytes() -> float:
     return psutil.Process().memory_info().rss / (1 << 20)
 
 
-def _version(plan: Plan) -> str | None:
-    if plan.backend.name not in _versions:
-        _versions[plan.backend.name] = plan.backend.version()
-    return _versions[plan.backend.name]
+def _version(engine: Engine) -> str | None:
+    if engine.backend.name not in _versions:
+        _versions[engine.backend.name] = engine.backend.version()
+    return _versions[engine.backend.name]
 
 
 @cache

@@ -9,20 +9,26 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
 
+from shikaku_sat.bench.series import Row
 from shikaku_sat.bench.tables import HEADINGS, cells
-from shikaku_sat.formats.charts import inline_svg
-from shikaku_sat.formats.files import StrPath, write_file
+from shikaku_sat.drawing.charts import inline_svg
+from shikaku_sat.runtime.files import StrPath, write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from shikaku_sat.bench.report import Report, Row
 
-
-def save_page(report: Report, charts: Mapping[str, Figure], setups: Sequence[str], path: StrPath) -> None:
-    overall, *by_folder = (_table(folder, rows) for folder, rows in groupby(report.rows, lambda row: row.folder))
-    alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in report.disagreements]
-    alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in report.warnings]
+def save_page(
+    rows: Sequence[Row],
+    disagreements: Sequence[str],
+    warnings: Sequence[str],
+    charts: Mapping[str, Figure],
+    setups: Sequence[str],
+    path: StrPath,
+) -> None:
+    overall, *by_folder = (_table(folder, own) for folder, own in groupby(rows, lambda row: row.folder))
+    alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in disagreements]
+    alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in warnings]
     page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         alerts="\n".join(alerts),
         overall=overall,

@@ -1,82 +1,15 @@
 """Summing up a results file."""
 
 import os
-from array import array
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
-from statistics import fmean, median, median_high
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import Any
 
 from shikaku_sat.bench.results import Line, read_results
+from shikaku_sat.bench.series import OVERALL, Outcome, Row, Series, virtual_best
 from shikaku_sat.bench.verdicts import Verdicts
 from shikaku_sat.errors import Cause, InputError
-from shikaku_sat.formats.files import StrPath
-
-OVERALL = "all"
-VIRTUAL_BEST = "virtual best"
-
-
-class Outcome(IntEnum):
-    SOLVED = 0
-    TIMEOUT = 1
-    MEMORY = 2
-    ERROR = 3
-
-
-class Row(NamedTuple):
-    """A run is solved when it gave a verdict on uniqueness. Seconds throughout."""
-
-    folder: str
-    configuration: str
-    runs: int
-    solved: int
-    timeouts: int
-    out_of_memory: int
-    errors: int
-    # Over the solved runs.
-    median: float | None
-    # The mean over all runs, with each unsolved one counted as twice the time limit.
-    par2: float
-
-
-class Series:
-    """One configuration's runs, in columns of a few bytes a run."""
-
-    def __init__(self, name: str, timeout: float, memory: int) -> None:
-        self.name, self.limits, self.timeout = name, (timeout, memory), timeout
-        self.instances, self.repeats, self.outcomes, self.scores = (array("I"), array("I"), array("B"), array("d"))
-        self.variables, self.constraints = array("q"), array("q")
-
-    def add(self, instance: int, repeat: int, outcome: int, score: float) -> None:
-        self.instances.append(instance)
-        self.repeats.append(repeat)
-        self.outcomes.append(outcome)
-        self.scores.append(score)
-
-    def by_instance(self) -> dict[int, float]:
-        """Each instance's median score over its repeats."""
-        scores: dict[int, list[float]] = {}
-        for instance, score in zip(self.instances, self.scores, strict=True):
-            scores.setdefault(instance, []).append(score)
-        return {instance: median_high(each) for instance, each in scores.items()}
-
-    def rows(self, folder_of: list[str]) -> Iterator[Row]:
-        groups: dict[str, array[int]] = {}
-        for run, instance in enumerate(self.instances):
-            groups.setdefault(folder_of[instance], array("I")).append(run)
-        yield self._row(OVERALL, range(len(self.scores)))
-        if len(set(folder_of)) > 1:
-            yield from (self._row(folder, runs) for folder, runs in groups.items())
-
-    def _row(self, folder: str, runs: "range | array[int]") -> Row:
-        counts = Counter(self.outcomes[run] for run in runs)
-        solved = (self.scores[run] for run in runs if self.outcomes[run] == Outcome.SOLVED)
-        middle = median(solved) if counts[Outcome.SOLVED] else None
-        done, late, large, failed = (counts[outcome] for outcome in Outcome)
-        par2 = fmean(self.scores[run] for run in runs)
-        return Row(folder, self.name, len(runs), done, late, large, failed, middle, par2)
+from shikaku_sat.runtime.files import StrPath
 
 
 @dataclass(frozen=True)
@@ -104,12 +37,13 @@ class Report:
         from shikaku_sat.bench.charts import bench_charts
         from shikaku_sat.bench.page import save_page
 
-        save_page(self, bench_charts(self._ranked, self._best), self._setups, path)
+        charts = bench_charts(self._ranked, self._best)
+        save_page(self.rows, self.disagreements, self.warnings, charts, self._setups, path)
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
         from shikaku_sat.bench.charts import bench_charts
-        from shikaku_sat.formats.charts import save_charts
+        from shikaku_sat.drawing.charts import save_charts
 
         save_charts(bench_charts(self._ranked, self._best), folder)
 
@@ -137,7 +71,7 @@ def report(results: StrPath) -> Report:
     if not series:
         raise InputError(f"{results}: it holds no results")
     limits = list(dict.fromkeys(each.limits for each in series.values()))
-    best = [_virtual_best([each for each in series.values() if each.limits == pair]) for pair in limits]
+    best = [virtual_best([each for each in series.values() if each.limits == pair]) for pair in limits]
     if len(limits) > 1:
         for each in (*series.values(), *best):
             each.name += f" [{each.timeout:g} s, {each.limits[1]} MiB]"
@@ -179,20 +113,3 @@ def _folder(name: str) -> str:
 
 def _described(facts: object) -> str:
     return ", ".join(f"{key}: {value}" for key, value in facts.items() if value) if isinstance(facts, dict) else ""
-
-
-def _virtual_best(rivals: Iterable[Series]) -> Series:
-    """For each instance and repeat, the best run of any configuration."""
-    import numpy as np
-
-    first, *_ = rivals = list(rivals)
-    instances, repeats, outcomes, scores = (
-        np.concatenate([getattr(each, column) for each in rivals])
-        for column in ("instances", "repeats", "outcomes", "scores")
-    )
-    order = np.lexsort((outcomes, scores, repeats, instances))
-    starts = (np.diff(instances[order], prepend=-1) != 0) | (np.diff(repeats[order], prepend=-1) != 0)
-    best = Series(VIRTUAL_BEST, *first.limits)
-    for run in order[starts]:
-        best.add(instances[run], repeats[run], outcomes[run], scores[run])
-    return best

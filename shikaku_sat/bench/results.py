@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.files import StrPath, reason_for
+from shikaku_sat.runtime.files import StrPath, reason_for
 from shikaku_sat.solving.result import Status
 
 FORMAT_VERSION = 1

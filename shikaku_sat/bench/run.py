@@ -10,10 +10,10 @@ from shikaku_sat.bench.report import Report, report
 from shikaku_sat.bench.results import ResultsFile, run_key
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
-from shikaku_sat.formats.files import StrPath
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.solving.limits import LONGEST_TIMEOUT, checked_limits, require_whole
-from shikaku_sat.solving.parallel import as_finished
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
+from shikaku_sat.runtime.parallel import as_finished
 
 
 def run_bench(
@@ -42,13 +42,13 @@ def run_bench(
         raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
     if scheduler is not None:
         require_extra("distributed", "cluster", "a scheduler")
-    plans, skipped = configurations(backends, encodings, cardinalities, solver_commands, presolve)
+    engines, skipped = configurations(backends, encodings, cardinalities, solver_commands, presolve)
     if skipped:
         on_notice(f"skipping impossible combinations: {', '.join(skipped)}")
     instances = list(puzzles)
     for puzzle in instances:
         require_puzzle(puzzle)
-    matrix = Matrix(instances, plans, range(seed, seed + repeat), limits)
+    matrix = Matrix(instances, engines, range(seed, seed + repeat), limits)
     with ResultsFile(results) as file:
         finished = sum(run_key(task.identity) in file.done for task in matrix) if file.done else 0
         if finished:

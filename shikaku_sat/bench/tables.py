@@ -1,16 +1,11 @@
 """The report's rows as cells of text, and as CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from shikaku_sat.formats.files import StrPath, write_file
-
-if TYPE_CHECKING:
-    from shikaku_sat.bench.report import Row
+from shikaku_sat.bench.series import Row
+from shikaku_sat.runtime.files import StrPath, write_file
 
 HEADINGS = ("configuration", "runs", "solved", "timeouts", "out of memory", "errors", "median s", "PAR-2 s")
 

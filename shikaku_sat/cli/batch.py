@@ -3,30 +3,24 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from shikaku_sat.cli.exits import Exit, complain
 from shikaku_sat.cli.terminal import progress_bar, say_json
-from shikaku_sat.errors import InputError, InternalError
-from shikaku_sat.formats.cells import attempt, raised
-from shikaku_sat.formats.files import read_file
+from shikaku_sat.errors import InputError, InternalError, located
 from shikaku_sat.formats.sources import Unreadable, entries, load
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.solving.jobs import using
-from shikaku_sat.solving.workers.worker import Worker
+from shikaku_sat.runtime.files import read_file
+from shikaku_sat.runtime.pool import Pool
 
 
 @contextmanager
 def in_worker() -> Iterator[None]:
     """One worker for the whole command, so that neither a solver's abort nor Ctrl-C can trap it."""
-    worker = Worker(may_fork=True)
-    try:
+    with closing(Pool(may_fork=True)) as pool, pool.assign() as worker:
         worker.start()
-        with using(worker):
-            yield
-    finally:
-        worker.stop()
+        yield
 
 
 def file_of(name: str) -> str:
@@ -96,4 +90,5 @@ def one_puzzle(source: str, format: str | None) -> Puzzle:
 
 
 def text_of(path: str) -> str:
-    return raised(attempt(read_file, path, where=path))
+    with located(path):
+        return read_file(path)

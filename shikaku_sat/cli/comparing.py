@@ -165,7 +165,7 @@ def _show_survey(result: Survey) -> None:
     for headings, counts in (
         (("solutions", "puzzles"), result.solution_counts),
         (("grade", "puzzles"), result.grades),
-        (("clue", "clues"), common_sizes(result)),
+        (("clue", "clues"), common_sizes(result.clue_sizes)),
     ):
         total = max(1, sum(counts.values()))
         show_table("", (*headings, "share"), ((key, str(n), f"{n / total:.1%}") for key, n in counts.items()))

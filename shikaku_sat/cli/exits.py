@@ -41,7 +41,7 @@ def complain(error: Exception, about: str = "") -> Exit:
     if isinstance(error, OSError):
         warn(f"{prefix}{error}")
         return Exit.BAD_INPUT
-    warn(f"{prefix}this is a bug in shikaku-sat: {error!r}; set SHIKAKU_SAT_DEBUG=1 for the traceback")
+    warn(f"{prefix}this is a bug in shikaku-sat or in a plugin: {error!r}; set SHIKAKU_SAT_DEBUG=1 for the traceback")
     if os.environ.get("SHIKAKU_SAT_DEBUG"):
         import traceback
 

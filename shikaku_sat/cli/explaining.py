@@ -12,9 +12,8 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, in_worker, text_of
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
-from shikaku_sat.errors import UsageError
-from shikaku_sat.formats.cells import attempt, raised
-from shikaku_sat.puzzle.model import Puzzle, name_clue, name_rectangle, place, plural
+from shikaku_sat.errors import UsageError, located
+from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
 from shikaku_sat.solving.result import Status
 
 if TYPE_CHECKING:
@@ -46,7 +45,8 @@ def explain(
     def hint_one(puzzle: Puzzle) -> Exit:
         from shikaku_sat.formats.answers import partial_answer
 
-        drawn = raised(attempt(partial_answer, puzzle, partial, where=str(answer)))
+        with located(answer):
+            drawn = partial_answer(puzzle, partial)
         result = library.hint(puzzle, drawn, timeout=timeout, memory=memory)
         say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
@@ -91,7 +91,7 @@ def _show_marked(result: Explanation) -> None:
         show_board(puzzle, result.common, {cell for region in result.free_regions for cell in region})
         say("The rectangles drawn are in every solution; * marks the free cells.")
         for number, cells in enumerate(result.free_regions, 1):
-            say(f"Region {number}: {len(cells)} cells, from {place(*cells[0])} to {place(*cells[-1])}.")
+            say(f"Region {number}: {len(cells)} cells, from {name_cell(*cells[0])} to {name_cell(*cells[-1])}.")
     elif result.solutions:
         show_board(puzzle, result.solutions[0])
 

@@ -10,8 +10,7 @@ from shikaku_sat.cli.exits import Exit, complain, exit_for
 from shikaku_sat.cli.outputs import Folder, emit, is_folder, refuse_overwriting
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
-from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.errors import CutShortError, UsageError, located
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.result import Status
 
@@ -46,7 +45,11 @@ def export(
     folder = Folder(str(output), syntax.suffix, batch.files()) if batch.many or is_folder(output) else None
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked = raised(attempt(right_answers, puzzle, text_of(block), where=block)) if block else []
+        blocked = []
+        if block:
+            answer = text_of(block)
+            with located(block):
+                blocked = right_answers(puzzle, answer)
         try:
             lines = formula_lines(puzzle, syntax, recipe, blocked)
         except CutShortError as error:

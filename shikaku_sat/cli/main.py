@@ -13,6 +13,8 @@ import typer
 from shikaku_sat._version import __version__
 from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving
 from shikaku_sat.cli.exits import Exit, guarded
+from shikaku_sat.cli.help import ListingCommand
+from shikaku_sat.search.arrays import CORE
 
 _COMMANDS: tuple[Callable[..., Exit], ...] = (
     solving.solve,
@@ -36,13 +38,19 @@ _COMMANDS: tuple[Callable[..., Exit], ...] = (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"shikaku-sat {__version__}")
+        print(f"shikaku-sat {__version__}\ncore: {CORE}")
         raise typer.Exit
 
 
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Print the version, and whether the core is compiled.",
+        ),
     ] = False,
 ) -> None:
     """Solve, explain, generate and benchmark Shikaku puzzles with SAT and SMT solvers.
@@ -76,5 +84,5 @@ def main() -> None:
     # Typer's set-up for all the commands takes longer than solving most puzzles.
     named = [command for command in _COMMANDS if [command.__name__] == sys.argv[1:2]]
     for command in named or _COMMANDS:
-        app.command(help=_with_example_unwrapped(command))(guarded(command))
+        app.command(cls=ListingCommand, help=_with_example_unwrapped(command))(guarded(command))
     app(prog_name="shikaku-sat")

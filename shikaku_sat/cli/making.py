@@ -13,7 +13,7 @@ from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import PuzzleWriter
 from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_board, warn
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.puzzle.model import Cell, Puzzle, name_clue, place, plural
+from shikaku_sat.puzzle.model import Cell, Puzzle, name_cell, name_clue, plural
 
 
 def convert(
@@ -157,7 +157,7 @@ def repair(
         moved = f"unique after moving {plural(len(result.moves), 'clue')}" if result.moves else "already unique"
         tell(f"{subject.name}: {moved}")
         for before, after in result.moves:
-            tell(f"Moved {name_clue(before)} to {place(after.row, after.col)}.")
+            tell(f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}.")
         if not piped:
             show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
     if result.puzzle and (to or output or picture):

@@ -42,12 +42,10 @@ PuzzleFormat = Annotated[
     str | None, Option("--to", metavar="FORMAT", help="grid (the default), csv, box, json, puzzlink, pzprv3 or tatham.")
 ]
 
-BACKEND_HELP = "auto, glucose, cadical, kissat, minisat, z3, cpsat, dfs, ...; see `backends`."
-ENCODING_HELP = "cover, reach, area, regular, placement or packing."
-CARDINALITY_HELP = (
-    "native, adaptive, pairwise, bitwise, ladder, seqcounter, sortnetwrk, cardnetwrk, totalizer, "
-    "mtotalizer or kmtotalizer."
-)
+# help.py fills in the lists.
+BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
+ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME."
+CARDINALITY_HELP = "<methods>."
 COMMAND_HELP = "Any DIMACS solver as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
 
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]

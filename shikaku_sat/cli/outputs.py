@@ -8,9 +8,9 @@ from pathlib import Path
 
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.cells import adds_up
-from shikaku_sat.formats.files import write_file
 from shikaku_sat.formats.registry import convert
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.files import write_file
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
 _PARTED_BY_BLANK_LINES = ("grid", "csv", "box")
@@ -102,6 +102,6 @@ class PuzzleWriter:
 def check_picture(path: str | None) -> None:
     """Before the work, not after it."""
     if path is not None:
-        from shikaku_sat.formats.picture import picture_kind
+        from shikaku_sat.drawing.picture import picture_kind
 
         picture_kind(path)

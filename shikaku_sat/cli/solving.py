@@ -13,11 +13,12 @@ from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import check_picture
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_numbered, show_solutions
-from shikaku_sat.errors import Cause, UsageError
-from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.errors import Cause, UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, plural
-from shikaku_sat.solving.limits import checked_limits, require_whole
-from shikaku_sat.solving.plan import AUTO, make_plan
+from shikaku_sat.runtime.limits import checked_limits, require_whole
+from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.plan import AUTO
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.solve import Run
 
@@ -42,8 +43,8 @@ def solve(
 
     Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt --backend glucose
     """
-    plan = make_plan(backend, encoding, cardinality, presolve, solver_command)
-    limits = checked_limits(timeout, memory, plan.backend.outside)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    limits = checked_limits(timeout, memory)
     require_whole("--max-solutions", max_solutions, 0)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
@@ -53,7 +54,7 @@ def solve(
     to_picture: list[Result] = []
 
     def solve_one(puzzle: Puzzle) -> Exit:
-        run = Run(puzzle, plan, max_solutions, limits)
+        run = Run(puzzle, engine, max_solutions, limits)
         if not as_json and (draw or not batch.many):
             _draw_as_found(run, max_solutions)
         else:
@@ -134,7 +135,9 @@ def check(
 
     with line_on_failure(puzzle, {"valid": None, "rule": None, "cell": None}, as_json):
         puzzles = library.load(puzzle, format=format)
-        answers = raised(attempt(read_answers, text_of(answer), puzzles, where=answer))
+        text = text_of(answer)
+        with located(answer):
+            answers = read_answers(text, puzzles)
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]
     for number, verdict in enumerate(verdicts, 1):
         name = answer if number == 1 else f"{answer}#{number}"
@@ -148,6 +151,8 @@ def backends(as_json: o.Json = False) -> Exit:
     Example: shikaku-sat backends --json
     """
     described = library.list_backends()
+    for fault in ENCODERS.faults().values():
+        warn(f"note: {fault}")
     if as_json:
         for backend in described:
             say_json(backend)

@@ -44,6 +44,7 @@ def say_status(name: str, status: str, detail: str = "") -> None:
 
 
 def show_board(puzzle: Puzzle, rectangles: Sequence[Rectangle] | None = None, marked: Collection[Cell] = ()) -> None:
+    from shikaku_sat.drawing.terminal import backgrounds
     from shikaku_sat.formats import box
 
     columns = os.get_terminal_size(1).columns if os.isatty(1) else 0
@@ -55,7 +56,8 @@ def show_board(puzzle: Puzzle, rectangles: Sequence[Rectangle] | None = None, ma
         ascii_only = False
     except UnicodeError:
         ascii_only = True
-    print(box.draw(puzzle, rectangles, marked=marked, colour=uses_colour(), ascii_only=ascii_only), flush=True)
+    colours = backgrounds(puzzle, rectangles or (), marked) if uses_colour() else None
+    print(box.draw(puzzle, rectangles, marked=marked, backgrounds=colours, ascii_only=ascii_only), flush=True)
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shikaku_sat.cli.terminal import duration, say, say_status, show_board
-from shikaku_sat.formats.box import differing_cells
+from shikaku_sat.drawing.terminal import differing_cells
 from shikaku_sat.puzzle.model import Solution, plural
 from shikaku_sat.solving.result import Result, Status
 

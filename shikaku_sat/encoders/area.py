@@ -4,8 +4,8 @@ Candidates get no variables; they only bound the cells that a clue may own.
 """
 
 from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.encoders.grid import Claims, Territory
 from shikaku_sat.encoders.projections import Ownership
+from shikaku_sat.encoders.territory import Claims, Territory
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle

@@ -4,24 +4,36 @@ This is Knuth's exact cover problem, and the set partitioning model of Helmut Si
 """
 
 from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.encoders.grid import Claims, candidate_variables
+from shikaku_sat.encoders.territory import Claims, candidate_variables
 from shikaku_sat.formula.model import BooleanFormula, Kind, check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
-    check_formula_size(sum(height * width for own in candidates for _, _, height, width in own))
-    formula, claims, cols = BooleanFormula(), Claims(puzzle), puzzle.cols
+    check_formula_size(_total_area(candidates))
+    formula, claims = BooleanFormula(), Claims(puzzle)
     choices = candidate_variables(formula, candidates)
-    for variable_of in choices.variable_of:
-        for (top, left, height, width), variable in variable_of.items():
-            for start in range(top * cols + left, (top + height) * cols, cols):
-                for claimed_by in claims.by_cell[start : start + width]:
-                    claimed_by.append(variable)
+    for chosen in choices.variable_of:
+        _claim_cells(claims, chosen)
     # Only a clue's own candidates cover its cell, so this also picks one for each clue.
     claims.require_exactly_one(formula)
     return Encoding(formula, choices)
+
+
+def _claim_cells(claims: Claims, chosen: dict[Rectangle, int]) -> None:
+    for (top, left, height, width), candidate in chosen.items():
+        for row in range(top, top + height):
+            for col in range(left, left + width):
+                claims.add(row, col, candidate)
+
+
+def _total_area(candidates: Candidates) -> int:
+    total = 0
+    for own in candidates:
+        for _, _, height, width in own:
+            total += height * width
+    return total
 
 
 ENCODER = Encoder("cover", Kind.EXACT_COVER, encode)

@@ -7,8 +7,8 @@ is unrolled over the clue's cells, with a variable for each state and each trans
 from collections.abc import Sequence
 
 from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.encoders.grid import Claims, Territory
 from shikaku_sat.encoders.projections import Ownership
+from shikaku_sat.encoders.territory import Claims, Territory
 from shikaku_sat.formula.model import BooleanFormula, Kind, check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle

@@ -1,8 +1,7 @@
 """Another solver's output, as a checked solution."""
 
-from shikaku_sat.errors import Cause, InputError, InternalError
+from shikaku_sat.errors import Cause, InputError, InternalError, located
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formats.cells import attempt, raised
 from shikaku_sat.formula.solver_output import Claim, read_solver_output
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.result import Result
@@ -14,9 +13,12 @@ def decode(formula: str, output: str) -> Result:
 
 
 def decode_named(formula: str, formula_name: str, output: str, output_name: str) -> Result:
-    file = raised(attempt(formula_file.read, formula, where=formula_name))
-    claim, values = raised(attempt(read_solver_output, output, where=output_name))
-    mismatch = raised(attempt(file.syntax.mismatch, file.lines, values, where=formula_name))
+    with located(formula_name):
+        file = formula_file.read(formula)
+    with located(output_name):
+        claim, values = read_solver_output(output)
+    with located(formula_name):
+        mismatch = file.syntax.mismatch(file.lines, values)
     encoding, cardinality, presolve, _ = file.options
     result = Result(
         puzzle=file.puzzle, solutions=list(file.blocked), encoding=encoding, cardinality=cardinality, presolve=presolve

@@ -8,8 +8,8 @@ from shikaku_sat.exchange import formula_file
 from shikaku_sat.exchange.formula_file import SYNTAXES, Syntax
 from shikaku_sat.formats.answers import AnswerLike
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
+from shikaku_sat.solving.blocking import build, recipe_candidates
 from shikaku_sat.solving.check import right_answers
-from shikaku_sat.solving.enumeration import build, recipe_candidates
 from shikaku_sat.solving.plan import Recipe, choose_cardinality, choose_encoder
 
 

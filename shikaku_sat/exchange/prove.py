@@ -26,16 +26,16 @@ from shikaku_sat.exchange.certificate import (
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.exchange.export import export_recipe
 from shikaku_sat.exchange.weights_check import fault_in_weights
-from shikaku_sat.formats.files import StrPath, replacing
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.solving.enumeration import build, recipe_candidates
-from shikaku_sat.solving.jobs import stream
-from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.runtime.files import StrPath, replacing
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.solving.blocking import build, recipe_candidates
 from shikaku_sat.solving.plan import AUTO, Recipe, find_backend
 from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import settle
+from shikaku_sat.solving.solve import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
 
 DEFAULT_PROVER = "glucose"
@@ -66,7 +66,7 @@ def prove(
 ) -> Certificate:
     """Write a checked certificate of uniqueness or unsolvability. Nothing is written without one."""
     require_puzzle(puzzle)
-    limits = checked_limits(timeout, memory, has_children=True)
+    limits = checked_limits(timeout, memory)
     if method not in METHODS:
         raise unknown_name("method", str(method), METHODS)
     if Path(folder).exists() and not Path(folder).is_dir():
@@ -96,7 +96,7 @@ def _prover(backend: str | Backend, solver_command: str | None) -> Backend:
     if solver_command is None:
         prover = None if backend == AUTO else find_backend(backend)
         if prover is None or not prover.proofs:
-            able = ", ".join(each.name for each in BACKENDS if each.proofs)
+            able = ", ".join(each.name for each in BACKENDS.everything() if each.proofs)
             raise UsageError(f"backend {prover.name if prover else AUTO} gives no proofs that verify; these do: {able}")
     elif backend != DEFAULT_PROVER:
         raise UsageError("give either a backend or a solver command, not both")
@@ -121,7 +121,7 @@ def _store(files: dict[str, str], folder: Path) -> None:
 
 
 def _verdict(puzzle: Puzzle, method: str) -> Certificate:
-    result = settle(puzzle)
+    result = solve_or_raise(puzzle)
     return Certificate(
         puzzle=puzzle, status=result.status, method=method, solutions=result.solutions, reason=result.reason
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import ENCODERS, find_encoder
+from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongAnswerError, located
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.exchange.certificate import (
@@ -24,17 +24,17 @@ from shikaku_sat.exchange.export import export_recipe
 from shikaku_sat.exchange.formula_file import FormulaFile
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formats import json_form
-from shikaku_sat.formats.files import StrPath, read_bytes, read_file
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.model import BooleanFormula, Clause
 from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.solving.enumeration import build, recipe_candidates
-from shikaku_sat.solving.jobs import stream
-from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.solving.blocking import build, recipe_candidates
 from shikaku_sat.solving.plan import Recipe
 from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import settle
+from shikaku_sat.solving.solve import solve_or_raise
 
 # By the number of solutions beside which there is shown to be no other.
 _PROVEN = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}
@@ -52,8 +52,8 @@ def verify(
 
     `encoding` supplies the encoder of a DRAT certificate, where it is not an installed one.
     """
-    limits = checked_limits(timeout, memory, has_children=True)
-    encoder = None if encoding is None else find_encoder(encoding)
+    limits = checked_limits(timeout, memory)
+    encoder = None if encoding is None else ENCODERS.find(encoding)
     with located(Path(folder, MANIFEST)):
         manifest = read_manifest(read_file(Path(folder, MANIFEST)))
     if manifest["method"] == WEIGHTS:
@@ -131,7 +131,7 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
     name, cardinality, _, version = file.options
     if file.syntax is not formula_file.DIMACS:
         raise InputError("it is not DIMACS")
-    encoder = given or ENCODERS.get(name)
+    encoder = given or ENCODERS.installed(name)
     if encoder is None:
         raise InputError(f"its encoding {name[:40]!r} is not installed; if you trust it, give it with --encoding")
     if encoder.name != name:
@@ -169,6 +169,6 @@ def _check_drat(
     else:
         yield replace(doubtful, checker=checker, cause=Cause.METHOD, reason=f"not checked by {checker}: {why}")
         # A proof that cannot be judged may still be of a claim that can.
-        if len(solutions := settle(puzzle).solutions) > len(doubtful.solutions):
+        if len(solutions := solve_or_raise(puzzle).solutions) > len(doubtful.solutions):
             reason = f"its claim is false: the puzzle has {'a second' if doubtful.solutions else 'a'} solution"
             yield replace(doubtful, solutions=solutions, reason=reason)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from shikaku_sat.errors import InputError
+from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats import drawn, json_form, pzprv3
 from shikaku_sat.formats.borders import answer_from_borders
 from shikaku_sat.formats.cells import attempt, raised
-from shikaku_sat.formats.lines import Line, blocks
+from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.registry import normalised, read_text
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.puzzle.rules import Answer, first_violation
@@ -115,7 +115,8 @@ def _from_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
     size = sorted(word for line in extra for word in line.text.replace("x", " ").replace(",", " ").split())
     if size == sorted(map(str, (puzzle.rows, puzzle.cols))) or all(len(r) != puzzle.cols for r in rows[: len(extra)]):
         del rows[: len(extra)]
-    return raised(attempt(_from_labels, rows, puzzle, where=lines[0].where))
+    with located(lines[0].where):
+        return _from_labels(rows, puzzle)
 
 
 def _from_labels(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> Answer:

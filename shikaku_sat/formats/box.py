@@ -5,15 +5,13 @@ from itertools import groupby
 from operator import itemgetter
 
 from shikaku_sat.formats.cells import cell_texts
-from shikaku_sat.formats.colours import NO_OWNER, colouring, owner_grid
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 
 # Indexed by the lines that meet there: 1 up, 2 down, 4 left, 8 right.
 _UNICODE = " │││─┘┐┤─└┌├─┴┬┼"
 _ASCII = " |||-+++-+++-+++"
 _OUTSIDE = -2
-_SOFT_COLOURS = (153, 194, 230, 189, 223, 159)
-_HIGHLIGHT = 210
+NO_OWNER = -1
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:
@@ -28,17 +26,26 @@ def _cell_width(puzzle: Puzzle) -> int:
     return max(3, len(str(max((area or 0 for _, _, area in puzzle.clues), default=0))))
 
 
+def owner_grid(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> list[list[int]]:
+    owners = [[NO_OWNER] * puzzle.cols for _ in range(puzzle.rows)]
+    for index, (top, left, height, width) in enumerate(rectangles):
+        for row in owners[top : top + height]:
+            row[left : left + width] = [index] * width
+    return owners
+
+
 def draw(
     puzzle: Puzzle,
     rectangles: Sequence[Rectangle] | None = None,
     *,
     marked: Collection[Cell] = (),
-    colour: bool = False,
+    backgrounds: Sequence[Sequence[int]] | None = None,
     ascii_only: bool = False,
 ) -> str:
     """With no `rectangles`, every cell gets a border.
 
-    A marked empty cell shows `*`, which still reads back as empty; colour highlights any marked cell.
+    A marked empty cell shows `*`, which still reads back as empty. `backgrounds` gives each
+    cell one of the terminal's 256 colours, or 0 for none.
     """
     lines, width = _ASCII if ascii_only else _UNICODE, _cell_width(puzzle)
     texts = cell_texts(puzzle, "." if ascii_only else "·")
@@ -49,9 +56,8 @@ def draw(
         owners = [list(range(row * puzzle.cols, (row + 1) * puzzle.cols)) for row in range(puzzle.rows)]
     else:
         owners = owner_grid(puzzle, rectangles)
-    shades = [[0] * (puzzle.cols + 1) for _ in range(puzzle.rows + 1)]
-    if colour:
-        _shade(shades, owners, colouring(puzzle, rectangles or ()), marked)
+    blank = [0] * (puzzle.cols + 1)
+    shades = [*([*row, 0] for row in backgrounds), blank] if backgrounds else [blank] * (puzzle.rows + 1)
     # A last row and column stand for the outside, on the far side and, as index -1, on the near side.
     owners = [[*row, _OUTSIDE] for row in owners] + [[_OUTSIDE] * (puzzle.cols + 1)]
     drawn = []
@@ -74,20 +80,6 @@ def draw(
     return "\n".join(drawn)
 
 
-def _shade(shades: list[list[int]], owners: list[list[int]], colours: list[int], marked: Collection[Cell]) -> None:
-    for shade, row in zip(shades, owners, strict=False):
-        for col, owner in enumerate(row):
-            if colours and owner != NO_OWNER:
-                shade[col] = _SOFT_COLOURS[colours[owner]]
-    for y, x in marked:
-        shades[y][x] = _HIGHLIGHT
-
-
 def _joined(pieces: list[tuple[str, int]]) -> str:
     runs = ((shade, "".join(map(itemgetter(0), run))) for shade, run in groupby(pieces, itemgetter(1)))
     return "".join(f"\x1b[38;5;16;48;5;{shade}m{text}\x1b[0m" if shade else text for shade, text in runs)
-
-
-def differing_cells(rectangles: Sequence[Rectangle], other: Sequence[Rectangle]) -> set[Cell]:
-    """The cells of the rectangles that two solutions do not share."""
-    return {cell for rectangle in set(rectangles).difference(other) for cell in rectangle.cells()}

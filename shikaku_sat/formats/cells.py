@@ -12,7 +12,7 @@ from shikaku_sat.puzzle.rules import clue_sum_problem
 T = TypeVar("T")
 
 # One bad puzzle in a file does not cost the others, so readers yield their errors.
-Reading = Puzzle | InputError
+PuzzleOrError = Puzzle | InputError
 
 EMPTY, UNKNOWN, HOLE = 0, -1, -2
 EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])

@@ -9,7 +9,7 @@ from math import gcd
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import Reading, Row, adds_up, attempt, cell_value, numbered_lines, puzzle_from_rows
+from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, cell_value, numbered_lines, puzzle_from_rows
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
@@ -48,7 +48,7 @@ def detect(text: str) -> bool:
     return bool(_TOP_EDGE.search(text))
 
 
-def read(text: str) -> Iterator[Reading]:
+def read(text: str) -> Iterator[PuzzleOrError]:
     previous = None
     for caption, drawing in drawings(text):
         puzzle = drawing.puzzle if isinstance(drawing, Drawing) else drawing

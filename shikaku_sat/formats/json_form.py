@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import Reading, Row, attempt, puzzle_from_rows, refuse_lookalike
+from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, puzzle_from_rows, refuse_lookalike
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, cells_json
 
 FORMAT_VERSION = 1
@@ -69,7 +69,7 @@ def _load(text: str, first_line: int) -> Any:
         raise InputError(f"line {first_line}: a number is far too long") from None
 
 
-def read(text: str) -> Iterator[Reading]:
+def read(text: str) -> Iterator[PuzzleOrError]:
     for where, value in values(text):
         if isinstance(value, InputError):
             yield value

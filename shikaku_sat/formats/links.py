@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import puzzlink, tatham
-from shikaku_sat.formats.cells import Reading, attempt, numbered_lines
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines
 
 _OTHER_TYPE = re.compile(r"\?([a-z_]{2,30})/\d+/\d+")
 _ADDRESS = re.compile(r"https?://|m=(?:edit|solve)&p=")
@@ -24,7 +24,7 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith(("# ", "//"))
 
 
-def read(text: str) -> Iterator[Reading]:
+def read(text: str) -> Iterator[PuzzleOrError]:
     for number, line in numbered_lines(text):
         where = f"line {number}"
         if not line.strip() or _is_comment(line):

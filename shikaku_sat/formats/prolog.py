@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import Reading, Row, attempt, puzzle_from_rows, refuse_lookalike
+from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, puzzle_from_rows, refuse_lookalike
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
 
 _COMMENT = re.compile(r"%[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
@@ -23,7 +23,7 @@ def detect(text: str) -> bool:
     return bool(re.search(r"^[^#\n][^\n]{0,200}?\[|^\[", text, re.MULTILINE))
 
 
-def read(text: str) -> Iterator[Reading]:
+def read(text: str) -> Iterator[PuzzleOrError]:
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     line, counted = 1, 0
     for match in _MATRIX.finditer(text):

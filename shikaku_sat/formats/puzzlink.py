@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import adds_up, attempt, raised, require_plain
-from shikaku_sat.puzzle.model import Puzzle, check_size, place
+from shikaku_sat.puzzle.model import Puzzle, check_size, name_cell
 
 LINK = re.compile(r"shikaku(?:_edit|_play)?(?:/|%(?:25)?2F)\d{1,30}(?:/|%(?:25)?2F)\d", re.IGNORECASE)
 _PARTS = re.compile(r"(?i:shikaku(?:_edit|_play)?)/(\d{1,30})/(\d{1,30})/?([^\s&#/\"'<>()\[\],;]*)")
@@ -44,7 +44,7 @@ def _decode(link: str) -> Puzzle:
             raise InputError(f"the link is damaged at character {index - length} of its body, {mark!r}")
         area = None if mark == "." else int(digits, 16) + offset
         if area == 0:
-            raise InputError(f"the link has a clue of 0 at {place(*divmod(cell, cols))}")
+            raise InputError(f"the link has a clue of 0 at {name_cell(*divmod(cell, cols))}")
         clues.append((*divmod(cell, cols), area))
         cell += 1
     puzzle = Puzzle(rows, cols, clues)

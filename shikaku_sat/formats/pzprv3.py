@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import Reading, Row, attempt, cell_texts, puzzle_from_rows, require_plain
+from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, cell_texts, puzzle_from_rows, require_plain
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
@@ -16,7 +16,7 @@ def detect(text: str) -> bool:
     return bool(_START.search(text))
 
 
-def read(text: str) -> Iterator[Reading]:
+def read(text: str) -> Iterator[PuzzleOrError]:
     return (attempt(_puzzle, parts, where=where) for where, parts in _records(text))
 
 

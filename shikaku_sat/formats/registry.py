@@ -6,8 +6,10 @@ from functools import partial
 from itertools import islice
 
 from shikaku_sat.errors import InputError, unknown_name
-from shikaku_sat.formats import box, drawn, grid, json_form, links, prolog, puzzlink, pzprv3, tatham
-from shikaku_sat.formats.cells import Reading
+from shikaku_sat.formats import box, drawn, json_form, links, prolog, puzzlink, pzprv3, tatham
+from shikaku_sat.formats.cells import PuzzleOrError
+from shikaku_sat.formats.grid.reader import read_grids
+from shikaku_sat.formats.grid.writer import write_grids
 from shikaku_sat.puzzle.model import Puzzle
 
 MAX_PUZZLES = 1_000_000
@@ -17,13 +19,13 @@ _PLAIN = _FULL_WIDTH | dict.fromkeys((0xA0, 0x2007, 0x202F, 0x3000), 0x20) | dic
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}m")
 
 
-def _read_tatham(text: str) -> Iterable[Reading]:
+def _read_tatham(text: str) -> Iterable[PuzzleOrError]:
     return tatham.read_save_file(text) if tatham.is_save_file(text) else links.read(text)
 
 
-READERS: dict[str, Callable[[str], Iterable[Reading]]] = {
-    "grid": partial(grid.read, literal=True),
-    "csv": partial(grid.read, literal=True),
+READERS: dict[str, Callable[[str], Iterable[PuzzleOrError]]] = {
+    "grid": partial(read_grids, literal=True),
+    "csv": partial(read_grids, literal=True),
     "box": drawn.read,
     "json": json_form.read,
     "puzzlink": links.read,
@@ -33,8 +35,8 @@ READERS: dict[str, Callable[[str], Iterable[Reading]]] = {
 }
 
 WRITERS: dict[str, Callable[[Sequence[Puzzle]], str]] = {
-    "grid": grid.write,
-    "csv": partial(grid.write, separator=","),
+    "grid": write_grids,
+    "csv": partial(write_grids, separator=","),
     "box": box.write,
     "json": json_form.write,
     "puzzlink": puzzlink.write,
@@ -64,7 +66,7 @@ def check_format(format: str | None) -> None:
         raise unknown_name("format", format, READERS)
 
 
-def read_text(text: str, format: str | None = None) -> Iterator[Reading]:
+def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
     """Each puzzle in the text, or what is wrong with it. There is always at least one."""
     check_format(format)
     text = normalised(text)
@@ -74,7 +76,7 @@ def read_text(text: str, format: str | None = None) -> Iterator[Reading]:
     name = format or next((name for detect, name in _DETECTORS if detect(text)), None)
     found = 0
     try:
-        for found, reading in enumerate(islice((READERS[name] if name else grid.read)(text), MAX_PUZZLES + 1), 1):
+        for found, reading in enumerate(islice((READERS[name] if name else read_grids)(text), MAX_PUZZLES + 1), 1):
             yield (reading if found <= MAX_PUZZLES else InputError(f"it is over the limit of {MAX_PUZZLES:,} puzzles"))
     except InputError as error:
         yield error

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.formats.cells import Reading, attempt, raised
-from shikaku_sat.formats.files import StrPath, check_file_size, read_file, reason_for
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
 from shikaku_sat.puzzle.model import Puzzle, renamed
+from shikaku_sat.runtime.files import StrPath, check_file_size, read_file, reason_for
 
 # What a folder of puzzles may hold besides puzzles.
 _NOT_A_PUZZLE = re.compile(
@@ -91,7 +91,7 @@ def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
     return _named("stdin" if path == "-" else path, read_text(text, format) if isinstance(text, str) else [text])
 
 
-def _named(source: str, readings: Iterable[Reading]) -> Iterator[Puzzle | Unreadable]:
+def _named(source: str, readings: Iterable[PuzzleOrError]) -> Iterator[Puzzle | Unreadable]:
     for number, reading in enumerate(readings, 1):
         name = source if number == 1 else f"{source}#{number}"
         if isinstance(reading, Puzzle):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import Reading, attempt, require_plain
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, require_plain
 from shikaku_sat.formats.puzzlink import skip_letters
 from shikaku_sat.puzzle.model import Puzzle, check_size
 
@@ -44,7 +44,7 @@ def is_save_file(text: str) -> bool:
     return text.lstrip().startswith("SAVEFILE:")
 
 
-def read_save_file(text: str) -> Iterator[Reading]:
+def read_save_file(text: str) -> Iterator[PuzzleOrError]:
     fields = dict(re.findall(r"^(GAME|CPARAMS|DESC) *:\d+:(.*)$", text, re.MULTILINE))
     if fields.get("GAME", "").strip() != "Rectangles":
         yield InputError("this save file is not from the game Rectangles")

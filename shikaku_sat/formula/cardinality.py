@@ -1,10 +1,9 @@
 """Cardinality constraints as clauses."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from shikaku_sat.formula.interrupts import reraise_interrupt
-from shikaku_sat.formula.model import BooleanFormula, check_formula_size
+from shikaku_sat.formula.model import BooleanFormula, Clause, check_formula_size
 
 NATIVE = "native"
 ADAPTIVE = "adaptive"
@@ -37,11 +36,18 @@ def lowered(formula: BooleanFormula, method: str) -> BooleanFormula:
         elif method == NATIVE:
             result.exactly.append((k, literals))
         elif k == 1 and (method == "pairwise" or (method == ADAPTIVE and count <= _PAIRWISE_UP_TO)):
-            clauses.append(literals)
-            clauses += combinations([-literal for literal in literals], 2)
+            _add_pairwise(clauses, literals)
         else:
             _encode(result, k, literals, "seqcounter" if method == ADAPTIVE else method)
     return result
+
+
+def _add_pairwise(clauses: list[Clause], literals: Sequence[int]) -> None:
+    clauses.append(literals)
+    negated = [-literal for literal in literals]
+    for first in range(len(negated)):
+        for second in range(first + 1, len(negated)):
+            clauses.append((negated[first], negated[second]))
 
 
 def _encode(formula: BooleanFormula, k: int, literals: Sequence[int], method: str) -> None:

@@ -5,9 +5,9 @@ from copy import copy
 from itertools import islice
 from typing import Self
 
-from shikaku_sat.deduction.regions import Region, cut_out
-from shikaku_sat.generation.tiling import Tiling
+from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.search.region import Region
 
 # Where a symmetry takes (row, col) on a board of (rows, cols).
 SYMMETRIES: dict[str, Callable[[int, int, int, int], Cell]] = {
@@ -26,28 +26,30 @@ class DraftError(Exception):
 class Draft:
     """Only the clues' positions are symmetric. The tiling is not, so one half does not give the other away."""
 
-    def __init__(self, tiling: Tiling, symmetry: str | None = None) -> None:
-        self.tiling, self.rng, self.symmetry = tiling, tiling.rng, symmetry
+    def __init__(self, tiler: Tiler, symmetry: str | None = None) -> None:
+        self.tiler, self.rng, self.symmetry = tiler, tiler.rng, symmetry
         self.clue_cell: dict[Rectangle, Cell] = {}
         # Each change to `clue_cell` since the last re-tiling began, with the cell it had before.
         self._journal: list[tuple[Rectangle, Cell | None]] = []
-        self._give_clues(tiling.rectangles())
+        self._give_clues(tiler.rectangles())
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.tiling, twin.clue_cell = self.tiling.copy(), dict(self.clue_cell)
+        twin.tiler, twin.clue_cell = self.tiler.copy(), dict(self.clue_cell)
         return twin
 
-    def puzzle(self, window: Iterable[Cell] | None = None) -> tuple[Puzzle, list[Rectangle], Cell]:
-        """The puzzle, or its rectangles that touch `window`; the planted solution; and the corner of these."""
-        tiling = self.tiling
-        rectangles = self.clue_cell if window is None else {tiling.owner[cell] for cell in window}
-        planted = sorted(rectangles, key=self.clue_cell.__getitem__)
-        clues = [Clue(*self.clue_cell[each], each[2] * each[3]) for each in planted]
-        if window is None:
-            return Puzzle(tiling.rows, tiling.cols, clues, tiling.holes), planted, (0, 0)
-        part, alone, corner = cut_out(clues, Region(range(len(clues)), [[each] for each in planted]))
-        return part, [rectangle for (rectangle,) in alone], corner
+    def puzzle(self) -> tuple[Puzzle, list[Rectangle]]:
+        """The puzzle, and its planted solution."""
+        planted = sorted(self.clue_cell, key=self.clue_cell.__getitem__)
+        return Puzzle(self.tiler.rows, self.tiler.cols, self._clues_of(planted), self.tiler.holes), planted
+
+    def region(self, window: Iterable[Cell]) -> Region:
+        """The rectangles that touch `window`, each as its clue's only candidate."""
+        planted = list({self.tiler.owner[cell] for cell in window})
+        return Region.of(self._clues_of(planted), {index: [each] for index, each in enumerate(planted)})
+
+    def _clues_of(self, rectangles: Iterable[Rectangle]) -> list[Clue]:
+        return [Clue(*self.clue_cell[each], each.height * each.width) for each in rectangles]
 
     def move_clue(self, rectangle: Rectangle, cells: Collection[Cell]) -> None:
         """Move a rectangle's clue to one of `cells`, if it is still there to move."""
@@ -71,7 +73,7 @@ class Draft:
 
         Without that limit, mending one unpaired rectangle would tend to leave several.
         """
-        changed = self.tiling.retile(cell, self.rng.choice((1, 1, 2)))
+        changed = self.tiler.retile(cell, self.rng.choice((1, 1, 2)))
         if changed is None:
             return None
         old, new = changed
@@ -81,7 +83,7 @@ class Draft:
         )
         if len(unpaired) <= 1:
             return unpaired
-        self.tiling.lay(old)
+        self.tiler.lay(old)
         for entry in self._journal[::-1]:
             self._set_clue(*entry)
         return None
@@ -92,12 +94,12 @@ class Draft:
             self.clue_cell[rectangle] = cell
 
     def _image(self, cell: Cell) -> Cell:
-        return SYMMETRIES[self.symmetry](*cell, self.tiling.rows, self.tiling.cols) if self.symmetry else cell
+        return SYMMETRIES[self.symmetry](*cell, self.tiler.rows, self.tiler.cols) if self.symmetry else cell
 
     def _partner(self, rectangle: Rectangle, cell: Cell) -> Rectangle | None:
         """The rectangle that gets the matching clue, if a clue may stand in this cell."""
         image = self._image(cell)
-        partner = self.tiling.owner.get(image)
+        partner = self.tiler.owner.get(image)
         return partner if partner != rectangle or image == cell else None
 
     def _take_clue(self, rectangle: Rectangle) -> list[Rectangle]:
@@ -107,7 +109,7 @@ class Draft:
         if cell is None or (image := self._image(cell)) == cell:
             return []
         # Re-tiling may have replaced the partner, which then loses its clue in its own turn.
-        partner = self.tiling.owner[image]
+        partner = self.tiler.owner[image]
         if self.clue_cell.get(partner) == image:
             self._set_clue(partner, None)
         return [partner]
@@ -115,7 +117,7 @@ class Draft:
     def _put_clue(self, rectangle: Rectangle, cell: Cell) -> list[Rectangle]:
         """Place a clue and its image, and give the rectangles that lost theirs to make way."""
         image = self._image(cell)
-        partner = self.tiling.owner[image]
+        partner = self.tiler.owner[image]
         freed = self._take_clue(partner)
         self._set_clue(rectangle, cell)
         self._set_clue(partner, image)
@@ -135,7 +137,7 @@ class Draft:
 
     def _unpaired_after_trying(self, rectangles: list[Rectangle]) -> list[Rectangle]:
         """Give a clue to each that is still on the board and lacks one, where that can be done."""
-        rng, owner = self.rng, self.tiling.owner
+        rng, owner = self.rng, self.tiler.owner
         present = [each for each in dict.fromkeys(rectangles) if owner[each[:2]] == each]
         for rectangle in rng.sample(present, len(present)):
             if rectangle in self.clue_cell:
@@ -161,7 +163,7 @@ class Draft:
                 if partner is None or (partner in seen and partner != rectangle):
                     continue
                 held = self.clue_cell.get(partner)
-                jilted = held and self.tiling.owner[self._image(held)]
+                jilted = held and self.tiler.owner[self._image(held)]
                 if partner == rectangle or jilted is None or jilted == partner:
                     return [*chain, (rectangle, cell)]
                 seen.update((partner, jilted))

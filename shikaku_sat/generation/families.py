@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shikaku_sat.errors import UsageError
 from shikaku_sat.generation.draft import Draft
 from shikaku_sat.generation.request import Request
-from shikaku_sat.generation.tiling import Tiling
+from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.candidates import shapes
 from shikaku_sat.puzzle.model import Cell, Puzzle
 
@@ -25,10 +25,10 @@ def equal_area(request: Request, rng: Random) -> Puzzle:
     area = request.area or next(each for each in (6, 8, 4, 9, 10, *divisors[1:], 1) if each in divisors)
     if area not in divisors:
         raise UsageError(f"rectangles of area {area} cannot fill the {cells} cells of a {rows}x{cols} board")
-    tiling = Tiling(rows, cols, (), dict.fromkeys(shapes(area), 1.0), rng)
-    tiling.lay_regular()
-    tiling.shuffle(passes=8)
-    return Draft(tiling).puzzle()[0]
+    tiler = Tiler(rows, cols, (), dict.fromkeys(shapes(area), 1.0), rng)
+    tiler.lay_regular()
+    tiler.shuffle(passes=8)
+    return Draft(tiler).puzzle()[0]
 
 
 def dominoes(request: Request, _: Random) -> Puzzle:

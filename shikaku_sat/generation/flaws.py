@@ -1,17 +1,19 @@
 """Where a draft falls short: places with a second solution, or that need too hard a rule."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from random import Random
 
-from shikaku_sat.deduction.ladder import Grade, Ladder
-from shikaku_sat.deduction.presolve import presolve
-from shikaku_sat.deduction.regions import Region, cut_out, shifted, split
-from shikaku_sat.puzzle.candidates import Candidates, find_candidates
+from shikaku_sat.explaining.ladder import Grade, Ladder
+from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.solving.auto import region_tilings
+from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.presolve import presolve, split
+from shikaku_sat.search.region import Region
+from shikaku_sat.solving.catalogue import AUTO_ENGINE
 
 # A clue's planted rectangle, and a rival that should be made impossible.
-Flaw = tuple[Rectangle, Rectangle]
+Flaw = Sequence[Rectangle]
 
 # Of the clues in one large flawed region, one in this many is changed in each round.
 _CLUES_PER_CHANGE = 8
@@ -25,32 +27,32 @@ def open_regions(puzzle: Puzzle) -> list[Region]:
 
 def find_flaws(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | None, rng: Random) -> list[Flaw]:
     """None are left once the puzzle is unique and needs no rule beyond the grade's."""
-    flaws = []
-    for clues, candidates in _flawed_regions(puzzle, planted, grade):
-        for index in rng.sample(range(len(clues)), -(-len(clues) // _CLUES_PER_CHANGE)):
-            own = planted[clues[index]]
-            flaws.append((own, rng.choice([rival for rival in candidates[index] if rival != own])))
+    flaws: list[Flaw] = []
+    for region in _flawed_regions(puzzle, planted, grade):
+        clues = len(region.indices)
+        for clue in rng.sample(range(clues), ceil(clues / _CLUES_PER_CHANGE)):
+            own = planted[region.indices[clue]]
+            rivals = [rival for rival in region.on_board(region.candidates[clue]) if rival != own]
+            flaws.append((own, rng.choice(rivals)))
     return flaws
 
 
 def _flawed_regions(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | None) -> Iterator[Region]:
     if grade == Grade.EASY:
-        yield from split(_left_open(puzzle, find_candidates(puzzle), "cover"), puzzle.cols)
+        yield from split(puzzle, _left_open(puzzle, find_candidates(puzzle), "cover"))
         return
     for region in open_regions(puzzle):
         if grade == Grade.MEDIUM:
             yield region
-        elif rivals := _second_tiling(puzzle, region, planted):
-            yield from split(rivals, puzzle.cols)
-        elif grade == Grade.HARD:
-            part, candidates, (top, left) = cut_out(puzzle.clues, region)
-            if stuck := _left_open(part, candidates, "subset"):
-                yield Region([region.clues[k] for k in stuck], [shifted(own, top, left) for own in stuck.values()])
+        elif rivals := _second_tiling(region, planted):
+            yield from split(puzzle, rivals)
+        elif grade == Grade.HARD and (stuck := _left_open(region.puzzle, region.candidates, "subset")):
+            yield Region.of(puzzle.clues, {region.indices[clue]: region.on_board(own) for clue, own in stuck.items()})
 
 
-def _second_tiling(puzzle: Puzzle, region: Region, planted: Sequence[Rectangle]) -> dict[int, list[Rectangle]]:
-    for tiling in region_tilings(puzzle, region):
-        pairs = zip(region.clues, tiling, strict=True)
+def _second_tiling(region: Region, planted: Sequence[Rectangle]) -> dict[int, list[Rectangle]]:
+    for tiling in AUTO_ENGINE.region_tilings(region):
+        pairs = zip(region.indices, region.on_board(tiling), strict=True)
         if rivals := {clue: [planted[clue], other] for clue, other in pairs if other != planted[clue]}:
             return rivals
     return {}

@@ -10,9 +10,9 @@ from shikaku_sat.generation.families import FAMILIES
 from shikaku_sat.generation.request import Request
 from shikaku_sat.generation.unique import make_puzzle
 from shikaku_sat.puzzle.model import Cell, Puzzle, renamed
-from shikaku_sat.solving.jobs import call
-from shikaku_sat.solving.limits import Limits, checked_limits, require_whole
-from shikaku_sat.solving.parallel import in_order
+from shikaku_sat.runtime.jobs import call
+from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.runtime.parallel import in_order
 
 _UNIQUE_OPTIONS = (*FAMILIES["mixed"].options, "difficulty", "solutions")
 _FAMILY_TRIES = 20
@@ -45,7 +45,7 @@ def generate(
 
     The limits are for each puzzle. If one cannot be made, CutShortError follows those already yielded.
     """
-    request = Request(rows, cols, frozenset(holes), min_area, max_area, max_side, symmetry, difficulty, solutions, area)
+    request = Request(rows, cols, _as_cells(holes), min_area, max_area, max_side, symmetry, difficulty, solutions, area)
     if family is not None and family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
     allowed = FAMILIES[family].options if family else _UNIQUE_OPTIONS
@@ -59,6 +59,13 @@ def generate(
     require_whole("seed", seed, 0)
     make = partial(_make_within, checked_limits(timeout, memory), request, family, seed)
     return in_order(make, range(1, count + 1), jobs)
+
+
+def _as_cells(holes: Iterable[Cell]) -> frozenset[Cell]:
+    try:
+        return frozenset((row, col) for row, col in holes)
+    except (TypeError, ValueError):
+        raise UsageError("holes must be pairs of a row and a column, such as [(0, 0), (2, 3)]") from None
 
 
 def _make_within(limits: Limits, request: Request, family: str | None, seed: int, number: int) -> Puzzle:

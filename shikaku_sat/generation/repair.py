@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formats.json_form import puzzle_json
-from shikaku_sat.generation.nudging import nudged
+from shikaku_sat.generation.clue_moves import with_clues_moved
 from shikaku_sat.puzzle.model import Clue, Puzzle, clue_at, open_cells, plural, require_puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
-from shikaku_sat.solving.jobs import call
-from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.runtime.jobs import call
+from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import is_unique, settle
+from shikaku_sat.solving.solve import is_unique, solve_or_raise
 
 # Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
 _EXHAUSTIVE_CELLS = 2_000_000
@@ -60,11 +60,11 @@ def repair(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None =
 
 
 def _repair(original: Puzzle) -> Repair:
-    result = settle(original)
+    result = solve_or_raise(original)
     outcome = Repair(name=original.name, status=result.status)
     if problem := clue_sum_problem(original):
         return replace(outcome, reason=f"no moving of clues can help: {problem}")
-    best = nudged(original, result.solutions[0]) if result.solutions else None
+    best = with_clues_moved(original, result.solutions[0]) if result.solutions else None
     to_beat = len(original.clues) + 1 if best is None else len(_moves(original, best))
     # No repair moves fewer clues than this.
     least = 1

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from shikaku_sat.deduction.ladder import Grade
 from shikaku_sat.errors import UsageError, unknown_name
+from shikaku_sat.explaining.ladder import Grade
 from shikaku_sat.generation.draft import SYMMETRIES, Draft, DraftError
-from shikaku_sat.generation.tiling import Shapes, Tiling, natural_shapes
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, place
-from shikaku_sat.solving.limits import require_whole
+from shikaku_sat.generation.tiler import Shapes, Tiler, natural_shapes
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
+from shikaku_sat.runtime.limits import require_whole
 
 _DEFAULT_MAX_AREA = 16
 
@@ -67,7 +67,9 @@ class Request:
                 for left in range(max(0, col - width + 1), min(col, self.cols - width) + 1)
             )
             if not any(self.holes.isdisjoint(each.cells()) for each in placements):
-                raise UsageError(f"no rectangle of area {least} to {most} fits between the holes at {place(row, col)}")
+                raise UsageError(
+                    f"no rectangle of area {least} to {most} fits between the holes at {name_cell(row, col)}"
+                )
         return shapes
 
     def _beside_holes(self) -> set[Cell]:
@@ -75,12 +77,12 @@ class Request:
         return {(y, x) for y, x in around - self.holes if 0 <= y < self.rows and 0 <= x < self.cols}
 
     def draft(self, rng: Random) -> Draft:
-        tiling = Tiling(self.rows, self.cols, self.holes, self.shapes, rng)
-        if not tiling.scatter():
-            if not tiling.lay_regular():
+        tiler = Tiler(self.rows, self.cols, self.holes, self.shapes, rng)
+        if not tiler.scatter():
+            if not tiler.lay_regular():
                 raise DraftError("no tiling of the board by the allowed rectangles was found")
-            tiling.shuffle(passes=3)
-        return Draft(tiling, self.symmetry)
+            tiler.shuffle(passes=3)
+        return Draft(tiler, self.symmetry)
 
 
 def _can_add_up(areas: set[int], total: int) -> bool:

@@ -7,15 +7,15 @@ from functools import partial
 from statistics import StatisticsError, correlation, fmean
 from typing import Any, NamedTuple
 
-from shikaku_sat.deduction.ladder import Grade, grade_of
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.formats.files import StrPath
+from shikaku_sat.explaining.ladder import Grade, grade_of
 from shikaku_sat.generation.bias import Lean, leans
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.jobs import call
+from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.runtime.parallel import in_order
 from shikaku_sat.solving.count import count
-from shikaku_sat.solving.jobs import call
-from shikaku_sat.solving.limits import Limits, checked_limits, require_whole
-from shikaku_sat.solving.parallel import in_order
 
 _HEAT_MAP_SIDE = 10
 _BANDS = 4
@@ -48,10 +48,10 @@ class Survey:
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
-        from shikaku_sat.formats.charts import save_charts
+        from shikaku_sat.drawing.charts import save_charts
         from shikaku_sat.generation.survey_charts import survey_charts
 
-        save_charts(survey_charts(self), folder)
+        save_charts(survey_charts(self.to_json()), folder)
 
 
 def survey(

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from shikaku_sat.formats.charts import new_chart
-from shikaku_sat.generation.survey import Survey
+from shikaku_sat.drawing.charts import new_chart
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -13,22 +12,23 @@ if TYPE_CHECKING:
 _BLUE = "#0072b2"
 
 
-def survey_charts(survey: Survey) -> dict[str, "Figure"]:
+def survey_charts(survey: Mapping[str, Any]) -> dict[str, "Figure"]:
+    """From a survey's JSON."""
     return {
-        "solution-counts": _bars("Solutions per puzzle", "solutions", "puzzles", survey.solution_counts),
-        "grades": _bars("Grades of the unique puzzles", "grade", "puzzles", survey.grades),
-        "clue-sizes": _bars("Clue sizes", "area", "clues", common_sizes(survey)),
+        "solution-counts": _bars("Solutions per puzzle", "solutions", "puzzles", survey["solution_counts"]),
+        "grades": _bars("Grades of the unique puzzles", "grade", "puzzles", survey["grades"]),
+        "clue-sizes": _bars("Clue sizes", "area", "clues", common_sizes(survey["clue_sizes"])),
         "heat-map": _heat_map(survey),
-        "ambiguity-by-clue-size": _bands("mean clue size", survey.ambiguity["mean_clue"]),
-        "ambiguity-by-density": _bands("clues per cell", survey.ambiguity["density"]),
+        "ambiguity-by-clue-size": _bands("mean clue size", survey["ambiguity"]["mean_clue"]),
+        "ambiguity-by-density": _bands("clues per cell", survey["ambiguity"]["density"]),
     }
 
 
-def common_sizes(survey: Survey, most: int = 20) -> dict[str, int]:
+def common_sizes(clue_sizes: Mapping[str, int], most: int = 20) -> dict[str, int]:
     """The smallest sizes one by one, and the long tail together."""
-    sizes = [size for size in survey.clue_sizes if size != "?"]
+    sizes = [size for size in clue_sizes if size != "?"]
     lumped: Counter[str] = Counter()
-    for size, clues in survey.clue_sizes.items():
+    for size, clues in clue_sizes.items():
         lumped[size if size == "?" or size in sizes[:most] else f">{sizes[most - 1]}"] += clues
     return lumped
 
@@ -49,10 +49,10 @@ def _bands(measure: str, relation: Mapping[str, Any]) -> "Figure":
     return _bars(f"Ambiguity by {measure}", measure, "ambiguous puzzles (%)", shares)
 
 
-def _heat_map(survey: Survey) -> "Figure":
-    leaning = ", ".join(lean.towards for lean in survey.bias if lean.biased)
+def _heat_map(survey: Mapping[str, Any]) -> "Figure":
+    leaning = ", ".join(lean["towards"] for lean in survey["bias"] if lean["biased"])
     verdict = f"biased to the {leaning}" if leaning else "no bias found"
     figure, axes = new_chart(f"Clue positions: {verdict}", "left to right", "bottom to top", (6.4, 5))
     axes.set(xticks=[], yticks=[])
-    figure.colorbar(axes.imshow(survey.heat_map, cmap="viridis"), label="clues per cell")
+    figure.colorbar(axes.imshow(survey["heat_map"], cmap="viridis"), label="clues per cell")
     return figure

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from math import log
 from random import Random
 
-from shikaku_sat.deduction.ladder import Grade, grade_of
-from shikaku_sat.deduction.regions import shifted
 from shikaku_sat.errors import Cause, CutShortError, InternalError
+from shikaku_sat.explaining.ladder import Grade, grade_of
 from shikaku_sat.generation.draft import Draft, DraftError
 from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
 from shikaku_sat.generation.request import Request
@@ -26,38 +25,54 @@ _RETILE_CHANCE = 0.1
 _SWEEP_STATES = 100_000
 
 
+class _Rounds:
+    """The budget for one puzzle: in rounds, not seconds, so that a seed gives the same outcome on any machine."""
+
+    def __init__(self) -> None:
+        self.left = MAX_ROUNDS
+
+    def up_to(self, most: int) -> Iterator[None]:
+        """Spends a round for each turn of a loop."""
+        for _ in range(most):
+            if self.left <= 0:
+                return
+            self.left -= 1
+            yield
+
+
 def make_puzzle(request: Request, rng: Random) -> Puzzle:
-    """The bound is on rounds, not seconds, so that a seed gives the same outcome on any machine."""
-    rounds = iter(range(MAX_ROUNDS))
+    rounds, wanted = _Rounds(), request.solutions or 1
     problem = "every draft kept a second solution"
-    for _ in rounds:
+    for _ in rounds.up_to(MAX_ROUNDS):
         try:
             draft = request.draft(rng)
             puzzle = _mended(draft, request.difficulty, rounds)
-            if puzzle and (request.solutions or 1) > 1:
-                problem = f"no draft reached exactly {request.solutions} solutions"
-                if puzzle := _with_solutions(draft, request.solutions or 1, request.max_side, rounds):
+            if puzzle is None:
+                continue
+            if wanted > 1:
+                problem = f"no draft reached exactly {wanted} solutions"
+                if puzzle := _with_solutions(draft, wanted, request.max_side, rounds):
                     return puzzle
-            elif puzzle and _has_grade(puzzle, request.difficulty):
-                if not is_unique(puzzle):
-                    raise InternalError("a generated puzzle is not unique")
-                return puzzle
-            elif puzzle:
+            elif not _has_grade(puzzle, request.difficulty):
                 problem = f"no draft came out {request.difficulty}; a larger board gives more scope"
+            elif is_unique(puzzle):
+                return puzzle
+            else:
+                raise InternalError("a generated puzzle is not unique")
         except DraftError as error:
             problem = str(error)
-            list(zip(range(_ROUNDS_PER_FAILED_DRAFT), rounds, strict=False))
+            rounds.left -= _ROUNDS_PER_FAILED_DRAFT
     raise CutShortError(f"gave up after {MAX_ROUNDS:,} rounds: {problem}", Cause.TIMEOUT)
 
 
-def _mended(draft: Draft, grade: str | None, rounds: Iterator[int]) -> Puzzle | None:
-    for _ in zip(range(_ROUNDS_PER_DRAFT), rounds, strict=False):
-        puzzle, planted, corner = draft.puzzle()
+def _mended(draft: Draft, grade: str | None, rounds: _Rounds) -> Puzzle | None:
+    for _ in rounds.up_to(_ROUNDS_PER_DRAFT):
+        puzzle, planted = draft.puzzle()
         flaws = find_flaws(puzzle, planted, grade, draft.rng)
         if not flaws:
             return puzzle
         if puzzle.rows * puzzle.cols <= 4 * _BLOCK**2:
-            _mend(draft, flaws, corner)
+            _mend(draft, flaws)
             continue
         # Mending block by block needs only a few looks at the whole of a large board.
         blocks: dict[Cell, list[Flaw]] = {}
@@ -69,18 +84,18 @@ def _mended(draft: Draft, grade: str | None, rounds: Iterator[int]) -> Puzzle | 
 
 
 def _mend_block(draft: Draft, flaws: list[Flaw], grade: str | None) -> None:
-    window = list({cell: None for rectangle, _ in flaws for cell in draft.tiling.near(rectangle[:2], _REACH)})
-    corner = 0, 0
+    window = list({cell: None for rectangle, _ in flaws for cell in draft.tiler.near(rectangle[:2], _REACH)})
     for _ in range(_ROUNDS_PER_BLOCK):
-        _mend(draft, flaws, corner)
-        part, planted, corner = draft.puzzle(window)
-        if not (flaws := find_flaws(part, planted, grade, draft.rng)):
+        _mend(draft, flaws)
+        region = draft.region(window)
+        planted = [rectangle for (rectangle,) in region.candidates]
+        flaws = [region.on_board(flaw) for flaw in find_flaws(region.puzzle, planted, grade, draft.rng)]
+        if not flaws:
             return
 
 
-def _mend(draft: Draft, flaws: list[Flaw], corner: Cell) -> None:
-    for flaw in flaws:
-        rectangle, rival = shifted(flaw, *corner)
+def _mend(draft: Draft, flaws: list[Flaw]) -> None:
+    for rectangle, rival in flaws:
         # With its clue outside the rival, the rival is no longer a candidate.
         outside = [cell for cell in rectangle.cells() if not rival.contains(*cell)]
         if draft.rng.random() < _RETILE_CHANCE:
@@ -96,20 +111,20 @@ def _has_grade(puzzle: Puzzle, grade: str | None) -> bool:
     return grade is None or grade_of(puzzle) == grade
 
 
-def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: Iterator[int]) -> Puzzle | None:
+def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: _Rounds) -> Puzzle | None:
     """Climb towards the count by small changes, most of them where the puzzle is already ambiguous."""
     rng, distance = draft.rng, log(wanted)
-    puzzle, planted, _ = draft.puzzle()
-    for _ in zip(range(_ROUNDS_PER_DRAFT * wanted.bit_length()), rounds, strict=False):
-        loose = [planted[clue] for region in open_regions(puzzle) for clue in region.clues]
+    puzzle, planted = draft.puzzle()
+    for _ in rounds.up_to(_ROUNDS_PER_DRAFT * wanted.bit_length()):
+        loose = [planted[clue] for region in open_regions(puzzle) for clue in region.indices]
         rectangle = rng.choice(loose if loose and rng.random() < 0.7 else planted)
-        cell = rng.choice(list(draft.tiling.near(rng.choice(list(rectangle.cells())), 2)))
+        cell = rng.choice(list(draft.tiler.near(rng.choice(list(rectangle.cells())), 2)))
         trial = draft.copy()
         if rng.random() < 0.3:
             trial.retile(cell)
         else:
-            trial.move_clue(trial.tiling.owner[cell], [cell])
-        changed, changed_planted, _ = trial.puzzle()
+            trial.move_clue(trial.tiler.owner[cell], [cell])
+        changed, changed_planted = trial.puzzle()
         for found in rising_bounds(changed, _SWEEP_STATES):
             if found > 3 * wanted:
                 break

@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, overload
 
 from shikaku_sat.errors import InputError, UsageError
+from shikaku_sat.puzzle import notebook
 
 MAX_CELLS = 6_250_000
 MAX_SIDE = 10_000
@@ -43,6 +44,9 @@ class Rectangle(NamedTuple):
         top, left, height, width = self
         return top <= row < top + height and left <= col < left + width
 
+
+# A rectangle for each clue, in their order. Only the rule checker makes it a Solution.
+Tiling = Sequence[Rectangle]
 
 # Builds a Rectangle from four numbers in half the time of the constructor; for hot loops.
 as_rectangle: Callable[[Iterable[int]], Rectangle] = partial(tuple.__new__, Rectangle)
@@ -87,16 +91,16 @@ class Puzzle:
             if type(row) is not int or type(col) is not int:
                 raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
             if not (0 <= row < rows and 0 <= col < cols):
-                raise InputError(f"{place(row, col)} is outside the {rows}x{cols} board")
+                raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
         listed.sort(key=itemgetter(0, 1))
         for row, col, area in listed:
             if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
-                raise InputError(f"the clue at {place(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
+                raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
             if gaps and (row, col) in gaps:
-                raise InputError(f"{place(row, col)} is both a clue and a hole")
+                raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
         for first, second in pairwise(listed):
             if first[1] == second[1] and first[0] == second[0]:
-                raise InputError(f"{place(first.row, first.col)} has two clues")
+                raise InputError(f"{name_cell(first.row, first.col)} has two clues")
         vars(self).update(rows=rows, cols=cols, clues=tuple(listed), holes=gaps, name=name)
 
     @cached_property
@@ -104,7 +108,7 @@ class Puzzle:
         return {(clue.row, clue.col): index for index, clue in enumerate(self.clues)}
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self, [])
+        return notebook.picture(self, [])
 
     def __getstate__(self) -> dict[str, Any]:
         # Plain tuples pickle several times faster than named ones.
@@ -139,17 +143,7 @@ class Solution(Sequence[Rectangle]):
         return rectangles_json(self.rectangles)
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self.puzzle, [self])
-
-
-def notebook_picture(puzzle: Puzzle, solutions: Sequence[Solution]) -> str | None:
-    """What Jupyter shows; None, for a board too large to draw, makes it fall back to text."""
-    from shikaku_sat.formats.picture import solutions_svg
-
-    try:
-        return solutions_svg(puzzle, solutions)
-    except InputError:
-        return None
+        return notebook.picture(self.puzzle, [self])
 
 
 def rectangles_json(rectangles: Iterable[Rectangle]) -> list[dict[str, int]]:
@@ -181,12 +175,12 @@ def renamed(puzzle: Puzzle, name: str) -> Puzzle:
     return copy
 
 
-def place(row: int, col: int) -> str:
+def name_cell(row: int, col: int) -> str:
     return f"row {row + 1}, column {col + 1}"
 
 
 def name_clue(clue: Clue) -> str:
-    return f"the {clue.area or '?'} at {place(clue.row, clue.col)}"
+    return f"the {clue.area or '?'} at {name_cell(clue.row, clue.col)}"
 
 
 def name_rectangle(rectangle: Rectangle) -> str:

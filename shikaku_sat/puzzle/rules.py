@@ -1,26 +1,27 @@
-"""The rule checker. It shares no code with the encoders or the deduction, so it can judge them."""
+"""The rule checker. It shares no code with the encoders or the search, so it can judge them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.puzzle.corners import solves
 from shikaku_sat.puzzle.model import (
     Cell,
     Puzzle,
     Rectangle,
     Solution,
     clue_at,
+    name_cell,
     name_clue,
     name_rectangle,
     open_cells,
-    place,
     plural,
 )
 
 
-class Rule(StrEnum):
+class BrokenRule(StrEnum):
     OUTSIDE = "outside"
     HOLE = "hole"
     NOT_A_RECTANGLE = "not_a_rectangle"
@@ -33,7 +34,7 @@ class Rule(StrEnum):
 
 
 class Violation(NamedTuple):
-    rule: Rule
+    rule: BrokenRule
     cell: Cell
     message: str
 
@@ -53,17 +54,17 @@ class Answer:
 
 def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
     for cell in answer.crooked:
-        return Violation(Rule.NOT_A_RECTANGLE, cell, f"the region at {place(*cell)} is not a rectangle")
+        return Violation(BrokenRule.NOT_A_RECTANGLE, cell, f"the region at {name_cell(*cell)} is not a rectangle")
     covered: set[Cell] = set()
     for rectangle in answer.rectangles:
         if violation := placement_violation(puzzle, rectangle, covered):
             return violation
     for cell in open_cells(puzzle):
         if cell not in covered:
-            return Violation(Rule.GAP, cell, f"there is a gap: no rectangle covers {place(*cell)}")
+            return Violation(BrokenRule.GAP, cell, f"there is a gap: no rectangle covers {name_cell(*cell)}")
     for cell, other in answer.stray_borders:
-        message = f"a stray border between {place(*cell)} and {place(*other)} divides nothing"
-        return Violation(Rule.STRAY_BORDER, cell, message)
+        message = f"a stray border between {name_cell(*cell)} and {name_cell(*other)} divides nothing"
+        return Violation(BrokenRule.STRAY_BORDER, cell, message)
     return None
 
 
@@ -72,33 +73,33 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
     top, left, height, width = rectangle
     corner, it = (top, left), f"the rectangle at {name_rectangle(rectangle)}"
     if min(height, width) < 1:
-        return Violation(Rule.NOT_A_RECTANGLE, corner, f"the rectangle at {place(*corner)} has no cells")
+        return Violation(BrokenRule.NOT_A_RECTANGLE, corner, f"the rectangle at {name_cell(*corner)} has no cells")
     if min(top, left) < 0 or top + height > puzzle.rows or left + width > puzzle.cols:
-        return Violation(Rule.OUTSIDE, corner, f"{it} runs outside the {puzzle.rows}x{puzzle.cols} board")
+        return Violation(BrokenRule.OUTSIDE, corner, f"{it} runs outside the {puzzle.rows}x{puzzle.cols} board")
     clues, indices = [], clue_at(puzzle)
     for cell in rectangle.cells():
         if cell in puzzle.holes:
-            return Violation(Rule.HOLE, cell, f"{it} covers the hole at {place(*cell)}")
+            return Violation(BrokenRule.HOLE, cell, f"{it} covers the hole at {name_cell(*cell)}")
         if cell in covered:
-            return Violation(Rule.OVERLAP, cell, f"{it} overlaps another at {place(*cell)}")
+            return Violation(BrokenRule.OVERLAP, cell, f"{it} overlaps another at {name_cell(*cell)}")
         covered.add(cell)
         if cell in indices:
             clues.append(puzzle.clues[indices[cell]])
     if not clues:
-        return Violation(Rule.NO_CLUE, corner, f"{it} has no clue")
+        return Violation(BrokenRule.NO_CLUE, corner, f"{it} has no clue")
     if len(clues) > 1:
         message = f"{it} has two clues: {name_clue(clues[0])} and {name_clue(clues[1])}"
-        return Violation(Rule.TWO_CLUES, clues[1][:2], message)
+        return Violation(BrokenRule.TWO_CLUES, clues[1][:2], message)
     if clues[0].area not in (None, rectangle.area):
         message = f"{it} has the wrong area: {plural(rectangle.area, 'cell')} for {name_clue(clues[0])}"
-        return Violation(Rule.WRONG_AREA, clues[0][:2], message)
+        return Violation(BrokenRule.WRONG_AREA, clues[0][:2], message)
     return None
 
 
 def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
     """The only way a solver's answer becomes a Solution. `rectangles` are in clue order."""
     ordered = tuple(rectangles)
-    if not _solves(puzzle, ordered):
+    if not solves(puzzle, ordered):
         violation = first_violation(puzzle, Answer(list(ordered)))
         why = violation.message if violation else "its rectangles are not in clue order"
         raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
@@ -111,35 +112,6 @@ def in_clue_order(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
     return checked_solution(
         puzzle, sorted(rectangles, key=lambda r: next(indices[c] for c in r.cells() if c in indices))
     )
-
-
-def _solves(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
-    """The rules in time that does not grow with area.
-
-    Mark + at the top-left and bottom-right corner of each piece and - at the other two. Summing the
-    marks above and left of a cell counts the pieces on it, so rectangles and holes cover every cell
-    exactly once just when their marks add up to the board's own four.
-    """
-    if len(rectangles) != len(puzzle.clues):
-        return False
-    cols, stride = puzzle.cols, puzzle.cols + 1
-    plus, minus = [cols, puzzle.rows * stride], [0, puzzle.rows * stride + cols]
-    for (row, col, area), (top, left, height, width) in zip(puzzle.clues, rectangles, strict=True):
-        if not (top <= row < top + height and 0 <= left <= col < left + width <= cols):
-            return False
-        if area != height * width and area is not None:
-            return False
-        upper = top * stride + left
-        lower = upper + height * stride
-        plus += upper, lower + width
-        minus += lower, upper + width
-    for row, col in puzzle.holes:
-        upper = row * stride + col
-        plus += upper, upper + stride + 1
-        minus += upper + 1, upper + stride
-    plus.sort()
-    minus.sort()
-    return plus == minus
 
 
 def clue_sum_problem(puzzle: Puzzle) -> str | None:

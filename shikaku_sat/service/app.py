@@ -17,13 +17,13 @@ from starlette.exceptions import HTTPException
 from shikaku_sat._version import __version__
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError
 from shikaku_sat.service import bodies
+from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.gate import Gate
 from shikaku_sat.service.handlers import Handlers, Json, cut_short, warm_up
 from shikaku_sat.service.metrics import Metrics
-from shikaku_sat.service.pool import Pool
 from shikaku_sat.service.replies import error_reply, json_reply
 from shikaku_sat.service.settings import RefusalError, Settings
-from shikaku_sat.solving.plan import list_backends
+from shikaku_sat.solving.catalogue import list_backends
 
 _PAGE_FILES = {
     "/": ("index.html", "text/html"),
@@ -41,19 +41,19 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 
 
 def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
-    pool, handlers, metrics = Pool(settings.jobs, settings.queue, warm_up), Handlers(settings), Metrics()
-    metrics.busy.set_function(lambda: pool.busy)
-    metrics.queued.set_function(lambda: pool.waiting)
+    admission, handlers, metrics = Admission(settings.jobs, settings.queue, warm_up), Handlers(settings), Metrics()
+    metrics.busy.set_function(lambda: admission.busy)
+    metrics.queued.set_function(lambda: admission.waiting)
     backends = list_backends()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         try:
-            await pool.start()
+            await admission.start()
             on_ready()
             yield
         finally:
-            pool.close()
+            admission.close()
 
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="shikaku-sat", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
@@ -68,7 +68,7 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
 
     def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[bodies.Reply]) -> None:
         async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
-            return await _while_connected(request, pool, partial(_answer, handler, body, reply, metrics))
+            return await _while_connected(request, admission, partial(_answer, handler, body, reply, metrics))
 
         name = handler.__name__
         app.post(f"/v1/{name}", name=name, operation_id=name, response_model=reply, responses=_ERRORS)(route)
@@ -118,9 +118,9 @@ def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[bodie
     return json_reply(reply)
 
 
-async def _while_connected(request: Request, pool: Pool, job: Callable[[], Response]) -> Response:
+async def _while_connected(request: Request, admission: Admission, job: Callable[[], Response]) -> Response:
     """A client that leaves gives up its place in the queue, or its worker."""
-    work, leaving = asyncio.ensure_future(pool.run(job)), asyncio.ensure_future(request.receive())
+    work, leaving = asyncio.ensure_future(admission.run(job)), asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait((work, leaving), return_when=asyncio.FIRST_COMPLETED)
         return work.result() if work.done() else error_reply(499, "the client went away")

@@ -2,9 +2,19 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from shikaku_sat.runtime.plugins import is_reference
+
+
+def _not_code(name: str) -> str:
+    if is_reference(name):
+        raise ValueError("a request may name only what is installed, not module:NAME or file.py:NAME")
+    return name
+
 
 Text = Annotated[str, Field(max_length=40)]
+PluginName = Annotated[Text, AfterValidator(_not_code)]
 Whole = Annotated[int, Field(ge=1, le=10**9)]
 Answer = Annotated[
     str | list[Any] | dict[str, Any], Field(description="Text in any answer format, or a list of rectangles.")
@@ -27,13 +37,13 @@ class PuzzleBody(Body):
 
 
 class FormulaBody(PuzzleBody):
-    encoding: Text | None = None
+    encoding: PluginName | None = None
     cardinality: Text | None = None
     presolve: bool | None = None
 
 
 class SolveBody(FormulaBody):
-    backend: Text = "auto"
+    backend: PluginName = "auto"
     max_solutions: int = Field(2, ge=0, description="0 lists as many as the server allows.")
 
 

@@ -5,16 +5,16 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 import shikaku_sat as library
+from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.formats.json_form import puzzle_json
-from shikaku_sat.formats.picture import solutions_svg
 from shikaku_sat.generation.generate import fresh_seed
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.jobs import call, stream
+from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.service import bodies
 from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
 from shikaku_sat.solving.check import right_answers
-from shikaku_sat.solving.jobs import call, stream
-from shikaku_sat.solving.limits import Limits
 
 Json = dict[str, Any]
 
@@ -66,13 +66,12 @@ class Handlers:
         _refuse_above(body.rows * body.cols * body.count, self._settings.max_cells, "cells")
         library.convert([], body.to)
         seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
-        options = body.model_dump(exclude={"seed", "holes", "to", "timeout", "memory"})
-        holes = [(row, col) for row, col in body.holes]
+        options = body.model_dump(exclude={"seed", "to", "timeout", "memory"})
         puzzles: list[Puzzle] = []
         reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
         try:
             # One job for them all, so that the time limit is the request's and not each puzzle's.
-            for puzzle in stream(_generated, options | {"seed": seed, "holes": holes}, limits=Limits(**limits)):
+            for puzzle in stream(_generated, options | {"seed": seed}, limits=Limits(**limits)):
                 puzzles.append(puzzle)
         except CutShortError as error:
             reply |= cut_short(error)

@@ -8,10 +8,10 @@ from ipaddress import ip_address
 import uvicorn
 
 from shikaku_sat.errors import UsageError
-from shikaku_sat.formats.files import reason_for
+from shikaku_sat.runtime.files import reason_for
+from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.service.app import create_app
 from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
-from shikaku_sat.solving.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 
 
 def run_server(

@@ -1,1 +1,1 @@
-"""The jobs that join formats, deduction, encoders and backends."""
+"""From a puzzle to its verdict: plans, engines, the blocking loop and the strategies of `auto`."""

@@ -6,7 +6,7 @@ from typing import Any
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.answers import AnswerLike, as_answers
 from shikaku_sat.puzzle.model import Cell, Puzzle, Solution, cells_json, require_puzzle
-from shikaku_sat.puzzle.rules import Rule, first_violation, in_clue_order
+from shikaku_sat.puzzle.rules import BrokenRule, first_violation, in_clue_order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +14,7 @@ class Verdict:
     """True if the answer is right. Otherwise `rule`, `cell` and `reason` give the first fault."""
 
     name: str
-    rule: Rule | None = None
+    rule: BrokenRule | None = None
     cell: Cell | None = None
     reason: str | None = None
 

@@ -3,23 +3,27 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
-from shikaku_sat.deduction.counting import count_by_sweep
-from shikaku_sat.deduction.presolve import presolve
-from shikaku_sat.deduction.regions import Region
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Tiling, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
-from shikaku_sat.solving.auto import region_tilings
-from shikaku_sat.solving.enumeration import Tiling
-from shikaku_sat.solving.jobs import stream
-from shikaku_sat.solving.limits import checked_limits
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.search.counting import count_by_sweep
+from shikaku_sat.search.presolve import presolve
+from shikaku_sat.search.region import Region
+from shikaku_sat.solving.catalogue import AUTO_ENGINE
 
 _DEFAULT_MEGABYTES = 2048
 # Two generations of sweep states, with their keys and counts, and room to spare.
 _STATES_PER_MEGABYTE = 1500
+# Most regions have a handful of solutions, and most others are narrow enough for a sweep of a tenth of a second.
+_FEW_TILINGS, _FEW_STATES = 8, 60_000
+# Listing this many takes far less time than a sweep that fills the memory.
+_MANY_TILINGS = 2_000
+# Each bound is a message from a worker, so they thin out as they rise.
+_BOUNDS_PER_DOUBLING = 64
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -71,14 +75,13 @@ def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]
         return
     rectangles, regions = presolved
     regions.sort(key=Region.size)
-    sources = [region_tilings(puzzle, region) for region in regions]
+    sources = [AUTO_ENGINE.region_tilings(region) for region in regions]
     # No bound holds until every region is known to have a tiling.
     for region, source in zip(regions, sources, strict=True):
         if (tiling := next(source, None)) is None:
             yield 0
             return
-        for clue, rectangle in zip(region.clues, tiling, strict=True):
-            rectangles[clue] = rectangle
+        region.lay(tiling, rectangles)
     checked_solution(puzzle, rectangles)
     settled = 1
     yield settled
@@ -91,16 +94,12 @@ def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]
 
 def _region_bounds(region: Region, later_tilings: Iterator[Tiling], max_states: int) -> Iterator[int]:
     """Listing suits few solutions and the sweep suits narrow regions, so they take turns with growing effort."""
-    listed = 1
-    for tilings, states in ((8, 60_000), (2_000, max_states), (None, 0)):
-        wanted = tilings and listed + tilings
-        for _ in islice(later_tilings, tilings):
-            listed += 1
-            if listed < 100 or listed % 100 == 0:
-                yield listed
-        if listed != wanted:
-            yield listed
-            return
-        if (swept := count_by_sweep(region, min(states, max_states))) is not None:
+    sweep_after = {_FEW_TILINGS: min(_FEW_STATES, max_states), _MANY_TILINGS: max_states}
+    listed = reported = 1
+    for listed, _ in enumerate(later_tilings, 2):
+        if listed > reported + reported // _BOUNDS_PER_DOUBLING:
+            yield (reported := listed)
+        if listed in sweep_after and (swept := count_by_sweep(region, sweep_after[listed])) is not None:
             yield swept
             return
+    yield listed

@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import Any
 
 from shikaku_sat.errors import Cause
-from shikaku_sat.puzzle.model import Puzzle, Solution, notebook_picture
+from shikaku_sat.puzzle import notebook
+from shikaku_sat.puzzle.model import Puzzle, Solution
 
 
 class Status(StrEnum):
@@ -67,4 +68,4 @@ class Result:
         return f"<Result for {self.puzzle.name!r}: {self.status}, {len(self.solutions)} found>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook_picture(self.puzzle, self.solutions)
+        return notebook.picture(self.puzzle, self.solutions)

@@ -1,4 +1,4 @@
-"""Solving: the pipeline that the library, the command line, the service and the bench share."""
+"""From an engine's tilings to a checked result."""
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -6,16 +6,17 @@ from time import perf_counter
 from typing import NamedTuple
 
 from shikaku_sat.backends.base import Backend
-from shikaku_sat.deduction.reasons import simple_conflict
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.errors import Cause, CutShortError, WrongAnswerError
+from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
-from shikaku_sat.solving.auto import auto_tilings
-from shikaku_sat.solving.enumeration import Stats, by_blocking
-from shikaku_sat.solving.jobs import stream
-from shikaku_sat.solving.limits import Limits, checked_limits, require_whole
-from shikaku_sat.solving.plan import AUTO, AUTO_PLAN, Plan, make_plan
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.solving.blocking import OnEncoded, Stats
+from shikaku_sat.solving.catalogue import AUTO_ENGINE, make_engine
+from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.plan import AUTO
+from shikaku_sat.solving.reasons import simple_conflict
 from shikaku_sat.solving.result import Result
 
 NO_TILING = "no set of rectangles satisfies all the clues at once"
@@ -32,26 +33,16 @@ class Update(NamedTuple):
     reason: str | None = None
 
 
-class _ReportingStats(Stats):
-    def encoded(self) -> None:
-        from shikaku_sat.solving.workers.child import note
-
-        note(dict(self))
-
-
-def search(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, None, None]:
-    started, stats = perf_counter(), _ReportingStats()
+def search(
+    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded | None = None
+) -> Generator[Update, None, None]:
+    """The engine's tilings, each once the rule checker has passed it."""
+    started, stats = perf_counter(), Stats(note)
     # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
     reason, found = clue_sum_problem(puzzle), 0
     if reason is None:
-        by_regions = plan.auto and plan.recipe.presolve
-        tilings = auto_tilings(puzzle, plan, stats) if by_regions else by_blocking(puzzle, None, plan, stats)
-        previous = None
-        for tiling in tilings:
+        for found, tiling in enumerate(engine.tilings(puzzle, stats), 1):
             rectangles = checked_solution(puzzle, tiling).rectangles
-            if rectangles == previous:
-                raise WrongAnswerError(f"backend {plan.name} gave a solution that was already excluded")
-            previous, found = rectangles, found + 1
             stats["seconds"] = perf_counter() - started
             yield Update(dict(stats), rectangles)
             if found == max_solutions:
@@ -60,8 +51,10 @@ def search(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, 
     yield Update(dict(stats), None, True, None if found else reason or NO_TILING)
 
 
-def _search_and_say_why(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Generator[Update, None, None]:
-    for update in search(puzzle, plan, max_solutions):
+def _search_and_say_why(
+    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
+) -> Generator[Update, None, None]:
+    for update in search(puzzle, engine, max_solutions, note):
         yield update
     if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
         with suppress(CutShortError):
@@ -72,18 +65,16 @@ def _search_and_say_why(puzzle: Puzzle, plan: Plan, max_solutions: int) -> Gener
 class Run:
     """Iterate over it for the solutions as they are found; `result` holds what is known so far."""
 
-    def __init__(self, puzzle: Puzzle, plan: Plan, max_solutions: int, limits: Limits, keep: bool = True) -> None:
+    def __init__(self, puzzle: Puzzle, engine: Engine, max_solutions: int, limits: Limits, keep: bool = True) -> None:
         require_whole("max_solutions", max_solutions, 0)
-        self._job, self._limits, self._keep = (puzzle, plan, max_solutions), limits, keep
-        self.result = Result(puzzle=puzzle, **plan.choices())
+        self._job, self._limits, self._keep = (puzzle, engine, max_solutions), limits, keep
+        self.result = Result(puzzle=puzzle, **engine.choices)
 
     def __iter__(self) -> Iterator[Solution]:
-        result, plan = self.result, self._job[1]
-        # `auto` seldom needs its engine, and importing one takes longer than solving most puzzles.
-        warm_up = None if plan.tuned else plan.backend.load
+        result, engine = self.result, self._job[1]
         try:
             updates = stream(
-                _search_and_say_why, *self._job, limits=self._limits, warm_up=warm_up, on_note=result.stats.update
+                _search_and_say_why, *self._job, limits=self._limits, warm_up=engine.load, on_note=result.stats.update
             )
             for update in updates:
                 stats, rectangles, result.complete, result.reason = update
@@ -97,7 +88,7 @@ class Run:
             self._cut_short(error)
         except MemoryError:
             self._cut_short(CutShortError("the machine ran out of memory", Cause.MEMORY))
-        result.verified = not (result.complete and plan.backend.outside and result.stats.get("variables"))
+        result.verified = not (result.complete and engine.backend.outside and result.stats.get("variables"))
 
     def _cut_short(self, error: CutShortError) -> None:
         # Once the verdict is in, only the search for a better reason was lost.
@@ -126,8 +117,9 @@ def solve(
 
     A limit (`timeout` in seconds, `memory` in MiB) or a crash is reported in the result's `cause`.
     """
-    plan = _plan(puzzle, (backend, encoding, cardinality, presolve, solver_command))
-    return Run(puzzle, plan, max_solutions, checked_limits(timeout, memory, plan.backend.outside)).finish()
+    require_puzzle(puzzle)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    return Run(puzzle, engine, max_solutions, checked_limits(timeout, memory)).finish()
 
 
 def iter_solutions(
@@ -146,9 +138,10 @@ def iter_solutions(
 
     The time limit is on the clock, so it includes the time the caller spends between solutions.
     """
-    plan = _plan(puzzle, (backend, encoding, cardinality, presolve, solver_command))
-    limits = checked_limits(timeout, memory, plan.backend.outside)
-    return _raising_if_cut_short(Run(puzzle, plan, max_solutions, limits, keep=False))
+    require_puzzle(puzzle)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    limits = checked_limits(timeout, memory)
+    return _raising_if_cut_short(Run(puzzle, engine, max_solutions, limits, keep=False))
 
 
 def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
@@ -161,15 +154,7 @@ def _raise_if_cut_short(result: Result) -> None:
         raise CutShortError(str(result.reason), result.cause)
 
 
-_Options = tuple[str | Backend, str | Encoder | None, str | None, bool | None, str | None]
-
-
-def _plan(puzzle: Puzzle, options: _Options) -> Plan:
-    require_puzzle(puzzle)
-    return AUTO_PLAN if options == (AUTO, None, None, None, None) else make_plan(*options)
-
-
-def settle(puzzle: Puzzle, max_solutions: int = 2) -> Result:
+def solve_or_raise(puzzle: Puzzle, max_solutions: int = 2) -> Result:
     """`solve` as one step of a larger job, which a limit must end as a whole."""
     result = solve(puzzle, max_solutions=max_solutions)
     _raise_if_cut_short(result)
@@ -178,4 +163,4 @@ def settle(puzzle: Puzzle, max_solutions: int = 2) -> Result:
 
 def is_unique(puzzle: Puzzle) -> bool:
     """For loops that try many puzzles, and so want no reason for those with no solution."""
-    return sum(update.found is not None for update in search(puzzle, AUTO_PLAN, 2)) == 1
+    return sum(update.found is not None for update in search(puzzle, AUTO_ENGINE, 2)) == 1

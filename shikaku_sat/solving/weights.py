@@ -4,12 +4,14 @@ Cells are numbered in reading order. `exchange/weights_check.py` says what the w
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
 from shikaku_sat.formula.model import check_formula_size
-from shikaku_sat.puzzle.candidates import Candidates, find_candidates
+from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.search.candidates import find_candidates
 
 # Beyond this, rounding is finer than the solver's own tolerance, and scaling cannot help.
 _LARGEST_WEIGHT = 10**9
@@ -31,11 +33,13 @@ def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[l
     return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
 
 
-def refuting_weights(cells: Sequence[int], candidates: Candidates, size: int, cols: int) -> list[int] | None:
+def refuting_weights(
+    cells: Sequence[int], candidates: Candidates, size: int, cols: int, seconds: float = inf
+) -> list[int] | None:
     """Weights under which no candidate weighs more than 0, though `cells` together do."""
     _check_size(candidates)
     constraints = [AtMost(_cells_of(rectangle, cols), (), 0) for own in candidates for rectangle in own]
-    return _smallest_integers(size, [*constraints, AtMost((), cells, -1)])
+    return _smallest_integers(size, [*constraints, AtMost((), cells, -1)], seconds)
 
 
 def _strictly_heaviest(candidates: Candidates, solution: Sequence[Rectangle], cols: int) -> Iterator[AtMost]:
@@ -48,9 +52,9 @@ def _strictly_heaviest(candidates: Candidates, solution: Sequence[Rectangle], co
                 yield AtMost(sorted(rival_cells - chosen_cells), sorted(chosen_cells - rival_cells), -1)
 
 
-def _smallest_integers(size: int, constraints: Sequence[AtMost]) -> list[int] | None:
+def _smallest_integers(size: int, constraints: Sequence[AtMost], seconds: float = inf) -> list[int] | None:
     """Every bound is 0 or -1, so a multiple of a solution is one too. Take the least that survives rounding."""
-    real = smallest_solution(size, constraints) if constraints else [0.0] * size
+    real = smallest_solution(size, constraints, seconds) if constraints else [0.0] * size
     if real is None:
         return None
     for factor in _rising_factors(max(map(abs, real)) or 1.0):

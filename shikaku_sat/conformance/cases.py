@@ -1,0 +1,106 @@
+"""Small puzzles with every solution, found straight from the rules."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import count, product
+from random import Random
+from typing import NamedTuple
+
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+
+# Three verdicts, each with numbers only, with a ?, and with a hole.
+_KINDS, _CASES_PER_KIND = 9, 3
+# Smaller boards are trivial, and listing more solutions on every combination is slow.
+_LEAST_CELLS, _MOST_SOLUTIONS = 9, 8
+
+_CORNER_CASES = (
+    Puzzle(1, 1, [(0, 0, 1)]),
+    Puzzle(1, 1, [(0, 0, None)]),
+    Puzzle(1, 2, []),
+    Puzzle(1, 2, [], [(0, 0), (0, 1)]),
+    Puzzle(2, 2, [(0, 0, 5)]),
+    Puzzle(2, 3, [(0, 0, 2), (1, 2, 2)]),
+    Puzzle(2, 3, [(0, 0, None), (1, 1, None)], [(0, 2)]),
+    Puzzle(3, 4, [(row, col, 2) for row, col in product(range(3), range(4)) if (row + col) % 2 == 0]),
+)
+
+
+class Case(NamedTuple):
+    puzzle: Puzzle
+    solutions: set[frozenset[Rectangle]]
+
+
+@cache
+def cases() -> list[Case]:
+    chosen = [Case(puzzle, brute_force(puzzle)) for puzzle in _CORNER_CASES]
+    taken: Counter[object] = Counter()
+    puzzles = map(random_puzzle, count())
+    while taken.total() < _KINDS * _CASES_PER_KIND:
+        puzzle = next(puzzles)
+        solutions = brute_force(puzzle)
+        feature = "hole" if puzzle.holes else "?" if any(clue.area is None for clue in puzzle.clues) else "numbers"
+        kind = min(len(solutions), 2), feature
+        is_worth_it = puzzle.rows * puzzle.cols >= _LEAST_CELLS and len(solutions) <= _MOST_SOLUTIONS
+        if is_worth_it and taken[kind] < _CASES_PER_KIND:
+            taken[kind] += 1
+            chosen.append(Case(puzzle, solutions))
+    return chosen
+
+
+def brute_force(puzzle: Puzzle) -> set[frozenset[Rectangle]]:
+    areas = {(row, col): area for row, col, area in puzzle.clues}
+
+    def extend(free: set[Cell], laid: list[Rectangle]) -> Iterator[frozenset[Rectangle]]:
+        if not free:
+            yield frozenset(laid)
+            return
+        top, left = min(free)
+        for height, width in product(range(1, puzzle.rows - top + 1), range(1, puzzle.cols - left + 1)):
+            cells = set(product(range(top, top + height), range(left, left + width)))
+            inside = [areas[cell] for cell in cells if cell in areas]
+            if cells <= free and inside in ([None], [len(cells)]):
+                yield from extend(free - cells, [*laid, Rectangle(top, left, height, width)])
+
+    return set(extend(set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes, []))
+
+
+def random_puzzle(seed: int, largest: int = 5) -> Puzzle:
+    """A planted tiling; often with ? clues and holes, and often spoiled by swapping or changing clues."""
+    rng = Random(seed)
+    rows, cols = rng.randint(1, largest), rng.randint(2, largest)
+    rows, cols = rng.sample([rows, cols], 2)
+    unknown_chance, hole_chance = rng.choice([0, 0, 0.25]), rng.choice([0, 0, 0.15])
+    # Equal areas make a puzzle ambiguous more often.
+    favourite_area = rng.choice([None, None, 2, 4])
+    free = set(product(range(rows), range(cols)))
+    clues: list[Clue] = []
+    holes: list[Cell] = []
+    while free:
+        corner = min(free)
+        boxes = [list(Rectangle(*corner, height, width).cells()) for height, width in product(range(1, 5), repeat=2)]
+        fitting = [box for box in boxes if free.issuperset(box) and len(box) <= 8]
+        cells = rng.choice([box for box in fitting if len(box) == favourite_area] or fitting[1:] or fitting)
+        if rng.random() < hole_chance:
+            holes.append(corner)
+            free.remove(corner)
+        else:
+            free.difference_update(cells)
+            clues.append(Clue(*rng.choice(cells), None if rng.random() < unknown_chance else len(cells)))
+    empty = set(product(range(rows), range(cols))).difference(holes, (clue[:2] for clue in clues))
+    _spoil(clues, sorted(empty), rng)
+    return Puzzle(rows, cols, clues, holes)
+
+
+def _spoil(clues: list[Clue], empty: list[Cell], rng: Random) -> None:
+    damage, indices = rng.random(), range(len(clues))
+    if damage < 0.25 and len(clues) > 1:
+        one, other = rng.sample(indices, 2)
+        areas = clues[one].area, clues[other].area
+        clues[one], clues[other] = clues[one]._replace(area=areas[1]), clues[other]._replace(area=areas[0])
+    elif damage < 0.3 and clues:
+        area, index = rng.randint(1, 6), rng.choice(indices)
+        clues[index] = clues[index]._replace(area=area)
+    elif damage < 0.45 and clues and empty:
+        cell, index = rng.choice(empty), rng.choice(indices)
+        clues[index] = Clue(*cell, clues[index].area)

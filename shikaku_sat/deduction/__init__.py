@@ -1,1 +1,0 @@
-"""What follows from a puzzle without a solver."""

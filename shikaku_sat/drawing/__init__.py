@@ -1,0 +1,1 @@
+"""Puzzles and results for the eye: coloured text, pictures and charts."""

@@ -1,0 +1,101 @@
+"""Pictures as SVG, PNG and PDF."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shikaku_sat.drawing.scene import INK, Panel, Scene, compose, solution_panels
+from shikaku_sat.errors import UsageError
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.runtime.files import StrPath, replacing, write_file
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PIXELS_PER_CELL = 36
+_INCHES_PER_CELL = 0.4
+# From the middle of a digit down to its baseline, in font sizes.
+_BASELINE = 0.36
+
+
+def picture_kind(path: StrPath) -> str:
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in ("svg", "png", "pdf"):
+        raise UsageError(f"cannot tell what kind of picture {str(path)!r} is; end it in .svg, .png or .pdf")
+    return kind
+
+
+def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
+    """One group of panels for each puzzle: a page each in a PDF, and all on one sheet otherwise."""
+    kind = picture_kind(path)
+    if kind == "pdf":
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        with replacing(path) as draft, PdfPages(draft, metadata={"CreationDate": None}) as pages:  # type: ignore[no-untyped-call,unused-ignore]
+            for group in groups:
+                pages.savefig(_figure(compose(group)))  # type: ignore[no-untyped-call,unused-ignore]
+        return
+    scene = compose([panel for group in groups for panel in group])
+    if kind == "svg":
+        write_file(path, [svg(scene)])
+        return
+    with replacing(path) as draft:
+        pixels_per_cell = min(80, 8000 / max(scene.width, scene.height))
+        _figure(scene).savefig(draft, format="png", dpi=max(4, pixels_per_cell / _INCHES_PER_CELL))
+
+
+def solutions_svg(puzzle: Puzzle, solutions: Sequence[Sequence[Rectangle]]) -> str:
+    return svg(compose(solution_panels(puzzle, solutions)))
+
+
+def svg(scene: Scene) -> str:
+    width, height = scene.width, scene.height
+    title = escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", scene.title))
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {_at(width, height)}" '
+        f'width="{_at(width)}" height="{_at(height)}"><title>{title}</title>',
+        '<rect width="100%" height="100%" fill="#fff"/>',
+    ]
+    for x, y, across, down, colour in scene.patches:
+        parts.append(f'<path d="M{_at(x, y)}h{_at(across)}v{_at(down)}h{_at(-across)}z" fill="{colour}"/>')
+    for segments, thickness, colour in scene.strokes:
+        path = "".join(f"M{_at(x0, y0)}L{_at(x1, y1)}" for x0, y0, x1, y1 in segments)
+        parts.append(f'<path d="{path}" stroke="{colour}" stroke-width="{_at(thickness)}" stroke-linecap="square"/>')
+    parts.append(f'<g font-family="Helvetica, Arial, sans-serif" text-anchor="middle" fill="{INK}">')
+    for x, y, text, size, colour in scene.labels:
+        fill = "" if colour == INK else f' fill="{colour}"'
+        parts.append(f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}"{fill}>{text}</text>')
+    return "\n".join([*parts, "</g></svg>\n"])
+
+
+def _at(*lengths: float) -> str:
+    return " ".join(f"{round(length * _PIXELS_PER_CELL, 1):g}" for length in lengths)
+
+
+def _figure(scene: Scene) -> "Figure":
+    from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+    from matplotlib.figure import Figure
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    figure = Figure(figsize=(scene.width * _INCHES_PER_CELL, scene.height * _INCHES_PER_CELL))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
+    axes.set_axis_off()
+    outlines = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h, _ in scene.patches]
+    axes.add_collection(PolyCollection(outlines, facecolors=[p.colour for p in scene.patches], linewidths=0, zorder=0))
+    for segments, thickness, colour in scene.strokes:
+        lines = [[(x0, y0), (x1, y1)] for x0, y0, x1, y1 in segments]
+        points = thickness * _INCHES_PER_CELL * 72
+        axes.add_collection(LineCollection(lines, colors=colour, linewidths=points, capstyle="projecting"))
+    # Outlines in one collection draw far faster than a text object for each clue.
+    glyphs = {}
+    for text, size in {(label.text, label.size) for label in scene.labels}:
+        glyph = TextPath((0, 0), text, size=100)
+        centred = Affine2D().translate(-glyph.get_extents().intervalx.mean(), -100 * _BASELINE)
+        glyphs[text, size] = glyph.transformed(centred.scale(size / 100, -size / 100))
+    paths = [glyphs[text, size].transformed(Affine2D().translate(x, y)) for x, y, text, size, _ in scene.labels]
+    inks = [label.colour for label in scene.labels]
+    axes.add_collection(PathCollection(paths, facecolors=inks, linewidths=0, zorder=3), autolim=False)
+    return figure

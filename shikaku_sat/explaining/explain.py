@@ -1,0 +1,131 @@
+"""Why a puzzle has one solution, many or none."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.explaining.ladder import LEVELS, Grade, Ladder
+from shikaku_sat.explaining.minimal_conflict import minimal_conflict
+from shikaku_sat.explaining.state import ContradictionError
+from shikaku_sat.explaining.steps import Step, solving_path
+from shikaku_sat.explaining.variation import find_variation
+from shikaku_sat.puzzle.candidates import Candidates, reached_cells
+from shikaku_sat.puzzle.model import (
+    Cell,
+    Puzzle,
+    Rectangle,
+    Solution,
+    cells_json,
+    plural,
+    rectangles_json,
+    require_puzzle,
+)
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.flow import Imbalance
+from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
+from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.solve import solve_or_raise
+
+# A counting argument over more clues than this has no core that a solver would find in good time.
+_CORE_UP_TO_CLUES = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    puzzle: Puzzle = field(repr=False)
+    status: Status
+    # Only a puzzle with one solution has a grade.
+    grade: Grade | None = None
+    steps: list[Step] = field(default_factory=list, repr=False)
+    reason: str | None = None
+    cause: Cause | None = None
+    candidates: int | None = None
+    open_after: dict[str, int] | None = None
+    solutions: list[Solution] = field(default_factory=list, repr=False)
+    # For an unsolvable puzzle.
+    conflict: Conflict | None = field(default=None, repr=False)
+    # For an ambiguous one: the rectangles in every solution, and the cells of each part that varies.
+    common: list[Rectangle] | None = field(default=None, repr=False)
+    free_regions: list[list[Cell]] | None = field(default=None, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.puzzle.name,
+            "status": self.status.value,
+            "grade": self.grade and self.grade.value,
+            "steps": [step.to_json() for step in self.steps],
+            "reason": self.reason,
+            "cause": self.cause and self.cause.value,
+            "clues": len(self.puzzle.clues),
+            "candidates": self.candidates,
+            "open_after": self.open_after,
+            "conflict": self.conflict and self.conflict.to_json(),
+            "common": self.common and rectangles_json(self.common),
+            "free_regions": self.free_regions and [cells_json(cells) for cells in self.free_regions],
+        }
+
+
+def explain(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Explanation:
+    """The solving path by the easiest rules, with a grade, or the reason there is no single solution."""
+    require_puzzle(puzzle)
+    known = Explanation(puzzle=puzzle, status=Status.UNKNOWN)
+    try:
+        for fuller in stream(_ever_fuller, puzzle, limits=checked_limits(timeout, memory)):
+            known = fuller
+    except CutShortError as error:
+        return replace(known, cause=error.cause, reason="; ".join(filter(None, [known.reason, str(error)])))
+    return known
+
+
+def _ever_fuller(puzzle: Puzzle) -> Generator[Explanation, None, None]:
+    """The cheapest facts come first, so that a limit leaves the most."""
+    result = solve_or_raise(puzzle)
+    known = Explanation(puzzle=puzzle, status=result.status, solutions=result.solutions, reason=result.reason)
+    yield known
+    candidates = find_candidates(puzzle)
+    known = replace(known, candidates=sum(map(len, candidates)))
+    if not result.solutions:
+        yield _with_conflict(known, candidates)
+        return
+    solution = result.solutions[0]
+    in_use = set(solution)
+    if result.status is Status.MULTIPLE:
+        common, free = find_variation(puzzle, solution)
+        in_use.update(
+            rectangle for region in free for own in region.candidates_on_board().values() for rectangle in own
+        )
+        known = replace(
+            known,
+            common=common,
+            free_regions=[sorted(reached_cells(solution[clue] for clue in region.indices)) for region in free],
+            reason=f"{len(common):,} of {plural(len(solution), 'rectangle')} are the same in every solution; "
+            f"the others are free in {plural(len(free), 'region')}",
+        )
+        yield known
+    ladder, unique = Ladder(puzzle, candidates, in_use), result.status is Status.UNIQUE
+    steps = list(solving_path(ladder, solution if unique else None))
+    yield replace(known, steps=steps, open_after=ladder.open_after, grade=ladder.grade() if unique else None)
+
+
+def _with_conflict(known: Explanation, candidates: Candidates) -> Explanation:
+    puzzle, ladder, steps = known.puzzle, Ladder(known.puzzle, candidates), []
+    conflict = simple_conflict(puzzle)
+    try:
+        for step in solving_path(ladder, None):
+            steps.append(step)
+    except ContradictionError as contradiction:
+        why = contradiction.why
+        if isinstance(why, Imbalance):
+            found = imbalance_conflict(puzzle, why)
+            steps.append(Step(rule=ladder.level, text=f"But {found.sentence}.", clues=found.clues, cells=found.cells))
+            if not conflict and len(found.clues) > _CORE_UP_TO_CLUES:
+                conflict = replace(found, sentence=f"after the forced steps, {found.sentence}")
+        else:
+            cell, text = divmod(why, puzzle.cols), f"But nothing can cover {ladder.state.cell_name(why)}."
+            steps.append(Step(rule=ladder.level, text=text, cells=(cell,)))
+    conflict = conflict or minimal_conflict(puzzle, candidates)
+    open_after = {level: ladder.open_after.get(level, 0) for level in LEVELS}
+    return replace(known, steps=steps, open_after=open_after, conflict=conflict, reason=conflict.sentence)

@@ -1,0 +1,1 @@
+"""Grids of cells as people type and paste them."""

@@ -1,0 +1,73 @@
+"""The lines above a text grid: titles, and the size."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shikaku_sat.formats.cells import cell_value
+from shikaku_sat.formats.grid.lines import Line
+
+_CROSSED = re.compile(r"([0-9]{1,30})(\s*)[xX×]\s*([0-9]{1,30})[,;]*")
+_NUMBERING = re.compile(r"\d{1,6}[):]|\d{4}-\d\d-\d\d")
+_WORD = re.compile(r"[^\W\d_xX]")
+
+
+class Header(NamedTuple):
+    """`rows` and `cols` are as written; files have them in either order."""
+
+    rows: int
+    cols: int
+    lines: int
+    # Whether it cannot be a row of cells.
+    certain: bool
+
+
+def find_header(lines: Sequence[Line]) -> Header | None:
+    """The size that the first line or two may be giving."""
+    if not lines:
+        return None
+    if (match := _CROSSED.fullmatch(lines[0].text)) and int(match[1]) and int(match[3]):
+        # `2 x 2` and `2x2` could be rows of three cells, but only where x means an empty cell.
+        as_row = len(lines) > 1 and _is_row_of_three(lines[0]) and _is_row_of_three(lines[1])
+        uses_x = len(lines) == 1 and bool(match[2])
+        return Header(int(match[1]), int(match[3]), 1, not (as_row or uses_x) or _spells_empty_otherwise(lines))
+    first = _numbers(lines[0])
+    if len(first) == 2:
+        return Header(first[0], first[1], 1, False)
+    if len(first) == 1:
+        second = _numbers(lines[1]) if len(lines) > 1 else []
+        return Header(first[0], second[0], 2, False) if len(second) == 1 else Header(first[0], first[0], 1, False)
+    return None
+
+
+def _is_row_of_three(line: Line) -> bool:
+    return len(line.fields) == 3 or (len(line.fields) == 1 and len(line.text) == 3)
+
+
+def _spells_empty_otherwise(lines: Sequence[Line]) -> bool:
+    first, *rest = lines[:2]
+    return any(len(line.fields) != len(first.fields) or re.search(r"[._*-]", line.text) for line in rest)
+
+
+def _numbers(line: Line) -> list[int]:
+    """The line's one or two positive numbers. Spreadsheets pad it with empty fields."""
+    words = [word for field in line.fields[:2] for word in field.split()]
+    if any(line.fields[2:]) or not line.fields[0]:
+        return []
+    words = [word.removesuffix(".0") for word in words]
+    return list(map(int, words)) if all(re.fullmatch(r"[1-9][0-9]{0,30}|0[1-9]", w) for w in words) else []
+
+
+def is_title(line: Line) -> bool:
+    """Whether the line is words, as opposed to a row with a mistyped cell."""
+    if line.text.startswith("#") or not _WORD.search(line.text):
+        return bool(_NUMBERING.fullmatch(line.text))
+    # In a spreadsheet a title stands in the first field, with no cell beside it.
+    if "" in line.fields and (not line.fields[0] or any(f and cell_value(f) is not None for f in line.fields[1:])):
+        return False
+    words = [word for field in line.fields for word in field.split()]
+    lettered = [word for word in words if cell_value(word) is None and _WORD.search(word)]
+    if len(words) == 1 and 2 * len(_WORD.findall(line.text)) < len(line.text) and not line.text[:3].isalpha():
+        return False
+    long_first = bool(lettered) and lettered[0] == words[0] and len(_WORD.findall(words[0])) >= 2
+    return long_first or (2 * len(lettered) >= len(words) and any(len(word) > 1 for word in lettered))

@@ -1,0 +1,133 @@
+"""The readings of a whole text: where one grid ends and the next begins.
+
+`block.py` lists the readings of the lines between blank ones, and `choice.py` chooses.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, permutations
+
+from shikaku_sat.formats.cells import PuzzleOrError
+from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
+from shikaku_sat.formats.grid.choice import Reading, choose
+from shikaku_sat.formats.grid.headers import find_header, is_title
+from shikaku_sat.formats.grid.lines import Line, blocks
+from shikaku_sat.puzzle.model import Puzzle
+
+Part = list[Line]
+
+
+def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
+    """`literal` says that the text is known to be grids, so doubts are settled for the plainest reading."""
+    parts = list(_with_their_headings(blocks(text)))
+    if any(len(part) > 1 for part in parts):
+        parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
+    parts = [piece for part in parts for piece in _cut_at_captions(part)]
+    apart = _together(_read_part(part, literal) for part in parts)
+    readings = [apart]
+    if len(parts) > 1 and not literal and not apart.adds_up:
+        readings += _across_blank_lines(parts, apart)
+    return choose(readings, literal=literal).found
+
+
+def _together(readings: Iterable[Reading]) -> Reading:
+    return Reading([each for reading in readings for each in reading.found])
+
+
+def _across_blank_lines(parts: list[Part], apart: Reading) -> list[Reading]:
+    """Blank lines may lie within one grid, as in a double-spaced file."""
+    if any(map(sized_by_comment, parts)):
+        return []
+    whole = read_block([line for part in parts for line in part], literal=False)
+    if len(whole.puzzles) != 1:
+        return []
+    double_spaced = len(parts) == whole.only_puzzle().rows
+    doubt = (
+        f"{parts[1][0].where}: the blank line above may part two puzzles whose clues do not add up, or lie "
+        "within one whose clues do; remove it, or use --format grid"
+    )
+    return [Reading(whole.found, doubt=doubt if apart.is_readable and not double_spaced else None)]
+
+
+def _read_part(lines: Part, literal: bool) -> Reading:
+    """A grid whose clues do not add up is unsolvable, unless the text shows signs of a misreading."""
+    reading = read_block(lines, literal=literal)
+    lone_grid = len(reading.puzzles) == 1 and not sized_by_comment(lines)
+    if lone_grid and not reading.adds_up and (sign := _sign_of_misreading(lines, reading.only_puzzle())):
+        reading.doubt = f"{lines[0].where}: {sign}, or use --format grid"
+    return choose([reading], literal=literal)
+
+
+def _sign_of_misreading(lines: Part, puzzle: Puzzle) -> str | None:
+    first, rest = lines[0], lines[1:]
+    is_hashed = first.text.startswith("#")
+    if is_hashed and rest and read_block(rest, literal=False).adds_up:
+        return "this line may be a row that starts with a hole, or a comment; put a word in a comment"
+    if (is_hashed or is_title(first)) and (size := re.search(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", first.text)):
+        either_way = permutations(map(int, size.groups()))
+        if any(rows > puzzle.rows and cols == puzzle.cols for rows, cols in either_way):
+            return f"this says {size[0]}, but the grid is {puzzle.rows}x{puzzle.cols}; the file looks cut short"
+    whole_numbers = (int(number) for line in lines for number in re.findall(r"[1-9][0-9]{0,6}", line.text))
+    if len(lines[-1].fields) == 1 and sum(whole_numbers) == puzzle.rows * puzzle.cols:
+        return "with no separators each digit is a clue, but some look like longer numbers; put spaces between cells"
+    return None
+
+
+def _cut_at_captions(lines: Part) -> list[Part]:
+    """Puzzles may follow each other with only a title or a comment above each."""
+    runs = [list(run) for _, run in groupby(lines, _is_caption)]
+    captions, grids = runs[::2], runs[1::2]
+    if not _is_caption(lines[0]) or len(grids) < 2 or any(len(grid) < 2 for grid in grids):
+        return [lines]
+    pieces = [caption + grid for caption, grid in zip(captions, grids, strict=False)]
+    # A comment may also stand within one grid, so the pieces must add up or be numbered alike.
+    wordings = {re.sub(r"\d+", "", piece[0].text) for piece in pieces}
+    if len(wordings) == 1 and re.search(r"\d", lines[0].text):
+        return pieces
+    cut, uncut = _together(read_block(piece, literal=False) for piece in pieces), read_block(lines, literal=False)
+    uncut.likely = True
+    return pieces if choose([cut, uncut], literal=False) is cut else [lines]
+
+
+def _is_caption(line: Line) -> bool:
+    if not line.text.startswith("#"):
+        return is_title(line)
+    return bool(re.fullmatch(r"#\d+", line.text) or re.search(r"[^\W\d_xX]", line.text))
+
+
+def _with_their_headings(parts: Iterable[Part]) -> Iterator[Part]:
+    """Join a part of titles or a header to the grid that follows, and drop parts of comments."""
+    heading: Part = []
+    for part in parts:
+        if not heading and _is_only_comments(part):
+            continue
+        if _is_heading(part):
+            heading += part
+        else:
+            yield heading + part
+            heading = []
+    if heading:
+        yield heading
+
+
+def _is_only_comments(part: Part) -> bool:
+    """With no other row to go by, lines that all start with # may be a grid whose first column is holes."""
+    if not all(line.text.startswith("#") for line in part) or sized_by_comment(part):
+        return False
+    as_grid = read_block(part, literal=True)
+    if not as_grid.is_readable:
+        return True
+    puzzle = as_grid.puzzles[0]
+    takes_every_line = puzzle.rows == len(part) > 1
+    has_open_cells = len(puzzle.holes) < puzzle.rows * puzzle.cols
+    return not ((as_grid.adds_up and puzzle.clues) or (takes_every_line and has_open_cells))
+
+
+def _is_heading(part: Part) -> bool:
+    if sized_by_comment(part):
+        return False
+    rest = [line for line in part if not line.text.startswith("#") and not is_title(line)]
+    if not rest:
+        return any(map(is_title, part))
+    header = find_header(rest)
+    return header is not None and header.lines == len(rest) and not as_plain_grid(rest).adds_up

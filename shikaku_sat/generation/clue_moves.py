@@ -1,0 +1,131 @@
+"""Making an ambiguous puzzle unique by moving few clues, each within its rectangle of one solution.
+
+A rival solution survives until some clue moves out of the rival's rectangle for it. So the search
+need only branch on those moves, and deepening it one move at a time finds the fewest.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from random import Random
+
+from shikaku_sat.explaining.variation import find_variation
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.search.region import Region
+from shikaku_sat.solving.solve import is_unique, iter_solutions
+
+# For each free region: solver calls for the exact search, and solutions to try as the one that stays.
+_EXACT_TRIALS = 3_000
+_BASES = 48
+_GREEDY_TRIALS_PER_CLUE = 200
+_MAX_PASSES = 30
+# A trial sees the rectangles this near to the region, since a move can free them too.
+_MARGIN = 4
+
+Moves = dict[int, Cell]
+
+
+def with_clues_moved(original: Puzzle, first_solution: Sequence[Rectangle]) -> list[Clue] | None:
+    """The clues, in their first order, at places that leave one solution; None if none were found."""
+    clues, solution, rng = list(original.clues), list(first_solution), Random(0)
+    for _ in range(_MAX_PASSES):
+        puzzle = Puzzle(original.rows, original.cols, clues, original.holes)
+        if is_unique(puzzle):
+            return clues
+        order = sorted(range(len(clues)), key=lambda index: clues[index][:2])
+        free = find_variation(puzzle, [solution[index] for index in order]).free
+        groups = [[order[clue] for clue in region.indices] for region in free]
+        pending = {clue for group in groups for clue in group}
+        owner = {cell: clue for clue, rectangle in enumerate(solution) for cell in rectangle.cells()}
+        for group in groups:
+            around = {owner.get(cell) for clue in group for cell in _widened(solution[clue]).cells()}
+            context = [clue for clue in around if clue is not None and clue not in pending]
+            if not _Mender(clues, solution, group, sorted(context), rng).mend():
+                return None
+            pending.difference_update(group)
+            owner.update((cell, clue) for clue in group for cell in solution[clue].cells())
+    return None
+
+
+def _widened(rectangle: Rectangle) -> Rectangle:
+    top, left, height, width = rectangle
+    return Rectangle(top - _MARGIN, left - _MARGIN, height + 2 * _MARGIN, width + 2 * _MARGIN)
+
+
+class _OutOfTrialsError(Exception):
+    pass
+
+
+class _Mender:
+    """Decides one group of free clues, with the `context` around it, and updates `clues` and `solution`."""
+
+    def __init__(
+        self, clues: list[Clue], solution: list[Rectangle], group: list[int], context: list[int], rng: Random
+    ) -> None:
+        self.clues, self.solution, self.group, self.context, self.rng = clues, solution, group, context, rng
+        self.trials = _EXACT_TRIALS
+
+    def mend(self) -> bool:
+        own = {clue: self.solution[clue] for clue in self.group}
+        bases = list(islice(self._tilings(own, {}), _BASES))
+        context = {clue: self.solution[clue] for clue in self.context}
+        with suppress(_OutOfTrialsError):
+            # A move that decides the group alone but frees its neighbours may need theirs too.
+            for depth, base in product(range(len(own) + len(context) + 1), bases):
+                if (moves := self._search(base | context, {}, depth)) is not None:
+                    self._commit(base, moves)
+                    return True
+        if (moves := self._greedy(own | context)) is not None:
+            self._commit(own, moves)
+        return moves is not None
+
+    def _search(self, base: Mapping[int, Rectangle], moves: Moves, depth: int) -> Moves | None:
+        self.trials -= 1
+        if self.trials < 0:
+            raise _OutOfTrialsError
+        options = self._ways_to_spoil_a_rival(base, moves)
+        if options is None:
+            return moves
+        for clue, cell in options if depth > 0 else ():
+            if clue not in moves and (found := self._search(base, moves | {clue: cell}, depth - 1)) is not None:
+                return found
+        return None
+
+    def _greedy(self, base: Mapping[int, Rectangle]) -> Moves | None:
+        """Spoil rivals one by one, then take back each move that turns out not to be needed."""
+        moves: Moves = {}
+        for _ in range(_GREEDY_TRIALS_PER_CLUE * len(self.group)):
+            options = self._ways_to_spoil_a_rival(base, moves)
+            if options is None:
+                break
+            moves.update([self.rng.choice(options)])
+        else:
+            return None
+        for clue in list(moves):
+            fewer = {other: cell for other, cell in moves.items() if other != clue}
+            if self._ways_to_spoil_a_rival(base, fewer) is None:
+                moves = fewer
+        return moves
+
+    def _ways_to_spoil_a_rival(self, base: Mapping[int, Rectangle], moves: Moves) -> list[tuple[int, Cell]] | None:
+        """None if `base` has no rival left."""
+        rival = next((each for each in self._tilings(base, moves) if each != base), None)
+        if rival is None:
+            return None
+        return [(clue, cell) for clue in base for cell in base[clue].cells() if not rival[clue].contains(*cell)]
+
+    def _tilings(self, base: Mapping[int, Rectangle], moves: Moves) -> Iterator[dict[int, Rectangle]]:
+        """Every way for these clues, so moved, to cover the cells of `base`."""
+        placed = {clue: self._moved(clue, moves) for clue in base}
+        region = Region.of(placed, {clue: [rectangle] for clue, rectangle in base.items()})
+        for tiling in iter_solutions(region.puzzle):
+            yield dict(zip(region.indices, region.on_board(tiling), strict=True))
+
+    def _moved(self, clue: int, moves: Moves) -> Clue:
+        return Clue(*moves[clue], self.clues[clue].area) if clue in moves else self.clues[clue]
+
+    def _commit(self, base: Mapping[int, Rectangle], moves: Moves) -> None:
+        for clue, rectangle in base.items():
+            self.solution[clue] = rectangle
+        for clue in moves:
+            self.clues[clue] = self._moved(clue, moves)

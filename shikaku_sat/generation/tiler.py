@@ -1,0 +1,188 @@
+"""Random tilings by rectangles that favour no direction and no corner."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
+from itertools import accumulate, permutations, product
+from math import exp
+from operator import itemgetter
+from random import Random
+from typing import Self
+
+from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle, bounding_box
+
+Shape = tuple[int, int]
+Shapes = Mapping[Shape, float]
+
+# Mending a gap re-tiles the rectangles within these distances of it, each in turn.
+_MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
+_STEPS_PER_SEARCH = 300
+_MERGE_ODDS = 0.3
+# Down or up, right or left, and rows or columns first.
+_DIRECTIONS = list(product((1, -1), repeat=3))
+_SIDE_ORDERS = [itemgetter(*order) for order in permutations(range(4))]
+_MAX_MENUS = 5_000
+
+
+def natural_shapes(min_area: int, max_area: int, max_height: int, max_width: int) -> Shapes:
+    """Weights under which a tiling's sizes come out like those of published puzzles, scaled to `max_area`."""
+    return {
+        (height, width): (height * width) ** 1.9
+        * exp(-4.8 * height * width / max_area)
+        * (min(height, width) / max(height, width)) ** 1.1
+        for height in range(1, min(max_height, max_area) + 1)
+        for width in range(-(-min_area // height), min(max_width, max_area // height) + 1)
+    }
+
+
+class Tiler:
+    def __init__(self, rows: int, cols: int, holes: Collection[Cell], shapes: Shapes, rng: Random) -> None:
+        self.rows, self.cols, self.holes, self.shapes, self.rng = rows, cols, holes, shapes, rng
+        self.owner: dict[Cell, Rectangle] = {}
+        # The shapes that fit, and their running total of weight, by the free run in each row from a corner.
+        self._menus: dict[tuple[int, ...], tuple[list[Shape], list[float]]] = {}
+        # For each row from a corner, the widest shape that reaches it; no run is measured further.
+        widest = dict(sorted(shapes))
+        self._widest = [*accumulate((widest.get(height, 0) for height in range(max(widest), 0, -1)), max)][::-1]
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.owner = dict(self.owner)
+        return twin
+
+    def rectangles(self) -> list[Rectangle]:
+        return list(dict.fromkeys(self.owner.values()))
+
+    def lay(self, rectangles: Iterable[Rectangle]) -> None:
+        for rectangle in rectangles:
+            self.owner.update(dict.fromkeys(rectangle.cells(), rectangle))
+
+    def scatter(self) -> bool:
+        """Drop rectangles at random places, then mend the gaps. False if some gap cannot be mended."""
+        rng, self.owner = self.rng, {}
+        cells = [cell for cell in product(range(self.rows), range(self.cols)) if cell not in self.holes]
+        rng.shuffle(cells)
+        free = set(cells)
+        for cell in cells:
+            if cell in free:
+                down, right, by_rows = rng.choice(_DIRECTIONS)
+                corner = _backed_up(free, cell, [(down, 0), (0, right)][::by_rows])
+                options, totals = self._fitting(free, corner, down, right)
+                if options:
+                    rectangle = _placed(rng.choices(options, cum_weights=totals)[0], corner, down, right)
+                    free.difference_update(rectangle.cells())
+                    self.lay([rectangle])
+        if not all(cell in self.owner or any(self.retile(cell, r) for r in _MENDING_RADII) for cell in cells):
+            return False
+        self._merge_scraps()
+        return True
+
+    def _merge_scraps(self) -> None:
+        """Gaps between scattered rectangles fill with small ones. Join those where they make a likelier shape."""
+        rng, waiting = self.rng, self.rectangles()
+        rng.shuffle(waiting)
+        for rectangle in waiting:
+            top, left, height, width = rectangle
+            if self.owner[top, left] != rectangle:
+                continue
+            sides = (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
+            for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(sides))):
+                aligned = other[1::2] == rectangle[1::2] or other[::2] == rectangle[::2]
+                if aligned and (union := bounding_box([rectangle, other]))[2:] in self.shapes:
+                    odds = self.shapes[union[2:]] / self.shapes[height, width]
+                    if rng.random() < odds * _MERGE_ODDS:
+                        self.lay([union])
+                        break
+
+    def lay_regular(self) -> bool:
+        """One shape repeated, for limits too tight to scatter. False if no shape divides the board."""
+        dividing = [(h, w) for h, w in self.shapes if self.rows % h == 0 and self.cols % w == 0]
+        if self.holes or not dividing:
+            return False
+        height, width = min(dividing, key=lambda shape: (max(shape) / min(shape), self.rng.random()))
+        corners = product(range(0, self.rows, height), range(0, self.cols, width))
+        self.lay(Rectangle(top, left, height, width) for top, left in corners)
+        return True
+
+    def shuffle(self, passes: int) -> None:
+        """Re-tile random windows, `passes` of them for each rectangle."""
+        side = max(1, round((self.rows * self.cols / len(self.rectangles())) ** 0.5))
+        for _ in range(passes * len(self.rectangles())):
+            cell = self.rng.randrange(self.rows), self.rng.randrange(self.cols)
+            self.retile(cell, self.rng.randint(1, side))
+
+    def near(self, cell: Cell, radius: int) -> Iterator[Cell]:
+        rows = range(max(0, cell[0] - radius), min(self.rows, cell[0] + radius + 1))
+        cols = range(max(0, cell[1] - radius), min(self.cols, cell[1] + radius + 1))
+        return (each for each in product(rows, cols) if each not in self.holes)
+
+    def retile(self, cell: Cell, radius: int) -> tuple[list[Rectangle], list[Rectangle]] | None:
+        """Tile afresh the gaps and rectangles near a cell. Gives the old and the new, or None if it failed."""
+        window = list(self.near(cell, radius))
+        old = list(dict.fromkeys(self.owner[each] for each in window if each in self.owner))
+        new = self._search({*window, *(each for rectangle in old for each in rectangle.cells())})
+        if new is None:
+            return None
+        self.lay(new)
+        return old, new
+
+    def _search(self, free: set[Cell]) -> list[Rectangle] | None:
+        """A short depth-first search that works away from a random corner, by rows or by columns."""
+        rng = self.rng
+        down, right, by_rows = rng.choice(_DIRECTIONS)
+        order = sorted(free, key=lambda cell: (cell[0] * down, cell[1] * right)[::by_rows])
+        laid: list[Rectangle] = []
+        untried: list[tuple[int, list[Shape]]] = []
+        position = 0
+        for _ in range(_STEPS_PER_SEARCH):
+            if not free:
+                return laid
+            while order[position] not in free:
+                position += 1
+            untried.append((position, self._fitting(free, order[position], down, right)[0].copy()))
+            while not untried[-1][1]:
+                untried.pop()
+                if not laid:
+                    return None
+                free.update(laid.pop().cells())
+            position, options = untried[-1]
+            (shape,) = rng.choices(options, list(map(self.shapes.__getitem__, options)))
+            options.remove(shape)
+            laid.append(_placed(shape, order[position], down, right))
+            free.difference_update(laid[-1].cells())
+        return None
+
+    def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> tuple[list[Shape], list[float]]:
+        """The allowed shapes that stretch from `corner` in these directions over free cells."""
+        (row, col), run, runs = corner, self.cols, []
+        for widest in self._widest:
+            room, run = min(run, widest), 0
+            while run < room and (row, col + run * right) in free:
+                run += 1
+            if not run:
+                break
+            runs.append(run)
+            row += down
+        key = tuple(runs)
+        if key not in self._menus:
+            if len(self._menus) >= _MAX_MENUS:
+                self._menus.clear()
+            within = ((height, width) for height, run in enumerate(runs, 1) for width in range(1, run + 1))
+            options = list(filter(self.shapes.__contains__, within))
+            self._menus[key] = options, list(accumulate(map(self.shapes.__getitem__, options)))
+        return self._menus[key]
+
+
+def _placed(shape: Shape, corner: Cell, down: int, right: int) -> Rectangle:
+    (height, width), (row, col) = shape, corner
+    return as_rectangle((row if down > 0 else row - height + 1, col if right > 0 else col - width + 1, height, width))
+
+
+def _backed_up(free: set[Cell], cell: Cell, steps: Iterable[Cell]) -> Cell:
+    """Slide back against what is already there, so as to leave no sliver behind."""
+    row, col = cell
+    for step_row, step_col in steps:
+        for distance in (1, 2, 3):
+            if (row - distance * step_row, col - distance * step_col) not in free:
+                row, col = row - (distance - 1) * step_row, col - (distance - 1) * step_col
+                break
+    return row, col

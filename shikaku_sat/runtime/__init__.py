@@ -1,0 +1,1 @@
+"""Limits, jobs, worker processes, plugins and files. Nothing here knows Shikaku."""

@@ -1,0 +1,106 @@
+"""The worker's side: take a job from one pipe, and send what it yields down another."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import tempfile
+from enum import Enum, auto
+from functools import partial
+from typing import IO, Any, NoReturn
+
+from shikaku_sat.errors import Cause, CutShortError, InternalError, ShikakuError, UsageError
+
+# Jobs build millions of tuples and no cycles. At Python's 700, rescanning them is a third of the time.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+class Message(Enum):
+    STARTED = auto()
+    EVENT = auto()
+    NOTE = auto()
+    FINISHED = auto()
+    FAILED = auto()
+
+
+def serve(requests_fd: int, replies_fd: int, lifeline_fd: int, scratch: str) -> NoReturn:
+    try:
+        requests, replies = os.fdopen(os.dup(requests_fd), "rb"), os.fdopen(os.dup(replies_fd), "wb")
+        _isolate(lifeline_fd, scratch)
+        while True:
+            folder, sys.path[:], request = pickle.load(requests)
+            try:
+                _run(folder, request, replies)
+            except Exception as error:
+                _send(replies, Message.FAILED, as_our_error(error))
+            else:
+                _send(replies, Message.FINISHED)
+    finally:
+        os._exit(0)
+
+
+def _send(replies: IO[bytes], message: Message, payload: object = None) -> None:
+    replies.write(pickle.dumps((message, payload), pickle.HIGHEST_PROTOCOL))
+    replies.flush()
+
+
+def _run(folder: str | None, request: bytes, replies: IO[bytes]) -> None:
+    if folder:
+        os.chdir(folder)
+    try:
+        job, arguments, warm_up, takes_notes = pickle.loads(request)
+    except (AttributeError, ImportError) as error:
+        raise not_importable(error) from None
+    if takes_notes:
+        job = partial(job, note=partial(_send, replies, Message.NOTE))
+    if warm_up:
+        warm_up()
+    _send(replies, Message.STARTED)
+    for event in job(*arguments):
+        _send(replies, Message.EVENT, event)
+
+
+def not_importable(error: Exception) -> UsageError:
+    return UsageError(
+        "a limit needs a worker process, and your own backend or encoder can go there only if it is "
+        f"defined at the top level of a module other than __main__ ({error})"
+    )
+
+
+def as_our_error(error: Exception) -> ShikakuError:
+    import traceback
+
+    if isinstance(error, ShikakuError):
+        return error
+    if isinstance(error, MemoryError):
+        return CutShortError("the machine ran out of memory", Cause.MEMORY)
+    # The place tells a plugin's author whose bug it is.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    failure = InternalError(f"{type(error).__name__}: {error} ({frame.filename}, line {frame.lineno})")
+    failure.add_note("".join(traceback.format_exception(error)))
+    return failure
+
+
+def _isolate(lifeline_fd: int, scratch: str) -> None:
+    # The parent removes the scratch folder, so files made there are cleaned up even after a kill.
+    tempfile.tempdir = scratch
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    log = os.open(os.path.join(scratch, "log"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if sys.platform == "linux":
+        import fcntl
+
+        # A solver that holds the GIL cannot notice its parent's death. So the kernel is asked to kill
+        # this process group, outside solvers included, when the parent's end of this pipe closes.
+        settings: list[tuple[int, Any]] = [
+            (fcntl.F_SETOWN, -os.getpid()),
+            (fcntl.F_SETSIG, signal.SIGKILL),
+            (fcntl.F_SETFL, os.O_ASYNC),
+        ]
+        for setting, value in settings:
+            fcntl.fcntl(lifeline_fd, setting, value)

@@ -1,0 +1,159 @@
+"""The one owner of workers' lives: it starts them, lends them out, keeps them warm and ends them."""
+
+from __future__ import annotations
+
+import atexit
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from threading import Lock, RLock
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from shikaku_sat.errors import Cause, CutShortError, ShikakuError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from shikaku_sat.runtime.worker import Worker
+
+T = TypeVar("T")
+
+_assigned: ContextVar[Worker | None] = ContextVar("worker", default=None)
+
+
+def assigned_worker() -> Worker | None:
+    """The worker that every job of this thread must run in, if there is one."""
+    return _assigned.get()
+
+
+class Ticket(Generic[T]):
+    """A function that waits for a worker or has one."""
+
+    def __init__(self) -> None:
+        from concurrent.futures import Future
+
+        self.future: Future[T] = Future()
+        self._worker: Worker | None = None
+        self._lock = Lock()
+
+    def cancel(self) -> None:
+        """Give up its place in the queue, or kill what its worker is doing."""
+        with self._lock:
+            if not self.future.cancel() and self._worker:
+                self._worker.cancel()
+
+    def run(self, function: Callable[[], T], worker: Worker) -> None:
+        with self._lock:
+            if not self.future.set_running_or_notify_cancel():
+                return
+            self._worker = worker
+        try:
+            self.future.set_result(function())
+        except BaseException as error:
+            self.future.set_exception(error)
+        with self._lock:
+            self._worker = None
+
+
+class Pool:
+    """Workers are shared only within one purpose, so that one solver's libraries do not weigh on another."""
+
+    def __init__(self, jobs: int = 1, *, may_fork: bool = False, warm_up: Callable[[], object] | None = None) -> None:
+        """`jobs` bounds the submitted functions that run at once. `warm_up` readies a worker that they killed."""
+        self._jobs, self._may_fork, self._warm_up = jobs, may_fork, warm_up
+        self._threads: ThreadPoolExecutor | None = None
+        self._closed = False
+        self.disown_workers()
+
+    def disown_workers(self) -> None:
+        self._idle: dict[str | None, list[Worker]] = {}
+        self._lent: set[Worker] = set()
+        # Reentrant, since the collector may close an abandoned job, and so return its worker, at any moment.
+        self._lock = RLock()
+
+    @property
+    def busy(self) -> int:
+        return len(self._lent)
+
+    @contextmanager
+    def lend(self, purpose: str | None = None) -> Iterator[Worker]:
+        from shikaku_sat.runtime.worker import Worker
+
+        with self._lock:
+            if self._closed:
+                raise CutShortError("the job was cancelled", Cause.CRASH)
+            idle = self._idle.setdefault(purpose, [])
+            worker = idle.pop() if idle else Worker(may_fork=self._may_fork)
+            self._lent.add(worker)
+        try:
+            yield worker
+        finally:
+            with self._lock:
+                self._lent.discard(worker)
+                if self._closed:
+                    worker.stop()
+                else:
+                    worker.resume()
+                    idle.append(worker)
+
+    @contextmanager
+    def assign(self, purpose: str | None = None) -> Iterator[Worker]:
+        """Run every job of this block in one worker, with or without limits."""
+        with self.lend(purpose) as worker:
+            token = _assigned.set(worker)
+            try:
+                yield worker
+            finally:
+                _assigned.reset(token)
+
+    def submit(self, function: Callable[[], T], purpose: str | None = None) -> Ticket[T]:
+        """Call it on a thread of the pool's, with a worker assigned."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._threads = self._threads or ThreadPoolExecutor(self._jobs)
+        ticket: Ticket[T] = Ticket()
+        self._threads.submit(self._serve, ticket, function, purpose)
+        return ticket
+
+    def _serve(self, ticket: Ticket[T], function: Callable[[], T], purpose: str | None) -> None:
+        with self.assign(purpose) as worker:
+            ticket.run(function, worker)
+            if self._warm_up and not worker.is_started:
+                # A replacement starts on its own time, not on the next job's.
+                with self._lock:
+                    if not self._closed:
+                        worker.resume()
+                with suppress(ShikakuError, OSError):
+                    self._warm_up()
+
+    def close(self) -> None:
+        """End every job and every worker."""
+        with self._lock:
+            self._closed = True
+            for worker in self._lent:
+                worker.cancel()
+        if self._threads:
+            self._threads.shutdown(cancel_futures=True)
+        self.stop_idle_workers()
+
+    def stop_idle_workers(self) -> None:
+        with self._lock:
+            for idle in self._idle.values():
+                while idle:
+                    idle.pop().stop()
+
+
+# For library calls with a limit. It lasts as long as the process.
+SHARED_POOL = Pool()
+atexit.register(SHARED_POOL.stop_idle_workers)
+
+
+def _after_fork() -> None:
+    # A forked process must not share its parent's pipes.
+    SHARED_POOL.disown_workers()
+    _assigned.set(None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

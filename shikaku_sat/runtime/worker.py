@@ -1,0 +1,169 @@
+"""A warm worker that runs one job at a time under hard limits, and is replaced when it dies."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from typing import Any
+
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.runtime.child import Message, not_importable
+from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.runtime.plugins import pickled
+from shikaku_sat.runtime.process import Process, Usage
+
+# Starting and importing are not the job's time, but may not take for ever.
+_START_LIMITS = Limits(timeout=120)
+_MEMORY_POLL_SECONDS = 0.02
+# Memory that jobs leave behind would count against the next one, so this much retires the process.
+_MAX_LEFTOVER_MEGABYTES = 48
+
+
+class Worker:
+    def __init__(self, *, may_fork: bool = False) -> None:
+        self._may_fork = may_fork
+        self._process: Process | None = None
+        self._leftover = 0.0
+        # What follows is shared with the watchdog thread.
+        self._changed = threading.Condition()
+        self._watched: tuple[Process, Limits, float] | None = None
+        self._killed_for: CutShortError | None = None
+        self._cancelled = False
+        # The most seen during the last job with a memory limit. It outlives a kill.
+        self.peak = Usage()
+        self._watchdog: threading.Thread | None = None
+
+    @property
+    def is_started(self) -> bool:
+        return self._process is not None
+
+    def start(self) -> Process:
+        if self._process and self._process.is_dead():
+            self.stop()
+        if not self._process:
+            self._process, self._leftover = Process(self._may_fork), 0.0
+        return self._process
+
+    def stop(self) -> str:
+        """End the process and say how it ended. The next job starts another."""
+        process, self._process = self._process, None
+        with self._changed:
+            self._watched = self._watchdog = None
+            self._changed.notify_all()
+        return process.close() if process else ""
+
+    def cancel(self) -> None:
+        """From another thread: end the running job, and refuse others until `resume`."""
+        with self._changed:
+            self._cancelled = True
+            if self._watched:
+                self._watched[0].kill()
+
+    def resume(self) -> None:
+        self._cancelled = False
+
+    def run(
+        self,
+        job: Callable[..., Iterable[Any]],
+        arguments: tuple[Any, ...],
+        limits: Limits,
+        warm_up: Callable[[], object] | None = None,
+        on_note: Callable[[Any], object] | None = None,
+    ) -> Generator[Any, None, None]:
+        """Yield what the job yields. The clock starts after `warm_up`. Raises CutShortError."""
+        try:
+            request = pickled((job, arguments, warm_up, on_note is not None))
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise not_importable(error) from None
+        # Libraries that earlier jobs loaded must not use up this one's memory.
+        if limits.memory and self._process and self._process.megabytes() > limits.memory / 2:
+            self.stop()
+        process, reusable, before = self.start(), False, 0.0
+        try:
+            self._watch(process, _START_LIMITS)
+            with suppress(OSError):  # A dead worker shows at the first read.
+                process.requests.write(pickle.dumps((_current_folder(), sys.path, request)))
+                process.requests.flush()
+            while True:
+                message, payload = self._receive(process)
+                if message is Message.STARTED:
+                    before = process.megabytes() if limits.memory else 0.0
+                    self._watch(process, limits)
+                elif message is Message.EVENT:
+                    yield payload
+                elif message is not Message.NOTE:
+                    break
+                elif on_note:
+                    on_note(payload)
+            if limits.memory and before:
+                after = process.megabytes()
+                self._leftover += after - before
+                # A short job can be over before the watchdog first looks.
+                if after > limits.memory and message is Message.FINISHED:
+                    raise limits.out_of_memory()
+            reusable = self._leftover < _MAX_LEFTOVER_MEGABYTES
+            if message is Message.FAILED:
+                raise payload
+        finally:
+            with self._changed:
+                self._watched = None
+                reusable = reusable and not self._killed_for and not self._cancelled
+            if not reusable:
+                self.stop()
+
+    def _receive(self, process: Process) -> tuple[Message, Any]:
+        try:
+            reply: tuple[Message, Any] = pickle.load(process.replies)
+        except (EOFError, pickle.UnpicklingError, OSError):
+            killed_for, ending = self._killed_for, self.stop()
+            raise killed_for or CutShortError(f"the solver died ({ending})", Cause.CRASH) from None
+        return reply
+
+    def _watch(self, process: Process, limits: Limits) -> None:
+        with self._changed:
+            if self._cancelled:
+                raise CutShortError("the job was cancelled", Cause.CRASH)
+            self._watched, self._killed_for = (process, limits, time.monotonic()), None
+            self.peak = Usage()
+            if not self._watchdog:
+                self._watchdog = threading.Thread(target=self._guard, name="watchdog", daemon=True)
+                self._watchdog.start()
+            self._changed.notify_all()
+
+    def _guard(self) -> None:
+        with self._changed:
+            while self._watchdog is threading.current_thread():
+                try:
+                    pause = self._enforce(*self._watched) if self._watched else None
+                except Exception as error:
+                    # A job that cannot be watched must not run on unlimited.
+                    assert self._watched
+                    self._killed_for = CutShortError(f"its limits could not be enforced: {error!r}", Cause.CRASH)
+                    self._watched[0].kill()
+                    pause = None
+                self._changed.wait(pause)
+
+    def _enforce(self, process: Process, limits: Limits, started: float) -> float | None:
+        """Kill the process if it is over a limit; otherwise say how long to wait before looking again."""
+        elapsed = time.monotonic() - started
+        if limits.timeout and elapsed >= limits.timeout:
+            self._killed_for = limits.out_of_time()
+        elif limits.memory and elapsed >= _MEMORY_POLL_SECONDS:
+            now = process.usage()
+            self.peak = Usage(*map(max, self.peak, now))
+            if now.megabytes > limits.memory:
+                self._killed_for = limits.out_of_memory()
+        if self._killed_for:
+            process.kill()
+            return None
+        pause = _MEMORY_POLL_SECONDS if limits.memory else 3600
+        return min(pause, limits.timeout - elapsed) if limits.timeout else pause
+
+
+def _current_folder() -> str | None:
+    with suppress(OSError):
+        return os.getcwd()
+    return None

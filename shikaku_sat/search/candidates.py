@@ -1,0 +1,98 @@
+"""Listing candidates. Encoders number their variables in this order, so it must not change."""
+
+from shikaku_sat.puzzle.candidates import MAX_UNKNOWN_CANDIDATES, check_candidate_count, too_many_for_unknowns
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.arrays import ints
+from shikaku_sat.search.table import Table
+
+
+def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
+    return candidate_table(puzzle).candidates()
+
+
+def candidate_table(puzzle: Puzzle) -> Table:
+    lister = _Lister(puzzle)
+    for row, col, area in puzzle.clues:
+        lister.add_clue(row, col, area or 0)
+    check_candidate_count(lister.table.size)
+    return lister.table
+
+
+class _Lister:
+    """A clue's room is what it sees past no other clue or hole: in each row a run, narrowing away from the clue.
+
+    So a rectangle that holds the clue fits just when its top and bottom rows do.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.rows, self.cols = puzzle.rows, puzzle.cols
+        self.table = Table(self.rows, self.cols, len(puzzle.clues))
+        self.blocked = bytearray(self.rows * self.cols)
+        for row, col, _ in puzzle.clues:
+            self.blocked[row * self.cols + col] = True
+        for row, col in puzzle.holes:
+            self.blocked[row * self.cols + col] = True
+        # The room of the clue in hand: by row, its first column and one past its last.
+        self.begin = ints(self.rows)
+        self.end = ints(self.rows)
+        self.for_unknowns = 0
+
+    def add_clue(self, row: int, col: int, area: int) -> None:
+        """An area of 0 stands for `?`."""
+        # Small clues take well under a microsecond, so only a few of those need to stop for Ctrl-C.
+        if area == 0 or area > 100 or self.table.clues % 1024 == 1023:
+            let_ctrl_c_in()
+        self.table.add_clue(row, col)
+        largest = area or self.rows * self.cols
+        self._measure_run(row, col, max(0, col - largest + 1), min(self.cols, col + largest))
+        highest = self._measure_room(row, col, largest, -1)
+        lowest = self._measure_room(row, col, largest, 1)
+        if area:
+            self._add_of_area(row, col, area, highest, lowest)
+        else:
+            self._add_of_any_area(row, col, highest, lowest)
+
+    def _measure_room(self, row: int, col: int, largest: int, step: int) -> int:
+        """Go up or down from the clue, and give the last row of its room."""
+        height = 2
+        while height <= largest and 0 <= row + step < self.rows and not self.blocked[(row + step) * self.cols + col]:
+            widest = largest // height
+            begin, end = max(self.begin[row], col - widest + 1), min(self.end[row], col + widest)
+            row += step
+            height += 1
+            self._measure_run(row, col, begin, end)
+        return row
+
+    def _measure_run(self, row: int, col: int, least: int, most: int) -> None:
+        blocked, start = self.blocked, row * self.cols
+        begin, end = col, col + 1
+        while begin > least and not blocked[start + begin - 1]:
+            begin -= 1
+        while end < most and not blocked[start + end]:
+            end += 1
+        self.begin[row] = begin
+        self.end[row] = end
+
+    def _add_of_area(self, row: int, col: int, area: int, highest: int, lowest: int) -> None:
+        for height in range(1, min(area, lowest - highest + 1) + 1):
+            if area % height:
+                continue
+            width = area // height
+            for top in range(max(highest, row - height + 1), min(row, lowest - height + 1) + 1):
+                last = top + height - 1
+                begin = max(self.begin[top], self.begin[last], col - width + 1)
+                end = min(self.end[top], self.end[last], col + width)
+                for left in range(begin, end - width + 1):
+                    self.table.add_candidate(top, left, top + height, left + width)
+
+    def _add_of_any_area(self, row: int, col: int, highest: int, lowest: int) -> None:
+        for top in range(row, highest - 1, -1):
+            for last in range(row, lowest + 1):
+                begin, end = max(self.begin[top], self.begin[last]), min(self.end[top], self.end[last])
+                self.for_unknowns += (col - begin + 1) * (end - col)
+                if self.for_unknowns > MAX_UNKNOWN_CANDIDATES:
+                    raise too_many_for_unknowns()
+                for left in range(begin, col + 1):
+                    for right in range(col + 1, end + 1):
+                        self.table.add_candidate(top, left, last + 1, right)

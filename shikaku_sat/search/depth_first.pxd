@@ -1,0 +1,23 @@
+cimport cython
+
+from shikaku_sat.search.board cimport Board
+from shikaku_sat.search.table cimport Table
+
+cdef int NONE, _CLUES_COMPARED
+
+
+@cython.final
+cdef class DepthFirst:
+    cdef readonly Board board
+    cdef readonly bint is_exhausted
+    cdef bint consistent
+    cdef int depth, first_undecided
+    cdef int[::1] favourite, dead_ends_at, choices
+
+
+    cdef int _favour(self, object tiling) except -1
+    cpdef object next_tiling(self, long long budget)
+    cdef int _tightest_clue(self) except -2
+    cdef int _choose(self, int clue) except -1
+    cdef int _take_back(self) except -1
+    cdef int _note(self, bint consistent, int clue) except -1

@@ -1,0 +1,211 @@
+"""Share the cells out among the clues that reach them, ignoring shape: a maximum flow."""
+
+import sys
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.arrays import ints
+from shikaku_sat.search.board import Board
+
+NONE = -1
+
+
+class Demand(NamedTuple):
+    """A clue takes from `least` to `most` of `cells`. The two differ only for a `?`."""
+
+    cells: Collection[int]
+    least: int
+    most: int
+
+
+class Imbalance(NamedTuple):
+    """Proof that the cells cannot be shared out (Hall's theorem).
+
+    Either `clues` need more than the `cells` they reach, or they alone reach `cells` and take too few.
+    """
+
+    clues: list[int]
+    cells: list[int]
+    amount: int
+
+
+def demands_on(board: Board) -> dict[int, Demand]:
+    """Of a board that has not been started, so by all of each clue's candidates."""
+    table, demands = board.table, {}
+    for clue in range(table.clues):
+        least, most = table.rows * table.cols, 0
+        for index in range(table.first[clue], table.first[clue + 1]):
+            area = (table.bottom[index] - table.top[index]) * (table.right[index] - table.left[index])
+            least, most = min(least, area), max(most, area)
+        demands[clue] = Demand(board.reached_by(clue), least, most)
+    return demands
+
+
+class Sharing:
+    """After construction `imbalance` is set, or `owners` gives every cell to a clue, or it `gave_up`.
+
+    Inside, clues and cells are numbered from 0 with no gaps.
+    """
+
+    def __init__(self, demands: Mapping[int, Demand], budget: int = sys.maxsize) -> None:
+        self.clue_names = list(demands)
+        self.cell_names = sorted(set().union(*[demand.cells for demand in demands.values()]))
+        self.clues, self.cells = len(self.clue_names), len(self.cell_names)
+        self.work_left, self.gave_up = budget, False
+        self._index(list(demands.values()))
+        self.holder = ints(self.cells, NONE)
+        self.load = ints(self.clues)
+        # For the search in hand: its queue, and by clue the search that last saw it and how it got there.
+        self.queue = ints(max(self.clues, self.cells) + 1)
+        self.searches = 0
+        self.seen_in = ints(self.clues)
+        self.via_clue = ints(self.clues)
+        self.via_cell = ints(self.clues)
+        self._share_greedily()
+        self.imbalance = self._feed_clues() or self._house_cells()
+
+    def owners(self) -> dict[int, int]:
+        return {self.cell_names[cell]: self.clue_names[self.holder[cell]] for cell in range(self.cells)}
+
+    def _index(self, demands: list[Demand]) -> None:
+        """Clue k's cells are `cell_at[cells_from[k] : cells_from[k + 1]]`, and a cell's clues likewise."""
+        number_of = {name: number for number, name in enumerate(self.cell_names)}
+        pairs = sum([len(demand.cells) for demand in demands])
+        self.least = ints(self.clues)
+        self.most = ints(self.clues)
+        self.cells_from = ints(self.clues + 1)
+        self.cell_at = ints(pairs)
+        self.clues_from = ints(self.cells + 1)
+        self.clue_at = ints(pairs)
+        place = 0
+        for clue in range(self.clues):
+            names, self.least[clue], self.most[clue] = demands[clue]
+            for name in names:
+                self.cell_at[place] = number_of[name]
+                self.clues_from[self.cell_at[place]] += 1
+                place += 1
+            self.cells_from[clue + 1] = place
+        # Each cell's count becomes the end of its part, and filling that backwards leaves its start.
+        for cell in range(self.cells):
+            self.clues_from[cell + 1] += self.clues_from[cell]
+        for clue in range(self.clues - 1, -1, -1):
+            for place in range(self.cells_from[clue], self.cells_from[clue + 1]):
+                cell = self.cell_at[place]
+                self.clues_from[cell] -= 1
+                self.clue_at[self.clues_from[cell]] = clue
+
+    def _share_greedily(self) -> None:
+        """Give each cell to the hungry clue with the fewest to spare, leaving little to augment."""
+        self.spare = ints(self.clues)
+        for clue in range(self.clues):
+            self.spare[clue] = self.cells_from[clue + 1] - self.cells_from[clue] - self.least[clue]
+        for cell in range(self.cells):
+            if self.clues_from[cell + 1] - self.clues_from[cell] == 1:
+                self._give_to_neediest(cell)
+        for cell in range(self.cells):
+            if self.holder[cell] == NONE:
+                self._give_to_neediest(cell)
+
+    def _give_to_neediest(self, cell: int) -> None:
+        taker = NONE
+        for place in range(self.clues_from[cell], self.clues_from[cell + 1]):
+            clue = self.clue_at[place]
+            if self.load[clue] < self.least[clue]:
+                self.spare[clue] -= 1
+                if taker == NONE or self.spare[clue] < self.spare[taker]:
+                    taker = clue
+        if taker != NONE:
+            self.holder[cell] = taker
+            self.spare[taker] += 1
+            self.load[taker] += 1
+
+    def _may_search(self) -> bool:
+        let_ctrl_c_in()
+        self.searches += 1
+        self.gave_up = self.work_left < 0
+        return not self.gave_up
+
+    def _feed_clues(self) -> Imbalance | None:
+        for clue in range(self.clues):
+            while self.load[clue] < self.least[clue] and self._may_search():
+                if not self._feed(clue):
+                    clues = self._clues_seen()
+                    cells = {self.cell_at[place] for each in clues for place in self._places_of(each)}
+                    return self._imbalance(clues, cells, sum([self.least[each] for each in clues]))
+        return None
+
+    def _feed(self, hungry: int) -> bool:
+        """Find a free cell along a chain of clues that each take a cell from the next."""
+        self.seen_in[hungry] = self.searches
+        self.queue[0] = hungry
+        head, tail = 0, 1
+        while head < tail:
+            clue = self.queue[head]
+            head += 1
+            self.work_left -= self.cells_from[clue + 1] - self.cells_from[clue]
+            for place in range(self.cells_from[clue], self.cells_from[clue + 1]):
+                cell = self.cell_at[place]
+                holder = self.holder[cell]
+                if holder == NONE:
+                    self.holder[cell] = clue
+                    while clue != hungry:
+                        self.holder[self.via_cell[clue]] = self.via_clue[clue]
+                        clue = self.via_clue[clue]
+                    self.load[hungry] += 1
+                    return True
+                if self.seen_in[holder] != self.searches:
+                    self.seen_in[holder] = self.searches
+                    self.via_clue[holder], self.via_cell[holder] = clue, cell
+                    self.queue[tail] = holder
+                    tail += 1
+        return False
+
+    def _house_cells(self) -> Imbalance | None:
+        for cell in range(self.cells):
+            if self.holder[cell] == NONE and self._may_search() and not self._house(cell):
+                clues = self._clues_seen()
+                full = set(clues)
+                cells = {cell, *[other for other in range(self.cells) if self.holder[other] in full]}
+                return self._imbalance(clues, cells, sum([self.most[each] for each in clues]))
+        return None
+
+    def _house(self, free: int) -> bool:
+        """Find a clue with room along a chain of clues that each pass a cell to the next."""
+        self.queue[0] = free
+        head, tail = 0, 1
+        while head < tail:
+            cell = self.queue[head]
+            head += 1
+            for place in range(self.clues_from[cell], self.clues_from[cell + 1]):
+                clue = self.clue_at[place]
+                if self.seen_in[clue] == self.searches:
+                    continue
+                self.seen_in[clue], self.via_cell[clue] = self.searches, cell
+                if self.load[clue] < self.most[clue]:
+                    self._pass_along(clue, free)
+                    return True
+                self.work_left -= self.cells_from[clue + 1] - self.cells_from[clue]
+                for own in range(self.cells_from[clue], self.cells_from[clue + 1]):
+                    if self.holder[self.cell_at[own]] == clue:
+                        self.queue[tail] = self.cell_at[own]
+                        tail += 1
+        return False
+
+    def _pass_along(self, taker: int, free: int) -> None:
+        self.load[taker] += 1
+        while self.via_cell[taker] != free:
+            giver = self.holder[self.via_cell[taker]]
+            self.holder[self.via_cell[taker]] = taker
+            taker = giver
+        self.holder[free] = taker
+
+    def _clues_seen(self) -> list[int]:
+        return [clue for clue in range(self.clues) if self.seen_in[clue] == self.searches]
+
+    def _places_of(self, clue: int) -> range:
+        return range(self.cells_from[clue], self.cells_from[clue + 1])
+
+    def _imbalance(self, clues: list[int], cells: set[int], amount: int) -> Imbalance:
+        clue_names, cell_names = [self.clue_names[each] for each in clues], [self.cell_names[each] for each in cells]
+        return Imbalance(sorted(clue_names), sorted(cell_names), amount)

@@ -1,0 +1,80 @@
+"""Decide what the `cover` and `room` rules can, and split the rest into independent regions."""
+
+from collections.abc import Mapping, Sequence
+
+from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle
+from shikaku_sat.search.arrays import Ints, ints
+from shikaku_sat.search.board import Board
+from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.search.region import Presolved, Region
+from shikaku_sat.search.table import Table, table_of
+
+NONE = -1
+
+
+def presolve(puzzle: Puzzle) -> Presolved | None:
+    """None when the rules end in a contradiction."""
+    board = Board(candidate_table(puzzle))
+    if board.cells + len(puzzle.holes) < puzzle.rows * puzzle.cols or not board.start():
+        return None
+    regions = [_region(board, group, group, puzzle.clues) for group in _groups(board)]
+    return Presolved(board.tiling(), regions)
+
+
+def split(puzzle: Puzzle, candidates: Mapping[int, Sequence[Rectangle]]) -> list[Region]:
+    """The regions that these clues of the puzzle form, each with two or more of its candidates."""
+    indices = sorted(candidates)
+    whole = Rectangle(0, 0, puzzle.rows, puzzle.cols)
+    board = Board(table_of([puzzle.clues[each] for each in indices], [candidates[each] for each in indices], whole))
+    return [_region(board, group, [indices[clue] for clue in group], puzzle.clues) for group in _groups(board)]
+
+
+def _groups(board: Board) -> list[list[int]]:
+    """The undecided clues, of which two share a group when both reach some cell."""
+    clues = board.table.clues
+    undecided = [clue for clue in range(clues) if board.live[clue] > 1]
+    if not undecided:
+        return []
+    leaders, last_reacher = ints(clues), ints(len(board.reachers), NONE)
+    for clue in undecided:
+        leaders[clue] = clue
+        for row in range(board.first_row[clue], board.end_row[clue]):
+            run, start = board.runs_at[clue] + row, row * board.cols
+            for cell in range(start + board.run_begin[run], start + board.run_end[run]):
+                if last_reacher[cell] != NONE:
+                    leaders[_leader(leaders, last_reacher[cell])] = clue
+                last_reacher[cell] = clue
+    groups: dict[int, list[int]] = {}
+    for clue in undecided:
+        groups.setdefault(_leader(leaders, clue), []).append(clue)
+    return list(groups.values())
+
+
+def _leader(leaders: Ints, clue: int) -> int:
+    while leaders[clue] != clue:
+        leaders[clue] = leaders[leaders[clue]]
+        clue = leaders[clue]
+    return clue
+
+
+def _region(board: Board, group: list[int], indices: list[int], all_clues: Sequence[Clue]) -> Region:
+    """`group` numbers its clues as the board does, and `indices` as `all_clues` does."""
+    whole = board.table
+    top, left, bottom, right = whole.rows, whole.cols, 0, 0
+    for clue in group:
+        for place in range(whole.first[clue], whole.first[clue] + board.live[clue]):
+            index = board.order[place]
+            top, bottom = min(top, whole.top[index]), max(bottom, whole.bottom[index])
+            left, right = min(left, whole.left[index]), max(right, whole.right[index])
+    table = Table(bottom - top, right - left, len(group))
+    reach = 0
+    for clue in group:
+        for run in range(board.runs_at[clue] + board.first_row[clue], board.runs_at[clue] + board.end_row[clue]):
+            reach += board.run_end[run] - board.run_begin[run]
+        table.add_clue(whole.clue_row[clue] - top, whole.clue_col[clue] - left)
+        for place in range(whole.first[clue], whole.first[clue] + board.live[clue]):
+            index = board.order[place]
+            table.add_candidate(
+                whole.top[index] - top, whole.left[index] - left, whole.bottom[index] - top, whole.right[index] - left
+            )
+    return Region(indices, [all_clues[each] for each in indices], table, (top, left), reach)

@@ -1,0 +1,84 @@
+"""Clues and their candidates in flat arrays: what every part of the core reads."""
+
+from collections.abc import Sequence
+
+from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
+from shikaku_sat.puzzle.model import Clue, Rectangle
+from shikaku_sat.search.arrays import enlarged, ints
+
+# Published puzzles have about six candidates a clue, so most tables never have to grow.
+_ROOM_PER_CLUE = 8
+# Makes a named tuple in half the time of its constructor.
+_new_tuple = tuple.__new__
+
+
+class Table:
+    """Clue k has the candidates from `first[k]` up to `first[k + 1]`. `bottom` and `right` are one past the end."""
+
+    def __init__(self, rows: int, cols: int, clues: int) -> None:
+        """Empty, with room for this many clues."""
+        self.rows, self.cols = rows, cols
+        self.clues = self.size = 0
+        self.clue_row = ints(clues)
+        self.clue_col = ints(clues)
+        self.first = ints(clues + 1)
+        room = _ROOM_PER_CLUE * clues + 1
+        self.top = ints(room)
+        self.left = ints(room)
+        self.bottom = ints(room)
+        self.right = ints(room)
+
+    def add_clue(self, row: int, col: int) -> None:
+        self.clue_row[self.clues] = row
+        self.clue_col[self.clues] = col
+        self.clues += 1
+        self.first[self.clues] = self.size
+
+    def add_candidate(self, top: int, left: int, bottom: int, right: int) -> None:
+        """For the clue that was added last."""
+        index = self.size
+        if index == len(self.top):
+            self._grow()
+        self.top[index] = top
+        self.left[index] = left
+        self.bottom[index] = bottom
+        self.right[index] = right
+        self.size = index + 1
+        self.first[self.clues] = index + 1
+
+    def _grow(self) -> None:
+        check_candidate_count(self.size)
+        room = self.size + self.size // 2 + 1
+        self.top = enlarged(self.top, room)
+        self.left = enlarged(self.left, room)
+        self.bottom = enlarged(self.bottom, room)
+        self.right = enlarged(self.right, room)
+
+    def rectangle(self, index: int) -> Rectangle:
+        top, left = self.top[index], self.left[index]
+        return _new_tuple(Rectangle, (top, left, self.bottom[index] - top, self.right[index] - left))
+
+    def candidates(self) -> list[list[Rectangle]]:
+        found = []
+        for clue in range(self.clues):
+            found.append([self.rectangle(index) for index in range(self.first[clue], self.first[clue + 1])])
+        return found
+
+    def index_of(self, clue: int, rectangle: Rectangle) -> int:
+        top, left, height, width = rectangle
+        for index in range(self.first[clue], self.first[clue + 1]):
+            same_corner = self.top[index] == top and self.left[index] == left
+            if same_corner and self.bottom[index] == top + height and self.right[index] == left + width:
+                return index
+        raise KeyError(rectangle)
+
+
+def table_of(clues: Sequence[Clue], candidates: Candidates, box: Rectangle) -> Table:
+    """These candidates, with rows and columns counted from the corner of `box`."""
+    down, across, rows, cols = box
+    table = Table(rows, cols, len(clues))
+    for (row, col, _), own in zip(clues, candidates, strict=True):
+        table.add_clue(row - down, col - across)
+        for top, left, height, width in own:
+            table.add_candidate(top - down, left - across, top - down + height, left - across + width)
+    return table

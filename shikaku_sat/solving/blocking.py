@@ -1,0 +1,114 @@
+"""The one blocking-clause loop, for every encoder and backend."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from time import perf_counter
+
+from shikaku_sat.backends.base import Attempt
+from shikaku_sat.encoders.base import Encoding
+from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.formula.cardinality import lowered
+from shikaku_sat.formula.model import BooleanFormula, Model
+from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.presolve import presolve
+from shikaku_sat.solving.plan import Plan, Recipe
+
+Tilings = Generator[Tiling, None, None]
+OnEncoded = Callable[[dict[str, float]], object]
+
+
+class Stats(dict[str, float]):
+    """Running totals over one job."""
+
+    def __init__(self, on_encoded: OnEncoded | None = None) -> None:
+        """`on_encoded` hears them when a formula is ready, so that a kill during its search does not lose its size."""
+        self.on_encoded = on_encoded
+
+    def add(self, **amounts: float) -> None:
+        for key, amount in amounts.items():
+            self[key] = self.get(key, 0) + amount
+
+
+def recipe_candidates(puzzle: Puzzle, recipe: Recipe) -> Candidates:
+    if not recipe.presolve:
+        return find_candidates(puzzle)
+    presolved = presolve(puzzle)
+    return presolved.candidates() if presolved else [[] for _ in puzzle.clues]
+
+
+def build(puzzle: Puzzle, candidates: Candidates, recipe: Recipe, blocked: Iterable[Tiling] = ()) -> Encoding:
+    formula, projection = recipe.encoder.encode(puzzle, candidates)
+    if isinstance(formula, BooleanFormula):
+        assert recipe.cardinality
+        formula = lowered(formula, recipe.cardinality)
+    for tiling in blocked:
+        formula.exclude(projection.values(tiling))
+    return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
+
+
+class LoadedFormula:
+    """A puzzle's formula in a solver, and the tilings that have been blocked in it."""
+
+    def __init__(self, puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> None:
+        """The candidates are by default the recipe's."""
+        started = perf_counter()
+        if candidates is None:
+            candidates = recipe_candidates(puzzle, plan.recipe)
+        formula, self.projection = build(puzzle, candidates, plan.recipe)
+        stats.add(**formula.size(), encode_seconds=perf_counter() - started)
+        if stats.on_encoded:
+            stats.on_encoded(dict(stats))
+        self._backend, self._stats = plan.backend, stats
+        self.variables = formula.variables
+        self.session = plan.backend.start(formula)
+        # An incremental solver needs it no more.
+        self._to_reload = None if plan.backend.incremental else formula
+        self.blocked: set[Tiling] = set()
+        # The session's own totals, as far as `stats` has them.
+        self.counted: Counter[str] = Counter()
+
+    def next_tiling(self) -> Tiling | None:
+        model = self.session.solve()
+        self._count()
+        return None if model is None else self.decode(model)
+
+    def attempt(self, assumptions: Sequence[int], conflicts: int) -> Attempt:
+        assert self._backend.budgets and (self._backend.assumptions or not assumptions)
+        attempt = self.session.attempt(assumptions, conflicts)
+        self._count()
+        return attempt
+
+    def decode(self, model: Model) -> Tiling:
+        tiling = tuple(self.projection.decode(model))
+        if tiling in self.blocked:
+            raise WrongAnswerError(f"backend {self._backend.name} gave a solution that was already excluded")
+        return tiling
+
+    def block(self, tiling: Tiling) -> None:
+        self.blocked.add(tiling)
+        values = self.projection.values(tiling)
+        if self._to_reload is None:
+            self.session.exclude(values)
+            return
+        self._to_reload.exclude(values)
+        self.session.close()
+        self.session, self.counted = self._backend.start(self._to_reload), Counter()
+
+    def _count(self) -> None:
+        for key, total in self.session.statistics().items():
+            self._stats.add(**{key: total - self.counted[key]})
+            self.counted[key] = total
+
+    def close(self) -> None:
+        self.session.close()
+
+
+def by_blocking(puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> Tilings:
+    """Every tiling from `candidates`, which are by default the recipe's."""
+    with closing(LoadedFormula(puzzle, candidates, plan, stats)) as loaded:
+        while (tiling := loaded.next_tiling()) is not None:
+            yield tiling
+            loaded.block(tiling)

@@ -1,0 +1,109 @@
+"""The engines that options can ask for, and a description of each backend."""
+
+from typing import Any
+
+from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formula.cardinality import METHODS, NATIVE
+from shikaku_sat.formula.model import Kind
+from shikaku_sat.runtime.plugins import one_line
+from shikaku_sat.solving.auto import AutoEngine
+from shikaku_sat.solving.engine import Engine, FormulaEngine
+from shikaku_sat.solving.plan import AUTO, Plan, cardinality_methods, encodings_for, make_plan
+from shikaku_sat.solving.strategies.backtracking import Backtracking
+from shikaku_sat.solving.strategies.guessing import Guessing
+from shikaku_sat.solving.strategies.learning import Learning, OneFormula
+from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
+
+# Given an encoding or a cardinality method, `auto` uses the first of these that can take it.
+_BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
+
+_CADICAL = make_plan("cadical", "reach")
+_GLUCOSE = make_plan("glucose", "reach")
+AUTO_ENGINE = AutoEngine(
+    {"backend": AUTO, "encoding": AUTO, "cardinality": None, "presolve": True},
+    _CADICAL.backend,
+    (Backtracking(), ByFlow(), Learning(_CADICAL), Guessing(_GLUCOSE), ByWeights()),
+)
+
+
+def make_engine(
+    backend: str | Backend = AUTO,
+    encoding: str | Encoder | None = None,
+    cardinality: str | None = None,
+    presolve: bool | None = None,
+    solver_command: str | None = None,
+) -> Engine:
+    if solver_command is not None:
+        from shikaku_sat.backends.command import Command
+
+        if backend != AUTO:
+            raise UsageError("give either a backend or a solver command, not both")
+        backend = Command(solver_command)
+    if backend != AUTO:
+        plan = make_plan(backend, encoding, cardinality, bool(presolve))
+        return FormulaEngine(_choices(plan.backend.name, plan), plan.backend, plan)
+    presolve = presolve is None or presolve
+    if presolve and encoding is None and cardinality is None:
+        return AUTO_ENGINE
+    kind = Kind.BOOLEAN if encoding is None else ENCODERS.find(encoding).kind
+    plan = make_plan(_backend_for_auto(kind, cardinality), encoding, cardinality, presolve)
+    if presolve:
+        return AutoEngine(_choices(AUTO, plan), plan.backend, (OneFormula(plan),))
+    return FormulaEngine(_choices(AUTO, plan), plan.backend, plan)
+
+
+def _choices(name: str, plan: Plan) -> dict[str, Any]:
+    encoder, cardinality, presolve, _ = plan.recipe
+    return {"backend": name, "encoding": encoder.name, "cardinality": cardinality, "presolve": presolve}
+
+
+def _backend_for_auto(kind: Kind, cardinality: str | None = None) -> Backend:
+    able = (backend for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO) if kind in backend.kinds)
+    return next(backend for backend in able if backend.native_cardinality or cardinality != NATIVE)
+
+
+def list_backends() -> list[dict[str, Any]]:
+    """What each backend can do, as `backends --json` prints it. A broken plugin is listed as not available."""
+    auto = _description(AUTO_ENGINE.backend) | {
+        "name": AUTO,
+        "aliases": [],
+        "encodings": [each.name for each in ENCODERS.everything() if not _backend_for_auto(each.kind).missing()],
+        "cardinality": list(METHODS),
+        "native_cardinality": True,
+        "proofs": False,
+        "assumptions": False,
+        "budgets": False,
+    }
+    described = [auto]
+    for backend in BACKENDS.everything():
+        try:
+            described.append(_description(backend))
+        except Exception as error:
+            described.append(_broken(backend.name, f"it cannot describe itself: {one_line(error)}"))
+    return described + [_broken(name, fault) for name, fault in BACKENDS.faults().items()]
+
+
+_ABILITIES = ("incremental", "native_cardinality", "proofs", "assumptions", "budgets")
+
+
+def _description(backend: Backend) -> dict[str, Any]:
+    missing = backend.missing()
+    return {
+        "name": backend.name,
+        "aliases": list(backend.aliases),
+        "available": missing is None,
+        "missing": missing,
+        "version": None if missing else backend.version(),
+        "encodings": encodings_for(backend.kinds),
+        "cardinality": cardinality_methods(backend.native_cardinality, backend.takes_clauses),
+        **{ability: getattr(backend, ability) for ability in _ABILITIES},
+    }
+
+
+def _broken(name: str, fault: str) -> dict[str, Any]:
+    known = {"name": name, "aliases": [], "available": False, "missing": fault, "version": None}
+    return known | {"encodings": [], "cardinality": []} | dict.fromkeys(_ABILITIES, False)

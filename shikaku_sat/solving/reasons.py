@@ -1,0 +1,63 @@
+"""Reasons for having no solution that a person can check against the bare puzzle."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, cells_json, name_cell, name_clue, open_cells, plural
+from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.search.board import Board
+from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.search.flow import Imbalance, Sharing, demands_on
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Why there is no solution. `kind` is `sum`, `no_room`, `out_of_reach`, `flow`, `weights` or `core`."""
+
+    kind: str
+    sentence: str
+    clues: tuple[Clue, ...] = ()
+    cells: tuple[Cell, ...] = ()
+    # For `weights`: a row of them for each row of the board.
+    weights: list[list[int]] | None = field(default=None, hash=False)
+
+    def to_json(self) -> dict[str, Any]:
+        clues = [clue._asdict() for clue in self.clues]
+        return {"kind": self.kind, "clues": clues, "cells": cells_json(self.cells), "weights": self.weights}
+
+
+def simple_conflict(puzzle: Puzzle) -> Conflict | None:
+    """The simplest reason that needs no solver, if there is one."""
+    if problem := clue_sum_problem(puzzle):
+        return Conflict("sum", problem)
+    board = Board(candidate_table(puzzle))
+    demands = demands_on(board)
+    for clue, demand in zip(puzzle.clues, demands.values(), strict=True):
+        if not demand.cells:
+            sentence = f"{name_clue(clue)} has no room: no rectangle of that area fits around it"
+            return Conflict("no_room", sentence, clues=(clue,))
+    reached = set(board.reached_cells())
+    for row, col in open_cells(puzzle):
+        if row * puzzle.cols + col not in reached:
+            return Conflict("out_of_reach", f"no clue can reach {name_cell(row, col)}", cells=((row, col),))
+    imbalance = Sharing(demands).imbalance
+    return imbalance and imbalance_conflict(puzzle, imbalance)
+
+
+def imbalance_conflict(puzzle: Puzzle, imbalance: Imbalance) -> Conflict:
+    clues = tuple(puzzle.clues[clue] for clue in imbalance.clues)
+    cells = tuple(divmod(cell, puzzle.cols) for cell in imbalance.cells)
+    if imbalance.amount > len(cells):
+        sentence = f"{name_clues(clues)} need {imbalance.amount} cells between them, but can reach only {len(cells)}"
+    else:
+        sentence = (
+            f"{plural(len(cells), 'cell')} can be reached only by {name_clues(clues)}, "
+            f"which can cover no more than {imbalance.amount}"
+        )
+    return Conflict("flow", sentence, clues, cells)
+
+
+def name_clues(clues: tuple[Clue, ...]) -> str:
+    if len(clues) <= 4:
+        return " and ".join(map(name_clue, clues))
+    return f"{len(clues)} clues, from {name_clue(clues[0])} to {name_clue(clues[-1])},"

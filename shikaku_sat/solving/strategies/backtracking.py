@@ -1,0 +1,29 @@
+"""Depth-first search in the core. It costs nothing to start, and finishes most regions."""
+
+from shikaku_sat.search.depth_first import DepthFirst
+from shikaku_sat.solving.strategies import thresholds
+from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal, Strategy
+
+
+class Backtracking(Strategy):
+    def moves(self, contest: Contest) -> Moves:
+        table = contest.region.table
+        search, is_stuck = DepthFirst(table), True
+        share = thresholds.BACKTRACKING_FIRST_SHARE
+        while True:
+            if is_stuck and contest.known:
+                # Another strategy has found a way through. Follow it, and look around where it ends.
+                search, is_stuck = DepthFirst(table, next(iter(contest.known))), False
+                share = thresholds.BACKTRACKING_FIRST_SHARE
+            before = search.board.work
+            # The budget is for each tiling, so a search that keeps finding them keeps its turn.
+            tiling = search.next_tiling(int(share * contest.budget * thresholds.BACKTRACKING_WORK_PER_TICK))
+            contest.stats.add(search_work=search.board.work - before)
+            if tiling is not None:
+                is_stuck = False
+                yield tuple(tiling)
+            elif search.is_exhausted:
+                yield Signal.NO_MORE
+            else:
+                share = thresholds.BACKTRACKING_SHARE
+                yield Signal.TURN_OVER

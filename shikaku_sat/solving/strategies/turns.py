@@ -1,0 +1,95 @@
+"""Strategies take turns on a region, with budgets that grow together.
+
+None is trusted to suit the region. Whichever does, the others cost it no more than their shares.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from shikaku_sat.errors import InternalError
+from shikaku_sat.puzzle.model import Tiling
+from shikaku_sat.search.region import Region
+from shikaku_sat.solving.blocking import LoadedFormula, Stats, Tilings
+from shikaku_sat.solving.plan import Plan
+from shikaku_sat.solving.strategies import thresholds
+
+
+class Signal(Enum):
+    # Its budget is spent. The next strategy goes on.
+    TURN_OVER = auto()
+    # It has shown that the region has no tiling but the known ones.
+    NO_MORE = auto()
+
+
+# What a strategy finds, in order. When it ends, the strategy has no more to offer on this region.
+Moves = Generator[Tiling | Signal, None, None]
+
+
+@dataclass
+class Contest:
+    """What the strategies on one region share."""
+
+    region: Region
+    stats: Stats
+    seed: int
+    # In the order found.
+    known: dict[Tiling, None] = field(default_factory=dict)
+    # This round's budget in ticks, of which each strategy takes its share.
+    budget: float = 0.0
+    # By backend. Strategies that use the same one share a solver, and what it has learnt.
+    formulas: dict[str, LoadedFormula] = field(default_factory=dict)
+
+    def formula(self, plan: Plan) -> LoadedFormula:
+        if plan.backend.name not in self.formulas:
+            puzzle, candidates = self.region.puzzle, self.region.candidates
+            self.formulas[plan.backend.name] = LoadedFormula(puzzle, candidates, plan.seeded(self.seed), self.stats)
+        return self.formulas[plan.backend.name]
+
+
+class Strategy(ABC):
+    @abstractmethod
+    def moves(self, contest: Contest) -> Moves:
+        """It may offer a tiling that another strategy found, but none of its own twice."""
+
+    def load(self) -> None:  # noqa: B027
+        """Do its slow imports now."""
+
+
+def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed: int) -> Tilings:
+    """Every tiling of the region, once."""
+    contest = Contest(region.shuffled(seed) if seed else region, stats, seed)
+    contest.budget = max(thresholds.LEAST_LOAD_TICKS, thresholds.LOAD_TICKS_PER_CELL * (region.reach + region.size()))
+    players = [strategy.moves(contest) for strategy in strategies]
+    room = thresholds.MAX_REMEMBERED_RECTANGLES // len(region.indices)
+    place = 0
+    try:
+        while players:
+            move = next(players[place], None)
+            if move is Signal.NO_MORE:
+                return
+            if move is None:
+                del players[place]
+            elif move is Signal.TURN_OVER:
+                place += 1
+            elif move not in contest.known:
+                is_first = not contest.known
+                if len(contest.known) <= room:
+                    contest.known[move] = None
+                else:
+                    # With so many tilings the rest cannot be remembered for the others, so this one goes on alone.
+                    players, place = [players[place]], 0
+                yield move
+                if is_first:
+                    # A second tiling is often next door to the first, where the cheapest strategy finds it.
+                    place = 0
+            if place == len(players):
+                place = 0
+                contest.budget *= thresholds.GROWTH
+        raise InternalError("every strategy gave up on a region")
+    finally:
+        for player in players:
+            player.close()
+        for formula in contest.formulas.values():
+            formula.close()

@@ -1,1 +1,0 @@
-"""Processes that can be killed: the only way to stop some solvers, or to outlive their crashes."""

@@ -1,0 +1,231 @@
+import csv
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+from faulty import Faulty
+from support import COMMAND, EXAMPLES, PLUGINS, SMALL, TESTS, is_gone, json_lines, run, wait_for
+
+import shikaku_sat as s
+from shikaku_sat.encoders import area
+from shikaku_sat.puzzle.model import renamed
+
+EASY = s.load(SMALL)
+
+
+def lines_of(path):
+    return json_lines(path.read_text())
+
+
+def whole_lines(path):
+    return path.read_text().count("\n") if path.exists() else 0
+
+
+def test_the_default_matrix_and_its_lines(tmp_path):
+    done = run("bench", EXAMPLES, "-o", path := tmp_path / "r.jsonl")
+    lines = lines_of(path)
+    assert done.returncode == 0 and "virtual best" in done.stdout and len(lines) == 3 * 8
+    for line in lines:
+        assert line["format_version"] == 1 and line["status"] in ("unique", "multiple") and line["cause"] is None
+        assert (
+            min(line[key] for key in ("variables", "constraints", "encode_seconds", "solve_seconds", "cpu_seconds")) > 0
+        )
+        assert line["seconds"] == pytest.approx(line["encode_seconds"] + line["solve_seconds"], abs=1e-5)
+        assert line["peak_mb"] > 5 and "python-sat" in line["versions"]["solver"] and line["machine"]["cpus"]
+        assert (line["conflicts"] is None) == (line["backend"] == "kissat404")
+
+
+def test_impossible_combinations_get_one_notice(tmp_path):
+    matrix = [
+        "--backend",
+        "dfs",
+        "--backend",
+        "z3",
+        "--encoding",
+        "cover",
+        "--encoding",
+        "placement",
+        "--encoding",
+        "reach",
+    ]
+    done = run("bench", SMALL, "-o", tmp_path / "r", *matrix, "--repeat", 2)
+    assert done.stderr == "note: skipping impossible combinations: dfs/placement, dfs/reach\n"
+    assert sorted(line["seed"] for line in lines_of(tmp_path / "r")) == [0] * 4 + [1] * 4
+
+
+def test_two_backends_or_encoders_may_not_share_a_name(tmp_path):
+    twin = Faulty("repeats")
+    twin.name = "glucose4"
+    for options in ({"backends": ["glucose", twin]}, {"encodings": ["cover", replace(area.ENCODER, name="cover")]}):
+        with pytest.raises(s.UsageError, match="two different"):
+            s.run_bench(EASY, tmp_path / "r", **options)
+    s.run_bench(EASY, tmp_path / "r", backends=["glucose", "glucose4"])
+    assert whole_lines(tmp_path / "r") == 1
+
+
+@pytest.mark.parametrize(("backend", "encodings"), [("glucose", []), ("auto", []), ("auto", ["cover"])])
+def test_a_seed_changes_the_search_and_repeats_it(backend, encodings, tmp_path):
+    puzzles = list(s.generate(18, 18, family="equal-area", seed=1))
+    for name in "ab":
+        s.run_bench(puzzles, tmp_path / name, backends=[backend], encodings=encodings, repeat=4)
+    first, again = ([(line["solution"], line["decisions"]) for line in lines_of(tmp_path / name)] for name in "ab")
+    assert first == again and len(set(first)) > 2
+
+
+def test_a_hang_a_crash_and_a_memory_hog_each_cost_one_run(tmp_path):
+    backends = [Faulty("hangs"), Faulty("aborts"), Faulty("eats_memory"), "glucose"]
+    report = s.run_bench(EASY, tmp_path / "r", backends=backends, timeout=4, memory=150, jobs=2)
+    lines = {line["backend"]: line for line in lines_of(tmp_path / "r")}
+    causes = {"hangs": "timeout", "aborts": "crash", "eats_memory": "memory", "glucose4": None}
+    assert {name: line["cause"] for name, line in lines.items()} == causes
+    assert lines["eats_memory"]["peak_mb"] > 150 and lines["hangs"]["variables"] > 0
+    best = report.rows[-1]
+    assert (best.configuration, best.solved, report.disagreements) == ("virtual best", 1, [])
+    assert [row.par2 for row in report.rows[1:4]] == [8] * 3
+    assert [sum(row[column] for row in report.rows) for column in (4, 5, 6)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("mischief", "why"), [("says_unsat", "says unsolvable"), ("gives_nonsense", "breaks the rules")]
+)
+def test_a_disagreement_is_loud(mischief, why, tmp_path):
+    s.run_bench(EASY, tmp_path / "r", backends=[Faulty(mischief), "glucose"])
+    done = run("report", tmp_path / "r")
+    assert done.returncode == 1 and "DISAGREEMENT" in done.stderr and why in done.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_kill_and_resume(stop, tmp_path):
+    arguments = ["bench", str(EXAMPLES), "-o", str(path := tmp_path / "r"), "--repeat", "25", "--jobs", "2"]
+    process = subprocess.Popen([*COMMAND, *arguments])
+    wait_for(lambda: whole_lines(path) > 20)
+    family = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(stop)
+    process.wait()
+    wait_for(lambda: all(map(is_gone, family)))
+    before = path.read_text()
+    assert whole_lines(path) < 600
+    path.write_text(before + before[:90])
+    assert run("report", path).returncode == run(*arguments).returncode == 0
+    keys = [(line["instance"], line["backend"], line["encoding"], line["seed"]) for line in lines_of(path)]
+    assert path.read_text().startswith(before) and len(keys) == len(set(keys)) == 600
+
+
+def test_other_limits_and_changed_instances_are_not_done(tmp_path):
+    def bench(puzzles, **limits):
+        report = s.run_bench(puzzles, tmp_path / "r", backends=["dfs"], **limits)
+        return whole_lines(tmp_path / "r"), len(report.warnings)
+
+    assert bench(EASY) == bench(EASY, timeout=60.0) == (1, 0)
+    assert bench(EASY, timeout=5) == (2, 1)
+    assert bench(EASY, memory=500) == (3, 1)
+    assert bench([renamed(s.parse("2 ."), EASY[0].name)]) == (4, 3)
+
+
+@pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 2}\n'])
+def test_another_file_is_left_alone(content, tmp_path):
+    (path := tmp_path / "r").write_text(content)
+    done = run("bench", SMALL, "-o", path)
+    assert done.returncode == 2 and "line 1" in done.stderr and path.read_text() == content
+
+
+def write_results(path, runs):
+    template = json.loads((TESTS / "frozen" / "results-1.jsonl").read_text().splitlines()[0])
+    lines = (
+        template
+        | {
+            "instance": name,
+            "hash": name,
+            "backend": backend,
+            "timeout": 10,
+            "seconds": seconds or 10,
+            "solution": None,
+        }
+        | ({"status": "multiple", "cause": None} if seconds else {"status": "unknown", "cause": "timeout"})
+        for name, backend, seconds in runs
+    )
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+
+
+def test_the_reports_arithmetic(tmp_path):
+    times = {"a": [1, 3, None], "b": [2, None, None]}
+    names = ["x/1", "x/2", "y/3"]
+    write_results(tmp_path / "r", [(name, who, t) for who in times for name, t in zip(names, times[who], strict=True)])
+    rows = [
+        (row.folder, row.configuration[0], row.solved, row.median, row.par2) for row in s.report(tmp_path / "r").rows
+    ]
+    assert rows[:6] == [
+        ("all", "a", 2, 2, 8),
+        ("all", "b", 1, 2, 14),
+        ("all", "v", 2, 2, 8),
+        ("x/", "a", 2, 2, 2),
+        ("x/", "b", 1, 2, 11),
+        ("x/", "v", 2, 2, 2),
+    ]
+
+
+def test_the_report_files(tmp_path, page):
+    hostile = "=<img src=x onerror=alert(1)>$\\frac$"
+    write_results(tmp_path / "r", [(f"{n}/p", who, n + t) for n in (1, 2) for t, who in enumerate(["b", hostile, "c"])])
+    done = run("report", "r", "--html", "r.html", "--csv", "r.csv", "--plots", "plots", cwd=tmp_path)
+    assert done.returncode == 0 and len(list((tmp_path / "plots").iterdir())) == 9
+    with open(tmp_path / "r.csv") as file:
+        assert list(csv.DictReader(file))[1]["configuration"].startswith(f"'{hostile}")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "r.html").as_uri())
+    assert len(requests) == 1 and page.locator("img").count() == 0 and page.locator("figure svg").count() == 3
+    table = page.locator("table").first
+    for _ in range(2):
+        table.get_by_text("PAR-2").click()
+    assert table.locator("td").first.inner_text().startswith("c /")
+
+
+def test_a_dask_cluster_that_loses_a_worker(tmp_path):
+    pytest.importorskip("distributed")
+    dask = shutil.which("dask", path=os.path.dirname(sys.executable))
+    # The workers start elsewhere and get no path to the puzzles.
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    processes = [subprocess.Popen([dask, "scheduler", *local, "--port", "0", "--scheduler-file", "s.json"], **quiet)]
+    try:
+        wait_for(lambda: (tmp_path / "s.json").exists() and (tmp_path / "s.json").read_text().endswith("}"))
+        address = json.loads((tmp_path / "s.json").read_text())["address"]
+        for _ in range(2):
+            processes.append(
+                subprocess.Popen([dask, "worker", address, *local, "--nthreads", "1", "--no-nanny"], **quiet)
+            )
+        endless = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
+        matrix = [
+            "examples",
+            endless,
+            "--backend",
+            "cadical",
+            "--encoding",
+            f"{PLUGINS}/my_plugins.py:CONFLICTS",
+            "--timeout",
+            "1",
+            "--repeat",
+            "6",
+        ]
+        path = tmp_path / "r"
+        bench = subprocess.Popen([*COMMAND, "bench", *matrix, "-o", path, "--scheduler", address], cwd=EXAMPLES.parent)
+        processes.append(bench)
+        wait_for(lambda: whole_lines(path) > 4)
+        solvers = wait_for(psutil.Process(processes[1].pid).children)
+        processes[1].kill()
+        assert whole_lines(path) < 24 and bench.wait(timeout=120) == 0
+        wait_for(lambda: all(map(is_gone, solvers)))
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+    lines = lines_of(path)
+    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 24
+    assert all(line["cause"] == ("timeout" if line["instance"] == endless else None) for line in lines)

@@ -1,0 +1,108 @@
+from collections import Counter
+from itertools import combinations
+
+import pytest
+from support import AMBIGUOUS, SMALL, brute_force, json_lines, random_puzzle, run
+
+import shikaku_sat as s
+from shikaku_sat.search.candidates import find_candidates
+
+
+def can_cover(cells, rectangles):
+    if not cells:
+        return True
+    return any(
+        can_cover(cells - chosen, [other for other in rectangles if other.isdisjoint(chosen)])
+        for chosen in rectangles
+        if min(cells) in chosen
+    )
+
+
+def test_explanations_are_true():
+    kinds = Counter()
+    for puzzle in (random_puzzle(seed, 7) for seed in range(900)):
+        solutions, told = brute_force(puzzle), s.explain(puzzle)
+        assert list(told.open_after.values()) == sorted(told.open_after.values(), reverse=True)
+        assert (told.grade is not None) == (len(solutions) == 1)
+        if len(solutions) == 1:
+            assert {frozenset(step.placed for step in told.steps if step.placed)} == solutions
+        elif solutions:
+            assert set(told.common) == frozenset.intersection(*solutions)
+            # Independent regions multiply.
+            product = 1
+            for cells in told.free_regions:
+                product *= len({frozenset(r for r in each if r[:2] in cells) for each in solutions})
+            assert product == len(solutions)
+        else:
+            kinds[told.conflict.kind] += 1
+            check_conflict(puzzle, told.conflict)
+    assert set(kinds) == {"sum", "no_room", "out_of_reach", "flow", "core"}
+
+
+def check_conflict(puzzle, conflict):
+    reach = {
+        clue: [set(r.cells()) for r in own] for clue, own in zip(puzzle.clues, find_candidates(puzzle), strict=True)
+    }
+    rectangles = [cells for own in reach.values() for cells in own]
+    involved = {*conflict.cells, *(clue[:2] for clue in conflict.clues)}
+    if conflict.kind == "core":
+        assert not can_cover(involved, rectangles)
+        assert all(can_cover(set(fewer), rectangles) for fewer in combinations(involved, len(involved) - 1))
+    elif conflict.kind == "flow" and " need" in conflict.sentence:
+        assert set(conflict.cells) == set().union(*(cells for clue in conflict.clues for cells in reach[clue]))
+        assert sum(min(map(len, reach[clue])) for clue in conflict.clues) > len(conflict.cells)
+    elif conflict.kind != "sum":
+        assert not can_cover(involved, rectangles)
+
+
+@pytest.mark.parametrize("size", [(3, 6), (5, 9), (10, 22), (9, 7), (30, 62)])
+def test_flow_refutes_bottlenecks(size):
+    told = s.explain(next(s.generate(*size, family="bottleneck", seed=0)))
+    assert told.status == "unsolvable" and told.conflict.kind != "sum"
+    if size[0] >= 10:
+        assert told.conflict.kind == told.steps[-1].rule == "flow" and "can reach only" in told.reason
+
+
+def test_following_hints_solves_the_puzzle():
+    (puzzle,) = s.generate(9, 11, difficulty="hard", seed=1)
+    drawn = []
+    while (hint := s.hint(puzzle, drawn)).step:
+        drawn.append(hint.step.placed or hint.leads_to)
+    assert s.check(puzzle, drawn) and "complete" in hint.reason
+
+
+def test_a_hint_points_out_a_wrong_rectangle():
+    puzzle = s.load(SMALL)[0]
+    assert s.hint(puzzle, [(0, 0, 1, 3), (1, 3, 2, 1)]).mistake == (1, 3, 2, 1)
+    assert "wrong area" in s.hint(puzzle, [(0, 1, 1, 2)]).reason
+    dominoes = next(s.generate(4, 4, family="dominoes"))
+    together = s.hint(dominoes, [(0, 1, 1, 2), (1, 0, 1, 2)])
+    assert together.mistake == (1, 0, 1, 2) and "together" in together.reason
+
+
+@pytest.mark.parametrize("form", ["grid", "box", "pzprv3"])
+def test_an_untouched_board_is_an_empty_answer(form):
+    puzzle = s.load(SMALL)[0]
+    assert s.hint(puzzle, s.convert(puzzle, form)) == s.hint(puzzle)
+
+
+def test_a_half_drawn_grid_is_a_partial_answer():
+    puzzle = s.parse("2 . 2\n2 . .")
+    drawing = "+---+---+---+\n| 2   . | 2 |\n+---+---+   +\n| 2   .   . |\n+---+---+---+\n"
+    assert s.hint(puzzle, drawing).step.placed in [(0, 2, 2, 1), (1, 0, 1, 2)]
+
+
+def test_the_command(tmp_path):
+    summary, full = run("explain", SMALL), run("explain", SMALL, "--steps")
+    assert "easy" in summary.stdout and summary.stdout.count("[cover]") == 3 and full.stdout.count("[cover]") == 9
+    assert "Region 1: 4 cells" in run("explain", AMBIGUOUS).stdout
+    impossible = run("explain", "-", stdin="3 . 1\n. 2 .\n")
+    assert impossible.returncode == 1 and "no room" in impossible.stdout and "┌" in impossible.stdout
+    (line,) = json_lines(run("explain", SMALL, "--json").stdout)
+    assert line["clues"] == 9 and line["open_after"] == dict.fromkeys(
+        ["cover", "room", "flow", "subset", "lookahead"], 0
+    )
+    (tmp_path / "a.json").write_text('[{"top": 1, "left": 3, "height": 2, "width": 1}]')
+    wrong = run("explain", SMALL, "--hint", "--answer", tmp_path / "a.json")
+    assert wrong.returncode == 1 and "rows 2-3, column 4 is wrong" in wrong.stdout
+    assert run("explain", SMALL, "--hint").stdout.count("\n") == 1

@@ -1,0 +1,138 @@
+"""Timeouts, crashes, memory and Ctrl-C."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from faulty import Faulty
+from support import COMMAND, SMALL, busy_descendants, is_gone, json_lines, run, wait_for
+
+import shikaku_sat as s
+
+EASY = s.load(SMALL)[0]
+# No solver refutes this in any time that matters; only `auto` sees why it has no solution.
+ENDLESS = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
+AVAILABLE = [backend["name"] for backend in s.list_backends()[1:] if backend["available"]]
+
+
+@pytest.mark.parametrize("backend", AVAILABLE)
+def test_a_timeout_holds_on_every_backend(backend):
+    result = s.solve(s.parse(ENDLESS), backend=backend, timeout=0.3)
+    assert (result.status, result.cause, result.complete) == ("unknown", "timeout", False)
+
+
+@pytest.mark.parametrize(("mischief", "cause"), [("hangs", "timeout"), ("aborts", "crash"), ("eats_memory", "memory")])
+@pytest.mark.parametrize(("after", "status"), [(0, "unknown"), (1, "solved")])
+def test_a_failing_solver_never_gives_a_verdict(mischief, cause, after, status):
+    result = s.solve(EASY, backend=Faulty(mischief, after), timeout=2 if cause == "timeout" else 60, memory=250)
+    assert (result.status, result.cause, len(result.solutions)) == (status, cause, after)
+    assert cause != "crash" or "assertion failed in the solver" in result.reason
+    assert s.solve(EASY, timeout=30).status == "unique"
+
+
+@pytest.mark.parametrize("mischief", ["gives_nonsense", "repeats"])
+def test_a_wrong_model_is_never_shown(mischief):
+    with pytest.raises(s.InternalError):
+        s.solve(EASY, backend=Faulty(mischief))
+
+
+def test_a_backend_that_alternates_two_solutions_is_caught():
+    with pytest.raises(s.InternalError, match="already excluded"):
+        s.solve(s.parse("2 .\n. 2"), backend=Faulty("alternates"), max_solutions=5)
+
+
+def test_a_backends_children_count_towards_the_memory_limit():
+    assert s.solve(EASY, backend=Faulty("starts_a_hungry_child"), timeout=30, memory=250).cause == "memory"
+
+
+def test_solving_leaves_the_callers_collector_alone(monkeypatch):
+    for switch in ("disable", "freeze", "set_threshold"):
+        monkeypatch.setattr(gc, switch, lambda *_: pytest.fail("the collector is the caller's"))
+    (puzzle,) = s.generate(24, 24, family="equal-area", area=12, seed=0)
+    assert {s.solve(puzzle, backend=backend).status for backend in ("auto", "glucose")} == {"multiple"}
+
+
+def test_the_iterator_is_lazy_and_says_when_it_was_cut_short():
+    dominoes = next(s.generate(20, 20, family="dominoes"))
+    for limit in (None, 60):
+        solutions = s.iter_solutions(dominoes, backend="glucose", timeout=limit)
+        assert next(solutions) != next(solutions)
+        solutions.close()
+    with pytest.raises(s.CutShortError, match="time limit"):
+        list(s.iter_solutions(dominoes, timeout=0.2))
+
+
+def test_threads_do_not_disturb_each_other():
+    jobs = [(backend, limit) for backend in ("auto", "z3", "cadical") for limit in (None, 60)] * 3
+    with ThreadPoolExecutor(4) as threads:
+        results = threads.map(lambda job: s.solve(EASY, backend=job[0], timeout=job[1]), jobs)
+    assert {result.status for result in results} == {"unique"}
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import shikaku_sat as s\nprint('start')\nprint(s.solve(s.parse('2 .'), timeout=30).status)\n"
+    )
+    assert subprocess.check_output([sys.executable, script], text=True) == "start\nunique\n"
+
+
+def test_the_command_goes_on_after_a_timeout():
+    done = run("solve", ENDLESS, SMALL, "--backend", "kissat", "--timeout", 1, "--json")
+    assert done.returncode == 3 and [line["status"] for line in json_lines(done.stdout)] == ["unknown", "unique"]
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def test_the_command_outlives_its_solver():
+    process = start("solve", ENDLESS, str(SMALL), "--backend", "cadical", "--json")
+    busy_descendants(process.pid)[0].send_signal(signal.SIGSEGV)
+    output, errors = process.communicate()
+    assert [(line["status"], line["cause"]) for line in json_lines(output)] == [("unknown", "crash"), ("unique", None)]
+    assert process.returncode == 3 and "Segmentation fault" in errors
+
+
+@pytest.mark.parametrize(
+    ("how", "stop", "code"),
+    [
+        *((["--backend", name], signal.SIGINT, 130) for name in ("cadical103", "glucose", "kissat", "z3", "dfs")),
+        (["--solver-command", f"{sys.executable} -c 'while True: pass' {{}}"], signal.SIGINT, 130),
+        (["--backend", "cadical"], signal.SIGTERM, 143),
+        (["--solver-command", f"{sys.executable} -c 'while True: pass' {{}}"], signal.SIGKILL, -9),
+    ],
+)
+def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
+    process = start("solve", ENDLESS, *how, env=os.environ | {"TMPDIR": str(tmp_path)})
+    family = busy_descendants(process.pid)
+    process.send_signal(stop)
+    assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == code
+    wait_for(lambda: all(map(is_gone, family)))
+    assert stop == signal.SIGKILL or not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("backend", ["cadical103", "glucose", "z3"])
+def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
+    script = (
+        "import shikaku_sat as s, sys, os, signal, time\n"
+        f"try: s.solve(s.parse(sys.argv[1]), backend={backend!r})\n"
+        "except KeyboardInterrupt: print('first')\n"
+        "try: os.kill(os.getpid(), signal.SIGINT); time.sleep(20)\n"
+        "except KeyboardInterrupt: print('second')\n"
+    )
+    process = subprocess.Popen([sys.executable, "-c", script, ENDLESS], stdout=subprocess.PIPE, text=True)
+    wait_for(lambda: psutil.Process(process.pid).cpu_times().user > 2)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=30)[0] == "first\nsecond\n"
+
+
+def test_a_memory_limit_is_not_used_up_by_earlier_jobs():
+    assert s.solve(EASY, backend=Faulty("hoards_and_repeats"), max_solutions=1, timeout=60).status == "solved"
+    assert s.solve(EASY, memory=100).status == "unique"

@@ -1,0 +1,59 @@
+from itertools import product
+
+from support import as_sets, brute_force, left_by, random_puzzle, varied_puzzles
+
+import shikaku_sat as s
+from shikaku_sat import Rectangle
+from shikaku_sat.puzzle.candidates import reached_cells
+from shikaku_sat.search.candidates import candidate_table, find_candidates
+from shikaku_sat.search.depth_first import DepthFirst
+from shikaku_sat.search.presolve import presolve, split
+
+
+def test_candidates_match_their_definition():
+    for puzzle in (random_puzzle(seed, 7) for seed in range(150)):
+        blocked = {clue[:2] for clue in puzzle.clues} | puzzle.holes
+        every = [
+            Rectangle(top, left, height, width)
+            for top, left in product(range(puzzle.rows), range(puzzle.cols))
+            for height, width in product(range(1, puzzle.rows - top + 1), range(1, puzzle.cols - left + 1))
+        ]
+        for clue, found in zip(puzzle.clues, find_candidates(puzzle), strict=True):
+            wanted = [r for r in every if clue.area in (None, r.area) and blocked & set(r.cells()) == {clue[:2]}]
+            assert sorted(found) == wanted
+
+
+def test_the_presolve_equals_the_ladders_room_rules():
+    large = [
+        *s.generate(24, 230, family="mixed", max_area=40, seed=2),
+        *s.generate(40, 31, family="mixed", max_area=90, seed=2),
+    ]
+    for puzzle in [*varied_puzzles(), *large]:
+        presolved = presolve(puzzle)
+        assert (presolved and list(map(set, presolved.candidates()))) == left_by(puzzle, "room"), s.convert(puzzle)
+
+
+def test_regions_share_no_cell_and_own_their_coordinates():
+    (puzzle,) = s.generate(40, 53, family="mixed", seed=3)
+    regions, taken = presolve(puzzle).regions, set()
+    assert len(regions) > 3
+    for region in regions:
+        on_board = region.candidates_on_board()
+        cells = reached_cells(rectangle for own in on_board.values() for rectangle in own)
+        assert taken.isdisjoint(cells) and len(cells) == len(region.cells)
+        taken |= cells
+        assert [region.from_board(own) for own in on_board.values()] == region.candidates
+        assert [part.indices for part in split(puzzle, on_board)] == [region.indices]
+        assert all(
+            set(own) <= set(all_) for own, all_ in zip(region.candidates, find_candidates(region.puzzle), strict=True)
+        )
+
+
+def test_the_search_lists_every_tiling_however_often_it_is_paused():
+    for puzzle in varied_puzzles():
+        if puzzle.rows * puzzle.cols <= 48 and presolve(puzzle):
+            search, found = DepthFirst(candidate_table(puzzle)), []
+            while not search.is_exhausted:
+                if (tiling := search.next_tiling(1)) is not None:
+                    found.append(tiling)
+            assert as_sets(found) == brute_force(puzzle), s.convert(puzzle)
