@@ -81,7 +81,11 @@ def _show(result: Explanation, *, every_step: bool, brief: bool) -> None:
 
 def _show_marked(result: Explanation) -> None:
     puzzle, conflict = result.puzzle, result.conflict
-    if conflict and (conflict.clues or conflict.cells):
+    if conflict and conflict.weights:
+        width = max(len(f"{weight:+}") for row in conflict.weights for weight in row)
+        for row in conflict.weights:
+            say(" ".join((f"{weight:+}" if weight else ".").rjust(width) for weight in row))
+    elif conflict and (conflict.clues or conflict.cells):
         show_board(puzzle, None, {*conflict.cells, *(clue[:2] for clue in conflict.clues)})
         if conflict.clues:
             say(f"Clues involved: {'; '.join(map(name_clue, conflict.clues))}.")

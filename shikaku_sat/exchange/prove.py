@@ -154,17 +154,12 @@ def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Prog
 
 
 def _by_weights(puzzle: Puzzle) -> Generator[_Progress, None, None]:
-    # Weights refute at once some puzzles that no search does, so they are tried before it.
-    found = Certificate(puzzle=puzzle, status=Status.UNSOLVABLE, method=WEIGHTS)
-    solution, weights = None, find_weights(puzzle, None)
-    if weights is None:
-        found = _verdict(puzzle, WEIGHTS)
-        yield _Progress(found, {})
-        if found.status is Status.MULTIPLE:
-            return
-        if found.solutions:
-            solution = found.solutions[0]
-            weights = find_weights(puzzle, solution)
+    found = _verdict(puzzle, WEIGHTS)
+    yield _Progress(found, {})
+    if found.status is Status.MULTIPLE:
+        return
+    solution = found.solutions[0] if found.solutions else None
+    weights = find_weights(puzzle, solution)
     if weights is None:
         raise CutShortError("no weights were found; none exist if fractions of rectangles can cheat", Cause.METHOD)
     if fault := fault_in_weights(puzzle.clues, puzzle.holes, weights, solution):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.explaining.conflicts import FEW_CLUES, core_conflict, weights_conflict
 from shikaku_sat.explaining.ladder import LEVELS, Grade, Ladder
-from shikaku_sat.explaining.minimal_conflict import minimal_conflict
 from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.explaining.steps import Step, solving_path
 from shikaku_sat.explaining.variation import find_variation
@@ -29,8 +29,8 @@ from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_con
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
 
-# A counting argument over more clues than this has no core that a solver would find in good time.
-_CORE_UP_TO_CLUES = 12
+# Up to this many cells summed over the candidates, looking for weights takes under half a second.
+_WEIGHTS_UP_TO_TERMS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ def _ever_fuller(puzzle: Puzzle) -> Generator[Explanation, None, None]:
     candidates = find_candidates(puzzle)
     known = replace(known, candidates=sum(map(len, candidates)))
     if not result.solutions:
-        yield _with_conflict(known, candidates)
+        yield _with_conflict(known, candidates, "refuted_by_weights" in result.stats)
         return
     solution = result.solutions[0]
     in_use = set(solution)
@@ -105,14 +105,16 @@ def _ever_fuller(puzzle: Puzzle) -> Generator[Explanation, None, None]:
             f"the others are free in {plural(len(free), 'region')}",
         )
         yield known
-    ladder, unique = Ladder(puzzle, candidates, in_use), result.status is Status.UNIQUE
+    unique = result.status is Status.UNIQUE
+    ladder = Ladder(puzzle, candidates, in_use, graded=unique)
     steps = list(solving_path(ladder, solution if unique else None))
     yield replace(known, steps=steps, open_after=ladder.open_after, grade=ladder.grade() if unique else None)
 
 
-def _with_conflict(known: Explanation, candidates: Candidates) -> Explanation:
-    puzzle, ladder, steps = known.puzzle, Ladder(known.puzzle, candidates), []
-    conflict = simple_conflict(puzzle)
+def _with_conflict(known: Explanation, candidates: Candidates, has_weights: bool) -> Explanation:
+    puzzle, ladder = known.puzzle, Ladder(known.puzzle, candidates, graded=False)
+    steps: list[Step] = []
+    after_steps = None
     try:
         for step in solving_path(ladder, None):
             steps.append(step)
@@ -121,11 +123,23 @@ def _with_conflict(known: Explanation, candidates: Candidates) -> Explanation:
         if isinstance(why, Imbalance):
             found = imbalance_conflict(puzzle, why)
             steps.append(Step(rule=ladder.level, text=f"But {found.sentence}.", clues=found.clues, cells=found.cells))
-            if not conflict and len(found.clues) > _CORE_UP_TO_CLUES:
-                conflict = replace(found, sentence=f"after the forced steps, {found.sentence}")
+            # A counting argument over many clues has no core that a solver would find in good time.
+            if len(found.clues) > FEW_CLUES:
+                after_steps = replace(found, sentence=f"after the forced steps, {found.sentence}")
         else:
             cell, text = divmod(why, puzzle.cols), f"But nothing can cover {ladder.state.cell_name(why)}."
             steps.append(Step(rule=ladder.level, text=text, cells=(cell,)))
-    conflict = conflict or minimal_conflict(puzzle, candidates)
+    conflict = simple_conflict(puzzle) or after_steps or _solvers_conflict(puzzle, candidates, has_weights)
     open_after = {level: ladder.open_after.get(level, 0) for level in LEVELS}
     return replace(known, steps=steps, open_after=open_after, conflict=conflict, reason=conflict.sentence)
+
+
+def _solvers_conflict(puzzle: Puzzle, candidates: Candidates, has_weights: bool) -> Conflict:
+    """A few clues say most. Weights say more than a great many do."""
+    if has_weights and (weights := weights_conflict(puzzle)):
+        return weights
+    core = core_conflict(puzzle, candidates)
+    terms = sum(rectangle.area for own in candidates for rectangle in own)
+    if len(core.clues) + len(core.cells) > FEW_CLUES and terms <= _WEIGHTS_UP_TO_TERMS:
+        return weights_conflict(puzzle) or core
+    return core

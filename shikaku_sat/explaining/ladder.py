@@ -15,6 +15,8 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.search.candidates import find_candidates
 
 LEVELS = (Cover.name, Room.name, Flow.name, Subset.name, Lookahead.name)
+# In cells visited; about a second. No published puzzle that we have needs a hundredth of it.
+_BUDGET = 2_000_000
 
 
 class Grade(StrEnum):
@@ -25,12 +27,20 @@ class Grade(StrEnum):
 
 
 class Ladder:
-    def __init__(self, puzzle: Puzzle, candidates: Candidates, known_good: Collection[Rectangle] = ()) -> None:
-        """`known_good` are rectangles that some solution uses; knowing them only saves time."""
+    def __init__(
+        self, puzzle: Puzzle, candidates: Candidates, known_good: Collection[Rectangle] = (), *, graded: bool = True
+    ) -> None:
+        """`known_good` are rectangles that some solution uses; knowing them only saves time.
+
+        The rules that no grade depends on stop when they have used up their budget: `lookahead`, and unless the
+        puzzle is to be `graded`, `flow` and `subset` too.
+        """
         self.state = state = State(puzzle, candidates)
         easier: list[Rule] = [Cover(state), Room(state), Flow(state), Subset(state)]
         good = {index for index, rectangle in enumerate(state.rectangles) if rectangle in known_good}
         self.rules = [*easier, Lookahead(state, easier, good)]
+        self._budgeted = {Lookahead.name} if graded else {Flow.name, Subset.name, Lookahead.name}
+        self._work_left = _BUDGET
         # The rule at work, which is the one to credit with a contradiction.
         self.level = LEVELS[0]
         self.uses: Counter[str] = Counter()
@@ -45,7 +55,7 @@ class Ladder:
         while True:
             for rule in self.rules[: LEVELS.index(up_to) + 1]:
                 self.level = rule.name
-                if deduction := rule.find():
+                if deduction := self._ask(rule):
                     break
                 if rule.name not in self.open_after:
                     self.open_after[rule.name] = self.state.open_count()
@@ -54,6 +64,17 @@ class Ladder:
             self.uses[rule.name] += 1
             yield rule.name, deduction
             self.state.apply(deduction)
+
+    def _ask(self, rule: Rule) -> Deduction | None:
+        if rule.name not in self._budgeted:
+            return rule.find()
+        if self._work_left <= 0:
+            return None
+        before = self.state.work
+        self.state.work_limit = before + self._work_left
+        deduction = rule.find()
+        self._work_left -= self.state.work - before
+        return deduction
 
     def run(self, up_to: str = LEVELS[-1]) -> None:
         for _ in self.steps(up_to):

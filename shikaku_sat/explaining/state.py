@@ -34,7 +34,7 @@ class ContradictionError(Exception):
 
 class State:
     def __init__(self, puzzle: Puzzle, candidates: Candidates) -> None:
-        self.puzzle = puzzle
+        self.puzzle, self.candidates = puzzle, candidates
         cols = puzzle.cols
         self.rectangles = [rectangle for own in candidates for rectangle in own]
         check_formula_size(4 * sum(rectangle.area for rectangle in self.rectangles))
@@ -48,6 +48,8 @@ class State:
         self.options = [self.covering[row * cols + col] for row, col, _ in puzzle.clues]
         self.placed: dict[int, int] = {}
         self.trail: list[int] = []
+        # Cells visited so far, and the count at which a long search for one step should give up.
+        self.work = self.work_limit = 0
         self._clue_agendas: list[Agenda] = []
         self._cell_agendas: list[Agenda] = []
 
@@ -66,6 +68,7 @@ class State:
         cells: Agenda = {}
         for candidate in sorted(candidates):
             self.trail.append(candidate)
+            self.work += len(self.cells_of[candidate])
             clues[self.clue_of[candidate]] = None
             for cell in self.cells_of[candidate]:
                 self.covering[cell].remove(candidate)

@@ -9,7 +9,7 @@ from shikaku_sat.runtime.plugins import is_reference
 
 def _not_code(name: str) -> str:
     if is_reference(name):
-        raise ValueError("a request may name only what is installed, not module:NAME or file.py:NAME")
+        raise ValueError("unknown backend or encoding; a request may name only what is installed, not code to load")
     return name
 
 

@@ -26,7 +26,7 @@ _GLUCOSE = make_plan("glucose", "reach")
 AUTO_ENGINE = AutoEngine(
     {"backend": AUTO, "encoding": AUTO, "cardinality": None, "presolve": True},
     _CADICAL.backend,
-    (Backtracking(), ByFlow(), Learning(_CADICAL), Guessing(_GLUCOSE), ByWeights()),
+    (Backtracking(), ByFlow(), Guessing(_GLUCOSE), Learning(_CADICAL), ByWeights()),
 )
 
 

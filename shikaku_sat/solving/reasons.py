@@ -12,7 +12,7 @@ from shikaku_sat.search.flow import Imbalance, Sharing, demands_on
 
 @dataclass(frozen=True)
 class Conflict:
-    """Why there is no solution. `kind` is `sum`, `no_room`, `out_of_reach`, `flow`, `weights` or `core`."""
+    """Why there is no solution. docs/deduction.md lists the kinds."""
 
     kind: str
     sentence: str

@@ -36,6 +36,7 @@ class Flow:
             if clue not in demands:
                 cells, areas = state.reach(clue), [len(state.cells_of[each]) for each in state.options[clue]]
                 demands[clue] = Demand(cells, min(areas), max(areas))
+                state.work += sum(areas)
                 queue += {state.clue_of[each] for each in state.on_any(cells - seen_cells)}
                 seen_cells |= cells
         return demands

@@ -4,8 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from shikaku_sat.explaining.state import ContradictionError, Deduction, State
-from shikaku_sat.puzzle.model import name_rectangle, plural
+from shikaku_sat.puzzle.model import Rectangle, name_rectangle, plural
 from shikaku_sat.search.flow import Imbalance
+from shikaku_sat.search.probe import Probe
+from shikaku_sat.search.table import table_of
 
 
 class Rule(Protocol):
@@ -26,17 +28,32 @@ class Lookahead:
         self.tiers = [easier[:2], easier]
         self.untried: list[list[int]] = [[], []]
         self.filled_at = [-1, -1]
+        self.probe: Probe | None = None
+        # How many of the state's removals the probe has been told of.
+        self.probed_at = 0
 
     def find(self) -> Deduction | None:
         state = self.state
         for tier, rules in enumerate(self.tiers):
             untried = self.untried[tier]
-            while untried or self._refill(tier):
+            while state.work < state.work_limit and (untried or self._refill(tier)):
                 candidate = untried.pop()
                 own = state.options[state.clue_of[candidate]]
-                if candidate in own and len(own) > 1 and (deduction := self._try(candidate, rules)):
+                if candidate not in own or len(own) == 1 or (tier == 0 and not self._fails_in_the_core(candidate)):
+                    continue
+                if deduction := self._try(candidate, rules):
                     return deduction
         return None
+
+    def _fails_in_the_core(self, candidate: int) -> bool:
+        """The core has the first tier's rules, and spares us the many trials that would show nothing."""
+        state, puzzle = self.state, self.state.puzzle
+        if self.probe is None:
+            self.probe = Probe(table_of(puzzle.clues, state.candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols)))
+        for removed in state.trail[self.probed_at :]:
+            self.probe.drop(state.clue_of[removed], removed)
+        self.probed_at = len(state.trail)
+        return self.probe.fails(state.clue_of[candidate], candidate)
 
     def _refill(self, tier: int) -> bool:
         """Every candidate gets another trial if anything has changed since the last round began."""

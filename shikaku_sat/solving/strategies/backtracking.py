@@ -9,12 +9,12 @@ class Backtracking(Strategy):
     def moves(self, contest: Contest) -> Moves:
         table = contest.region.table
         search, is_stuck = DepthFirst(table), True
-        share = thresholds.BACKTRACKING_FIRST_SHARE
+        share = thresholds.BACKTRACKING_HEAD_START
         while True:
             if is_stuck and contest.known:
                 # Another strategy has found a way through. Follow it, and look around where it ends.
                 search, is_stuck = DepthFirst(table, next(iter(contest.known))), False
-                share = thresholds.BACKTRACKING_FIRST_SHARE
+                share = thresholds.BACKTRACKING_HEAD_START
             before = search.board.work
             # The budget is for each tiling, so a search that keeps finding them keeps its turn.
             tiling = search.next_tiling(int(share * contest.budget * thresholds.BACKTRACKING_WORK_PER_TICK))

@@ -5,7 +5,9 @@ says that there is no tiling, so a guess cannot change the verdict.
 """
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import count
+from typing import NamedTuple
 
 from shikaku_sat.backends.base import Attempt
 from shikaku_sat.encoders.projections import Choices
@@ -13,7 +15,7 @@ from shikaku_sat.search.beliefs import Beliefs
 from shikaku_sat.solving.blocking import LoadedFormula
 from shikaku_sat.solving.strategies import thresholds
 from shikaku_sat.solving.strategies.learning import WithPlan
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal
+from shikaku_sat.solving.strategies.turns import Contest, Moves, Savings, Signal
 
 # For each clue, its candidates' likelihoods as shares of the greatest.
 Guess = list[list[float]]
@@ -21,54 +23,69 @@ Guess = list[list[float]]
 
 class Guessing(WithPlan):
     def moves(self, contest: Contest) -> Moves:
-        if contest.known:
+        region = contest.region
+        least = max(thresholds.LOOSE_FROM_CANDIDATES, thresholds.LOOSE_CANDIDATES_PER_CLUE * len(region.indices))
+        if region.size() >= least:
+            savings = Savings(contest, thresholds.LOOSE_GUESSING_SHARE, thresholds.LOOSE_GUESSING_HEAD_START)
+        else:
+            savings = Savings(contest, thresholds.GUESSING_SHARE)
+        if not (yield from savings.wait_for(contest.load_ticks)):
             return
-        loaded = contest.formula(self.plan)
-        # One guess can be unlucky for a very long time, so each gets a budget; what was learnt stays.
-        conflicts, credit = thresholds.FIRST_CONFLICTS_PER_GUESS, 0.0
-        for guess, ticks in _guesses(contest):
-            attempt = _try_guess(loaded, guess, conflicts)
-            if attempt.model is not None:
-                yield loaded.decode(attempt.model)
-                return
-            if attempt.core == []:
-                yield Signal.NO_MORE
-            credit -= ticks + conflicts * thresholds.TICKS_PER_CONFLICT
-            conflicts += conflicts // 5 + 1
-            while (credit := credit + thresholds.GUESSING_SHARE * contest.budget) < 0:
-                yield Signal.TURN_OVER
-                if contest.known:
+        savings.ticks -= contest.load_ticks
+        with closing(contest.load(self.plan)) as loaded:
+            for step in _steps(contest, loaded):
+                if step.attempt.model is not None:
+                    yield loaded.decode(step.attempt.model)
+                elif step.attempt.core == []:
+                    yield Signal.NO_MORE
+                savings.ticks -= step.ticks
+                if not (yield from savings.wait_for(0)):
                     return
 
 
-def _guesses(contest: Contest) -> Iterator[tuple[Guess, float]]:
-    """Ever bolder, then afresh and slower. Each comes with the ticks that it took."""
-    region = contest.region
+class _Step(NamedTuple):
+    """A short piece of work, after which the turn may pass."""
+
+    ticks: float
+    attempt: Attempt = Attempt()
+
+
+def _steps(contest: Contest, loaded: LoadedFormula) -> Iterator[_Step]:
+    """Ever bolder guesses, then afresh and slower. One can be unlucky for very long, so each gets a budget."""
+    region, conflicts = contest.region, thresholds.FIRST_CONFLICTS_PER_GUESS
+    attempt = loaded.attempt((), thresholds.CONFLICTS_BEFORE_GUESSING)
+    yield _Step(loaded.counted["conflicts"] * contest.ticks_per_conflict, attempt)
     beliefs = Beliefs(region.table, region.cells)
     for restart in count(1):
         beliefs.restart(restart + contest.seed)
         trust = thresholds.FIRST_TRUST
         for goal in thresholds.TRUST_AT_GUESSES:
-            rounds = 0
             while trust < goal:
                 trust += thresholds.TRUST_PER_ROUND / restart
                 beliefs.run_round(trust)
-                rounds += 1
-            contest.stats.add(belief_rounds=rounds)
-            yield beliefs.shares(), rounds * region.size() * thresholds.BELIEF_TICKS_PER_CANDIDATE
+                contest.stats.add(belief_rounds=1)
+                yield _Step(thresholds.BELIEF_TICKS_PER_CANDIDATE * region.size())
+            yield from _try_guess(loaded, beliefs.shares(), conflicts, contest.ticks_per_conflict)
+            conflicts += conflicts // 5 + 1
 
 
-def _try_guess(loaded: LoadedFormula, guess: Guess, conflicts: int) -> Attempt:
+def _try_guess(loaded: LoadedFormula, guess: Guess, conflicts: int, ticks_per_conflict: float) -> Iterator[_Step]:
     rung_of = _assume(loaded, guess)
-    made, last_conflict = list(rung_of), loaded.counted["conflicts"] + conflicts
-    while (attempt := loaded.attempt(list(rung_of), last_conflict - loaded.counted["conflicts"])).core:
+    assumptions = list(rung_of)
+    while conflicts > 0:
+        before = loaded.counted["conflicts"]
+        attempt = loaded.attempt(list(rung_of), conflicts)
+        used = loaded.counted["conflicts"] - before
+        conflicts -= used
+        yield _Step(used * ticks_per_conflict + len(rung_of) * thresholds.TICKS_PER_ASSUMPTION, attempt)
+        if not attempt.core:
+            break
         boldest = max(rung_of[assumption] for assumption in attempt.core)
         for assumption in set(attempt.core):
             if rung_of[assumption] == boldest:
                 del rung_of[assumption]
-    if attempt.model is None:
-        loaded.session.add_clauses([(-assumption,) for assumption in made])
-    return attempt
+    # The guess's clauses go, and what was learnt without them stays.
+    loaded.session.add_clauses([(-assumption,) for assumption in assumptions])
 
 
 def _assume(loaded: LoadedFormula, guess: Guess) -> dict[int, float]:

@@ -1,11 +1,12 @@
 """Clause learning on a region's formula."""
 
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.blocking import by_blocking
 from shikaku_sat.solving.plan import Plan
-from shikaku_sat.solving.strategies import thresholds
 from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal, Strategy
 
 
@@ -32,19 +33,16 @@ class Learning(WithPlan):
     """A solver with budgets, which keeps what it has learnt from turn to turn."""
 
     def moves(self, contest: Contest) -> Moves:
-        loaded = contest.formula(self.plan)
-        while True:
-            for tiling in contest.known:
-                if tiling not in loaded.blocked:
+        with closing(contest.load(self.plan)) as loaded:
+            while True:
+                for tiling in islice(contest.known, len(loaded.blocked), None):
                     loaded.block(tiling)
-            attempt = loaded.attempt((), conflicts_for(thresholds.LEARNING_SHARE * contest.budget))
-            if attempt.model is None:
-                yield Signal.TURN_OVER if attempt.core is None else Signal.NO_MORE
-            else:
+                attempt = loaded.attempt((), int(contest.budget / contest.ticks_per_conflict))
+                if attempt.model is None:
+                    yield Signal.TURN_OVER if attempt.core is None else Signal.NO_MORE
+                    continue
                 tiling = loaded.decode(attempt.model)
                 yield tiling
-                loaded.block(tiling)
-
-
-def conflicts_for(ticks: float) -> int:
-    return int(ticks / thresholds.TICKS_PER_CONFLICT) + 1
+                if tiling not in contest.known:
+                    # It is no longer remembered, so this strategy is on its own.
+                    loaded.block(tiling)

@@ -1,10 +1,12 @@
 """Counting and colouring arguments, which take clause learning exponential time. They can only refute."""
 
 from shikaku_sat.backends import highs
+from shikaku_sat.formula.model import MAX_FORMULA_SIZE
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.flow import Sharing, demands_on
 from shikaku_sat.solving.strategies import thresholds
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal, Strategy
+from shikaku_sat.solving.strategies.turns import Contest, Moves, Savings, Signal, Strategy
+from shikaku_sat.solving.weights import refuting_weights
 
 
 class ByFlow(Strategy):
@@ -26,26 +28,24 @@ class ByWeights(Strategy):
     """Not even fractions of rectangles can fill the region, and integer weights confirm it."""
 
     def moves(self, contest: Contest) -> Moves:
-        from shikaku_sat.solving.weights import refuting_weights
-
-        region = contest.region
-        terms = sum(height * width for own in region.candidates for _, _, height, width in own)
-        expected = thresholds.WEIGHTS_IMPORT_TICKS + thresholds.WEIGHTS_TICKS_PER_TERM * terms
-        while not contest.known:
-            ticks = thresholds.WEIGHTS_SHARE * contest.budget
-            if ticks >= expected:
-                contest.stats.add(relaxations=1)
-                rows, cols = region.table.rows, region.table.cols
-                try:
-                    # HiGHS can be stopped only by the clock. That cannot change which tilings are found.
-                    weights = refuting_weights(region.cells, region.candidates, rows * cols, cols, ticks / 1e6)
-                except highs.OutOfTimeError:
-                    pass
-                else:
-                    if weights is not None:
-                        yield Signal.NO_MORE
-                    return
-            yield Signal.TURN_OVER
+        region, savings = contest.region, Savings(contest, thresholds.WEIGHTS_SHARE)
+        if not (yield from savings.wait_for(thresholds.WEIGHTS_IMPORT_TICKS)):
+            return
+        terms = sum(rectangle.area for own in region.candidates for rectangle in own)
+        needed: float = thresholds.WEIGHTS_IMPORT_TICKS + thresholds.WEIGHTS_TICKS_PER_TERM * terms
+        while terms <= MAX_FORMULA_SIZE and (yield from savings.wait_for(needed)):
+            contest.stats.add(relaxations=1)
+            rows, cols = region.table.rows, region.table.cols
+            # HiGHS can be stopped only by the clock. That cannot change which tilings are found.
+            allowed = thresholds.WEIGHTS_OVERDRAFT * savings.ticks
+            try:
+                if refuting_weights(region.cells, region.candidates, rows * cols, cols, allowed / 1e6) is not None:
+                    contest.stats.add(refuted_by_weights=1)
+                    yield Signal.NO_MORE
+                return
+            except highs.OutOfTimeError:
+                savings.ticks -= allowed
+                needed = allowed
 
     def load(self) -> None:
         highs.load()

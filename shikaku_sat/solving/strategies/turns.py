@@ -38,14 +38,37 @@ class Contest:
     known: dict[Tiling, None] = field(default_factory=dict)
     # This round's budget in ticks, of which each strategy takes its share.
     budget: float = 0.0
-    # By backend. Strategies that use the same one share a solver, and what it has learnt.
-    formulas: dict[str, LoadedFormula] = field(default_factory=dict)
 
-    def formula(self, plan: Plan) -> LoadedFormula:
-        if plan.backend.name not in self.formulas:
-            puzzle, candidates = self.region.puzzle, self.region.candidates
-            self.formulas[plan.backend.name] = LoadedFormula(puzzle, candidates, plan.seeded(self.seed), self.stats)
-        return self.formulas[plan.backend.name]
+    @property
+    def variables(self) -> int:
+        """Of the region's `reach` formula."""
+        return self.region.reach + self.region.size()
+
+    @property
+    def load_ticks(self) -> float:
+        return max(thresholds.LEAST_LOAD_TICKS, thresholds.LOAD_TICKS_PER_VARIABLE * self.variables)
+
+    @property
+    def ticks_per_conflict(self) -> float:
+        return thresholds.TICKS_PER_CONFLICT + thresholds.CONFLICT_TICKS_PER_VARIABLE * self.variables
+
+    def load(self, plan: Plan) -> LoadedFormula:
+        return LoadedFormula(self.region.puzzle, self.region.candidates, plan.seeded(self.seed), self.stats)
+
+
+class Savings:
+    """For a strategy whose work comes in lumps, and which seeks only a first tiling or a refutation."""
+
+    def __init__(self, contest: Contest, share: float, head_start: float = 0.0) -> None:
+        self._contest, self._share = contest, share
+        self.ticks = (share + head_start) * contest.budget
+
+    def wait_for(self, ticks: float) -> Generator[Signal, None, bool]:
+        """Pass its turns until it has saved this much. False if by then a tiling is known."""
+        while self.ticks < ticks and not self._contest.known:
+            yield Signal.TURN_OVER
+            self.ticks += self._share * self._contest.budget
+        return not self._contest.known
 
 
 class Strategy(ABC):
@@ -60,7 +83,7 @@ class Strategy(ABC):
 def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed: int) -> Tilings:
     """Every tiling of the region, once."""
     contest = Contest(region.shuffled(seed) if seed else region, stats, seed)
-    contest.budget = max(thresholds.LEAST_LOAD_TICKS, thresholds.LOAD_TICKS_PER_CELL * (region.reach + region.size()))
+    contest.budget = contest.load_ticks
     players = [strategy.moves(contest) for strategy in strategies]
     room = thresholds.MAX_REMEMBERED_RECTANGLES // len(region.indices)
     place = 0
@@ -91,5 +114,3 @@ def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed:
     finally:
         for player in players:
             player.close()
-        for formula in contest.formulas.values():
-            formula.close()
