@@ -7,6 +7,7 @@ python benchmarks/speed.py --fresh 7  # on instances generated from seed 7
 import argparse
 import compileall
 import gc
+import os
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,12 @@ from timing import CORPUS, heading, in_turns, row, shown
 from yardstick import yardstick
 
 import shikaku_sat as s
+from shikaku_sat.search.arrays import CORE
+
+ROOT = Path(s.__file__).parents[1]
+FIRST_RELEASE = "18b65e8"
+ID_COPIES = 20
+NAMED_BACKENDS = ("glucose", "cpsat", "z3")
 
 Sets = dict[str, list[s.Puzzle]]
 
@@ -25,9 +32,8 @@ Sets = dict[str, list[s.Puzzle]]
 def corpus_sets() -> Sets:
     patterns = {
         "janko": "janko",
-        **{name: f"large/{name}.txt" for name in ("mixed-100", "mixed-316", "mixed-1000", "big-clues-200")},
+        **{name: f"large/{name}.txt" for name in ("mixed-100", "mixed-1000", "big-clues-200")},
         "equal": "hard/equal-*",
-        "bottleneck": "hard/bottleneck-*",
     }
     return {name: [p for path in sorted(CORPUS.glob(glob)) for p in s.load(path)] for name, glob in patterns.items()}
 
@@ -39,10 +45,9 @@ def fresh_sets(seed: int) -> Sets:
     equal = [(48, 6), (48, 12), (48, 24), (60, 6), (60, 12), (72, 6)]
     return {
         "janko": [p for size in ((10, 10), (12, 12), (14, 18), (20, 25)) for p in made(*size, count=125)],
-        **{f"mixed-{side}": made(side, side, family="mixed") for side in (100, 316, 1000)},
+        **{f"mixed-{side}": made(side, side, family="mixed") for side in (100, 1000)},
         "big-clues-200": made(200, 200, family="mixed", max_area=200),
         "equal": [p for side, area in equal for p in made(side, side, family="equal-area", area=area, count=2)],
-        "bottleneck": [p for side in (10, 14, 20, 30) for p in made(side, 2 * side + 2, family="bottleneck")],
     }
 
 
@@ -59,18 +64,41 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
     row(name, backend, shown(theirs), shown(ours), f"{theirs / ours:.1f}")
 
 
-def peak_megabytes(puzzle: s.Puzzle) -> float:
-    """Of a process that reads the puzzle and solves it."""
-    script = (
-        "import sys, shikaku_sat as s; s.solve(s.parse(sys.stdin.read()));"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    return int(subprocess.check_output([sys.executable, "-c", script], input=s.convert(puzzle), text=True)) / 1024
+def run_command(arguments: list[str], package_root: Path) -> float:
+    """Runs the command from the package in that folder. Gives the peak MiB of its largest process."""
+    command = [sys.executable, "-m", "shikaku_sat", *arguments]
+    process = subprocess.Popen(command, cwd=package_root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0
+    return usage.ru_maxrss / 1024
+
+
+def many_ids(puzzles: list[s.Puzzle], scratch: Path) -> None:
+    (path := scratch / "ids.txt").write_text(s.convert(puzzles, "tatham") * ID_COPIES)
+    sides = [lambda: list(map(yardstick, puzzles)), partial(run_command, ["solve", str(path)], ROOT)]
+    once, ours = in_turns(sides, 5)
+    theirs = once * ID_COPIES
+    row(f"janko x {ID_COPIES}, the whole command", "auto", shown(theirs), shown(ours), f"{theirs / ours:.1f}")
+
+
+def against_first_release(puzzle: s.Puzzle, scratch: Path) -> None:
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "shikaku_sat"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
+    compileall.compile_dir(scratch, quiet=1)
+    (path := scratch / "large.txt").write_text(s.convert(puzzle))
+    for flags in ([], ["--json"]):
+        peaks: dict[Path, float] = {}
+
+        def solve(root: Path, flags: list[str] = flags, peaks: dict[Path, float] = peaks) -> None:
+            peaks[root] = run_command(["solve", str(path), *flags], root)
+
+        then, now = in_turns([partial(solve, scratch), partial(solve, ROOT)], 3)
+        ratios = f"{now / then:.2f} x the time and {peaks[ROOT] / peaks[scratch]:.2f} x the memory of {FIRST_RELEASE}"
+        row(" ".join(["mixed-1000, the whole command", *flags]), f"{shown(now)}, {peaks[ROOT]:.0f} MiB", ratios)
 
 
 def start_up() -> None:
-    # An installed package has its bytecode.
-    compileall.compile_dir(Path(s.__file__).parent, quiet=1)
     with tempfile.NamedTemporaryFile("w") as file:
         file.write(s.convert(s.generate(10, 10, seed=0)))
         file.flush()
@@ -84,7 +112,9 @@ def start_up() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fresh", type=int, metavar="SEED")
-    seed = parser.parse_args().fresh
+    parser.add_argument("--janko-only", action="store_true")
+    options = parser.parse_args()
+    seed = options.fresh
     if seed is None and not CORPUS.is_dir():
         parser.error(f"there is no corpus at {CORPUS}; use --fresh SEED")
     sets = corpus_sets() if seed is None else fresh_sets(seed)
@@ -92,24 +122,26 @@ def main() -> None:
     gc.freeze()
     for puzzle in (sets["janko"][0], sets["mixed-100"][0], sets["equal"][0]):
         s.solve(puzzle)
-    for solver in (yardstick, status_by("glucose")):
+    for solver in (yardstick, *map(status_by, NAMED_BACKENDS)):
         solver(sets["janko"][0])
+    # An installed package has its bytecode.
+    compileall.compile_dir(ROOT / "shikaku_sat", quiet=1)
 
+    print(f"core: {CORE}")
     heading("work", "backend", "yardstick", "ours", "times faster")
-    compare("janko", sets["janko"], "auto", 11)
-    compare("janko", sets["janko"], "glucose", 5)
-    compare("mixed-100", sets["mixed-100"], "auto", 15)
-    compare("big-clues-200", sets["big-clues-200"], "auto", 3)
-    compare("equal", sets["equal"], "auto", 1)
+    compare("janko", sets["janko"], "auto", 7)
+    for backend in NAMED_BACKENDS:
+        compare("janko", sets["janko"], backend, 3)
+    if options.janko_only:
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        many_ids(sets["janko"], Path(scratch))
+        compare("mixed-100", sets["mixed-100"], "auto", 15)
+        compare("big-clues-200", sets["big-clues-200"], "auto", 3)
+        compare("equal", sets["equal"], "auto", 1)
 
-    heading("work", "ours", "ratio")
-    small, large = in_turns([partial(s.solve, *sets[name]) for name in ("mixed-316", "mixed-1000")], 5)
-    megabytes = peak_megabytes(*sets["mixed-1000"])
-    row("mixed-1000", f"{shown(large)}, {megabytes:.0f} MiB", f"{large / small:.1f} x mixed-316")
-    base, *times = in_turns([partial(s.solve, p) for p in (*sets["mixed-100"], *sets["bottleneck"])], 15)
-    for puzzle, taken in zip(sets["bottleneck"], times, strict=True):
-        assert s.solve(puzzle).status == "unsolvable"
-        row(f"bottleneck-{puzzle.rows}", shown(taken), f"{taken / base:.2f} x mixed-100")
+        heading("work", "ours", "ratio")
+        against_first_release(*sets["mixed-1000"], Path(scratch))
     start_up()
 
 

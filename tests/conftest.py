@@ -1,12 +1,31 @@
+import gc
 import os
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
-from support import program
+from support import ROOT, program
+
+from shikaku_sat.runtime.child import collect_seldom
 
 # Without bytecode, each of hundreds of subprocesses would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+
+def pytest_sessionstart():
+    """Python prefers a compiled module to its source, so an edit would go untested until it is built."""
+    for types in (ROOT / "shikaku_sat").rglob("*.pxd"):
+        edited = max(types.stat().st_mtime, types.with_suffix(".py").stat().st_mtime)
+        for built in (types.with_name(types.stem + suffix) for suffix in EXTENSION_SUFFIXES):
+            if built.exists() and built.stat().st_mtime < edited:
+                pytest.exit(f"{built.name} is older than its source; run: python setup.py build_ext --inplace")
+
+
+def pytest_collection_finish():
+    # Rescanning all that pytest holds, whenever a test builds a formula, would add a fifth to the run.
+    gc.freeze()
+    collect_seldom()
 
 
 @pytest.fixture

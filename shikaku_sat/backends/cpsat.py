@@ -1,19 +1,37 @@
 """OR-Tools CP-SAT on one worker, for formulas of every kind."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
+from math import inf
 from typing import Any
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind, Linear, Model
-from shikaku_sat.runtime.interrupts import wait_interruptibly
+from shikaku_sat.formula.model import (
+    BooleanFormula,
+    Choice,
+    Formula,
+    IntegerFormula,
+    Kind,
+    Linear,
+    Model,
+    blocking_choice,
+    blocking_clause,
+    distinct_counts,
+)
+from shikaku_sat.runtime.interrupts import hears_ctrl_c, wait_interruptibly
+
+# Waiting beside the search for Ctrl-C adds a quarter to a small formula's time, so one gets a moment without.
+_QUICK_UP_TO_VARIABLES = 2_000
+_QUICK_SECONDS = 0.05
 
 
 class CpSat(Backend):
     name = "cpsat"
     aliases = ("cp-sat", "ortools")
     kinds = frozenset(Kind)
+    # It starts each search afresh, but keeps the model.
+    incremental = True
     native_cardinality = True
     module = "ortools.sat.python.cp_model"
     distribution = "ortools"
@@ -27,12 +45,15 @@ class _CpSatSession(Session):
     def __init__(self, formula: Formula) -> None:
         from ortools.sat.python import cp_model
 
-        self._variables = formula.variables
         self._model = cp_model.CpModel()
+        # Indexed by the formula's numbers, which start at 1.
+        self._variable: list[Any] = [None]
+        self._boolean = isinstance(formula, BooleanFormula)
         if isinstance(formula, BooleanFormula):
-            _add_boolean(self._model, formula)
+            self._add_boolean(formula)
         else:
-            _add_integer(self._model, formula)
+            self._add_integer(formula)
+        self._totals = {"conflicts": 0, "decisions": 0}
         self._solver = cp_model.CpSolver()
         self._solver.parameters.num_workers = 1
         # Its own Ctrl-C handler would report "unknown", and leaves Python's handler uninstalled.
@@ -41,52 +62,72 @@ class _CpSatSession(Session):
     def solve(self) -> Model | None:
         from ortools.sat.python import cp_model
 
-        status = wait_interruptibly(partial(self._solver.solve, self._model), self._solver.stop_search)
+        status = cp_model.UNKNOWN
+        if hears_ctrl_c() and len(self._variable) <= _QUICK_UP_TO_VARIABLES:
+            self._solver.parameters.max_time_in_seconds = _QUICK_SECONDS
+            status = self._solver.solve(self._model)
+        if status == cp_model.UNKNOWN:
+            self._solver.parameters.max_time_in_seconds = inf
+            status = wait_interruptibly(partial(self._solver.solve, self._model), self._solver.stop_search)
+        self._totals["conflicts"] += self._solver.num_conflicts
+        self._totals["decisions"] += self._solver.num_branches
         if status == cp_model.INFEASIBLE:
             return None
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             raise CutShortError(f"cpsat gave up: {self._solver.status_name(status)}", Cause.CRASH)
-        return list(self._solver.response_proto.solution)[: self._variables]
+        return list(self._solver.response_proto.solution)[: len(self._variable) - 1]
+
+    def exclude(self, values: Sequence[tuple[int, int]]) -> None:
+        if self._boolean:
+            self._model.add_bool_or(self._literals(blocking_clause(values)))
+        else:
+            self._add_choice(blocking_choice(values))
 
     def statistics(self) -> Mapping[str, int]:
-        return {"conflicts": self._solver.num_conflicts, "decisions": self._solver.num_branches}
+        return self._totals
 
+    def _literals(self, numbers: Sequence[int]) -> list[Any]:
+        variable = self._variable
+        return [variable[number] if number > 0 else ~variable[-number] for number in numbers]
 
-def _add_boolean(model: Any, formula: BooleanFormula) -> None:
-    positive = [model.new_bool_var("") for _ in range(formula.variables)]
-    # Indexed by literal: negative ones count from the end.
-    literal: list[Any] = [None, *positive, *(~variable for variable in reversed(positive))]
-    for clause in formula.clauses:
-        model.add_bool_or([literal[each] for each in clause])
-    for k, literals in formula.exactly:
-        if k == 1:
-            model.add_exactly_one([literal[each] for each in literals])
-        else:
-            model.add(sum(literal[each] for each in literals) == k)
+    def _add_boolean(self, formula: BooleanFormula) -> None:
+        model = self._model
+        self._variable += [model.new_bool_var("") for _ in range(formula.variables)]
+        for clause in dict.fromkeys(map(tuple, formula.clauses)):
+            model.add_bool_or(self._literals(clause))
+        for k, literals in distinct_counts(formula):
+            if k == 1:
+                model.add_exactly_one(self._literals(literals))
+            else:
+                model.add(sum(self._literals(literals)) == k)
 
+    def _add_integer(self, formula: IntegerFormula) -> None:
+        model, variable = self._model, self._variable
+        variable += [model.new_int_var(low, high, "") for low, high in formula.bounds]
+        for choice in formula.choices:
+            self._add_choice(choice)
 
-def _add_integer(model: Any, formula: IntegerFormula) -> None:
-    variable: list[Any] = [None, *(model.new_int_var(low, high, "") for low, high in formula.bounds)]
+        def interval(start: int, size: int) -> Any:
+            (earliest, latest), (_, longest) = formula.bounds[start - 1], formula.bounds[size - 1]
+            end = model.new_int_var(earliest, latest + longest, "")
+            return model.new_interval_var(variable[start], variable[size], end, "")
 
-    def add(linear: Linear) -> Any:
-        total: Any = sum(variable[term] if term > 0 else -1 * variable[-term] for term in linear.terms)
-        if linear.relation == "=":
-            return model.add(total == linear.bound)
-        return model.add(total <= linear.bound if linear.relation == "<=" else total >= linear.bound)
+        if boxes := formula.disjoint_boxes:
+            model.add_no_overlap_2d(
+                [interval(top, height) for top, _, height, _ in boxes],
+                [interval(left, width) for _, left, _, width in boxes],
+            )
 
-    def interval(start: int, size: int) -> Any:
-        (earliest, latest), (_, longest) = formula.bounds[start - 1], formula.bounds[size - 1]
-        end = model.new_int_var(earliest, latest + longest, "")
-        return model.new_interval_var(variable[start], variable[size], end, "")
-
-    for choice in formula.choices:
-        taken = [model.new_bool_var("") for _ in choice]
-        model.add_bool_or(taken)
+    def _add_choice(self, choice: Choice) -> None:
+        taken = [self._model.new_bool_var("") for _ in choice]
+        self._model.add_bool_or(taken)
         for flag, alternative in zip(taken, choice, strict=True):
             for linear in alternative:
-                add(linear).only_enforce_if(flag)
-    if boxes := formula.disjoint_boxes:
-        model.add_no_overlap_2d(
-            [interval(top, height) for top, _, height, _ in boxes],
-            [interval(left, width) for _, left, _, width in boxes],
-        )
+                self._add_linear(linear).only_enforce_if(flag)
+
+    def _add_linear(self, linear: Linear) -> Any:
+        variable = self._variable
+        total: Any = sum(variable[term] if term > 0 else -1 * variable[-term] for term in linear.terms)
+        if linear.relation == "=":
+            return self._model.add(total == linear.bound)
+        return self._model.add(total <= linear.bound if linear.relation == "<=" else total >= linear.bound)

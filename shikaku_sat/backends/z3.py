@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError
@@ -14,9 +15,14 @@ from shikaku_sat.formula.model import (
     Model,
     blocking_choice,
     blocking_clause,
+    distinct_counts,
 )
 
 _DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true)|(\(- )?(\d+))")
+# Making a context takes 3 ms, as long as solving a formula of this many variables. A larger one would leave it bloated.
+_REUSE_CONTEXT_UP_TO = 2_000
+# Threads must not share one, so a session takes its context out. Appending and popping are atomic.
+_idle_contexts: list[Any] = []
 
 
 class Z3(Backend):
@@ -37,8 +43,13 @@ class _Z3Session(Session):
 
         self._variables = formula.variables
         self._boolean = isinstance(formula, BooleanFormula)
-        # Threads must not share a context.
-        self._solver = z3.SimpleSolver(ctx=z3.Context())
+        self._is_small = formula.variables <= _REUSE_CONTEXT_UP_TO
+        self._context = _idle_context() if self._is_small else z3.Context()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        if isinstance(formula, BooleanFormula):
+            formula = BooleanFormula(
+                formula.variables, list(dict.fromkeys(map(tuple, formula.clauses))), [*distinct_counts(formula)]
+            )
         self._solver.from_string("".join((*smtlib.declarations(formula), *smtlib.assertions(formula, _pbeq))))
 
     def solve(self) -> Model | None:
@@ -69,6 +80,21 @@ class _Z3Session(Session):
         totals = self._solver.statistics()
         known = totals.keys()
         return {key: totals.get_key_value(key) if key in known else 0 for key in ("conflicts", "decisions")}
+
+    def close(self) -> None:
+        self._solver = None
+        if self._is_small:
+            self._is_small = False
+            _idle_contexts.append(self._context)
+
+
+def _idle_context() -> Any:
+    import z3
+
+    try:
+        return _idle_contexts.pop()
+    except IndexError:
+        return z3.Context()
 
 
 def _pbeq(k: int, literals: Sequence[int]) -> str:

@@ -102,7 +102,7 @@ def _measured(puzzle: Puzzle, engine: Engine, note: OnEncoded) -> Generator[dict
         Path("/proc/self/clear_refs").write_text("5")  # Resets Linux's record of the peak.
     yield {"cpu_before": (before := _cpu_seconds())}
     found = 0
-    for stats, rectangles, complete, _ in search(puzzle, engine, 2, note):
+    for stats, rectangles, complete, *_ in search(puzzle, engine, 2, note):
         event: dict[str, Any] = stats | {"cpu_seconds": _cpu_seconds() - before, "complete": complete}
         if rectangles is not None:
             event["found"] = found = found + 1

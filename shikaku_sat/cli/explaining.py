@@ -9,7 +9,7 @@ from typer import Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, text_of
+from shikaku_sat.cli.batch import Batch, one_by_one, text_of
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
 from shikaku_sat.errors import UsageError, located
@@ -28,6 +28,7 @@ def explain(
     steps: Annotated[bool, Option("--steps", help="Print every step, not a summary.")] = False,
     hint: Annotated[bool, Option("--hint", help="Give only the next step.")] = False,
     answer: Annotated[str | None, Option(metavar="FILE", help="A partial answer for the hint to start from.")] = None,
+    jobs: o.Jobs = 1,
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
@@ -42,22 +43,28 @@ def explain(
         raise UsageError("--answer goes with one puzzle")
     partial = text_of(answer) if answer else ""
 
-    def hint_one(puzzle: Puzzle) -> Exit:
+    def hint_one(puzzle: Puzzle) -> Hint:
         from shikaku_sat.formats.answers import partial_answer
 
         with located(answer):
             drawn = partial_answer(puzzle, partial)
-        result = library.hint(puzzle, drawn, timeout=timeout, memory=memory)
+        return library.hint(puzzle, drawn, timeout=timeout, memory=memory)
+
+    def show_hint(result: Hint) -> Exit:
         say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
 
-    def explain_one(puzzle: Puzzle) -> Exit:
-        result = library.explain(puzzle, timeout=timeout, memory=memory)
+    def explain_one(puzzle: Puzzle) -> Explanation:
+        return library.explain(puzzle, timeout=timeout, memory=memory)
+
+    def show_explanation(result: Explanation) -> Exit:
         say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
 
-    with in_worker():
-        return batch.run(hint_one if hint or answer else explain_one, _JSON_BLANKS if as_json else None)
+    blanks = _JSON_BLANKS if as_json else None
+    if hint or answer:
+        return batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
+    return batch.run_in_workers(one_by_one(explain_one), show_explanation, blanks, jobs)
 
 
 def _show_hint(hint: Hint, named: bool) -> None:

@@ -57,7 +57,7 @@ def export(
         folder.write(puzzle.name, lines) if folder else emit(output, lines)
         return Exit.DONE
 
-    return batch.run(export_one)
+    return batch.each(export_one)
 
 
 def decode(

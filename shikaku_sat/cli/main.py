@@ -14,6 +14,7 @@ from shikaku_sat._version import __version__
 from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving
 from shikaku_sat.cli.exits import Exit, guarded
 from shikaku_sat.cli.help import ListingCommand
+from shikaku_sat.runtime.child import collect_seldom
 from shikaku_sat.search.arrays import CORE
 
 _COMMANDS: tuple[Callable[..., Exit], ...] = (
@@ -66,6 +67,7 @@ def _with_example_unwrapped(command: Callable[..., object]) -> str:
 def main() -> None:
     # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
     gc.freeze()
+    collect_seldom()
     if sys.stdout is None:
         sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):

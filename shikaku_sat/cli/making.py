@@ -35,7 +35,7 @@ def convert(
         writer.add(puzzle)
         return Exit.DONE
 
-    code = batch.run(convert_one)
+    code = batch.each(convert_one)
     writer.finish()
     return code
 

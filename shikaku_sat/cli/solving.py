@@ -2,25 +2,31 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, text_of
+from shikaku_sat.cli.batch import Batch, line_on_failure, one_by_one, text_of
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import check_picture
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_numbered, show_solutions
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, UsageError, located
-from shikaku_sat.puzzle.model import Puzzle, plural
-from shikaku_sat.runtime.limits import checked_limits, require_whole
+from shikaku_sat.puzzle.model import Puzzle, Solution, plural
+from shikaku_sat.runtime.limits import NO_LIMITS, checked_limits, require_whole
 from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.pipeline import pipelined_runs
 from shikaku_sat.solving.plan import AUTO
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.solve import Run
+
+# With this many, the trip to the worker is a few percent of the time on easy puzzles.
+_PUZZLES_PER_TRIP = 64
 
 
 def solve(
@@ -34,6 +40,7 @@ def solve(
     require_unique: Annotated[bool, Option("--require-unique", help="Exit 1 if a puzzle is ambiguous.")] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
+    jobs: o.Jobs = 1,
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
@@ -50,27 +57,36 @@ def solve(
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
     check_picture(picture)
     batch = Batch(puzzles, format)
+    draws = not as_json and (draw or not batch.many)
+    # Of two solutions, the first drawing waits for the second, to mark where they differ.
+    draws_as_found = draws and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
     tally: Counter[str] = Counter()
     to_picture: list[Result] = []
 
-    def solve_one(puzzle: Puzzle) -> Exit:
-        run = Run(puzzle, engine, max_solutions, limits)
-        if not as_json and (draw or not batch.many):
-            _draw_as_found(run, max_solutions)
-        else:
-            run.finish()
-        result = run.result
+    def work(some: Sequence[Puzzle]) -> Iterator[Callable[[], Result]]:
+        alone = (Run.alone(puzzle, engine, max_solutions, limits) for puzzle in some)
+        runs = pipelined_runs(some, engine, max_solutions) if limits == NO_LIMITS else alone
+        return (partial(finish, run) for run in runs)
+
+    def finish(run: Run) -> Result:
+        if draws_as_found:
+            _draw_one_by_one(run)
+            return run.result
+        return run.finish()
+
+    def show(result: Result) -> Exit:
+        if draws and not draws_as_found:
+            show_solutions(result.solutions) if max_solutions in (1, 2) else _draw_one_by_one(result.solutions)
         say_json(result.to_json()) if as_json else say_verdict(result)
         if result.cause is Cause.CRASH and (as_json or not sys.stdout.isatty()):
-            warn(f"error: {puzzle.name}: {result.reason}")
+            warn(f"error: {result.puzzle.name}: {result.reason}")
         tally[result.status] += 1
         if picture:
             to_picture.append(result)
         refused = result.status is Status.UNSOLVABLE or (require_unique and result.status is Status.MULTIPLE)
         return exit_for(result.cause, no=refused)
 
-    with in_worker():
-        code = batch.run(solve_one, JSON_BLANKS if as_json else None)
+    code = batch.run_in_workers(work, show, JSON_BLANKS if as_json else None, jobs, _PUZZLES_PER_TRIP)
     if batch.many and not as_json:
         tally[Status.ERROR] = len(batch.entries) - tally.total()
         counts = ", ".join(f"{tally[status]:,} {status}" for status in Status if tally[status])
@@ -80,19 +96,16 @@ def solve(
     return code
 
 
-def _draw_as_found(run: Run, max_solutions: int) -> None:
-    if max_solutions in (1, 2):
-        # The first drawing waits for the second, to mark where they differ.
-        show_solutions(run.finish().solutions)
-        return
+def _draw_one_by_one(solutions: Iterable[Solution]) -> None:
     previous = None
-    for number, solution in enumerate(run, 1):
+    for number, solution in enumerate(solutions, 1):
         show_numbered(number, solution, previous)
         previous = solution
 
 
 def count(
     puzzles: o.Puzzles,
+    jobs: o.Jobs = 1,
     timeout: o.Timeout = 60,
     memory: o.Memory = 4096,
     format: o.Format = None,
@@ -104,19 +117,18 @@ def count(
     """
     batch = Batch(puzzles, format)
 
-    def count_one(puzzle: Puzzle) -> Exit:
-        result = library.count(puzzle, timeout=timeout, memory=memory)
+    def show(result: "library.Count") -> Exit:
         line = result.to_json()
         if as_json:
             say_json(line)
         elif result.cause:
-            say(f"{puzzle.name}: at least {line['lower_bound']}; gave up, as {result.reason}")
+            say(f"{result.name}: at least {line['lower_bound']}; gave up, as {result.reason}")
         else:
-            say(f"{puzzle.name}: {line['count']} solution{'s' * (result.count != 1)}")
+            say(f"{result.name}: {line['count']} solution{'s' * (result.count != 1)}")
         return exit_for(result.cause)
 
-    with in_worker():
-        return batch.run(count_one, {"count": None, "lower_bound": None} if as_json else None)
+    blanks = {"count": None, "lower_bound": None} if as_json else None
+    return batch.run_in_workers(one_by_one(partial(library.count, timeout=timeout, memory=memory)), show, blanks, jobs)
 
 
 def check(

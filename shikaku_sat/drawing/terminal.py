@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from shikaku_sat.drawing.colours import colouring
 from shikaku_sat.formats.box import NO_OWNER, owner_grid
+from shikaku_sat.puzzle.candidates import reached_cells
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 
 # Among the terminal's 256.
@@ -22,4 +23,4 @@ def backgrounds(puzzle: Puzzle, rectangles: Sequence[Rectangle], marked: Collect
 
 def differing_cells(rectangles: Sequence[Rectangle], other: Sequence[Rectangle]) -> set[Cell]:
     """The cells of the rectangles that two solutions do not share."""
-    return {cell for rectangle in set(rectangles).difference(other) for cell in rectangle.cells()}
+    return reached_cells(ours for ours, theirs in zip(rectangles, other, strict=True) if ours != theirs)

@@ -18,7 +18,7 @@ cdef class Claims:
 @cython.final
 cdef class Territory:
     cdef int row, col, top, bottom
-    cdef list firsts, lasts, origins
+    cdef list firsts, lasts, origins, owning, lacking
 
     @cython.locals(top=int, left=int, height=int, width=int)
     cdef int _measure(self, object rectangles) except -1
@@ -29,7 +29,9 @@ cdef class Territory:
     cdef int last(self, int y) except -1
     cdef bint has(self, int y, int x) except -1
     @cython.locals(origin=int)
-    cdef int owns(self, int y, int x) except -1
+    cdef object owns(self, int y, int x)
+    @cython.locals(origin=int)
+    cdef object lacks(self, int y, int x)
     cpdef object require_rectangle(self, object formula)
     cdef int _require_cells_towards_the_clue(self, list clauses) except -1
     cdef int _require_crossings(self, list clauses) except -1

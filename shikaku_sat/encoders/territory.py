@@ -73,14 +73,19 @@ class Territory:
             self.lasts[y - self.top] = last
 
     def _number(self, formula: BooleanFormula, claims: Claims) -> None:
-        # By row: what the variable of its column 0 would be.
+        # By row: where its column 0 would be in the two lists below.
         self.origins: list[int] = []
+        # Each literal is made once, and shared by all its clauses.
+        self.owning: list[int] = []
+        self.lacking: list[int] = []
         variable = formula.variables
         for y in range(self.top, self.bottom + 1):
-            self.origins.append(variable + 1 - self.first(y))
+            self.origins.append(len(self.owning) - self.first(y))
             for x in range(self.first(y), self.last(y) + 1):
                 variable += 1
-                claims.add(y, x, variable)
+                self.owning.append(variable)
+                self.lacking.append(-variable)
+                claims.add(y, x, self.owns(y, x))
         formula.variables = variable
 
     def first(self, y: int) -> int:
@@ -96,7 +101,12 @@ class Territory:
     def owns(self, y: int, x: int) -> int:
         """The variable of a cell that it has."""
         origin = self.origins[y - self.top]
-        return origin + x
+        return self.owning[origin + x]
+
+    def lacks(self, y: int, x: int) -> int:
+        """The negation of that."""
+        origin = self.origins[y - self.top]
+        return self.lacking[origin + x]
 
     def variable_of(self) -> dict[Cell, int]:
         """In reading order."""
@@ -117,9 +127,9 @@ class Territory:
             for x in range(self.first(y), self.last(y) + 1):
                 nearer_x = x + 1 if x < col else x - 1
                 if x != col and not (y == row and nearer_x == col):
-                    clauses.append((-self.owns(y, x), self.owns(y, nearer_x)))
+                    clauses.append((self.lacks(y, x), self.owns(y, nearer_x)))
                 if y != row and not (x == col and nearer_y == row):
-                    clauses.append((-self.owns(y, x), self.owns(nearer_y, x)))
+                    clauses.append((self.lacks(y, x), self.owns(nearer_y, x)))
 
     def _require_crossings(self, clauses: list[Sequence[int]]) -> None:
         """Rule 3: owning a cell of the clue's column and one of its row implies owning the cell where they cross."""
@@ -132,6 +142,6 @@ class Territory:
                 if x == col:
                     continue
                 if self.has(y, x):
-                    clauses.append((-self.owns(y, col), -self.owns(row, x), self.owns(y, x)))
+                    clauses.append((self.lacks(y, col), self.lacks(row, x), self.owns(y, x)))
                 else:
-                    clauses.append((-self.owns(y, col), -self.owns(row, x)))
+                    clauses.append((self.lacks(y, col), self.lacks(row, x)))

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.puzzle.model import MAX_CELLS, Clue, Puzzle, check_size
+from shikaku_sat.formats.scanning import filled_columns
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size
 from shikaku_sat.puzzle.rules import clue_sum_problem
 
 T = TypeVar("T")
@@ -50,7 +51,8 @@ def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
     check_size(len(rows), cols)
     clues, holes = [], []
     for row, (where, tokens) in enumerate(rows):
-        for col, token in [item for item in enumerate(tokens) if item[1] not in EMPTY_SPELLINGS]:
+        for col in filled_columns(tokens, EMPTY_SPELLINGS):
+            token = tokens[col]
             value = cell_value(token)
             if value is None:
                 raise InputError(
@@ -60,7 +62,7 @@ def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
             if value == HOLE:
                 holes.append((row, col))
             elif value:
-                clues.append(Clue(row, col, value if value > 0 else None))
+                clues.append((row, col, value if value > 0 else None))
         if len(tokens) != cols:
             raise _ragged(rows)
     return Puzzle(len(rows), cols, clues, holes)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, require_plain
 from shikaku_sat.formats.puzzlink import skip_letters
+from shikaku_sat.formats.scanning import game_id_clues
 from shikaku_sat.puzzle.model import Puzzle, check_size
 
 GAME_ID = re.compile(
@@ -26,18 +27,7 @@ def decode(link: str) -> Puzzle:
         )
     cols, rows = int(match[1]), int(match[2])
     check_size(rows, cols)
-    clues, cell = [], 0
-    for token in re.finditer(r"([0-9]{1,9})(?![0-9])|([a-z])|_|(.)", match[3]):
-        if token[3]:
-            raise InputError(f"the game ID is damaged at character {token.start() + 1} of its body")
-        if token[1]:
-            clues.append((*divmod(cell, cols), int(token[1])))
-        cell += 1 if token[1] else ord(token[2]) - ord("a") + 1 if token[2] else 0
-        if cell > rows * cols:
-            raise InputError(f"the game ID gives more than the {rows * cols} cells of its board")
-    if cell < rows * cols:
-        raise InputError(f"the game ID is cut short: it gives {cell} of {rows * cols} cells")
-    return Puzzle(rows, cols, clues)
+    return Puzzle(rows, cols, game_id_clues(match[3], rows, cols))
 
 
 def is_save_file(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shikaku_sat.formula.interrupts import reraise_interrupt
-from shikaku_sat.formula.model import BooleanFormula, Clause, check_formula_size
+from shikaku_sat.formula.model import MAX_FORMULA_SIZE, BooleanFormula, Clause, check_formula_size
 
 NATIVE = "native"
 ADAPTIVE = "adaptive"
@@ -22,24 +22,32 @@ def lowered(formula: BooleanFormula, method: str) -> BooleanFormula:
     """
     result = BooleanFormula(formula.variables, list(formula.clauses))
     clauses = result.clauses
-    if method == "pairwise":
-        check_formula_size(sum(len(literals) ** 2 for _, literals in formula.exactly) // 2)
-    elif method in (ADAPTIVE, "seqcounter"):
-        check_formula_size(sum(3 * k * len(literals) for k, literals in formula.exactly))
+    pairwise_up_to = {"pairwise": MAX_FORMULA_SIZE, ADAPTIVE: _PAIRWISE_UP_TO}.get(method, 0)
+    check_formula_size(_estimated_size(formula, method))
     for k, literals in formula.exactly:
         count = len(literals)
         # The corner cases are settled here, because solvers and CardEnc each mishandle some.
         if not 0 <= k <= count:
             clauses.append(())
         elif k in (0, count):
-            clauses += [(literal if k else -literal,) for literal in literals]
+            for literal in literals:
+                clauses.append((literal if k else -literal,))
         elif method == NATIVE:
             result.exactly.append((k, literals))
-        elif k == 1 and (method == "pairwise" or (method == ADAPTIVE and count <= _PAIRWISE_UP_TO)):
+        elif k == 1 and count <= pairwise_up_to:
             _add_pairwise(clauses, literals)
         else:
             _encode(result, k, literals, "seqcounter" if method == ADAPTIVE else method)
     return result
+
+
+def _estimated_size(formula: BooleanFormula, method: str) -> int:
+    """0 for the methods whose size is checked as they go."""
+    if method == "pairwise":
+        return sum([len(literals) * len(literals) for _, literals in formula.exactly]) // 2
+    if method in (ADAPTIVE, "seqcounter"):
+        return 3 * sum([k * len(literals) for k, literals in formula.exactly])
+    return 0
 
 
 def _add_pairwise(clauses: list[Clause], literals: Sequence[int]) -> None:

@@ -6,10 +6,11 @@ from itertools import accumulate, permutations, product
 from math import exp
 from operator import itemgetter
 from random import Random
-from typing import Self
+from typing import Self, TypeVar
 
 from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle, bounding_box
 
+T = TypeVar("T")
 Shape = tuple[int, int]
 Shapes = Mapping[Shape, float]
 
@@ -38,7 +39,7 @@ class Tiler:
     def __init__(self, rows: int, cols: int, holes: Collection[Cell], shapes: Shapes, rng: Random) -> None:
         self.rows, self.cols, self.holes, self.shapes, self.rng = rows, cols, holes, shapes, rng
         self.owner: dict[Cell, Rectangle] = {}
-        # The shapes that fit, and their running total of weight, by the free run in each row from a corner.
+        # The shapes that fit, and their weights, by the free run in each row from a corner.
         self._menus: dict[tuple[int, ...], tuple[list[Shape], list[float]]] = {}
         # For each row from a corner, the widest shape that reaches it; no run is measured further.
         widest = dict(sorted(shapes))
@@ -54,32 +55,33 @@ class Tiler:
 
     def lay(self, rectangles: Iterable[Rectangle]) -> None:
         for rectangle in rectangles:
-            self.owner.update(dict.fromkeys(rectangle.cells(), rectangle))
+            self.owner.update(dict.fromkeys(_cells(rectangle), rectangle))
 
     def scatter(self) -> bool:
         """Drop rectangles at random places, then mend the gaps. False if some gap cannot be mended."""
         rng, self.owner = self.rng, {}
         cells = [cell for cell in product(range(self.rows), range(self.cols)) if cell not in self.holes]
-        rng.shuffle(cells)
+        _shuffle(cells, rng)
         free = set(cells)
         for cell in cells:
             if cell in free:
-                down, right, by_rows = rng.choice(_DIRECTIONS)
+                down, right, by_rows = _DIRECTIONS[rng.getrandbits(3)]
                 corner = _backed_up(free, cell, [(down, 0), (0, right)][::by_rows])
-                options, totals = self._fitting(free, corner, down, right)
+                options, weights = self._fitting(free, corner, down, right)
                 if options:
-                    rectangle = _placed(rng.choices(options, cum_weights=totals)[0], corner, down, right)
-                    free.difference_update(rectangle.cells())
+                    rectangle = _placed(options[_pick(weights, rng)], corner, down, right)
+                    free.difference_update(_cells(rectangle))
                     self.lay([rectangle])
-        if not all(cell in self.owner or any(self.retile(cell, r) for r in _MENDING_RADII) for cell in cells):
-            return False
+        for cell in cells:
+            if cell not in self.owner and not any(self.retile(cell, radius) for radius in _MENDING_RADII):
+                return False
         self._merge_scraps()
         return True
 
     def _merge_scraps(self) -> None:
         """Gaps between scattered rectangles fill with small ones. Join those where they make a likelier shape."""
         rng, waiting = self.rng, self.rectangles()
-        rng.shuffle(waiting)
+        _shuffle(waiting, rng)
         for rectangle in waiting:
             top, left, height, width = rectangle
             if self.owner[top, left] != rectangle:
@@ -119,7 +121,7 @@ class Tiler:
         """Tile afresh the gaps and rectangles near a cell. Gives the old and the new, or None if it failed."""
         window = list(self.near(cell, radius))
         old = list(dict.fromkeys(self.owner[each] for each in window if each in self.owner))
-        new = self._search({*window, *(each for rectangle in old for each in rectangle.cells())})
+        new = self._search({*window, *(each for rectangle in old for each in _cells(rectangle))})
         if new is None:
             return None
         self.lay(new)
@@ -128,48 +130,78 @@ class Tiler:
     def _search(self, free: set[Cell]) -> list[Rectangle] | None:
         """A short depth-first search that works away from a random corner, by rows or by columns."""
         rng = self.rng
-        down, right, by_rows = rng.choice(_DIRECTIONS)
+        down, right, by_rows = _DIRECTIONS[rng.getrandbits(3)]
         order = sorted(free, key=lambda cell: (cell[0] * down, cell[1] * right)[::by_rows])
         laid: list[Rectangle] = []
-        untried: list[tuple[int, list[Shape]]] = []
+        untried: list[tuple[int, list[Shape], list[float]]] = []
         position = 0
         for _ in range(_STEPS_PER_SEARCH):
             if not free:
                 return laid
             while order[position] not in free:
                 position += 1
-            untried.append((position, self._fitting(free, order[position], down, right)[0].copy()))
-            while not untried[-1][1]:
-                untried.pop()
+            options, weights = self._fitting(free, order[position], down, right)
+            options, weights = options.copy(), weights.copy()
+            while not options:
                 if not laid:
                     return None
-                free.update(laid.pop().cells())
-            position, options = untried[-1]
-            (shape,) = rng.choices(options, list(map(self.shapes.__getitem__, options)))
-            options.remove(shape)
-            laid.append(_placed(shape, order[position], down, right))
-            free.difference_update(laid[-1].cells())
+                free.update(_cells(laid.pop()))
+                position, options, weights = untried.pop()
+            index = _pick(weights, rng)
+            shape = options.pop(index)
+            del weights[index]
+            untried.append((position, options, weights))
+            placed = _placed(shape, order[position], down, right)
+            laid.append(placed)
+            free.difference_update(_cells(placed))
         return None
 
     def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> tuple[list[Shape], list[float]]:
         """The allowed shapes that stretch from `corner` in these directions over free cells."""
-        (row, col), run, runs = corner, self.cols, []
-        for widest in self._widest:
-            room, run = min(run, widest), 0
-            while run < room and (row, col + run * right) in free:
-                run += 1
-            if not run:
-                break
-            runs.append(run)
-            row += down
-        key = tuple(runs)
-        if key not in self._menus:
+        runs = _free_runs(free, corner, down, right, self._widest)
+        if runs not in self._menus:
             if len(self._menus) >= _MAX_MENUS:
                 self._menus.clear()
             within = ((height, width) for height, run in enumerate(runs, 1) for width in range(1, run + 1))
             options = list(filter(self.shapes.__contains__, within))
-            self._menus[key] = options, list(accumulate(map(self.shapes.__getitem__, options)))
-        return self._menus[key]
+            self._menus[runs] = options, list(map(self.shapes.__getitem__, options))
+        return self._menus[runs]
+
+
+def _free_runs(free: set[Cell], corner: Cell, down: int, right: int, widths: list[int]) -> tuple[int, ...]:
+    """For each row from the corner, how far a rectangle could stretch, up to that row's width."""
+    row, col = corner
+    runs, run = [], widths[0]
+    for widest in widths:
+        room, run = min(run, widest), 0
+        while run < room and (row, col + run * right) in free:
+            run += 1
+        if not run:
+            break
+        runs.append(run)
+        row += down
+    return tuple(runs)
+
+
+def _cells(rectangle: Rectangle) -> list[Cell]:
+    """Compiled, this is several times faster than `Rectangle.cells`."""
+    top, left, height, width = rectangle
+    return [(row, col) for row in range(top, top + height) for col in range(left, left + width)]
+
+
+def _pick(weights: list[float], rng: Random) -> int:
+    """An index, by weight. Compiled, this and `_shuffle` are several times faster than the `random` module's."""
+    total = sum(weights)
+    mark = total * rng.random()
+    for index in range(len(weights) - 1):
+        mark -= weights[index]
+        if mark < 0:
+            return index
+    return len(weights) - 1
+
+
+def _shuffle(items: list[T], rng: Random) -> None:
+    items.sort(key=lambda _: rng.random())
 
 
 def _placed(shape: Shape, corner: Cell, down: int, right: int) -> Rectangle:

@@ -5,25 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import pairwise, product
-from operator import itemgetter
+from itertools import product
 from typing import Any, NamedTuple, overload
 
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.puzzle import notebook
+from shikaku_sat.puzzle.clues import MAX_CELLS as MAX_CELLS
+from shikaku_sat.puzzle.clues import Clue as Clue
+from shikaku_sat.puzzle.clues import checked_clues
+from shikaku_sat.puzzle.clues import name_cell as name_cell
 
-MAX_CELLS = 6_250_000
 MAX_SIDE = 10_000
 
 Cell = tuple[int, int]
-
-
-class Clue(NamedTuple):
-    """A number on the board. `area` is None for `?`, which allows any area."""
-
-    row: int
-    col: int
-    area: int | None
 
 
 class Rectangle(NamedTuple):
@@ -85,23 +79,8 @@ class Puzzle:
         name: str = "puzzle",
     ) -> None:
         check_size(rows, cols)
-        listed = [clue if type(clue) is Clue else Clue(*clue) for clue in clues]
         gaps = frozenset((row, col) for row, col in holes)
-        for row, col, *_ in (*listed, *gaps):
-            if type(row) is not int or type(col) is not int:
-                raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
-            if not (0 <= row < rows and 0 <= col < cols):
-                raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
-        listed.sort(key=itemgetter(0, 1))
-        for row, col, area in listed:
-            if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
-                raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
-            if gaps and (row, col) in gaps:
-                raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
-        for first, second in pairwise(listed):
-            if first[1] == second[1] and first[0] == second[0]:
-                raise InputError(f"{name_cell(first.row, first.col)} has two clues")
-        vars(self).update(rows=rows, cols=cols, clues=tuple(listed), holes=gaps, name=name)
+        vars(self).update(rows=rows, cols=cols, clues=checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
 
     @cached_property
     def _clue_at(self) -> dict[Cell, int]:
@@ -116,7 +95,7 @@ class Puzzle:
         return state | {"clues": list(map(tuple, self.clues))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, clues=tuple(map(Clue._make, state["clues"])))
+        vars(self).update(state, clues=tuple(map(partial(tuple.__new__, Clue), state["clues"])))
 
 
 @dataclass(frozen=True)
@@ -173,10 +152,6 @@ def renamed(puzzle: Puzzle, name: str) -> Puzzle:
     copy = object.__new__(Puzzle)
     vars(copy).update(vars(puzzle), name=name)
     return copy
-
-
-def name_cell(row: int, col: int) -> str:
-    return f"row {row + 1}, column {col + 1}"
 
 
 def name_clue(clue: Clue) -> str:

@@ -82,6 +82,11 @@ def as_our_error(error: Exception) -> ShikakuError:
     return failure
 
 
+def collect_seldom() -> None:
+    """Only for a process of our own, never for the library's caller."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
 def _isolate(lifeline_fd: int, scratch: str) -> None:
     # The parent removes the scratch folder, so files made there are cleaned up even after a kill.
     tempfile.tempdir = scratch
@@ -91,7 +96,9 @@ def _isolate(lifeline_fd: int, scratch: str) -> None:
     os.dup2(log, 1)
     os.dup2(log, 2)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Ctrl-C is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    collect_seldom()
     if sys.platform == "linux":
         import fcntl
 

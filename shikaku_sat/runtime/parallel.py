@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -31,6 +30,8 @@ def as_finished(
 def _run(
     function: Callable[[T], R], items: Iterable[T], jobs: int, purpose: Callable[[T], str | None], *, ordered: bool
 ) -> Generator[R, None, None]:
+    from concurrent.futures import FIRST_COMPLETED, Future, wait
+
     # Only a few items are in hand at a time, however many there are. Unordered, none starts until
     # the results before it are handed over, so a kill loses only work that was still going on.
     waiting, in_hand = iter(items), 4 * jobs if ordered else jobs

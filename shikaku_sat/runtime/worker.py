@@ -11,7 +11,7 @@ from typing import Any
 
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.runtime.child import Message, not_importable
-from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.runtime.plugins import pickled
 from shikaku_sat.runtime.process import Process, Usage
 
@@ -78,12 +78,13 @@ class Worker:
             request = pickled((job, arguments, warm_up, on_note is not None))
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise not_importable(error) from None
+        has_limits = limits != NO_LIMITS
         # Libraries that earlier jobs loaded must not use up this one's memory.
         if limits.memory and self._process and self._process.megabytes() > limits.memory / 2:
             self.stop()
         process, reusable, before = self.start(), False, 0.0
         try:
-            self._watch(process, _START_LIMITS)
+            self._watch(process, _START_LIMITS if has_limits else NO_LIMITS)
             with suppress(OSError):  # A dead worker shows at the first read.
                 process.requests.write(pickle.dumps((_current_folder(), sys.path, request)))
                 process.requests.flush()
@@ -128,6 +129,8 @@ class Worker:
                 raise CutShortError("the job was cancelled", Cause.CRASH)
             self._watched, self._killed_for = (process, limits, time.monotonic()), None
             self.peak = Usage()
+            if limits == NO_LIMITS:
+                return
             if not self._watchdog:
                 self._watchdog = threading.Thread(target=self._guard, name="watchdog", daemon=True)
                 self._watchdog.start()

@@ -1,14 +1,16 @@
 """From an engine's tilings to a checked result."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
+from itertools import compress, count
+from operator import ne
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, as_rectangle, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
@@ -31,6 +33,17 @@ class Update(NamedTuple):
     found: tuple[Rectangle, ...] | None = None
     complete: bool = False
     reason: str | None = None
+    # In place of `found`: the rectangles, by clue, that differ from the solution before.
+    changes: dict[int, Rectangle] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Plain tuples cross the worker's pipe several times faster than named ones.
+        plain = None if self.found is None else list(map(tuple, self.found))
+        return _unpickled_update, (self.stats, plain, self.complete, self.reason, self.changes)
+
+
+def _unpickled_update(stats: dict[str, float], plain: list[Any] | None, *rest: Any) -> Update:
+    return Update(stats, None if plain is None else tuple(map(as_rectangle, plain)), *rest)
 
 
 def search(
@@ -51,11 +64,18 @@ def search(
     yield Update(dict(stats), None, True, None if found else reason or NO_TILING)
 
 
-def _search_and_say_why(
+def search_and_say_why(
     puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
 ) -> Generator[Update, None, None]:
+    previous = None
     for update in search(puzzle, engine, max_solutions, note):
-        yield update
+        if previous and update.found:
+            # On a large board a second solution differs in a few rectangles, and is slow to send whole.
+            changes = {clue: update.found[clue] for clue in compress(count(), map(ne, previous, update.found))}
+            yield update._replace(found=None, changes=changes)
+        else:
+            yield update
+        previous = update.found
     if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
         with suppress(CutShortError):
             if conflict := simple_conflict(puzzle):
@@ -65,23 +85,33 @@ def _search_and_say_why(
 class Run:
     """Iterate over it for the solutions as they are found; `result` holds what is known so far."""
 
-    def __init__(self, puzzle: Puzzle, engine: Engine, max_solutions: int, limits: Limits, keep: bool = True) -> None:
-        require_whole("max_solutions", max_solutions, 0)
-        self._job, self._limits, self._keep = (puzzle, engine, max_solutions), limits, keep
+    def __init__(self, puzzle: Puzzle, engine: Engine, updates: Callable[[OnEncoded], Iterable[Update]]) -> None:
+        self._engine, self._updates = engine, updates
         self.result = Result(puzzle=puzzle, **engine.choices)
+        self.keeps_solutions = True
+
+    @staticmethod
+    def alone(puzzle: Puzzle, engine: Engine, max_solutions: int, limits: Limits) -> "Run":
+        require_whole("max_solutions", max_solutions, 0)
+
+        def updates(on_note: OnEncoded) -> Iterable[Update]:
+            arguments = puzzle, engine, max_solutions
+            return stream(search_and_say_why, *arguments, limits=limits, warm_up=engine.load, on_note=on_note)
+
+        return Run(puzzle, engine, updates)
 
     def __iter__(self) -> Iterator[Solution]:
-        result, engine = self.result, self._job[1]
+        result, engine = self.result, self._engine
+        previous: tuple[Rectangle, ...] = ()
         try:
-            updates = stream(
-                _search_and_say_why, *self._job, limits=self._limits, warm_up=engine.load, on_note=result.stats.update
-            )
-            for update in updates:
-                stats, rectangles, result.complete, result.reason = update
+            for update in self._updates(result.stats.update):
+                stats, rectangles, result.complete, result.reason, changes = update
+                if changes is not None:
+                    rectangles = _changed(previous, changes)
                 result.stats.update(stats)
                 if rectangles is not None:
-                    solution = Solution(result.puzzle, rectangles)
-                    if self._keep:
+                    solution, previous = Solution(result.puzzle, rectangles), rectangles
+                    if self.keeps_solutions:
                         result.solutions.append(solution)
                     yield solution
         except CutShortError as error:
@@ -99,6 +129,13 @@ class Run:
         for _ in self:
             pass
         return self.result
+
+
+def _changed(rectangles: tuple[Rectangle, ...], changes: dict[int, Rectangle]) -> tuple[Rectangle, ...]:
+    changed = list(rectangles)
+    for clue, rectangle in changes.items():
+        changed[clue] = rectangle
+    return tuple(changed)
 
 
 def solve(
@@ -119,7 +156,7 @@ def solve(
     """
     require_puzzle(puzzle)
     engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
-    return Run(puzzle, engine, max_solutions, checked_limits(timeout, memory)).finish()
+    return Run.alone(puzzle, engine, max_solutions, checked_limits(timeout, memory)).finish()
 
 
 def iter_solutions(
@@ -141,7 +178,9 @@ def iter_solutions(
     require_puzzle(puzzle)
     engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
     limits = checked_limits(timeout, memory)
-    return _raising_if_cut_short(Run(puzzle, engine, max_solutions, limits, keep=False))
+    run = Run.alone(puzzle, engine, max_solutions, limits)
+    run.keeps_solutions = False
+    return _raising_if_cut_short(run)
 
 
 def _raising_if_cut_short(run: Run) -> Iterator[Solution]:

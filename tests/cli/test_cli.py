@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, run
+from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, random_puzzle, run
 
 import shikaku_sat as s
 
@@ -69,6 +69,19 @@ def test_a_bad_puzzle_does_not_stop_the_rest(tmp_path):
     assert done.returncode == 2 and lines[1]["cause"] == "input"
     assert re.search(r"a\.txt: line 4: ragged.*\n.*binary.*\n.*empty", done.stderr)
     assert run("solve", tmp_path).stdout.endswith("5 puzzles: 1 unique, 1 unsolvable, 3 error\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["solve"], ["solve", "--timeout", 60], ["solve", "--draw", "--max-solutions", 3], ["count"], ["explain"]],
+)
+def test_several_jobs_print_what_one_does(command):
+    slow = s.convert(s.generate(12, 14, family="mixed", seed=1))
+    text = "\n".join([slow, *(s.convert(random_puzzle(seed)) for seed in range(150)), "2 . 2\n. .\n. . 2\n", slow])
+    one, three = (run(*command, "-", "--jobs", jobs, stdin=text) for jobs in (1, 3))
+    untimed = [re.sub(r"[\d.]+ m?s\)", "", done.stdout) for done in (one, three)]
+    assert untimed[0] == untimed[1] and "stdin#153" in one.stdout
+    assert (one.returncode, one.stderr) == (three.returncode, three.stderr) and "ragged" in one.stderr
 
 
 def on_a_terminal(*arguments, **env):

@@ -2,9 +2,10 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from support import AMBIGUOUS, SMALL, brute_force, json_lines, random_puzzle, run
+from support import AMBIGUOUS, SMALL, brute_force, json_lines, random_puzzle, run, trominoes
 
 import shikaku_sat as s
+from shikaku_sat.explaining.conflicts import core_conflict
 from shikaku_sat.search.candidates import find_candidates
 
 
@@ -36,7 +37,7 @@ def test_explanations_are_true():
         else:
             kinds[told.conflict.kind] += 1
             check_conflict(puzzle, told.conflict)
-    assert set(kinds) == {"sum", "no_room", "out_of_reach", "flow", "core"}
+    assert set(kinds) - {"weights"} == {"sum", "no_room", "out_of_reach", "flow", "core"}
 
 
 def check_conflict(puzzle, conflict):
@@ -48,6 +49,9 @@ def check_conflict(puzzle, conflict):
     if conflict.kind == "core":
         assert not can_cover(involved, rectangles)
         assert all(can_cover(set(fewer), rectangles) for fewer in combinations(involved, len(involved) - 1))
+    elif conflict.kind == "weights":
+        assert all(sum(conflict.weights[row][col] for row, col in cells) <= 0 for cells in rectangles)
+        assert sum(conflict.weights[row][col] for row, col in conflict.cells) > 0
     elif conflict.kind == "flow" and " need" in conflict.sentence:
         assert set(conflict.cells) == set().union(*(cells for clue in conflict.clues for cells in reach[clue]))
         assert sum(min(map(len, reach[clue])) for clue in conflict.clues) > len(conflict.cells)
@@ -61,6 +65,21 @@ def test_flow_refutes_bottlenecks(size):
     assert told.status == "unsolvable" and told.conflict.kind != "sum"
     if size[0] >= 10:
         assert told.conflict.kind == told.steps[-1].rule == "flow" and "can reach only" in told.reason
+
+
+@pytest.mark.parametrize("side", [8, 20])
+def test_a_colouring_argument_is_given_as_weights(side):
+    told = s.explain(trominoes(side))
+    assert told.conflict.kind == "weights" and told.to_json()["conflict"]["weights"] == told.conflict.weights
+    check_conflict(told.puzzle, told.conflict)
+    assert side > 8 or "-1" in run("explain", "-", stdin=s.convert(told.puzzle)).stdout
+
+
+def test_a_core_that_was_not_shrunk_to_the_end_is_not_called_minimal(monkeypatch):
+    monkeypatch.setattr("shikaku_sat.explaining.conflicts._CONFLICTS_FOR_A_CORE", 3)
+    conflict = core_conflict(puzzle := trominoes(5), find_candidates(puzzle))
+    assert conflict.kind == "search"
+    check_conflict(puzzle, conflict)
 
 
 def test_following_hints_solves_the_puzzle():

@@ -25,3 +25,29 @@ def test_no_rule_removes_a_rectangle_that_a_solution_uses():
         uses += ladder.uses
         with_unknowns += ladder.uses if any(clue.area is None for clue in puzzle.clues) else Counter()
     assert set(uses) == set(with_unknowns) == set(LEVELS)
+
+
+def test_the_core_spares_lookahead_the_trials_that_show_nothing(monkeypatch):
+    def climb(puzzle):
+        ladder = Ladder(puzzle, find_candidates(puzzle))
+        ladder.rules[-1].tiers.pop()
+        return [(rule, sorted(deduction.removed)) for rule, deduction in ladder.steps()], ladder.state.work
+
+    (puzzle,) = s.generate(12, 12, family="equal-area", area=6, seed=2)
+    steps, work = climb(puzzle)
+    monkeypatch.setattr("shikaku_sat.explaining.rules.lookahead.Lookahead._fails_in_the_core", lambda *_: True)
+    plain_steps, plain_work = climb(puzzle)
+    assert steps == plain_steps and "lookahead" in dict(steps) and 2 * work < plain_work
+
+
+def test_the_budget_bounds_the_ladder_and_changes_no_grade(monkeypatch):
+    unique = [*s.generate(10, 10, difficulty="expert", seed=1), *s.generate(10, 10, difficulty="hard", count=5, seed=1)]
+    monkeypatch.setattr("shikaku_sat.explaining.ladder._BUDGET", 0)
+    told = list(map(s.explain, unique))
+    assert [each.grade for each in told] == ["expert"] + ["hard"] * 5
+    assert all(s.check(each.puzzle, [step.placed for step in each.steps if step.placed]) for each in told)
+    monkeypatch.setattr("shikaku_sat.explaining.ladder._BUDGET", 50_000)
+    (loose,) = s.generate(24, 24, family="equal-area", area=12, seed=1)
+    ladder = Ladder(loose, find_candidates(loose), graded=False)
+    ladder.run()
+    assert 50_000 < ladder.state.work < 200_000

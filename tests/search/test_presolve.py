@@ -34,7 +34,7 @@ def test_the_presolve_equals_the_ladders_room_rules():
 
 
 def test_regions_share_no_cell_and_own_their_coordinates():
-    (puzzle,) = s.generate(40, 53, family="mixed", seed=3)
+    (puzzle,) = s.generate(60, 73, family="mixed", seed=3)
     regions, taken = presolve(puzzle).regions, set()
     assert len(regions) > 3
     for region in regions:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shikaku_sat.formats.cells import cell_value
-from shikaku_sat.formats.grid.lines import Line
+from shikaku_sat.formats.grid.lines import LETTER, Line
 
 _CROSSED = re.compile(r"([0-9]{1,30})(\s*)[xX×]\s*([0-9]{1,30})[,;]*")
 _NUMBERING = re.compile(r"\d{1,6}[):]|\d{4}-\d\d-\d\d")
-_WORD = re.compile(r"[^\W\d_xX]")
 
 
 class Header(NamedTuple):
@@ -60,14 +59,14 @@ def _numbers(line: Line) -> list[int]:
 
 def is_title(line: Line) -> bool:
     """Whether the line is words, as opposed to a row with a mistyped cell."""
-    if line.text.startswith("#") or not _WORD.search(line.text):
+    if line.text.startswith("#") or not line.has_letters:
         return bool(_NUMBERING.fullmatch(line.text))
     # In a spreadsheet a title stands in the first field, with no cell beside it.
     if "" in line.fields and (not line.fields[0] or any(f and cell_value(f) is not None for f in line.fields[1:])):
         return False
     words = [word for field in line.fields for word in field.split()]
-    lettered = [word for word in words if cell_value(word) is None and _WORD.search(word)]
-    if len(words) == 1 and 2 * len(_WORD.findall(line.text)) < len(line.text) and not line.text[:3].isalpha():
+    lettered = [word for word in words if cell_value(word) is None and LETTER.search(word)]
+    if len(words) == 1 and 2 * len(LETTER.findall(line.text)) < len(line.text) and not line.text[:3].isalpha():
         return False
-    long_first = bool(lettered) and lettered[0] == words[0] and len(_WORD.findall(words[0])) >= 2
+    long_first = bool(lettered) and lettered[0] == words[0] and len(LETTER.findall(words[0])) >= 2
     return long_first or (2 * len(lettered) >= len(words) and any(len(word) > 1 for word in lettered))

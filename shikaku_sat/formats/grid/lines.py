@@ -9,6 +9,8 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import numbered_lines
 from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
 
+# Any but x, which is an empty cell.
+LETTER = re.compile(r"[^\W\d_xX]")
 _TABLE_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++")
 # It would pass for a comment, and the grid would lose the row.
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)(?=[,;\t]|$)")
@@ -21,10 +23,17 @@ class Line(NamedTuple):
     number: int
     text: str
     fields: list[str]
+    # Asked several times of every line, and slow to tell on a long one.
+    has_letters: bool
 
     @property
     def where(self) -> str:
         return f"line {self.number}"
+
+
+def _line(number: int, text: str) -> Line:
+    has_letters = any(map(LETTER.match, set(text)))
+    return Line(number, text.strip(), split_fields(text), has_letters)
 
 
 def split_fields(text: str) -> list[str]:
@@ -58,10 +67,10 @@ def blocks(text: str) -> Iterator[list[Line]]:
                 yield block
             block, cells = [], 0
         elif rows := _joined_rows(stripped):
-            yield [*block, *(Line(number, row, split_fields(row)) for row in rows)]
+            yield [*block, *(_line(number, row) for row in rows)]
             block, cells = [], 0
         elif not _is_table_rule(stripped, block) and not stripped.startswith(("//", "%", "sep=", "```")):
-            block.append(Line(number, stripped, split_fields(line)))
+            block.append(_line(number, line))
             cells += len(block[-1].fields)
             if cells > MAX_CELLS + _SPARE or len(block) > MAX_CELLS // 10:
                 raise InputError(f"line {number}: the grid is over the limit of {MAX_CELLS:,} cells")

@@ -92,7 +92,7 @@ def _cut_at_captions(lines: Part) -> list[Part]:
 def _is_caption(line: Line) -> bool:
     if not line.text.startswith("#"):
         return is_title(line)
-    return bool(re.fullmatch(r"#\d+", line.text) or re.search(r"[^\W\d_xX]", line.text))
+    return line.has_letters or bool(re.fullmatch(r"#\d+", line.text))
 
 
 def _with_their_headings(parts: Iterable[Part]) -> Iterator[Part]:

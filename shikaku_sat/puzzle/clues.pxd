@@ -1,0 +1,4 @@
+cdef object _new_tuple
+
+# Unchecked numbers stay Python's, since they may be of any size or type.
+cdef int _position(object row, object col, object rows, object cols) except -1

@@ -1,0 +1,57 @@
+"""Clues, and checking that they can stand on a board."""
+
+from collections.abc import Collection, Iterable
+from operator import itemgetter
+from typing import NamedTuple
+
+from shikaku_sat.errors import InputError
+
+MAX_CELLS = 6_250_000
+
+# Makes a named tuple in half the time of its constructor.
+_new_tuple = tuple.__new__
+
+
+class Clue(NamedTuple):
+    """A number on the board. `area` is None for `?`, which allows any area."""
+
+    row: int
+    col: int
+    area: int | None
+
+
+def name_cell(row: int, col: int) -> str:
+    return f"row {row + 1}, column {col + 1}"
+
+
+def checked_clues(
+    rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
+) -> tuple[Clue, ...]:
+    """In reading order. Raises InputError for a clue or a hole that cannot be."""
+    for row, col in holes:
+        _position(row, col, rows, cols)
+    listed = []
+    previous, is_ordered = -1, True
+    for clue in clues:
+        row, col, area = clue
+        position = _position(row, col, rows, cols)
+        if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
+            raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
+        if holes and (row, col) in holes:
+            raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
+        listed.append(clue if type(clue) is Clue else _new_tuple(Clue, (row, col, area)))
+        previous, is_ordered = position, is_ordered and position > previous
+    if not is_ordered:
+        listed.sort(key=itemgetter(0, 1))
+        for index in range(1, len(listed)):
+            if listed[index][:2] == listed[index - 1][:2]:
+                raise InputError(f"{name_cell(*listed[index][:2])} has two clues")
+    return tuple(listed)
+
+
+def _position(row: int, col: int, rows: int, cols: int) -> int:
+    if type(row) is not int or type(col) is not int:
+        raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
+    return row * cols + col
