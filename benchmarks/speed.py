@@ -7,7 +7,6 @@ python benchmarks/speed.py --fresh 7  # on instances generated from seed 7
 import argparse
 import compileall
 import gc
-import os
 import subprocess
 import sys
 import tempfile
@@ -66,12 +65,13 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
 
 def run_command(arguments: list[str], package_root: Path) -> float:
     """Runs the command from the package in that folder. Gives the peak MiB of its largest process."""
-    command = [sys.executable, "-m", "shikaku_sat", *arguments]
-    process = subprocess.Popen(command, cwd=package_root, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0
-    return usage.ru_maxrss / 1024
+    # A process starts with its parent's peak, so the measuring is left to a small one in between.
+    launcher = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-S", "-c", launcher, sys.executable, "-m", "shikaku_sat", *arguments]
+    return int(subprocess.check_output(command, cwd=package_root)) / 1024
 
 
 def many_ids(puzzles: list[s.Puzzle], scratch: Path) -> None:

@@ -10,9 +10,13 @@ CORE = "compiled" if COMPILED else "interpreted"
 Ints = MutableSequence[int]
 Floats = MutableSequence[float]
 
+# A small board needs thirty arrays, so making them counts.
+_ONE_INT: dict[int, "array[int] | list[int]"] = {fill: array("i", [fill]) if COMPILED else [fill] for fill in (0, -1)}
+
 
 def ints(length: int, fill: int = 0) -> Ints:
-    return (array("i", [fill]) if COMPILED else [fill]) * length
+    """`fill` is 0, or -1 for "none"."""
+    return _ONE_INT[fill] * length
 
 
 def floats(length: int, fill: float = 0.0) -> Floats:

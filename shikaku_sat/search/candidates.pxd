@@ -11,10 +11,12 @@ cdef class _Lister:
     cdef int[::1] begin, end
 
     cdef int add_clue(self, int row, int col, int area) except -1
+    cdef int block_certain_cells(self) except -1
     cdef int _measure_room(self, int row, int col, int largest, int step) except -1
     cdef int _measure_run(self, int row, int col, int least, int most) except -1
     cdef int _add_of_area(self, int row, int col, int area, int highest, int lowest) except -1
     cdef int _add_of_any_area(self, int row, int col, int highest, int lowest) except -1
 
 
-cpdef Table candidate_table(object puzzle)
+@cython.locals(lister=_Lister)
+cpdef Table candidate_table(object puzzle, bint pruned=*)

@@ -11,10 +11,13 @@ def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
     return candidate_table(puzzle).candidates()
 
 
-def candidate_table(puzzle: Puzzle) -> Table:
+def candidate_table(puzzle: Puzzle, pruned: bool = False) -> Table:
+    """`pruned` leaves out those that cross a cell which is certain for an earlier clue, as the presolve would."""
     lister = _Lister(puzzle)
     for row, col, area in puzzle.clues:
         lister.add_clue(row, col, area or 0)
+        if pruned:
+            lister.block_certain_cells()
     check_candidate_count(lister.table.size)
     return lister.table
 
@@ -52,6 +55,18 @@ class _Lister:
             self._add_of_area(row, col, area, highest, lowest)
         else:
             self._add_of_any_area(row, col, highest, lowest)
+
+    def block_certain_cells(self) -> None:
+        """Those in every candidate of the clue that was added last, if it has any."""
+        table = self.table
+        first = table.first[table.clues - 1]
+        top, left, bottom, right = 0, 0, self.rows if first < table.size else 0, self.cols
+        for index in range(first, table.size):
+            top, bottom = max(top, table.top[index]), min(bottom, table.bottom[index])
+            left, right = max(left, table.left[index]), min(right, table.right[index])
+        for row in range(top, bottom):
+            for col in range(left, right):
+                self.blocked[row * self.cols + col] = True
 
     def _measure_room(self, row: int, col: int, largest: int, step: int) -> int:
         """Go up or down from the clue, and give the last row of its room."""

@@ -14,7 +14,7 @@ NONE = -1
 
 def presolve(puzzle: Puzzle) -> Presolved | None:
     """None when the rules end in a contradiction."""
-    board = Board(candidate_table(puzzle))
+    board = Board(candidate_table(puzzle, pruned=True))
     if board.cells + len(puzzle.holes) < puzzle.rows * puzzle.cols or not board.start():
         return None
     regions = [_region(board, group, group, puzzle.clues) for group in _groups(board)]

@@ -33,6 +33,11 @@ def test_the_presolve_equals_the_ladders_room_rules():
         assert (presolved and list(map(set, presolved.candidates()))) == left_by(puzzle, "room"), s.convert(puzzle)
 
 
+def test_pruning_spares_the_presolve_a_share_of_the_candidates():
+    (puzzle,) = s.generate(30, 40, seed=1)
+    assert candidate_table(puzzle, pruned=True).size < 0.9 * candidate_table(puzzle).size
+
+
 def test_regions_share_no_cell_and_own_their_coordinates():
     (puzzle,) = s.generate(60, 73, family="mixed", seed=3)
     regions, taken = presolve(puzzle).regions, set()
