@@ -18,7 +18,7 @@ from timing import CORPUS, heading, in_turns, row, shown
 from yardstick import yardstick
 
 import shikaku_sat as s
-from shikaku_sat.search.arrays import CORE
+from shikaku_sat.search.arrays import BUILD_KIND
 
 ROOT = Path(s.__file__).parents[1]
 FIRST_RELEASE = "18b65e8"
@@ -127,7 +127,7 @@ def main() -> None:
     # An installed package has its bytecode.
     compileall.compile_dir(ROOT / "shikaku_sat", quiet=1)
 
-    print(f"core: {CORE}")
+    print(f"core: {BUILD_KIND}")
     heading("work", "backend", "yardstick", "ours", "times faster")
     compare("janko", sets["janko"], "auto", 7)
     for backend in NAMED_BACKENDS:

@@ -66,6 +66,9 @@ class FaultySession(Session):
         FaultySession.hoard = b"x" * 150_000_000
         return self.repeats()
 
+    def says_too_little(self):
+        return []
+
     def says_unsat(self):
         return None
 

@@ -19,7 +19,7 @@ from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerE
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
-from shikaku_sat.search.arrays import CORE
+from shikaku_sat.search.arrays import BUILD_KIND
 from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.result import Status, status_of
@@ -79,7 +79,7 @@ def run_once(task: Task) -> Line:
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {
             "shikaku-sat": __version__,
-            "core": CORE,
+            "core": BUILD_KIND,
             "python": platform.python_version(),
             "solver": _version(task.engine),
         },

@@ -15,7 +15,7 @@ from shikaku_sat.cli import comparing, explaining, formulas, making, proving, se
 from shikaku_sat.cli.exits import Exit, guarded
 from shikaku_sat.cli.help import ListingCommand
 from shikaku_sat.runtime.child import collect_seldom
-from shikaku_sat.search.arrays import CORE
+from shikaku_sat.search.arrays import BUILD_KIND
 
 _COMMANDS: tuple[Callable[..., Exit], ...] = (
     solving.solve,
@@ -39,7 +39,7 @@ _COMMANDS: tuple[Callable[..., Exit], ...] = (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"shikaku-sat {__version__}\ncore: {CORE}")
+        print(f"shikaku-sat {__version__}\ncore: {BUILD_KIND}")
         raise typer.Exit
 
 

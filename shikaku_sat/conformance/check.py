@@ -9,13 +9,14 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.conformance.cases import Case, cases
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.errors import InternalError, UsageError
+from shikaku_sat.errors import UsageError, WrongAnswerError
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.formats.registry import convert
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.cardinality import METHODS
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.rules import checked_solution
+from shikaku_sat.runtime.plugins import follow, is_reference, one_line
 from shikaku_sat.solving.blocking import Stats, by_blocking
 from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
 
@@ -23,11 +24,15 @@ from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
 _BACKENDS_FOR_ENCODERS = ("glucose", "minicard", "dfs", "z3", "cpsat")
 
 
-def check_conformance(plugin: Encoder | Backend) -> int:
+def check_conformance(plugin: Encoder | Backend | type[Backend] | str) -> int:
     """Hold it to a brute force on small puzzles, in every combination that it takes.
 
     Raises AssertionError with the first puzzle that goes wrong. Otherwise gives the number of runs made.
     """
+    if isinstance(plugin, str):
+        plugin = follow(plugin) if is_reference(plugin) else ENCODERS.installed(plugin) or BACKENDS.find(plugin)
+    if isinstance(plugin, type):
+        plugin = plugin()
     if isinstance(plugin, Encoder):
         backends = [backend for backend in map(BACKENDS.find, _BACKENDS_FOR_ENCODERS) if not backend.missing()]
         plans = [plan for presolve in (False, True) for plan in _plans(backends, [plugin], presolve)]
@@ -38,10 +43,12 @@ def check_conformance(plugin: Encoder | Backend) -> int:
     if not plans:
         raise UsageError(f"nothing that is installed works with {plugin.name}")
     for plan, case in product(plans, cases()):
-        if fault := _fault_on(case, plan):
+        try:
+            _hold_to(case, plan)
+        except Exception as error:
             encoder, method, presolve, _ = plan.recipe
             how = f"{plan.backend.name} on {encoder.name} (cardinality {method}, presolve {presolve})"
-            raise AssertionError(f"{how}: {fault}, on\n{convert(case.puzzle)}")
+            raise AssertionError(f"{how}: {one_line(error)}, on\n{convert(case.puzzle)}") from error
     if isinstance(plugin, Backend) and (fault := next(_false_declarations(plugin), None)):
         raise AssertionError(f"{plugin.name} {fault}")
     return len(plans) * len(cases())
@@ -57,14 +64,12 @@ def _plans(backends: list[Backend], encoders: list[Encoder], presolve: bool) -> 
     return list(plans.values())
 
 
-def _fault_on(case: Case, plan: Plan) -> str | None:
+def _hold_to(case: Case, plan: Plan) -> None:
     # Below `solve`, so that the formula itself must refute a wrong clue sum.
     tilings = islice(by_blocking(case.puzzle, None, plan, Stats()), len(case.solutions) + 1)
-    try:
-        found = {frozenset(checked_solution(case.puzzle, tiling)) for tiling in tilings}
-    except InternalError as error:
-        return str(error)
-    return None if found == case.solutions else f"it found {len(found)} of the {len(case.solutions)} solutions"
+    found = {frozenset(checked_solution(case.puzzle, tiling)) for tiling in tilings}
+    if found != case.solutions:
+        raise WrongAnswerError(f"it found {len(found)} of the {len(case.solutions)} solutions")
 
 
 def _false_declarations(backend: Backend) -> Iterator[str]:

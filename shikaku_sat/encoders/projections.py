@@ -106,7 +106,7 @@ class Boxes(Projection):
     boxes: list[tuple[int, int, int, int]]
 
     def decode(self, model: Model) -> list[Rectangle]:
-        return [Rectangle(*(model[variable - 1] for variable in box)) for box in self.boxes]
+        return [Rectangle(*(_whole(model[variable - 1]) for variable in box)) for box in self.boxes]
 
     def values(self, solution: Sequence[Rectangle]) -> list[tuple[int, int]]:
         pairs = zip(self.boxes, solution, strict=True)
@@ -121,6 +121,13 @@ class Boxes(Projection):
     @classmethod
     def from_table(cls, table: Table) -> Self:
         return cls([(top, left, height, width) for ((top, left, height, width),) in table])
+
+
+def _whole(value: float) -> int:
+    """Solvers of linear programs give their integers as floats."""
+    if value % 1 != 0:
+        raise WrongAnswerError(f"a solver's answer breaks the rules: {value} is not a whole number")
+    return int(value)
 
 
 PROJECTIONS: dict[str, type[Projection]] = {kind.tag: kind for kind in (Choices, Ownership, Boxes)}

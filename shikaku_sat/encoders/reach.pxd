@@ -27,8 +27,8 @@ cdef tuple _distinct(int first, int last)
 
 @cython.final
 cdef class _Endings:
-    cdef dict by_place
+    cdef dict by_end
 
     @cython.locals(candidates=list)
-    cdef int add(self, object place, object candidate) except -1
-    cdef object at(self, object place)
+    cdef int add(self, object end, object candidate) except -1
+    cdef object at(self, object end)

@@ -118,17 +118,17 @@ def _distinct(first: int, last: int) -> tuple[int, ...]:
 
 
 class _Endings:
-    """Candidates, by the place where they end."""
+    """Candidates, by the row, column or cell at which they end."""
 
     def __init__(self) -> None:
-        self.by_place: dict[int, list[int]] = {}
+        self.by_end: dict[int, list[int]] = {}
 
-    def add(self, place: int, candidate: int) -> None:
-        candidates = self.by_place.setdefault(place, [])
+    def add(self, end: int, candidate: int) -> None:
+        candidates = self.by_end.setdefault(end, [])
         candidates.append(candidate)
 
-    def at(self, place: int) -> Sequence[int]:
-        return self.by_place.get(place, ())
+    def at(self, end: int) -> Sequence[int]:
+        return self.by_end.get(end, ())
 
 
 ENCODER = Encoder("reach", Kind.BOOLEAN, encode)

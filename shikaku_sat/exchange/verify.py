@@ -58,7 +58,7 @@ def verify(
         manifest = read_manifest(read_file(Path(folder, MANIFEST)))
     if manifest["method"] == WEIGHTS:
         with located(Path(folder, MANIFEST)):
-            doubtful, file = _weights_claim(manifest), None
+            doubtful, file = _weights_claim(manifest, str(folder)), None
     else:
         with located(Path(folder, FORMULA)):
             file = formula_file.read(read_file(Path(folder, FORMULA)))
@@ -100,8 +100,8 @@ def _verified(doubtful: Certificate, checker: str) -> Certificate:
     return replace(doubtful, status=_PROVEN[len(doubtful.solutions)], verified=True, checker=checker)
 
 
-def _weights_claim(manifest: dict[str, Any]) -> Certificate:
-    puzzle = renamed(json_form.from_value(manifest.get("puzzle")), str(manifest.get("name", "puzzle")))
+def _weights_claim(manifest: dict[str, Any], name: str) -> Certificate:
+    puzzle = renamed(json_form.from_value(manifest.get("puzzle")), name)
     weights, answers = manifest.get("weights", []), manifest["solutions"]
     if not json_form.is_matrix(weights) or [len(row) for row in weights] != [puzzle.cols] * puzzle.rows:
         raise InputError(f'its "weights" should be {puzzle.rows} lists of {puzzle.cols} integers')

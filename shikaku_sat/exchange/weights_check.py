@@ -32,14 +32,16 @@ class Sums:
 def candidates(clue: Clue, obstacles: Sums) -> Iterator[Box]:
     """The rectangles of the clue's area in which the clue is the only obstacle."""
     row, col, area = clue
-    for top in range(row, -1, -1):
-        if obstacles.of(top, col, row - top + 1, 1) > 1:
-            break
-        for height in range(row - top + 1, obstacles.rows - top + 1):
-            if obstacles.of(top, col, height, 1) > 1:
-                break
-            widths = range(1, obstacles.cols + 1) if area is None else [area // height] if area % height == 0 else []
-            for width in widths:
+    highest = lowest = row
+    while highest > 0 and not obstacles.of(highest - 1, col, 1, 1):
+        highest -= 1
+    while lowest + 1 < obstacles.rows and not obstacles.of(lowest + 1, col, 1, 1):
+        lowest += 1
+    for height in range(1, lowest - highest + 2):
+        if area is not None and area % height:
+            continue
+        for top in range(max(highest, row - height + 1), min(row, lowest - height + 1) + 1):
+            for width in range(1, obstacles.cols + 1) if area is None else [area // height]:
                 lefts = range(max(0, col - width + 1), min(col, obstacles.cols - width) + 1)
                 fitting = [left for left in lefts if obstacles.of(top, left, height, width) == 1]
                 if not fitting:
@@ -58,18 +60,22 @@ def fault_in_weights(
     taken = {*holes, *((row, col) for row, col, _ in clues)}
     obstacles = Sums([[(y, x) in taken for x in range(len(row))] for y, row in enumerate(weights)])
     sums = Sums(weights)
-    options = [{box: sums.of(*box) for box in candidates(clue, obstacles)} for clue in clues]
     if solution is None:
-        if not all(options):
-            return None  # Some clue has no rectangle at all.
-        heaviest, board = sum(max(own.values()) for own in options), sum(weights[y][x] for y, x in cells)
+        heaviest = 0
+        for clue in clues:
+            weight = max((sums.of(*box) for box in candidates(clue, obstacles)), default=None)
+            if weight is None:
+                return None  # This clue has no rectangle at all.
+            heaviest += weight
+        board = sum(weights[y][x] for y, x in cells)
         return None if heaviest < board else "the clues' heaviest rectangles weigh at least as much as the board"
-    if len(solution) != len(clues) or any(box not in own for box, own in zip(solution, options, strict=False)):
+    pairs = list(zip(clues, solution, strict=False))
+    if len(solution) != len(clues) or any(chosen not in candidates(clue, obstacles) for clue, chosen in pairs):
         return "the solution does not give each clue a rectangle that it may take"
     covered = [cell for y, x, height, width in solution for cell in product(range(y, y + height), range(x, x + width))]
     if sorted(covered) != sorted(cells):
         return "the solution does not cover each cell once"
-    for (row, col, _), chosen, own in zip(clues, solution, options, strict=True):
-        if any(weight >= own[chosen] for box, weight in own.items() if box != chosen):
-            return f"the rectangle of the clue at row {row + 1}, column {col + 1} is not strictly its heaviest"
+    for clue, chosen in pairs:
+        if any(sums.of(*box) >= sums.of(*chosen) for box in candidates(clue, obstacles) if box != chosen):
+            return f"the rectangle of the clue at row {clue[0] + 1}, column {clue[1] + 1} is not strictly its heaviest"
     return None

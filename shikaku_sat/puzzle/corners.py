@@ -7,6 +7,7 @@ exactly once just when their marks add up to the board's own four.
 
 from array import array
 from collections.abc import MutableSequence, Sequence
+from operator import index
 
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
@@ -19,11 +20,12 @@ def solves(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
     stride = cols + 1
     storage = array("i", [0]) * ((rows + 1) * stride)
     marks = storage
-    for index, (row, col, area) in enumerate(puzzle.clues):
+    for (row, col, area), rectangle in zip(puzzle.clues, rectangles, strict=True):
         try:
-            top, left, height, width = rectangles[index]
-        except OverflowError:
-            return False  # Too large for a C integer, and so for any board.
+            # Compiled, a plain assignment would round a fraction down.
+            top, left, height, width = map(index, rectangle)
+        except (TypeError, ValueError, OverflowError):
+            return False
         if not (0 <= top <= row and row - top < height <= rows - top):
             return False
         if not (0 <= left <= col and col - left < width <= cols - left):

@@ -100,8 +100,11 @@ def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solutio
     """The only way a solver's answer becomes a Solution. `rectangles` are in clue order."""
     ordered = tuple(rectangles)
     if not solves(puzzle, ordered):
-        violation = first_violation(puzzle, Answer(list(ordered)))
-        why = violation.message if violation else "its rectangles are not in clue order"
+        try:
+            violation = first_violation(puzzle, Answer(list(ordered)))
+            why = violation.message if violation else "its rectangles are not in clue order"
+        except (TypeError, ValueError, AttributeError):
+            why = "it is not made of rectangles of four whole numbers"
         raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
     return Solution(puzzle, ordered)
 

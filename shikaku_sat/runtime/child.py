@@ -96,7 +96,7 @@ def _isolate(lifeline_fd: int, scratch: str) -> None:
     os.dup2(log, 1)
     os.dup2(log, 2)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # Ctrl-C is the parent's to act on.
+    # The terminal's Ctrl-C never reaches this process group. With no handler, no job spends time listening for it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     collect_seldom()
     if sys.platform == "linux":

@@ -73,6 +73,8 @@ class Registry(Generic[T]):
             return cast(T, wanted)
         if is_reference(name := str(wanted)):
             return self._followed(name, name)
+        if name.endswith(".py"):
+            raise UsageError(f"say which {self._what} in that file is meant, as {name}:NAME")
         if (found := self.installed(name)) is None:
             raise unknown_name(self._what, name, [*also_known, *self.names()])
         return found
@@ -114,7 +116,10 @@ def is_reference(name: str) -> bool:
 def follow(reference: str) -> Any:
     source, _, attribute = (part.strip() for part in reference.rpartition(":"))
     module = _import_file(source) if source.endswith(".py") else _import_module(source)
-    return reduce(getattr, attribute.split("."), module)
+    try:
+        return reduce(getattr, attribute.split("."), module)
+    except AttributeError:
+        raise AttributeError(f"{source} has no {attribute}") from None
 
 
 def _import_module(name: str) -> ModuleType:
@@ -135,6 +140,9 @@ def _import_file(path: str) -> ModuleType:
     if name not in sys.modules:
         spec = spec_from_file_location(name, path)
         assert spec and spec.loader
+        # It may import its neighbours. Last on the path, they cannot hide an installed package.
+        if os.path.dirname(path) not in sys.path:
+            sys.path.append(os.path.dirname(path))
         sys.modules[name] = module = module_from_spec(spec)
         try:
             spec.loader.exec_module(module)

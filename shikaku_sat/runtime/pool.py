@@ -113,7 +113,9 @@ class Pool:
 
         self._threads = self._threads or ThreadPoolExecutor(self._jobs)
         ticket: Ticket[T] = Ticket()
-        self._threads.submit(self._serve, ticket, function, purpose)
+        serving = self._threads.submit(self._serve, ticket, function, purpose)
+        # If the pool closes first, the function never starts, and nobody should wait for it.
+        serving.add_done_callback(lambda _: ticket.future.cancel())
         return ticket
 
     def _serve(self, ticket: Ticket[T], function: Callable[[], T], purpose: str | None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import MutableSequence
 
 COMPILED = not __file__.endswith(".py")
 # As `--version` and bench results say it.
-CORE = "compiled" if COMPILED else "interpreted"
+BUILD_KIND = "compiled" if COMPILED else "interpreted"
 
 Ints = MutableSequence[int]
 Floats = MutableSequence[float]

@@ -16,13 +16,13 @@ cdef class Board:
     cdef int[::1] order, live, trail, first_row, end_row, runs_at, run_begin, run_end, certain, begin, end
     cdef int[::1] owner, reachers, reachers_xor, first_link, next_link, linked_clue, queue, is_queued
 
-    cdef int _place_runs(self) except -1
+    cdef int _allot_runs(self) except -1
     cdef int _link_cells(self) except -1
     cpdef bint start(self) except -1
     cdef bint choose(self, int clue, int candidate) except -1
     cdef bint forbid(self, int clue, int candidate) except -1
     cdef int undo(self, int trail_length) except -1
-    cdef int _move(self, int clue, int candidate, int place) except -1
+    cdef int _move(self, int clue, int candidate, int slot) except -1
     cdef inline int _wake(self, int clue) except -1
     cdef bint _propagate(self, bint consistent) except -1
     cdef bint _revise(self, int clue) except -1

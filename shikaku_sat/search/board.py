@@ -34,7 +34,7 @@ class Board:
         self.first_row = ints(clues)
         self.end_row = ints(clues)
         self.runs_at = ints(clues)
-        runs = self._place_runs()
+        runs = self._allot_runs()
         self.run_begin = ints(runs)
         self.run_end = ints(runs)
         # By clue, four numbers: the top, left, bottom and right of its certain cells.
@@ -62,7 +62,7 @@ class Board:
         self.is_queued = ints(clues)
         self.queue_head = self.queue_tail = self.last_revised = 0
 
-    def _place_runs(self) -> int:
+    def _allot_runs(self) -> int:
         table, runs = self.table, 0
         for clue in range(table.clues):
             top, bottom = table.clue_row[clue], table.clue_row[clue] + 1
@@ -114,12 +114,12 @@ class Board:
             self._update_reach(clue)
             self._update_certain(clue)
 
-    def _move(self, clue: int, candidate: int, place: int) -> None:
+    def _move(self, clue: int, candidate: int, slot: int) -> None:
         now = self.table.first[clue]
         while self.order[now] != candidate:
             now += 1
-        self.order[now] = self.order[place]
-        self.order[place] = candidate
+        self.order[now] = self.order[slot]
+        self.order[slot] = candidate
 
     def _wake(self, clue: int) -> None:
         # A decided clue owns all its cells, so nothing more can happen to it.
@@ -151,8 +151,8 @@ class Board:
 
         first, live = table.first[clue], self.live[clue]
         kept = first
-        for place in range(first, first + live):
-            index = self.order[place]
+        for slot in range(first, first + live):
+            index = self.order[slot]
             top, left, last, right = table.top[index], table.left[index], table.bottom[index] - 1, table.right[index]
             if (
                 self.begin[top] <= left <= self.need_left
@@ -162,7 +162,7 @@ class Board:
                 and top <= self.need_top
                 and last + 1 >= self.need_bottom
             ):
-                self.order[place] = self.order[kept]
+                self.order[slot] = self.order[kept]
                 self.order[kept] = index
                 kept += 1
         self.work += live
@@ -235,8 +235,8 @@ class Board:
         for each in range(self.first_row[clue], self.end_row[clue]):
             self.begin[each] = col
             self.end[each] = col
-        for place in range(first, first + self.live[clue]):
-            index = self.order[place]
+        for slot in range(first, first + self.live[clue]):
+            index = self.order[slot]
             self._widen(table.top[index], table.left[index], table.right[index])
             self._widen(table.bottom[index] - 1, table.left[index], table.right[index])
         for above in range(self.first_row[clue], row):
@@ -275,8 +275,8 @@ class Board:
         """Bring the clue's certain cells in line with its live candidates. False if one is another's."""
         table, at = self.table, 4 * clue
         top, left, bottom, right = 0, 0, table.rows, table.cols
-        for place in range(table.first[clue], table.first[clue] + self.live[clue]):
-            index = self.order[place]
+        for slot in range(table.first[clue], table.first[clue] + self.live[clue]):
+            index = self.order[slot]
             top, bottom = max(top, table.top[index]), min(bottom, table.bottom[index])
             left, right = max(left, table.left[index]), min(right, table.right[index])
         old_top, old_left = self.certain[at], self.certain[at + 1]
@@ -329,5 +329,5 @@ class Board:
             cells += range(start + self.run_begin[run], start + self.run_end[run])
         return cells
 
-    def reached_cells(self) -> list[int]:
+    def cells_to_cover(self) -> list[int]:
         return [cell for cell in range(len(self.reachers)) if self.reachers[cell]]

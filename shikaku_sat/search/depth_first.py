@@ -68,8 +68,8 @@ class DepthFirst:
         board, at = self.board, 4 * self.depth
         first = board.table.first[clue]
         candidate = board.order[first]
-        for place in range(first, first + board.live[clue]):
-            if board.order[place] == self.favourite[clue]:
+        for slot in range(first, first + board.live[clue]):
+            if board.order[slot] == self.favourite[clue]:
                 candidate = self.favourite[clue]
         self.choices[at], self.choices[at + 1] = clue, candidate
         self.choices[at + 2], self.choices[at + 3] = board.trail_length, self.first_undecided

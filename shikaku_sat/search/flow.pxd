@@ -18,12 +18,12 @@ cdef class Sharing:
     cdef int[::1] least, most, cells_from, cell_at, clues_from, clue_at
     cdef int[::1] holder, load, spare, queue, seen_in, via_clue, via_cell
 
-    @cython.locals(place=int, cell=int)
+    @cython.locals(slot=int, cell=int)
     cdef int _index(self, list demands) except -1
     cdef int _share_greedily(self) except -1
     cdef int _give_to_neediest(self, int cell) except -1
     cdef bint _may_search(self) except -1
-    @cython.locals(each=int, place=int)
+    @cython.locals(each=int, slot=int)
     cdef object _feed_clues(self)
     cdef bint _feed(self, int hungry) except -1
     @cython.locals(each=int)
@@ -31,4 +31,4 @@ cdef class Sharing:
     cdef bint _house(self, int free) except -1
     cdef int _pass_along(self, int taker, int free) except -1
     cdef list _clues_seen(self)
-    cdef object _places_of(self, int clue)
+    cdef object _slots_of(self, int clue)

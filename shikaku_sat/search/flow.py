@@ -78,20 +78,20 @@ class Sharing:
         self.cell_at = ints(pairs)
         self.clues_from = ints(self.cells + 1)
         self.clue_at = ints(pairs)
-        place = 0
+        slot = 0
         for clue in range(self.clues):
             names, self.least[clue], self.most[clue] = demands[clue]
             for name in names:
-                self.cell_at[place] = number_of[name]
-                self.clues_from[self.cell_at[place]] += 1
-                place += 1
-            self.cells_from[clue + 1] = place
+                self.cell_at[slot] = number_of[name]
+                self.clues_from[self.cell_at[slot]] += 1
+                slot += 1
+            self.cells_from[clue + 1] = slot
         # Each cell's count becomes the end of its part, and filling that backwards leaves its start.
         for cell in range(self.cells):
             self.clues_from[cell + 1] += self.clues_from[cell]
         for clue in range(self.clues - 1, -1, -1):
-            for place in range(self.cells_from[clue], self.cells_from[clue + 1]):
-                cell = self.cell_at[place]
+            for slot in range(self.cells_from[clue], self.cells_from[clue + 1]):
+                cell = self.cell_at[slot]
                 self.clues_from[cell] -= 1
                 self.clue_at[self.clues_from[cell]] = clue
 
@@ -109,8 +109,8 @@ class Sharing:
 
     def _give_to_neediest(self, cell: int) -> None:
         taker = NONE
-        for place in range(self.clues_from[cell], self.clues_from[cell + 1]):
-            clue = self.clue_at[place]
+        for slot in range(self.clues_from[cell], self.clues_from[cell + 1]):
+            clue = self.clue_at[slot]
             if self.load[clue] < self.least[clue]:
                 self.spare[clue] -= 1
                 if taker == NONE or self.spare[clue] < self.spare[taker]:
@@ -131,7 +131,7 @@ class Sharing:
             while self.load[clue] < self.least[clue] and self._may_search():
                 if not self._feed(clue):
                     clues = self._clues_seen()
-                    cells = {self.cell_at[place] for each in clues for place in self._places_of(each)}
+                    cells = {self.cell_at[slot] for each in clues for slot in self._slots_of(each)}
                     return self._imbalance(clues, cells, sum([self.least[each] for each in clues]))
         return None
 
@@ -144,8 +144,8 @@ class Sharing:
             clue = self.queue[head]
             head += 1
             self.work_left -= self.cells_from[clue + 1] - self.cells_from[clue]
-            for place in range(self.cells_from[clue], self.cells_from[clue + 1]):
-                cell = self.cell_at[place]
+            for slot in range(self.cells_from[clue], self.cells_from[clue + 1]):
+                cell = self.cell_at[slot]
                 holder = self.holder[cell]
                 if holder == NONE:
                     self.holder[cell] = clue
@@ -177,8 +177,8 @@ class Sharing:
         while head < tail:
             cell = self.queue[head]
             head += 1
-            for place in range(self.clues_from[cell], self.clues_from[cell + 1]):
-                clue = self.clue_at[place]
+            for slot in range(self.clues_from[cell], self.clues_from[cell + 1]):
+                clue = self.clue_at[slot]
                 if self.seen_in[clue] == self.searches:
                     continue
                 self.seen_in[clue], self.via_cell[clue] = self.searches, cell
@@ -203,7 +203,7 @@ class Sharing:
     def _clues_seen(self) -> list[int]:
         return [clue for clue in range(self.clues) if self.seen_in[clue] == self.searches]
 
-    def _places_of(self, clue: int) -> range:
+    def _slots_of(self, clue: int) -> range:
         return range(self.cells_from[clue], self.cells_from[clue + 1])
 
     def _imbalance(self, clues: list[int], cells: set[int], amount: int) -> Imbalance:

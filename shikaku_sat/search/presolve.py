@@ -62,8 +62,8 @@ def _region(board: Board, group: list[int], indices: list[int], all_clues: Seque
     whole = board.table
     top, left, bottom, right = whole.rows, whole.cols, 0, 0
     for clue in group:
-        for place in range(whole.first[clue], whole.first[clue] + board.live[clue]):
-            index = board.order[place]
+        for slot in range(whole.first[clue], whole.first[clue] + board.live[clue]):
+            index = board.order[slot]
             top, bottom = min(top, whole.top[index]), max(bottom, whole.bottom[index])
             left, right = min(left, whole.left[index]), max(right, whole.right[index])
     table = Table(bottom - top, right - left, len(group))
@@ -72,8 +72,8 @@ def _region(board: Board, group: list[int], indices: list[int], all_clues: Seque
         for run in range(board.runs_at[clue] + board.first_row[clue], board.runs_at[clue] + board.end_row[clue]):
             reach += board.run_end[run] - board.run_begin[run]
         table.add_clue(whole.clue_row[clue] - top, whole.clue_col[clue] - left)
-        for place in range(whole.first[clue], whole.first[clue] + board.live[clue]):
-            index = board.order[place]
+        for slot in range(whole.first[clue], whole.first[clue] + board.live[clue]):
+            index = board.order[slot]
             table.add_candidate(
                 whole.top[index] - top, whole.left[index] - left, whole.bottom[index] - top, whole.right[index] - left
             )

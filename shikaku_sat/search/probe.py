@@ -14,8 +14,8 @@ class Probe:
     def drop(self, clue: int, candidate: int) -> None:
         board = self.board
         first = board.table.first[clue]
-        for place in range(first, first + board.live[clue]):
-            if board.order[place] == candidate:
+        for slot in range(first, first + board.live[clue]):
+            if board.order[slot] == candidate:
                 board.forbid(clue, candidate)
                 return
 

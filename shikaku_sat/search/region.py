@@ -12,7 +12,7 @@ from shikaku_sat.search.table import Table, table_of
 class Region:
     """Clues that must cover exactly the cells of their candidates.
 
-    Its rectangles and cells count from the corner of its own box. Only `on_board` and `from_board` convert.
+    Its rectangles and cells count from the corner of its own box. No caller does sums with that corner.
     """
 
     def __init__(self, indices: list[int], clues: list[Clue], table: Table, corner: Cell, reach: int) -> None:
@@ -43,7 +43,7 @@ class Region:
     @cached_property
     def cells(self) -> list[int]:
         """Numbered in the reading order of its box."""
-        return Board(self.table).reached_cells()
+        return Board(self.table).cells_to_cover()
 
     @cached_property
     def puzzle(self) -> Puzzle:

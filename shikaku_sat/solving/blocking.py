@@ -82,7 +82,12 @@ class LoadedFormula:
         return attempt
 
     def decode(self, model: Model) -> Tiling:
-        tiling = tuple(self.projection.decode(model))
+        try:
+            tiling = tuple(self.projection.decode(model))
+        except IndexError:
+            raise WrongAnswerError(
+                f"backend {self._backend.name} gave {len(model)} values for {self.variables} variables"
+            ) from None
         if tiling in self.blocked:
             raise WrongAnswerError(f"backend {self._backend.name} gave a solution that was already excluded")
         return tiling

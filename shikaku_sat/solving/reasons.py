@@ -36,7 +36,7 @@ def simple_conflict(puzzle: Puzzle) -> Conflict | None:
         if not demand.cells:
             sentence = f"{name_clue(clue)} has no room: no rectangle of that area fits around it"
             return Conflict("no_room", sentence, clues=(clue,))
-    reached = set(board.reached_cells())
+    reached = set(board.cells_to_cover())
     for row, col in open_cells(puzzle):
         if row * puzzle.cols + col not in reached:
             return Conflict("out_of_reach", f"no clue can reach {name_cell(row, col)}", cells=((row, col),))

@@ -3,11 +3,14 @@
 Cells are numbered in reading order. `exchange/weights_check.py` says what the weights prove.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from math import inf
+from operator import add
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
-from shikaku_sat.formula.model import check_formula_size
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.formula.model import MAX_FORMULA_SIZE
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
@@ -17,6 +20,8 @@ from shikaku_sat.search.candidates import find_candidates
 _LARGEST_WEIGHT = 10**9
 # The solver's values are mostly whole, halves or thirds; this covers mixtures of those.
 _SMALL_DENOMINATORS = 12
+# Ordinary boards have under 20 terms a cell, and so take one round. A `?` in an open space has thousands.
+_FIRST_TERMS_PER_CELL = 40
 
 
 def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[list[int]] | None:
@@ -24,7 +29,7 @@ def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[l
     size, cols = puzzle.rows * puzzle.cols, puzzle.cols
     cells = [row * cols + col for row, col in open_cells(puzzle)]
     if solution is not None:
-        weights = _smallest_integers(size, list(_strictly_heaviest(find_candidates(puzzle), solution, cols)))
+        weights = _singling_out(solution, find_candidates(puzzle), size, cols)
     elif clue_sum_problem(puzzle):
         too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
         weights = _on(cells, -1 if too_much else 1, size)
@@ -37,24 +42,63 @@ def refuting_weights(
     cells: Sequence[int], candidates: Candidates, size: int, cols: int, seconds: float = inf
 ) -> list[int] | None:
     """Weights under which no candidate weighs more than 0, though `cells` together do."""
-    _check_size(candidates)
+    _check_size(sum(rectangle.area for own in candidates for rectangle in own))
     constraints = [AtMost(_cells_of(rectangle, cols), (), 0) for own in candidates for rectangle in own]
     return _smallest_integers(size, [*constraints, AtMost((), cells, -1)], seconds)
 
 
-def _strictly_heaviest(candidates: Candidates, solution: Sequence[Rectangle], cols: int) -> Iterator[AtMost]:
-    _check_size(candidates)
-    for own, chosen in zip(candidates, solution, strict=True):
-        chosen_cells = set(_cells_of(chosen, cols))
-        for rival in own:
-            if rival != chosen:
-                rival_cells = set(_cells_of(rival, cols))
-                yield AtMost(sorted(rival_cells - chosen_cells), sorted(chosen_cells - rival_cells), -1)
+def _singling_out(solution: Sequence[Rectangle], candidates: Candidates, size: int, cols: int) -> list[int] | None:
+    """Weights under which each chosen rectangle outweighs its clue's others.
+
+    The rivals most like it go in first. Beating those usually beats the rest, and any that are left join in.
+    """
+    pairs = [
+        (chosen, rival) for chosen, own in zip(solution, candidates, strict=True) for rival in own if rival != chosen
+    ]
+    pairs.sort(key=lambda pair: _unshared_cells(*pair))
+    constraints: list[AtMost] = []
+    terms, room = 0, _FIRST_TERMS_PER_CELL * size
+    weights: list[int] | None = [0] * size
+    while weights is not None:
+        weigh = _scales(weights, cols)
+        unbeaten = [(chosen, rival) for chosen, rival in pairs if weigh(rival) >= weigh(chosen)]
+        if not unbeaten:
+            break
+        for chosen, rival in unbeaten:
+            chosen_cells, rival_cells = set(_cells_of(chosen, cols)), set(_cells_of(rival, cols))
+            constraints.append(AtMost(sorted(rival_cells - chosen_cells), sorted(chosen_cells - rival_cells), -1))
+            terms += _unshared_cells(chosen, rival)
+            _check_size(terms)
+            if terms > room:
+                break
+        weights, room = _smallest_integers(size, constraints), 2 * terms
+    return weights
+
+
+def _unshared_cells(one: Rectangle, other: Rectangle) -> int:
+    """Of two rectangles that overlap."""
+    rows = min(one.top + one.height, other.top + other.height) - max(one.top, other.top)
+    cols = min(one.left + one.width, other.left + other.width) - max(one.left, other.left)
+    return one.area + other.area - 2 * rows * cols
+
+
+def _scales(weights: list[int], cols: int) -> Callable[[Rectangle], int]:
+    """A function that weighs a rectangle in time that does not grow with its area."""
+    above = [[0] * (cols + 1)]
+    for start in range(0, len(weights), cols):
+        above.append(list(map(add, above[-1], accumulate(weights[start : start + cols], initial=0))))
+
+    def weigh(rectangle: Rectangle) -> int:
+        top, left, height, width = rectangle
+        upper, lower = above[top], above[top + height]
+        return lower[left + width] - lower[left] - upper[left + width] + upper[left]
+
+    return weigh
 
 
 def _smallest_integers(size: int, constraints: Sequence[AtMost], seconds: float = inf) -> list[int] | None:
     """Every bound is 0 or -1, so a multiple of a solution is one too. Take the least that survives rounding."""
-    real = smallest_solution(size, constraints, seconds) if constraints else [0.0] * size
+    real = smallest_solution(size, constraints, seconds)
     if real is None:
         return None
     for factor in _rising_factors(max(map(abs, real)) or 1.0):
@@ -89,5 +133,6 @@ def _cells_of(rectangle: Rectangle, cols: int) -> list[int]:
     return [row * cols + col for row, col in rectangle.cells()]
 
 
-def _check_size(candidates: Candidates) -> None:
-    check_formula_size(sum(rectangle.area for own in candidates for rectangle in own))
+def _check_size(terms: int) -> None:
+    if terms > MAX_FORMULA_SIZE:
+        raise CutShortError(f"the linear program would be over the limit of {MAX_FORMULA_SIZE:,} terms", Cause.MEMORY)

@@ -15,7 +15,7 @@ from support import COMMAND, EXAMPLES, PLUGINS, SMALL, TESTS, is_gone, json_line
 import shikaku_sat as s
 from shikaku_sat.encoders import area
 from shikaku_sat.puzzle.model import renamed
-from shikaku_sat.search.arrays import CORE
+from shikaku_sat.search.arrays import BUILD_KIND
 
 EASY = s.load(SMALL)
 
@@ -39,7 +39,7 @@ def test_the_default_matrix_and_its_lines(tmp_path):
         )
         assert line["seconds"] == pytest.approx(line["encode_seconds"] + line["solve_seconds"], abs=1e-5)
         assert line["peak_mb"] > 5 and "python-sat" in line["versions"]["solver"] and line["machine"]["cpus"]
-        assert line["versions"]["core"] == CORE
+        assert line["versions"]["core"] == BUILD_KIND
         assert (line["conflicts"] is None) == (line["backend"] == "kissat404")
 
 

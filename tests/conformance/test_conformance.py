@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 from faulty import Faulty
-from support import as_sets, brute_force, random_puzzle
+from support import PLUGINS, as_sets, brute_force, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat import GLUCOSE
@@ -70,6 +70,8 @@ class Boastful(type(GLUCOSE)):
         (Encoder("lossy", Kind.BOOLEAN, loses_solutions), "found . of the . solutions"),
         (Encoder("gappy", Kind.BOOLEAN, leaves_gaps), "breaks the rules"),
         (Faulty("says_unsat"), "found 0 of the 1"),
+        (Faulty("says_too_little"), "gave 0 values for"),
+        (f"{PLUGINS}/my_plugins.py:BUGGY", "on buggy .*ZeroDivisionError.*, on\n"),
         (Faulty("repeats"), "already excluded"),
         (Boastful("glucose4", proofs=True), "proof that does not verify"),
     ],

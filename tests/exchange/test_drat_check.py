@@ -57,7 +57,7 @@ def test_no_random_proof_refutes_a_satisfiable_formula(only_dratify):
         ([(1,), (-1, 2)], b"d -1 2 0  -2 0  0", Finding.NOT_CHECKED),
     ],
 )
-def test_a_real_proof_is_never_called_wrong(only_dratify, clauses, proof, finding):
+def test_only_a_proof_that_is_wrong_fails(only_dratify, clauses, proof, finding):
     assert check_proof(clauses, read(proof)).finding is finding
 
 

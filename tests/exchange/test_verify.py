@@ -142,6 +142,16 @@ def test_only_the_puzzle_option_ties_a_certificate_to_a_name(method, tmp_path):
     assert wrong.returncode == 1 and "another puzzle" in json_lines(wrong.stdout)[0]["reason"]
 
 
+@pytest.mark.parametrize("method", ["drat", "weights"])
+def test_no_label_in_the_manifest_is_repeated(method, tmp_path):
+    s.prove(PUZZLE, tmp_path, method=method)
+    manifest = tmp_path / "certificate.json"
+    labels = dict.fromkeys(["name", "backend", "checker", "version"], "forged")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | labels))
+    result = s.verify(tmp_path)
+    assert result.verified and "forged" not in json.dumps(result.to_json())
+
+
 def test_an_improved_encoder_still_verifies_its_old_certificates(tmp_path):
     first = replace(cover.ENCODER, name="mine")
     second = replace(area.ENCODER, name="mine", version=2, earlier=(first,))

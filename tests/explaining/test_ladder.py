@@ -27,7 +27,7 @@ def test_no_rule_removes_a_rectangle_that_a_solution_uses():
     assert set(uses) == set(with_unknowns) == set(LEVELS)
 
 
-def test_the_core_spares_lookahead_the_trials_that_show_nothing(monkeypatch):
+def test_the_probe_spares_lookahead_the_trials_that_show_nothing(monkeypatch):
     def climb(puzzle):
         ladder = Ladder(puzzle, find_candidates(puzzle))
         ladder.rules[-1].tiers.pop()
@@ -35,7 +35,7 @@ def test_the_core_spares_lookahead_the_trials_that_show_nothing(monkeypatch):
 
     (puzzle,) = s.generate(12, 12, family="equal-area", area=6, seed=2)
     steps, work = climb(puzzle)
-    monkeypatch.setattr("shikaku_sat.explaining.rules.lookahead.Lookahead._fails_in_the_core", lambda *_: True)
+    monkeypatch.setattr("shikaku_sat.explaining.rules.lookahead.Lookahead._fails_on_the_probe", lambda *_: True)
     plain_steps, plain_work = climb(puzzle)
     assert steps == plain_steps and "lookahead" in dict(steps) and 2 * work < plain_work
 

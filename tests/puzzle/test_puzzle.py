@@ -6,6 +6,7 @@ from support import brute_force, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat import Puzzle, Rectangle
+from shikaku_sat.interfaces import Boxes
 from shikaku_sat.puzzle.rules import checked_solution
 
 
@@ -54,6 +55,20 @@ def test_both_checkers_accept_exactly_the_solutions():
                 with pytest.raises(s.InternalError):
                     checked_solution(puzzle, answer)
     assert accepted > 20 and refused > 1000
+
+
+@pytest.mark.parametrize("box", [(0.4, 0, 1, 2.9), (0, 0, 1), (0, 0, 1, "2"), (0, 0, 1, 2**32 + 2), (0, 0, 1, None)])
+def test_the_checker_takes_only_four_whole_numbers(box):
+    with pytest.raises(s.InternalError, match="breaks the rules"):
+        checked_solution(s.parse("2 ."), [box])
+
+
+def test_a_model_may_give_whole_numbers_as_floats():
+    boxes = Boxes([(1, 2, 3, 4)])
+    assert checked_solution(s.parse("2 ."), boxes.decode([0.0, 0.0, 1.0, 2.0])).to_json()[0]["width"] == 2
+    for width in (2.9, float("nan"), float("inf")):
+        with pytest.raises(s.InternalError, match="whole number"):
+            boxes.decode([0, 0, 1, width])
 
 
 def test_unknown_clues_on_a_big_board_are_refused_before_they_explode():

@@ -43,6 +43,12 @@ def test_a_plugin_works_in_every_command(way, installed, tmp_path):
     assert run("verify", tmp_path / "c", "--encoding", encoding, **where).returncode == 0
 
 
+def test_a_file_may_import_its_neighbour(tmp_path):
+    shutil.copy(FILE, tmp_path / "neighbour.py")
+    (tmp_path / "lab.py").write_text("from neighbour import Mine\nclass Ours(Mine): pass")
+    assert "unique" in run("solve", SMALL, "--backend", f"{tmp_path}/lab.py:Ours").stdout
+
+
 def test_lists_show_what_is_there_and_a_broken_plugin_gets_one_line(installed):
     done = run("backends", "--json", env=installed)
     backends = {each["name"]: each for each in json_lines(done.stdout)}
@@ -66,7 +72,8 @@ def test_start_up_does_not_look_for_plugins(installed):
     [
         ("nowhere.py:X", 2, "No such file"),
         ("nowhere:X", 2, "No module named"),
-        (f"{FILE}:MISSING", 2, "MISSING"),
+        (f"{FILE}:MISSING", 2, "my_plugins.py has no MISSING"),
+        (str(FILE), 2, "my_plugins.py:NAME"),
         (f"{FILE}:encode", 2, "not Encoder"),
         (f"{FILE}:NAMESAKE", 2, "'cover' is taken"),
         (f"{FILE}:BUGGY", 4, "my_plugins.py, line"),

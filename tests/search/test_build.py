@@ -8,7 +8,7 @@ import psutil
 import pytest
 from support import ROOT, run, wait_for
 
-from shikaku_sat.search.arrays import CORE
+from shikaku_sat.search.arrays import BUILD_KIND
 
 MODULES = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in (ROOT / "shikaku_sat").rglob("*.pxd")]
 
@@ -16,8 +16,8 @@ MODULES = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in (R
 def test_the_core_is_all_compiled_or_not_at_all_and_says_which():
     """CI sets the variable, so that a build cannot fall back unnoticed."""
     ways = {"interpreted" if import_module(name).__file__.endswith(".py") else "compiled" for name in MODULES}
-    assert ways == {CORE} == {os.environ.get("SHIKAKU_SAT_EXPECT_CORE", CORE)}
-    assert run("--version").stdout.endswith(f"core: {CORE}\n")
+    assert ways == {BUILD_KIND} == {os.environ.get("SHIKAKU_SAT_EXPECT_CORE", BUILD_KIND)}
+    assert run("--version").stdout.endswith(f"core: {BUILD_KIND}\n")
 
 
 @pytest.mark.skipif(not os.environ.get("SHIKAKU_SAT_BOUNDS_CHECKS"), reason="this build has no bounds checks")

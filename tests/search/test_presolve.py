@@ -1,10 +1,12 @@
 from itertools import product
 
+import pytest
 from support import as_sets, brute_force, left_by, random_puzzle, varied_puzzles
 
 import shikaku_sat as s
 from shikaku_sat import Rectangle
 from shikaku_sat.puzzle.candidates import reached_cells
+from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table, find_candidates
 from shikaku_sat.search.depth_first import DepthFirst
 from shikaku_sat.search.presolve import presolve, split
@@ -62,3 +64,26 @@ def test_the_search_lists_every_tiling_however_often_it_is_paused():
                 if (tiling := search.next_tiling(1)) is not None:
                     found.append(tiling)
             assert as_sets(found) == brute_force(puzzle), s.convert(puzzle)
+
+
+def test_the_search_turns_to_the_clues_at_which_it_met_dead_ends():
+    works = []
+    for puzzle in s.generate(18, 18, family="equal-area", area=6, count=20, seed=1):
+        search = DepthFirst(candidate_table(puzzle))
+        search.next_tiling(300_000)
+        works.append(search.board.work)
+    # Going by the number of candidates alone, it is over 1,300,000.
+    assert sum(works) < 900_000
+
+
+@pytest.mark.parametrize("anchor", ["left", "right"])
+def test_a_long_chain_of_deductions_costs_work_in_proportion_to_its_length(anchor):
+    def work(length):
+        # Only the clue at one end starts with a single candidate, and each decides the next.
+        board = Board(
+            candidate_table(s.Puzzle(1, length, [(0, col, 2) for col in range(anchor == "right", length, 2)]))
+        )
+        assert board.start()
+        return board.work
+
+    assert 7 * work(1_000) < work(8_000) < 9 * work(1_000)

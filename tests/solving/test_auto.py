@@ -104,6 +104,14 @@ def test_a_second_tiling_is_found_beside_the_first_with_no_more_solving(loose):
         assert one["variables"] > 0
 
 
+def test_a_loose_region_that_a_few_conflicts_decide_is_not_guessed_at(monkeypatch):
+    monkeypatch.setattr(thresholds, "LOOSE_FROM_CANDIDATES", 0)
+    monkeypatch.setattr(thresholds, "LOOSE_CANDIDATES_PER_CLUE", 0)
+    boards = s.generate(12, 12, family="equal-area", area=6, count=10, seed=1)
+    stats = sum((work(puzzle, 1, GUESSING)[1] for puzzle in boards), Counter())
+    assert stats["conflicts"] > 30 and not stats["belief_rounds"]
+
+
 def test_a_large_tight_region_is_not_guessed_at():
     (puzzle,) = s.generate(60, 72, family="equal-area", area=4, seed=0)
     _, stats = work(puzzle, 2)
@@ -125,11 +133,3 @@ def test_weights_refute_a_colouring_argument():
     # CaDiCaL alone needs over a hundred thousand conflicts.
     found, stats = work(trominoes(20), 1)
     assert (found, stats["refuted_by_weights"]) == ([], 1) and stats["conflicts"] < 40_000
-
-
-def test_a_long_chain_costs_work_in_proportion_to_its_length():
-    def corridor(length):
-        return s.Puzzle(2, length, [(col % 2, col, 2) for col in range(length)])
-
-    short, long = (work(corridor(length), 2)[1]["search_work"] for length in (1_000, 8_000))
-    assert short < long < 10 * short

@@ -39,14 +39,14 @@ class Lookahead:
             while state.work < state.work_limit and (untried or self._refill(tier)):
                 candidate = untried.pop()
                 own = state.options[state.clue_of[candidate]]
-                if candidate not in own or len(own) == 1 or (tier == 0 and not self._fails_in_the_core(candidate)):
+                if candidate not in own or len(own) == 1 or (tier == 0 and not self._fails_on_the_probe(candidate)):
                     continue
                 if deduction := self._try(candidate, rules):
                     return deduction
         return None
 
-    def _fails_in_the_core(self, candidate: int) -> bool:
-        """The core has the first tier's rules, and spares us the many trials that would show nothing."""
+    def _fails_on_the_probe(self, candidate: int) -> bool:
+        """The compiled probe has the first tier's rules, and spares us the many trials that would show nothing."""
         state, puzzle = self.state, self.state.puzzle
         if self.probe is None:
             self.probe = Probe(table_of(puzzle.clues, state.candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols)))

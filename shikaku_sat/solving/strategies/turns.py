@@ -86,29 +86,29 @@ def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed:
     contest.budget = contest.load_ticks
     players = [strategy.moves(contest) for strategy in strategies]
     room = thresholds.MAX_REMEMBERED_RECTANGLES // len(region.indices)
-    place = 0
+    turn = 0
     try:
         while players:
-            move = next(players[place], None)
+            move = next(players[turn], None)
             if move is Signal.NO_MORE:
                 return
             if move is None:
-                del players[place]
+                del players[turn]
             elif move is Signal.TURN_OVER:
-                place += 1
+                turn += 1
             elif move not in contest.known:
                 is_first = not contest.known
                 if len(contest.known) <= room:
                     contest.known[move] = None
                 else:
                     # With so many tilings the rest cannot be remembered for the others, so this one goes on alone.
-                    players, place = [players[place]], 0
+                    players, turn = [players[turn]], 0
                 yield move
                 if is_first:
                     # A second tiling is often next door to the first, where the cheapest strategy finds it.
-                    place = 0
-            if place == len(players):
-                place = 0
+                    turn = 0
+            if turn == len(players):
+                turn = 0
                 contest.budget *= thresholds.GROWTH
         raise InternalError("every strategy gave up on a region")
     finally:
