@@ -40,6 +40,10 @@ def program(name):
     return path
 
 
+def exhaustive(*values):
+    return [pytest.param(value, marks=pytest.mark.exhaustive) for value in values]
+
+
 def corpus_table(name):
     with open(CORPUS / name) as file:
         return list(csv.DictReader(file, delimiter="\t"))

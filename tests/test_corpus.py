@@ -6,7 +6,7 @@ from functools import cache
 from statistics import fmean
 
 import pytest
-from support import CORPUS, corpus_table, needs_corpus
+from support import CORPUS, corpus_table, exhaustive, needs_corpus
 
 import shikaku_sat as s
 from shikaku_sat.formats.answers import read_answers
@@ -28,7 +28,7 @@ def answers(*folders):
     return rows
 
 
-@pytest.mark.parametrize("backend", ["auto", "glucose", "cadical", "kissat", "z3"])
+@pytest.mark.parametrize("backend", ["auto", "glucose", *exhaustive("cadical", "kissat", "z3")])
 def test_published_puzzles(backend):
     for row in answers("janko", "simonis", "examples"):
         result = s.solve(puzzle_at(row["file"]), backend=backend, max_solutions=0)
@@ -89,6 +89,7 @@ def test_flow_refutes_every_bottleneck():
         assert sum(clue.area for clue in told.conflict.clues) > len(told.conflict.cells)
 
 
+@pytest.mark.exhaustive
 def test_certificates(tmp_path):
     for row in answers("simonis", "hard/bottleneck-10"):
         certificate = s.prove(puzzle_at(row["file"]), tmp_path)
@@ -102,6 +103,7 @@ def test_weights_refute_every_bottleneck_and_tromino_board(tmp_path):
     assert {weight for each in made for row in each.weights for weight in row} == {-1, 0, 1}
 
 
+@pytest.mark.exhaustive
 def test_weights_prove_nearly_every_published_puzzle_unique(tmp_path):
     unique = [puzzle_at(row["file"]) for row in answers("janko", "simonis") if row["status"] == "unique"]
     assert len(unique) == 519

@@ -189,6 +189,7 @@ def test_the_report_files(tmp_path, page):
     assert table.locator("td").first.inner_text().startswith("c /")
 
 
+@pytest.mark.exhaustive
 def test_a_dask_cluster_that_loses_a_worker(tmp_path):
     pytest.importorskip("distributed")
     dask = shutil.which("dask", path=os.path.dirname(sys.executable))

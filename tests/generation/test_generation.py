@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from support import AMBIGUOUS, COMMAND, SMALL, brute_force, busy_descendants, json_lines, random_puzzle, run
+from support import AMBIGUOUS, COMMAND, SMALL, brute_force, busy_descendants, exhaustive, json_lines, random_puzzle, run
 
 import shikaku_sat as s
 
@@ -34,7 +34,7 @@ def random_options(rng):
     return rows, cols, options
 
 
-@pytest.mark.parametrize("part", range(10))
+@pytest.mark.parametrize("part", [0, 1, *exhaustive(*range(2, 10))])
 def test_a_thousand_puzzles_are_unique_and_as_asked(part):
     for seed in range(100 * part, 100 * part + 100):
         rows, cols, options = random_options(Random(seed))
@@ -151,6 +151,7 @@ def test_families(size):
         assert family != "equal-area" or len({clue.area for clue in puzzle.clues}) == 1
 
 
+@pytest.mark.exhaustive
 def test_no_positional_bias_by_a_test_that_can_find_one():
     puzzles = list(s.generate(10, 10, count=2000, seed=0))
     found = s.survey(puzzles)

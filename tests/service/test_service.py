@@ -146,6 +146,7 @@ def test_binding_beyond_loopback_is_refused_without_a_token():
     assert done.returncode == 2 and "--allow-unauthenticated" in done.stderr
 
 
+@pytest.mark.exhaustive
 def test_schemathesis_finds_no_server_error(tmp_path):
     pytest.importorskip("schemathesis")
     command = [shutil.which("schemathesis", path=os.path.dirname(sys.executable)), "run"]

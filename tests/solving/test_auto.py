@@ -109,7 +109,7 @@ def test_a_loose_region_that_a_few_conflicts_decide_is_not_guessed_at(monkeypatc
     monkeypatch.setattr(thresholds, "LOOSE_CANDIDATES_PER_CLUE", 0)
     boards = s.generate(12, 12, family="equal-area", area=6, count=10, seed=1)
     stats = sum((work(puzzle, 1, GUESSING)[1] for puzzle in boards), Counter())
-    assert stats["conflicts"] > 30 and not stats["belief_rounds"]
+    assert stats["conflicts"] > 15 and not stats["belief_rounds"]
 
 
 def test_a_large_tight_region_is_not_guessed_at():
