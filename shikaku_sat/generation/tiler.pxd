@@ -15,3 +15,5 @@ cdef object _placed(object shape, object corner, int down, int right)
 
 @cython.locals(row=int, col=int, step_row=int, step_col=int, distance=int)
 cdef tuple _backed_up(set free, object cell, object steps)
+
+cdef object _joined(object one, object other)

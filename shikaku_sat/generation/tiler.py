@@ -8,7 +8,7 @@ from operator import itemgetter
 from random import Random
 from typing import Self, TypeVar
 
-from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle, bounding_box
+from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle
 
 T = TypeVar("T")
 Shape = tuple[int, int]
@@ -54,8 +54,10 @@ class Tiler:
         return list(dict.fromkeys(self.owner.values()))
 
     def lay(self, rectangles: Iterable[Rectangle]) -> None:
+        owner = self.owner
         for rectangle in rectangles:
-            self.owner.update(dict.fromkeys(_cells(rectangle), rectangle))
+            for cell in _cells(rectangle):
+                owner[cell] = rectangle
 
     def scatter(self) -> bool:
         """Drop rectangles at random places, then mend the gaps. False if some gap cannot be mended."""
@@ -88,8 +90,8 @@ class Tiler:
                 continue
             sides = (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
             for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(sides))):
-                aligned = other[1::2] == rectangle[1::2] or other[::2] == rectangle[::2]
-                if aligned and (union := bounding_box([rectangle, other]))[2:] in self.shapes:
+                union = _joined(rectangle, other)
+                if union and union[2:] in self.shapes:
                     odds = self.shapes[union[2:]] / self.shapes[height, width]
                     if rng.random() < odds * _MERGE_ODDS:
                         self.lay([union])
@@ -187,6 +189,17 @@ def _cells(rectangle: Rectangle) -> list[Cell]:
     """Compiled, this is several times faster than `Rectangle.cells`."""
     top, left, height, width = rectangle
     return [(row, col) for row in range(top, top + height) for col in range(left, left + width)]
+
+
+def _joined(one: Rectangle, other: Rectangle) -> Rectangle | None:
+    """The rectangle that two neighbours make, if they share a whole side."""
+    top, left, height, width = one
+    other_top, other_left, other_height, other_width = other
+    if left == other_left and width == other_width:
+        return as_rectangle((min(top, other_top), left, height + other_height, width))
+    if top == other_top and height == other_height:
+        return as_rectangle((top, min(left, other_left), height, width + other_width))
+    return None
 
 
 def _pick(weights: list[float], rng: Random) -> int:
