@@ -20,7 +20,7 @@ MAX_REMEMBERED_RECTANGLES = 500_000
 # Depth-first search mostly succeeds at once or never, so it gets a head start and little after.
 BACKTRACKING_HEAD_START = 0.15
 BACKTRACKING_SHARE = 0.03
-BACKTRACKING_WORK_PER_TICK = 200
+BACKTRACKING_WORK_PER_TICK = 120
 
 # A flow needs a few passes over the region, which the first round's share covers.
 FLOW_SHARE = 0.05
