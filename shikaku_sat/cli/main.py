@@ -67,7 +67,9 @@ def _with_example_unwrapped(command: Callable[..., object]) -> str:
 def main() -> None:
     # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
     gc.freeze()
-    collect_seldom()
+    # These two run for hours and make cyclic garbage, which must not pile up.
+    if sys.argv[1:2] not in (["serve"], ["bench"]):
+        collect_seldom()
     if sys.stdout is None:
         sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -10,6 +10,7 @@ from shikaku_sat import Puzzle
 from shikaku_sat.drawing.terminal import backgrounds
 from shikaku_sat.formats import box
 from shikaku_sat.formats.answers import read_answers
+from shikaku_sat.formats.grid import block
 from shikaku_sat.formats.registry import READERS, WRITERS, read_text
 
 PUZZLE = Puzzle(3, 4, [(0, 1, 6), (0, 3, 3), (2, 0, 3)])
@@ -224,6 +225,13 @@ def test_a_drawn_solution_reads_back_as_puzzle_and_answer(style):
             text = box.draw(puzzle, solution, marked=[(0, 0)], backgrounds=colours, ascii_only=style == "ascii")
             assert s.parse(text) == puzzle, text
             assert sorted(read_answers(text, [puzzle])[0].rectangles) == sorted(solution)
+
+
+def test_many_headed_grids_in_one_block_are_each_looked_at_only_a_few_times(monkeypatch):
+    looks, is_rule = [], block._Block._is_rule
+    monkeypatch.setattr(block._Block, "_is_rule", lambda *arguments: looks.append(1) or is_rule(*arguments))
+    assert list(read_text("1 1\n1\n" * 500)) == [s.parse("1")] * 500
+    assert len(looks) < 10_000
 
 
 def test_fuzzed_text_gives_only_puzzles_or_our_error():

@@ -136,8 +136,7 @@ class _Block:
         fits_below = bool(below) and self._width(below[0]) in (header.rows, header.cols)
         if below and self._width(below[0]) != self._width(self.lines[start]):
             # As a row it would be ragged, which is the better message only if the rows below are ragged too.
-            ragged_below = len(set(map(self._width, self._run(start + header.lines)))) > 1
-            if sized.is_readable or fits_below or not ragged_below:
+            if sized.is_readable or fits_below or not self._is_ragged_from(start + header.lines):
                 return [sized]
             return [trying(self._as_first_row, start)]
         plain = trying(self._as_first_row, start)
@@ -148,6 +147,9 @@ class _Block:
             sized.likely = fits_below or too_large_for_a_clue
         sized.likely = sized.likely or sized.is_readable or not below
         return [plain, sized]
+
+    def _is_ragged_from(self, start: int) -> bool:
+        return len(set(map(self._width, self._run(start)))) > 1
 
     def _as_first_row(self, start: int) -> Reading:
         return self._grid(start, self._run(start), trusted=self.literal)
