@@ -1,7 +1,7 @@
 """Every number that steers `auto`, with how it was found.
 
 Budgets are in *ticks*: about a microsecond of the compiled core on the machine in docs/performance.md. Each
-strategy converts ticks to its own count of work, so a puzzle gets the same solutions on any machine. Rates were
+strategy converts ticks to its own count of work, so the machine does not set which solutions come first. Rates were
 timed on generated boards of each family, and shares checked with benchmarks/cliffs.py.
 
 CaDiCaL's share of a round is 1. The others add up to about a half, which bounds what they can cost it, except
