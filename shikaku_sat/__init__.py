@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from shikaku_sat._version import __version__
     from shikaku_sat.bench.report import Report, report
-    from shikaku_sat.bench.run import run_bench
+    from shikaku_sat.bench.run import run_bench, run_study
     from shikaku_sat.drawing.subjects import save_picture
     from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, ShikakuError, UsageError
     from shikaku_sat.exchange.certificate import Certificate
@@ -77,6 +77,7 @@ __all__ = [
     "repair",
     "report",
     "run_bench",
+    "run_study",
     "save_picture",
     "solve",
     "survey",
@@ -87,7 +88,7 @@ __all__ = [
 _HOMES = {
     "_version": ("__version__",),
     "bench.report": ("Report", "report"),
-    "bench.run": ("run_bench",),
+    "bench.run": ("run_bench", "run_study"),
     "explaining.ladder": ("Grade",),
     "errors": ("Cause", "CutShortError", "InputError", "InternalError", "ShikakuError", "UsageError"),
     "formats.registry": ("convert",),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+from shikaku_sat.backends.pysat import GLUCOSE
 from shikaku_sat.interfaces import Backend, Session
 
 
@@ -17,6 +18,9 @@ class Faulty(Backend):
         self.name, self.after = mischief, after
 
     def start(self, formula):
+        if self.name == "loads_slowly":
+            time.sleep(0.1)
+            return GLUCOSE.start(formula)
         return FaultySession(self, formula)
 
 

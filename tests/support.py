@@ -126,3 +126,19 @@ def left_by(puzzle, level):
     except ContradictionError:
         return None
     return [{ladder.state.rectangles[each] for each in own} for own in ladder.state.options]
+
+
+def lines_of(path):
+    return json_lines(path.read_text())
+
+
+def write_results(path, runs, **fields):
+    """A results file as the first release wrote them. A run is (instance, backend, seconds or None, more fields)."""
+    template = json.loads((TESTS / "frozen" / "results-1.jsonl").read_text())
+    with path.open("w") as file:
+        for name, backend, seconds, *more in runs:
+            which = {"instance": name, "hash": name, "backend": backend, "timeout": 10, "solution": None}
+            outcome = {"status": "multiple", "cause": None} if seconds else {"status": "unknown", "cause": "timeout"}
+            line = template | which | outcome | {"seconds": seconds or 10} | fields | dict(*more)
+            file.write(json.dumps(line) + "\n")
+    return path

@@ -65,7 +65,10 @@ def command_facts():
         app.command()(command)
         for position, parameter in enumerate(typer.main.get_command(app).params):
             if parameter.param_type_name == "argument":
-                yield f"command {command.__name__} has argument {position}, nargs {parameter.nargs}"
+                # One that takes any number also takes one.
+                yield from (
+                    f"command {command.__name__} has argument {position}, nargs {n}" for n in {1, parameter.nargs}
+                )
                 continue
             kind = "flag" if parameter.is_flag else "repeatable" if parameter.multiple else "value"
             for flag in (*parameter.opts, *parameter.secondary_opts):

@@ -27,12 +27,15 @@ def blocks(page, language):
 def test_examples_run(page, language, tmp_path):
     code = blocks(page, language)
     if language == "sh" and "cadical" in code:
-        program("cadical"), program("minisat")
+        program("cadical"), program("minisat"), program("clasp"), program("cvc5")
     shutil.copytree(ROOT / "instances", tmp_path / "instances")
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     command = [sys.executable, "-c", code] if language == "python" else ["bash", "-ec", code]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    if page.name == "tutorial.md":
+        printed = iter(done.stdout.splitlines())
+        assert [line for line in blocks(page, "text").splitlines() if line not in printed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

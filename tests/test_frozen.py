@@ -18,13 +18,15 @@ def test_puzzle_json():
     assert s.load(FROZEN / "puzzle-1.json") == [PUZZLE]
 
 
-@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2", "cover-2.cnf"])
+@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2", "cover-2.cnf", "cover-3.cnf"])
 def test_exported_formulas(name):
     result = s.decode((FROZEN / name).read_text(), (FROZEN / f"{name}.out").read_text())
     assert (result.puzzle, result.status) == (PUZZLE, "solved") and s.check(PUZZLE, result.solutions[0])
 
 
-@pytest.mark.parametrize("name", ["certificate-1", "certificate-2-drat", "certificate-2-weights"])
+@pytest.mark.parametrize(
+    "name", ["certificate-1", "certificate-2-drat", "certificate-2-weights", "certificate-2-formula-3"]
+)
 def test_a_certificate(name):
     certificate = s.verify(FROZEN / name)
     assert (certificate.status, certificate.verified) == ("unique", True)

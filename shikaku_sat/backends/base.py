@@ -6,8 +6,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple, Self
 
-from shikaku_sat.errors import install_hint
+from shikaku_sat.errors import UsageError, install_hint
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Clause, Formula, Kind, Model
+
+Options = Mapping[str, bool | int | float | str]
 
 
 class Attempt(NamedTuple):
@@ -37,8 +39,8 @@ class Session(ABC):
         """Only backends with `assumptions` are asked to. The clauses may bring in new variables."""
         raise NotImplementedError
 
-    def statistics(self) -> Mapping[str, int]:
-        """Totals so far, such as `conflicts` and `decisions`."""
+    def statistics(self) -> Mapping[str, float]:
+        """Totals so far, such as `conflicts` and `decisions`. `solver_seconds` replaces the time of its calls."""
         return {}
 
     def close(self) -> None:  # noqa: B027
@@ -82,6 +84,10 @@ class Backend(ABC):
     def refute(self, formula: Formula) -> list[str] | None:
         """The lines of a DRAT proof that the formula has no model, or None if it has one."""
         raise NotImplementedError
+
+    def with_options(self, options: Options) -> "Backend":
+        """The same solver, with these settings of its own. Raise UsageError for any that it would not obey."""
+        raise UsageError(f"backend {self.name} has no options")
 
     def missing(self) -> str | None:
         """What to do if it cannot run here."""

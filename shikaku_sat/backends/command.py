@@ -1,4 +1,4 @@
-"""Any DIMACS solver program, run with no shell."""
+"""Any solver program that reads DIMACS, SMT-LIB or OPB, run with no shell."""
 
 import os
 import re
@@ -6,13 +6,22 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
+from time import perf_counter
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
-from shikaku_sat.formula import dimacs, drat
+from shikaku_sat.formula import dimacs, drat, syntaxes
 from shikaku_sat.formula.model import BooleanFormula, Formula, Model
-from shikaku_sat.formula.solver_output import Claim, read_solver_output
+from shikaku_sat.formula.solver_output import Claim, read_solver_output, read_totals
+from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, Syntax, find_syntax
+
+# Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
+_NORMAL_EXITS = (0, 10, 20, 30)
+# Other files that a command names may be its logs, which change with every run.
+_SCRIPT_SUFFIXES = (".py", ".sh", ".jar", ".pl", ".rb", ".js")
 
 
 class Command(Backend):
@@ -24,44 +33,61 @@ class Command(Backend):
 
     outside = True
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, format: str | None = None) -> None:
         try:
             self.words = shlex.split(command, posix=os.name == "posix")
         except ValueError as error:
             raise UsageError(f"cannot split the solver command {command!r}: {error}") from None
         if not self.words:
             raise UsageError("the solver command is empty; give one such as 'cadical -q {}'")
-        self.name = f"command:{command}"
+        self.syntax = DIMACS if format is None else find_syntax(format)
+        self.kinds = self.syntax.kinds
+        self.name = f"command:{command}" + ("" if self.syntax is DIMACS else f" ({format})")
         self.proofs = any("{proof}" in word for word in self.words)
 
     def missing(self) -> str | None:
         return None if shutil.which(self.words[0]) else f"there is no program {self.words[0]!r}"
 
     def version(self) -> str | None:
-        from hashlib import sha256
-
-        program = shutil.which(self.words[0])
-        return program and f"sha256 {sha256(Path(program).read_bytes()).hexdigest()[:16]}"
+        """A hash of each program and script that it names, since the first may be only `python` or `taskset`."""
+        scripts = {word: word for word in self.words if word.endswith(_SCRIPT_SUFFIXES) and os.path.isfile(word)}
+        paths = [path for word in self.words if (path := scripts.get(word) or shutil.which(word))]
+        return " + ".join(f"sha256 {_digest(path)}" for path in paths) or None
 
     def start(self, formula: Formula) -> Session:
-        assert isinstance(formula, BooleanFormula)
-        return _CommandSession(self.words, formula)
+        return _CommandSession(self.words, self.syntax, formula)
 
     def refute(self, formula: Formula) -> list[str] | None:
-        assert isinstance(formula, BooleanFormula)
-        with _CommandSession(self.words, formula) as session:
+        with _CommandSession(self.words, self.syntax, formula) as session:
             return session.proof() if session.solve() is None else None
 
 
+def _digest(path: str) -> str:
+    status = os.stat(path)
+    return _digest_as_of(os.path.abspath(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache
+def _digest_as_of(path: str, *stamps: int) -> str:
+    """A bench asks at every run, and a solver's binary can be tens of megabytes."""
+    from hashlib import sha256
+
+    try:
+        return sha256(Path(path).read_bytes()).hexdigest()[:16]
+    except OSError:
+        return "unreadable"
+
+
 class _CommandSession(Session):
-    def __init__(self, words: list[str], formula: BooleanFormula) -> None:
-        self._words, self._formula = words, formula
+    def __init__(self, words: list[str], syntax: Syntax, formula: Formula) -> None:
+        self._words, self._syntax, self._formula = words, syntax, formula
+        self._totals: dict[str, float] = {}
         self._folder = tempfile.TemporaryDirectory(prefix="shikaku-sat-")
-        self._cnf, self._result, self._proof = (
-            Path(self._folder.name, name) for name in ("formula.cnf", "result", "proof.drat")
+        self._input, self._result, self._proof = (
+            Path(self._folder.name, name) for name in (f"formula{syntax.suffix}", "result", "proof.drat")
         )
-        with self._cnf.open("w", newline="\n") as file:
-            file.writelines(dimacs.write(formula))
+        with self._input.open("w", newline="\n") as file:
+            file.writelines(syntaxes.write(syntax, formula))
 
     def solve(self) -> Model | None:
         try:
@@ -72,9 +98,18 @@ class _CommandSession(Session):
             raise self._failure("gave up without an answer")
         if claim is Claim.UNSATISFIABLE:
             return None
-        if why := dimacs.clause_mismatch(self._formula, values):
+        if why := self._mismatch(values):
             raise WrongModelError(f"{self._words[0]} gave a wrong model: {why}", Cause.CRASH)
         return [values.get(variable, 0) for variable in range(1, self._formula.variables + 1)]
+
+    def _mismatch(self, values: Mapping[int, int]) -> str | None:
+        if self._syntax.name == DIMACS.name:
+            assert isinstance(self._formula, BooleanFormula)
+            return dimacs.clause_mismatch(self._formula, values)
+        return self._syntax.mismatch(syntaxes.write(self._syntax, self._formula), values)
+
+    def statistics(self) -> Mapping[str, float]:
+        return self._totals
 
     def proof(self) -> list[str]:
         try:
@@ -85,20 +120,25 @@ class _CommandSession(Session):
             raise self._failure(f"wrote a proof that cannot be read: {error}") from None
 
     def _run(self) -> str:
-        paths = {"{}": self._cnf, "{out}": self._result, "{proof}": self._proof}
+        paths = {"{}": self._input, "{out}": self._result, "{proof}": self._proof}
         words = [re.sub(r"\{(?:out|proof|)\}", lambda found: str(paths[found[0]]), word) for word in self._words]
         by_name = any("{}" in word for word in self._words)
         try:
-            with open(os.devnull if by_name else self._cnf, "rb") as stdin:
+            with open(os.devnull if by_name else self._input, "rb") as stdin:
+                started = perf_counter()
                 done = subprocess.run(words, stdin=stdin, capture_output=True, check=False)
+                seconds = perf_counter() - started
         except OSError as error:
             raise self._failure(f"could not be run: {error.strerror}") from None
-        # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
-        if done.returncode not in (0, 10, 20, 30):
+        printed, complaints = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+        # Z3 exits with 1 because it is asked for a model after `unsat`.
+        refuted = self._syntax.name == SMTLIB.name and done.returncode == 1 and printed.split()[:1] == ["unsat"]
+        if done.returncode not in _NORMAL_EXITS and not refuted:
             how = f"signal {-done.returncode}" if done.returncode < 0 else f"exit code {done.returncode}"
-            last_words = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
+            last_words = (complaints.strip() or printed.strip()).splitlines()[-1:]
             raise self._failure(f"ended with {how}" + "".join(f": {line[:200]}" for line in last_words))
-        return (self._result.read_bytes() if self._result.exists() else done.stdout).decode(errors="replace")
+        self._totals = {"solver_seconds": seconds, **read_totals(f"{printed}\n{complaints}")}
+        return self._result.read_bytes().decode(errors="replace") if self._result.exists() else printed
 
     def _failure(self, what: str) -> CutShortError:
         return CutShortError(f"{self._words[0]} {what}", Cause.CRASH)

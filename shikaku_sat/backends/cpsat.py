@@ -5,8 +5,8 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from shikaku_sat.backends.base import Backend, Session
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.backends.base import Backend, Options, Session
+from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula.model import (
     BooleanFormula,
     Choice,
@@ -17,7 +17,6 @@ from shikaku_sat.formula.model import (
     Model,
     blocking_choice,
     blocking_clause,
-    distinct_counts,
 )
 from shikaku_sat.runtime.interrupts import hears_ctrl_c, wait_interruptibly
 
@@ -37,12 +36,34 @@ class CpSat(Backend):
     distribution = "ortools"
     extra = "cpsat"
 
+    def __init__(self, options: Options | None = None) -> None:
+        self.options = options or {}
+
     def start(self, formula: Formula) -> Session:
-        return _CpSatSession(formula)
+        return _CpSatSession(formula, self.options)
+
+    def with_options(self, options: Options) -> Backend:
+        from ortools.sat.python import cp_model
+
+        if limits := {"max_time_in_seconds", "catch_sigint_signal"} & set(options):
+            raise UsageError(f"cpsat's option {limits.pop()} is ours to set; give the bench a timeout instead")
+        _configure(cp_model.CpSolver().parameters, options)
+        return CpSat(dict(options))
+
+
+def _configure(parameters: Any, options: Options) -> None:
+    for name, value in options.items():
+        try:
+            # A text is the name of a choice, such as FIXED_SEARCH.
+            setattr(parameters, name, getattr(parameters, value, value) if isinstance(value, str) else value)
+        except AttributeError:
+            raise UsageError(f"backend cpsat has no option {name!r}") from None
+        except (TypeError, ValueError):
+            raise UsageError(f"the option {name} of cpsat cannot be {value!r}") from None
 
 
 class _CpSatSession(Session):
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, options: Options) -> None:
         from ortools.sat.python import cp_model
 
         self._model = cp_model.CpModel()
@@ -58,6 +79,7 @@ class _CpSatSession(Session):
         self._solver.parameters.num_workers = 1
         # Its own Ctrl-C handler would report "unknown", and leaves Python's handler uninstalled.
         self._solver.parameters.catch_sigint_signal = False
+        _configure(self._solver.parameters, options)
 
     def solve(self) -> Model | None:
         from ortools.sat.python import cp_model
@@ -93,9 +115,9 @@ class _CpSatSession(Session):
     def _add_boolean(self, formula: BooleanFormula) -> None:
         model = self._model
         self._variable += [model.new_bool_var("") for _ in range(formula.variables)]
-        for clause in dict.fromkeys(map(tuple, formula.clauses)):
+        for clause in formula.clauses:
             model.add_bool_or(self._literals(clause))
-        for k, literals in distinct_counts(formula):
+        for k, literals in formula.exactly:
             if k == 1:
                 model.add_exactly_one(self._literals(literals))
             else:

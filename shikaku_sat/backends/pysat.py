@@ -4,11 +4,12 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
-from shikaku_sat.backends.base import Attempt, Backend, Session
+from shikaku_sat.backends.base import Attempt, Backend, Options, Session
+from shikaku_sat.backends.pysat_options import check_options, configure
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formula.interrupts import reraise_interrupt
 from shikaku_sat.formula.model import BooleanFormula, Clause, Formula, Model, blocking_clause
@@ -31,6 +32,7 @@ class PySat(Backend):
     module: str | None = "pysat.solvers"
     distribution: str | None = "python-sat"
     extra: str | None = None
+    options: Options = field(default_factory=dict)
 
     def start(self, formula: Formula, *, with_proof: bool = False) -> "PySatSession":
         assert isinstance(formula, BooleanFormula)
@@ -39,6 +41,10 @@ class PySat(Backend):
     def refute(self, formula: Formula) -> list[str] | None:
         with self.start(formula, with_proof=True) as session:
             return session.proof() if session.solve() is None else None
+
+    def with_options(self, options: Options) -> Backend:
+        check_options(self.name, options)
+        return replace(self, options=dict(options))
 
     def missing(self) -> str | None:
         if self.name == "ergo" and sys.platform == "win32":
@@ -58,6 +64,8 @@ class PySatSession(Session):
 
         self._variables, self._budgeted = formula.variables, False
         self._solver = Solver(name=backend.name, **({"with_proof": True} if with_proof else {}))
+        # CaDiCaL takes options only before its first clause. Ergo's Jeroslow-Wang mode weighs the clauses it has.
+        configure(self._solver, backend.options)
         self._load = _clause_loader(backend, self._solver.solver)
         # maplesat crashes on a formula with no variables.
         self.add_clauses(formula.clauses or [(1, -1)])
@@ -67,6 +75,8 @@ class PySatSession(Session):
                 self._solver.add_clause(literals)
             else:
                 self._solver.add_atmost([-literal for literal in literals], len(literals) - k)
+        if "jw-mode" in backend.options:
+            configure(self._solver, {"jw-mode": backend.options["jw-mode"]})
 
     def add_clauses(self, clauses: Iterable[Clause]) -> None:
         self._load(clauses)

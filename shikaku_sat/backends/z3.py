@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from time import perf_counter
 from typing import Any
 
-from shikaku_sat.backends.base import Backend, Session
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.backends.base import Backend, Options, Session
+from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula import smtlib
 from shikaku_sat.formula.model import (
     BOOLEAN_KINDS,
@@ -15,7 +16,6 @@ from shikaku_sat.formula.model import (
     Model,
     blocking_choice,
     blocking_clause,
-    distinct_counts,
 )
 
 _DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true)|(\(- )?(\d+))")
@@ -33,12 +33,30 @@ class Z3(Backend):
     module = "z3"
     distribution = "z3-solver"
 
+    def __init__(self, options: Options | None = None) -> None:
+        self.options = options or {}
+
     def start(self, formula: Formula) -> Session:
-        return _Z3Session(formula)
+        return _Z3Session(formula, self.options)
+
+    def with_options(self, options: Options) -> Backend:
+        import z3
+
+        if limits := {"timeout", "rlimit"} & set(options):
+            raise UsageError(f"z3's option {limits.pop()} is a limit; give the bench a timeout instead")
+        for name, value in options.items():
+            try:
+                solver = z3.SimpleSolver(ctx=z3.Context())
+                solver.set(name, value)
+                solver.check()
+            except z3.Z3Exception as error:
+                said = error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+                raise UsageError(f"z3 refuses the option {name}: {said.splitlines()[0]}") from None
+        return Z3(dict(options))
 
 
 class _Z3Session(Session):
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, options: Options) -> None:
         import z3
 
         self._variables = formula.variables
@@ -46,16 +64,17 @@ class _Z3Session(Session):
         self._is_small = formula.variables <= _REUSE_CONTEXT_UP_TO
         self._context = _idle_context() if self._is_small else z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
-        if isinstance(formula, BooleanFormula):
-            formula = BooleanFormula(
-                formula.variables, list(dict.fromkeys(map(tuple, formula.clauses))), [*distinct_counts(formula)]
-            )
+        self._seconds = 0.0
+        for name, value in options.items():
+            self._solver.set(name, value)
         self._solver.from_string("".join((*smtlib.declarations(formula), *smtlib.assertions(formula, _pbeq))))
 
     def solve(self) -> Model | None:
         import z3
 
+        started = perf_counter()
         verdict = self._solver.check()
+        self._seconds += perf_counter() - started
         if verdict == z3.unsat:
             return None
         if verdict != z3.sat:
@@ -76,10 +95,11 @@ class _Z3Session(Session):
         else:
             self._solver.from_string(smtlib.assert_choice(blocking_choice(values)))
 
-    def statistics(self) -> Mapping[str, int]:
+    def statistics(self) -> Mapping[str, float]:
         totals = self._solver.statistics()
         known = totals.keys()
-        return {key: totals.get_key_value(key) if key in known else 0 for key in ("conflicts", "decisions")}
+        counts = {key: totals.get_key_value(key) if key in known else 0 for key in ("conflicts", "decisions")}
+        return counts | {"solver_seconds": self._seconds}
 
     def close(self) -> None:
         self._solver = None

@@ -1,15 +1,14 @@
 """The runs of a bench: instances x backends x encodings x cardinality methods x repeats."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
-from itertools import product
+from itertools import cycle, product
 from typing import Any, NamedTuple
 
-from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.base import Backend, Options
 from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.bench.instances import Instance
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError
@@ -24,24 +23,35 @@ _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
 _DEFAULT_ENCODINGS = ("cover", "reach")
 
 
+class Configuration(NamedTuple):
+    engine: Engine
+    # A study's name for it, and the solver's own options, which `engine` already has.
+    label: str | None = None
+    options: Options | None = None
+
+    def identity(self) -> dict[str, Any]:
+        return {**self.engine.choices, "options": dict(self.options or {})}
+
+
 class Task(NamedTuple):
     puzzle: Puzzle
     engine: Engine
     limits: Limits
-    # The fields that say which run this is.
-    identity: dict[str, Any]
+    # The fields of its line that are known before it runs.
+    heading: dict[str, Any]
 
 
-def configurations(
+def combinations(
     backends: Sequence[str | Backend],
     encodings: Sequence[str | Encoder],
     methods: Sequence[str],
     commands: Sequence[str],
+    formats: Sequence[str],
     presolve: bool | None,
-) -> tuple[list[Engine], list[str]]:
+) -> tuple[list[Configuration], list[str]]:
     """The combinations that work, and the names of those that do not."""
     solvers = [each if each == AUTO else find_backend(each) for each in backends if each != "all"]
-    solvers += map(Command, commands)
+    solvers += _outside_solvers(commands, formats)
     if "all" in backends:
         solvers += [backend for backend in BACKENDS.everything() if not backend.missing()]
     encoders = [ENCODERS.find(each) for each in encodings]
@@ -65,7 +75,15 @@ def configurations(
             engines.setdefault(tuple(engine.choices.values()), engine)
     if not engines:
         raise errors[0]
-    return list(engines.values()), skipped
+    return list(map(Configuration, engines.values())), skipped
+
+
+def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend]:
+    if formats and not commands:
+        raise UsageError("a solver format goes with a solver command")
+    if len(formats) not in (0, 1, len(commands)):
+        raise UsageError(f"give one solver format for all {len(commands)} solver commands, or one for each")
+    return list(map(Command, commands, cycle(formats or ["dimacs"])))
 
 
 def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
@@ -86,35 +104,30 @@ def _refuse_namesakes(what: str, things: Sequence[Backend | Encoder]) -> None:
             raise UsageError(f"two different {what} have the name {thing.name!r}; give each a name of its own")
 
 
-def content_hash(puzzle: Puzzle) -> str:
-    """Of the puzzle, not its file. Stored results depend on this staying as it is."""
-    content = json.dumps([puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)])
-    return sha256(content.encode()).hexdigest()[:32]
-
-
 @dataclass
 class Matrix:
-    puzzles: Sequence[Puzzle]
-    engines: Sequence[Engine]
+    instances: Sequence[Instance]
+    configurations: Sequence[Configuration]
     seeds: range
     limits: Limits
-
-    def __post_init__(self) -> None:
-        self._instances = {(puzzle.name, content_hash(puzzle)): puzzle for puzzle in self.puzzles}
+    max_solutions: int
 
     def __len__(self) -> int:
-        return len(self._instances) * len(self.engines) * len(self.seeds)
+        return len(self.instances) * len(self.configurations) * len(self.seeds)
 
     def __iter__(self) -> Iterator[Task]:
+        versions = [each.engine.backend.version() for each in self.configurations]
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.
-        for seed in self.seeds:
-            for ((name, digest), puzzle), engine in product(self._instances.items(), self.engines):
-                identity = {
-                    "instance": name,
-                    "hash": digest,
-                    **engine.choices,
+        for seed, instance in product(self.seeds, self.instances):
+            for configuration, version in zip(self.configurations, versions, strict=True):
+                heading = {
+                    **instance.description(),
+                    **configuration.identity(),
+                    "label": configuration.label,
                     "seed": seed,
                     "timeout": self.limits.timeout,
                     "memory": self.limits.memory,
+                    "max_solutions": self.max_solutions,
+                    "versions": {"solver": version},
                 }
-                yield Task(puzzle, engine.seeded(seed), self.limits, identity)
+                yield Task(instance.puzzle, configuration.engine.seeded(seed), self.limits, heading)

@@ -17,15 +17,18 @@ from shikaku_sat.bench.matrix import Task
 from shikaku_sat.bench.results import FORMAT_VERSION, Line
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.search.arrays import BUILD_KIND
+from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.result import Status, status_of
 from shikaku_sat.solving.solve import search
 
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
+_PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
 _warm: set[tuple[object, ...]] = set()
 _versions: dict[str, str | None] = {}
 
@@ -45,6 +48,7 @@ def run_once(task: Task) -> Line:
             _measured,
             task.puzzle,
             task.engine,
+            task.heading["max_solutions"],
             limits=task.limits,
             warm_up=partial(_warm_up, task.engine),
             on_note=seen.update,
@@ -66,14 +70,16 @@ def run_once(task: Task) -> Line:
         "cpu_seconds": seen["cpu_seconds"],
         "peak_mb": peak or None,
         **{key: seen.get(key) for key in _STATS},
+        **(dict.fromkeys(_PARTS) if failure else _parts(task.engine, seen)),
     }
     return {
         "format_version": FORMAT_VERSION,
-        **task.identity,
+        **task.heading,
         "status": (Status.UNKNOWN if wrong else status_of(seen["found"], seen["complete"])).value,
         "cause": failure and getattr(failure, "cause", Cause.CRASH).value,
         "reason": failure and str(failure),
         "wrong": wrong,
+        "solver_ran": clue_sum_problem(task.puzzle) is None,
         "solution": seen.get("solution"),
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -87,6 +93,19 @@ def run_once(task: Task) -> Line:
     }
 
 
+def _parts(engine: Engine, seen: dict[str, Any]) -> dict[str, float | None]:
+    """Where the time after encoding went. `auto` is a solver of its own, so all its time is the solver's."""
+    if isinstance(engine, AutoEngine):
+        return dict.fromkeys(_PARTS) | {"solver_seconds": seen["seconds"]}
+    load, solver = seen.get("load_seconds", 0.0), seen.get("solver_seconds", 0.0)
+    return {
+        "load_seconds": load,
+        "solver_seconds": solver,
+        "first_call_seconds": seen.get("first_call_seconds", solver),
+        "check_seconds": seen["seconds"] - seen.get("encode_seconds", 0.0) - load - solver,
+    }
+
+
 def _warm_up(engine: Engine) -> None:
     """Pay for imports and first calls before the clock starts."""
     key = tuple(engine.choices.values())
@@ -97,16 +116,19 @@ def _warm_up(engine: Engine) -> None:
             list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), engine, 2))
 
 
-def _measured(puzzle: Puzzle, engine: Engine, note: OnEncoded) -> Generator[dict[str, Any], None, None]:
+def _measured(
+    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
+) -> Generator[dict[str, Any], None, None]:
     with suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")  # Resets Linux's record of the peak.
     yield {"cpu_before": (before := _cpu_seconds())}
     found = 0
-    for stats, rectangles, complete, *_ in search(puzzle, engine, 2, note):
+    for stats, rectangles, complete, *_ in search(puzzle, engine, max_solutions, note):
         event: dict[str, Any] = stats | {"cpu_seconds": _cpu_seconds() - before, "complete": complete}
         if rectangles is not None:
             event["found"] = found = found + 1
             if found == 1:
+                event["first_call_seconds"] = stats.get("solver_seconds")
                 event["solution"] = sha256(repr(list(map(tuple, rectangles))).encode()).hexdigest()[:16]
         yield event
     yield {"peak_mb": _peak_megabytes()}
@@ -127,7 +149,8 @@ def _peak_megabytes() -> float:
 
 
 def _version(engine: Engine) -> str | None:
-    if engine.backend.name not in _versions:
+    """A program can be replaced in the middle of a bench. A library, once it is imported, cannot."""
+    if engine.backend.outside or engine.backend.name not in _versions:
         _versions[engine.backend.name] = engine.backend.version()
     return _versions[engine.backend.name]
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from itertools import groupby
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
 
-from shikaku_sat.bench.series import Row
-from shikaku_sat.bench.tables import HEADINGS, cells
+from shikaku_sat.bench.tables import Entry, Table, tables
+from shikaku_sat.bench.uncertainty import Comparison
 from shikaku_sat.drawing.charts import inline_svg
 from shikaku_sat.runtime.files import StrPath, write_file
 
@@ -19,28 +18,31 @@ if TYPE_CHECKING:
 
 
 def save_page(
-    rows: Sequence[Row],
+    entries: Sequence[Entry],
+    comparisons: Sequence[Comparison],
     disagreements: Sequence[str],
     warnings: Sequence[str],
     charts: Mapping[str, Figure],
     setups: Sequence[str],
     path: StrPath,
 ) -> None:
-    overall, *by_folder = (_table(folder, own) for folder, own in groupby(rows, lambda row: row.folder))
+    shown = list(map(_table, tables(entries, comparisons)))
+    above_charts = 2 if comparisons else 1
     alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in disagreements]
     alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in warnings]
     page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         alerts="\n".join(alerts),
-        overall=overall,
+        overall="\n".join(shown[:above_charts]),
         charts="\n".join(f'<figure id="{name}">{inline_svg(chart)}</figure>' for name, chart in charts.items()),
-        by_folder="\n".join(by_folder),
+        by_folder="\n".join(shown[above_charts:]),
         setups="\n".join(f"<li>{escape(setup)}</li>" for setup in setups),
     )
     write_file(path, [page])
 
 
-def _table(folder: str, rows: Iterable[Row]) -> str:
-    head = "".join(f'<th scope="col"><button>{heading}</button></th>' for heading in HEADINGS)
-    body = "\n".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in cells(row))}</tr>" for row in rows)
-    table = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
-    return f"<h2>Instances: {escape(folder)}</h2>\n{table}"
+def _table(table: Table) -> str:
+    kinds = [' class="text"' * (column < table.text_columns) for column in range(len(table.headings))]
+    head = "".join(f'<th scope="col"{kinds[i]}><button>{text}</button></th>' for i, text in enumerate(table.headings))
+    rows = ("".join(f"<td{kinds[i]}>{escape(cell)}</td>" for i, cell in enumerate(row)) for row in table.rows)
+    body = "\n".join(f"<tr>{row}</tr>" for row in rows)
+    return f"<h2>{escape(table.title)}</h2>\n<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"

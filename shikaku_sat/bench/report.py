@@ -1,115 +1,184 @@
-"""Summing up a results file."""
+"""Summing up results files."""
 
-import os
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from shikaku_sat.bench.results import Line, read_results
-from shikaku_sat.bench.series import OVERALL, Outcome, Row, Series, virtual_best
-from shikaku_sat.bench.verdicts import Verdicts
-from shikaku_sat.errors import Cause, InputError
+from shikaku_sat.bench.curves import SIZE, Curve, curves, numeric_parameters, swept_parameters
+from shikaku_sat.bench.gather import SOLVER, TIMES, TOTAL, Facts, Gathered, View
+from shikaku_sat.bench.results import read_results
+from shikaku_sat.bench.series import OVERALL, Row, Series, virtual_best
+from shikaku_sat.bench.tables import Entry, Table, save_csv, tables
+from shikaku_sat.bench.uncertainty import Comparison, compare_neighbours, spread
+from shikaku_sat.errors import InputError, UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
 class Report:
-    """`rows` come overall and then by folder, each best first and closed by the virtual best solver."""
+    """`rows` come overall and then by set or folder, each best first and closed by the virtual best solver."""
 
     rows: list[Row]
     disagreements: list[str]
     warnings: list[str]
+    comparisons: list[Comparison]
+    curves: list[Curve]
+    time: str
+    _entries: list[Entry] = field(repr=False)
     _ranked: list[Series] = field(repr=False)
     _best: list[Series] = field(repr=False)
+    _pair: list[Series] = field(repr=False)
     _setups: list[str] = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        rows = [row._asdict() for row in self.rows]
-        return {"rows": rows, "disagreements": self.disagreements, "warnings": self.warnings}
+        return {
+            "rows": [entry.fields() for entry in self._entries],
+            "disagreements": self.disagreements,
+            "warnings": self.warnings,
+            "time": self.time,
+            "comparisons": [each._asdict() for each in self.comparisons],
+            "curves": [each.to_json() for each in self.curves],
+        }
 
     def save_csv(self, path: StrPath) -> None:
-        from shikaku_sat.bench.tables import save_csv
+        save_csv(self._entries, path)
 
-        save_csv(self.rows, path)
+    def save_latex(self, path: StrPath) -> None:
+        """A booktabs `tabular` to \\input."""
+        from shikaku_sat.bench.latex import save_latex
+
+        save_latex(self._entries, self.comparisons, [*self.disagreements, *self.warnings, *self._setups], path)
 
     def save_html(self, path: StrPath) -> None:
         """One self-contained page."""
-        from shikaku_sat.bench.charts import bench_charts
         from shikaku_sat.bench.page import save_page
 
-        charts = bench_charts(self._ranked, self._best)
-        save_page(self.rows, self.disagreements, self.warnings, charts, self._setups, path)
+        save_page(
+            self._entries, self.comparisons, self.disagreements, self.warnings, self._charts(), self._setups, path
+        )
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
-        from shikaku_sat.bench.charts import bench_charts
         from shikaku_sat.drawing.charts import save_charts
 
-        save_charts(bench_charts(self._ranked, self._best), folder)
+        save_charts(self._charts(), folder)
+
+    def _charts(self) -> dict[str, Figure]:
+        from shikaku_sat.bench.charts import bench_charts
+
+        seconds = "solver's seconds" if self.time == SOLVER else "seconds"
+        return bench_charts(self._ranked, self._best, self._pair, self.curves, seconds)
 
 
-def report(results: StrPath) -> Report:
-    """Sum up a bench's results file."""
-    series: dict[tuple[str, float, int], Series] = {}
-    instances: dict[tuple[str, str], int] = {}
-    seeds: dict[int, int] = {}
-    machines: dict[str, None] = {}
-    versions: dict[str, None] = {}
-    verdicts = Verdicts()
-    for line in read_results(results):
-        key = _label(line), line["timeout"], line["memory"]
-        own = series.get(key) or series.setdefault(key, Series(*key))
-        instance = instances.setdefault((line["instance"], line["hash"]), len(instances))
-        outcome = _outcome(line)
-        score = line["seconds"] if outcome is Outcome.SOLVED else 2 * own.timeout
-        own.add(instance, seeds.setdefault(line["seed"], len(seeds)), outcome, score)
-        if line["variables"] is not None and line["constraints"] is not None:
-            own.variables.append(line["variables"])
-            own.constraints.append(line["constraints"])
-        verdicts.add(line, own.name)
-        machines[_described(line.get("machine"))] = versions[_described(line.get("versions"))] = None
-    if not series:
-        raise InputError(f"{results}: it holds no results")
-    limits = list(dict.fromkeys(each.limits for each in series.values()))
-    best = [virtual_best([each for each in series.values() if each.limits == pair]) for pair in limits]
-    if len(limits) > 1:
-        for each in (*series.values(), *best):
-            each.name += f" [{each.timeout:g} s, {each.limits[1]} MiB]"
-    folder_of = [_folder(name) for name, _ in instances]
-    rows = sorted((row for each in series.values() for row in each.rows(folder_of)), key=lambda row: row.par2)
-    rows += [row for each in best for row in each.rows(folder_of)]
-    rows.sort(key=lambda row: (row.folder != OVERALL, row.folder))
-    doubts = {
-        "the runs were made under different limits, and are shown apart": len(limits) > 1,
-        "configurations have different numbers of runs, so their scores do not compare": (
-            len({len(each.scores) for each in series.values()}) > 1
-        ),
-        "an instance changed between runs; each version counts as an instance": (
-            len({name for name, _ in instances}) < len(instances)
-        ),
-        f"the runs come from {len(machines)} machines": len(machines) > 1,
-    }
-    ranked = sorted(series.values(), key=lambda each: fmean(each.scores))
-    setups = [f"limits: {timeout:g} s, {memory} MiB" for timeout, memory in limits] + [*machines, *versions]
-    return Report(rows, verdicts.disagreements(), [text for text, so in doubts.items() if so], ranked, best, setups)
+def tables_of(summary: Report) -> Iterator[Table]:
+    return tables(summary._entries, summary.comparisons)
 
 
-def _label(line: Line) -> str:
-    if line["encoding"] == "auto":
-        return str(line["backend"])
-    parts = (line["backend"], line["encoding"], line["cardinality"], "presolve" if line["presolve"] else None)
-    return " / ".join(filter(None, parts))
+def report(
+    results: StrPath,
+    *more_results: StrPath,
+    time: str = TOTAL,
+    by_machine: bool = False,
+    shared_only: bool = False,
+    pair: Sequence[str] = (),
+    against: Sequence[str] = (),
+) -> Report:
+    """Sum up results files, by the `total` time of a run or the `solver`'s own.
+
+    `pair` names the two configurations of the scatter plot, and `against` more parameters to plot time against.
+    """
+    if time not in TIMES:
+        raise unknown_name("time", str(time), TIMES)
+    return report_on([results, *more_results], View(time, by_machine, shared_only), pair, against)
 
 
-def _outcome(line: Line) -> Outcome:
-    if line["cause"] is None:
-        return Outcome.SOLVED
-    return {Cause.TIMEOUT: Outcome.TIMEOUT, Cause.MEMORY: Outcome.MEMORY}.get(line["cause"], Outcome.ERROR)
+def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), against: Sequence[str] = ()) -> Report:
+    gathered = _gathered(paths, view)
+    ranked, best, comparisons, closed = [], [], [], []
+    for conditions, suffix in gathered.suffixes.items():
+        rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=lambda s: s.par2)
+        if rivals:
+            champion = virtual_best(rivals)
+            champion.name += suffix
+            ranked += rivals
+            best.append(champion)
+            closed.append([*rivals, champion])
+            comparisons += compare_neighbours(rivals)
+    limits = dict.fromkeys(f"limits: {each.timeout:g} s, {each.memory} MiB" for each in gathered.suffixes)
+    timed = "times: the solver's own" if view.time == SOLVER else "times: encoding, loading, solving and checking"
+    entries = _entries(closed, gathered.facts)
+    return Report(
+        [entry.row for entry in entries],
+        gathered.verdicts.disagreements(),
+        gathered.warnings,
+        comparisons,
+        [each for name in _parameters(gathered.facts, against) for each in curves(ranked, gathered.facts, name)],
+        view.time,
+        entries,
+        ranked,
+        best,
+        _chosen_pair(ranked, pair),
+        [timed, *limits, *gathered.machines, *gathered.versions],
+    )
 
 
-def _folder(name: str) -> str:
-    return "links/" if "://" in name else os.path.join(os.path.dirname(name) or ".", "")
+def _gathered(paths: Sequence[StrPath], view: View) -> Gathered:
+    gathered = Gathered(view)
+    for path in paths:
+        is_empty = True
+        for line in read_results(path):
+            gathered.add(line)
+            is_empty = False
+        if is_empty:
+            raise InputError(f"{path}: it holds no results")
+    gathered.finish()
+    return gathered
 
 
-def _described(facts: object) -> str:
-    return ", ".join(f"{key}: {value}" for key, value in facts.items() if value) if isinstance(facts, dict) else ""
+def _entries(rankings: list[list[Series]], facts: list[Facts]) -> list[Entry]:
+    """Each ranking ends with its virtual best."""
+    entries = [Entry(each.row(OVERALL), spread(each)) for ranking in rankings for each in ranking]
+    group_of = {instance: each.group for instance, each in enumerate(facts)}
+    by_group: dict[str, list[Entry]] = {}
+    for ranking in rankings:
+        *rivals, champion = (each.split(group_of) for each in ranking)
+        for group, best in champion.items():
+            parts = sorted((rival[group] for rival in rivals if group in rival), key=lambda part: part.par2)
+            heading = f"{group} (a set)" if group == OVERALL else group
+            by_group.setdefault(group, []).extend(Entry(part.row(heading), spread(part)) for part in (*parts, best))
+    if len(by_group) > 1:
+        entries += [entry for group in sorted(by_group) for entry in by_group[group]]
+    return entries
+
+
+def _parameters(facts: list[Facts], against: Sequence[str]) -> list[str]:
+    known = numeric_parameters(facts)
+    for name in against:
+        if not known:
+            raise UsageError("these results record no sizes or parameters to plot against")
+        if name not in known:
+            raise unknown_name("parameter", name, known)
+    return list(dict.fromkeys([SIZE, *swept_parameters(facts), *against]))
+
+
+def _chosen_pair(ranked: list[Series], pair: Sequence[str]) -> list[Series]:
+    if not pair:
+        return ranked[:2] if len(ranked) > 1 else []
+    if isinstance(pair, str) or len(pair) != 2:
+        raise UsageError("a scatter plot needs just two configurations")
+    return [_named(ranked, name) for name in pair]
+
+
+def _named(ranked: list[Series], name: str) -> Series:
+    matches = [each for each in ranked if each.name == name]
+    matches = matches or [each for each in ranked if name.lower() in each.name.lower()]
+    if len(matches) > 1:
+        raise UsageError(f"{name!r} could be any of {', '.join(each.name for each in matches)}")
+    if not matches:
+        raise unknown_name("configuration", name, (each.name for each in ranked))
+    return matches[0]

@@ -4,11 +4,15 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from functools import partial
 from hashlib import blake2b
+from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, Any, Self
 
-from shikaku_sat.errors import InputError
+from shikaku_sat.errors import InputError, UsageError, located
+from shikaku_sat.runtime.compression import MARK_LENGTH, inflating, split_suffix, suffix_by_content
 from shikaku_sat.runtime.files import StrPath, reason_for
 from shikaku_sat.solving.result import Status
 
@@ -17,7 +21,7 @@ FORMAT_VERSION = 1
 Line = dict[str, Any]
 
 _NUMBER, _NONE = (int, float), type(None)
-_IDENTITY: dict[str, tuple[type, ...]] = {
+_REQUIRED: dict[str, tuple[type, ...]] = {
     "instance": (str,),
     "hash": (str,),
     "backend": (str,),
@@ -27,8 +31,6 @@ _IDENTITY: dict[str, tuple[type, ...]] = {
     "seed": (int,),
     "timeout": _NUMBER,
     "memory": (int,),
-}
-_REQUIRED = _IDENTITY | {
     "status": (str,),
     "cause": (str, _NONE),
     "solution": (str, _NONE),
@@ -36,35 +38,64 @@ _REQUIRED = _IDENTITY | {
     "variables": (int, _NONE),
     "constraints": (int, _NONE),
 }
+# The first release did not write these. Each has its types, and the value that such lines stand for.
+_OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
+    "max_solutions": ((int,), 2),
+    "options": ((dict,), {}),
+    "parameters": ((dict,), {}),
+    "versions": ((dict,), {}),
+    "machine": ((dict,), {}),
+    "label": ((str, _NONE), None),
+    "set": ((str, _NONE), None),
+    "rows": ((int, _NONE), None),
+    "cols": ((int, _NONE), None),
+    "clues": ((int, _NONE), None),
+    "solver_seconds": ((*_NUMBER, _NONE), None),
+}
 _START = b'{"format_version"'
+# A line of ours is under 2 kB, unless its instance is a long link.
+_LONGEST_LINE = 64 << 20
 
 
-def run_key(line: Mapping[str, Any]) -> int:
+def configuration_key(line: Mapping[str, Any]) -> str:
+    """Equal for two lines just when they are of one solver, set up in one way."""
+    choices = [line[key] for key in ("backend", "encoding", "cardinality", "presolve")]
+    return ascii([choices, sorted(line["options"].items())])
+
+
+def solver_version(line: Mapping[str, Any]) -> str:
+    return str(line["versions"].get("solver") or "")
+
+
+def _run_key(line: Mapping[str, Any], version: str) -> int:
     """Equal for two lines just when they are the same run, on the same content, under the same limits."""
-    identity = [float(line[key]) if key == "timeout" else line[key] for key in _IDENTITY]
-    return int.from_bytes(blake2b(ascii(identity).encode(), digest_size=11).digest())
+    limits = float(line["timeout"]), line["memory"], line["max_solutions"]
+    identity = ascii([line["hash"], configuration_key(line), version, line["seed"], limits])
+    return int.from_bytes(blake2b(identity.encode(), digest_size=11).digest())
 
 
 def read_results(path: StrPath) -> Iterator[Line]:
-    """Every whole line. A last line torn by a kill is passed over."""
+    """Every whole line of a file, which may be compressed. A last line torn by a kill is passed over."""
     try:
-        with open(path, "rb") as file:
-            yield from (line for line, _ in _scan(file, path) if line)
+        with open(path, "rb") as file, located(path):
+            suffix = suffix_by_content(file.peek(MARK_LENGTH))
+            with inflating(file, suffix) if suffix else nullcontext(file) as plain:
+                yield from (line for line, _ in _scan(plain) if line)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {reason_for(error)}") from None
 
 
-def _scan(file: IO[bytes], path: StrPath) -> Iterator[tuple[Line | None, bytes]]:
-    for number, raw in enumerate(file, 1):
+def _scan(file: IO[bytes] | BufferedIOBase) -> Iterator[tuple[Line | None, bytes]]:
+    for number, raw in enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1):
         line = None
         try:
             line = json.loads(raw) if raw.strip() else None
         except (ValueError, RecursionError):
             if not raw.endswith(b"\n") and raw.rstrip(b"\0")[: len(_START)] == _START[: len(raw.rstrip(b"\0"))]:
                 return
-            raise InputError(f"{path}: line {number} is not a bench result: it is not JSON") from None
+            raise InputError(f"line {number} is not a bench result: it is not JSON") from None
         if raw.strip() and (fault := _fault(line)):
-            raise InputError(f"{path}: line {number} {fault}")
+            raise InputError(f"line {number} {fault}")
         yield line, raw
 
 
@@ -76,6 +107,9 @@ def _fault(line: Any) -> str | None:
     for key, types in _REQUIRED.items():
         if not isinstance(line.get(key, ...), types):
             return f'is not a bench result: "{key}" is missing or of the wrong type'
+    for key, (types, default) in _OPTIONAL.items():
+        if not isinstance(line.setdefault(key, default), types):
+            return f'is not a bench result: "{key}" is of the wrong type'
     if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
         return "is not a bench result: its status or a time is out of range"
     return None
@@ -85,8 +119,10 @@ class ResultsFile:
     """Open for appending, and locked against a second bench."""
 
     def __init__(self, path: StrPath) -> None:
+        if split_suffix(path)[1] and not Path(path).exists():
+            raise UsageError(f"{path}: results are appended as plain text; compress the file afterwards for `report`")
         self._path = path
-        self.done: set[int] = set()
+        self._done: set[int] = set()
 
     def __enter__(self) -> Self:
         try:
@@ -98,7 +134,8 @@ class ResultsFile:
             raise self._cannot_write(error) from None
         try:
             self._lock()
-            self._resume()
+            with located(self._path):
+                self._resume()
         except BaseException:
             self._file.close()
             raise
@@ -119,14 +156,22 @@ class ResultsFile:
     def _resume(self) -> None:
         self._file.seek(0)
         whole, raw = 0, b"\n"
-        for line, raw in _scan(self._file, self._path):
+        for line, raw in _scan(self._file):
             whole += len(raw)
             if line:
-                self.done.add(run_key(line))
+                self._done.add(_run_key(line, solver_version(line)))
         # A torn line is no result, and the next one would run into it.
         self._file.truncate(whole)
         if not raw.endswith(b"\n"):
             self._write(b"\n")
+
+    def holds(self, heading: Line) -> bool:
+        """Whether this run has been made."""
+        version = solver_version(heading)
+        # The first release hashed only a command's first word.
+        return bool(self._done) and any(
+            _run_key(heading, each) in self._done for each in {version, version.split(" + ")[0]}
+        )
 
     def append(self, line: Line) -> None:
         self._write(json.dumps(line).encode() + b"\n")

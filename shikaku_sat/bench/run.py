@@ -2,18 +2,40 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
-from shikaku_sat.bench.matrix import Matrix, configurations
+from shikaku_sat.bench.gather import View
+from shikaku_sat.bench.instances import Instance, instance_of, without_copies
+from shikaku_sat.bench.matrix import Configuration, Matrix, combinations
 from shikaku_sat.bench.measure import purpose, run_once
-from shikaku_sat.bench.report import Report, report
-from shikaku_sat.bench.results import ResultsFile, run_key
+from shikaku_sat.bench.report import Report, report_on
+from shikaku_sat.bench.results import ResultsFile, configuration_key
+from shikaku_sat.bench.study import read_study
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
-from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.runtime.parallel import as_finished
+
+
+class Settings(NamedTuple):
+    """What is asked of every run."""
+
+    timeout: float = 60
+    memory: int = 4096
+    repeat: int = 1
+    seed: int = 0
+    max_solutions: int = 2
+
+
+class _Runner(NamedTuple):
+    results: StrPath
+    jobs: int
+    scheduler: str | None
+    on_progress: Callable[[int, int], None]
+    on_notice: Callable[[str], None]
 
 
 def run_bench(
@@ -24,45 +46,87 @@ def run_bench(
     encodings: Sequence[str | Encoder] = (),
     cardinalities: Sequence[str] = (),
     solver_commands: Sequence[str] = (),
+    solver_formats: Sequence[str] = (),
     presolve: bool | None = None,
     timeout: float = 60,
     memory: int = 4096,
     repeat: int = 1,
     seed: int = 0,
+    max_solutions: int = 2,
     jobs: int = 1,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     on_notice: Callable[[str], None] = lambda message: None,
 ) -> Report:
     """Make each run that the file `results` does not hold yet, append it, and report on the whole file."""
-    for option, value, least in (("repeat", repeat, 1), ("seed", seed, 0), ("jobs", jobs, 1), ("memory", memory, 1)):
-        require_whole(option, value, least)
-    limits = checked_limits(timeout, memory)
-    if timeout is None or timeout >= LONGEST_TIMEOUT:
-        raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
-    if scheduler is not None:
-        require_extra("distributed", "cluster", "a scheduler")
-    engines, skipped = configurations(backends, encodings, cardinalities, solver_commands, presolve)
+    configurations, skipped = combinations(
+        backends, encodings, cardinalities, solver_commands, solver_formats, presolve
+    )
     if skipped:
         on_notice(f"skipping impossible combinations: {', '.join(skipped)}")
-    instances = list(puzzles)
-    for puzzle in instances:
-        require_puzzle(puzzle)
-    matrix = Matrix(instances, engines, range(seed, seed + repeat), limits)
-    with ResultsFile(results) as file:
-        finished = sum(run_key(task.identity) in file.done for task in matrix) if file.done else 0
+    settings = Settings(timeout, memory, repeat, seed, max_solutions)
+    runner = _Runner(results, jobs, scheduler, on_progress, on_notice)
+    return _run(map(instance_of, puzzles), configurations, settings, runner)
+
+
+def run_study(
+    study: StrPath,
+    results: StrPath,
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    repeat: int | None = None,
+    seed: int | None = None,
+    max_solutions: int | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_notice: Callable[[str], None] = lambda message: None,
+) -> Report:
+    """`run_bench` on what the TOML file `study` describes. A setting given here overrides the file's."""
+    described = read_study(study)
+    given = zip(Settings._fields, (timeout, memory, repeat, seed, max_solutions), strict=True)
+    overrides: dict[str, Any] = {name: value for name, value in given if value is not None}
+    settings = Settings(**described.settings | overrides)
+    runner = _Runner(results, jobs, scheduler, on_progress, on_notice)
+    return _run(described.instances(), described.configurations(), settings, runner)
+
+
+def _run(
+    instances: Iterable[Instance], configurations: Sequence[Configuration], settings: Settings, runner: _Runner
+) -> Report:
+    for option, least in (("repeat", 1), ("seed", 0), ("memory", 1), ("max_solutions", 0)):
+        require_whole(option, getattr(settings, option), least)
+    require_whole("jobs", runner.jobs, 1)
+    limits = checked_limits(settings.timeout, settings.memory)
+    if limits.timeout is None or limits.timeout >= LONGEST_TIMEOUT:
+        raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
+    if runner.scheduler is not None:
+        require_extra("distributed", "cluster", "a scheduler")
+    distinct, notice = without_copies(instances)
+    if notice:
+        runner.on_notice(notice)
+    seeds = range(settings.seed, settings.seed + settings.repeat)
+    _make_missing_runs(Matrix(distinct, configurations, seeds, limits, settings.max_solutions), runner)
+    # A label may have changed since the runs were made.
+    labels = {configuration_key(each.identity()): each.label for each in configurations if each.label}
+    return report_on([runner.results], View(labels=labels))
+
+
+def _make_missing_runs(matrix: Matrix, runner: _Runner) -> None:
+    with ResultsFile(runner.results) as file:
+        finished = sum(file.holds(task.heading) for task in matrix)
         if finished:
-            on_notice(f"{finished:,} of {len(matrix):,} runs are already in {results}")
-        on_progress(finished, len(matrix))
-        to_do = (task for task in matrix if run_key(task.identity) not in file.done)
-        if scheduler is None or finished == len(matrix):
-            lines = as_finished(run_once, to_do, jobs, purpose)
+            runner.on_notice(f"{finished:,} of {len(matrix):,} runs are already in {runner.results}")
+        runner.on_progress(finished, len(matrix))
+        to_do = (task for task in matrix if not file.holds(task.heading))
+        if runner.scheduler is None or finished == len(matrix):
+            lines = as_finished(run_once, to_do, runner.jobs, purpose)
         else:
             from shikaku_sat.bench.cluster import on_cluster
 
-            lines = on_cluster(to_do, scheduler, on_notice)
+            lines = on_cluster(to_do, runner.scheduler, runner.on_notice)
         with closing(lines):
             for done, line in enumerate(lines, finished + 1):
                 file.append(line)
-                on_progress(done, len(matrix))
-    return report(results)
+                runner.on_progress(done, len(matrix))

@@ -56,7 +56,10 @@ def file_of(name: str) -> str:
 class Batch:
     def __init__(self, sources: Sequence[str], format: str | None) -> None:
         self.entries = list(entries(sources, format))
-        self.many = len(self.entries) > 1
+
+    @property
+    def many(self) -> bool:
+        return len(self.entries) > 1
 
     def files(self) -> list[str]:
         return [file_of(entry.name) for entry in self.entries]

@@ -1,33 +1,41 @@
-"""bench, report and survey."""
+"""bench and report."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, file_of, in_worker
+from shikaku_sat.cli.batch import Batch, file_of
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import refuse_overwriting
-from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
+from shikaku_sat.cli.terminal import progress_bar, say_json, show_table, warn
+from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.sources import Unreadable
-from shikaku_sat.puzzle.model import Puzzle, plural
 
 if TYPE_CHECKING:
-    from shikaku_sat import Report, Survey
+    from shikaku_sat import Report
 
 Html = Annotated[str | None, Option(metavar="FILE", help="Write one self-contained page with tables and plots.")]
 Csv = Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV.")]
+Latex = Annotated[str | None, Option(metavar="FILE", help="Write the table for LaTeX, with booktabs.")]
+
+
+class _Outputs(NamedTuple):
+    csv: str | None
+    latex: str | None
+    html: str | None
+    plots: str | None
 
 
 def bench(
-    puzzles: o.Puzzles,
+    puzzles: Annotated[
+        list[str], Argument(metavar="PUZZLE...", help="Files, folders or links; or one study, STUDY.toml.")
+    ],
     output: Annotated[
         str, Option("--output", "-o", metavar="FILE", help="The results file. Runs already in it are skipped.")
     ] = "results.jsonl",
@@ -35,159 +43,130 @@ def bench(
     encoding: Annotated[list[str] | None, Option(metavar="NAME", help=f"{o.ENCODING_HELP} Repeatable.")] = None,
     cardinality: Annotated[list[str] | None, Option(metavar="NAME", help=f"{o.CARDINALITY_HELP} Repeatable.")] = None,
     solver_command: Annotated[list[str] | None, Option(metavar="COMMAND", help=f"{o.COMMAND_HELP} Repeatable.")] = None,
+    solver_format: Annotated[
+        list[str] | None, Option(metavar="FORMAT", help=f"{o.SOLVER_FORMAT_HELP} One for all, or one for each.")
+    ] = None,
     presolve: o.Presolve = None,
-    timeout: o.Timeout = 60,
-    memory: o.Memory = 4096,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each run; 60 by default.")] = None,
+    memory: Annotated[int | None, Option(metavar="MIB", help="Memory limit for each run; 4096 by default.")] = None,
     jobs: o.Jobs = 1,
-    repeat: Annotated[int, Option(metavar="N", help="Runs of each, with seeds that count up.")] = 1,
-    seed: Annotated[int, Option(metavar="N", help="The first seed. Any but 0 shuffles the constraints.")] = 0,
+    repeat: Annotated[int | None, Option(metavar="N", help="Runs of each, with seeds that count up.")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The first seed. Any but 0, the default, shuffles the constraints.")
+    ] = None,
+    max_solutions: Annotated[int | None, Option(metavar="N", help=f"{o.MAX_SOLUTIONS_HELP} 2 by default.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     html: Html = None,
     csv: Csv = None,
+    latex: Latex = None,
     plots: o.Plots = None,
     format: o.Format = None,
     as_json: o.Json = False,
 ) -> Exit:
-    """Compare solvers on a set of puzzles. Run it again to resume.
+    """Compare solvers on a set of puzzles, or run a study. Run it again to resume.
 
     Example: shikaku-sat bench instances -o results.jsonl --timeout 2 --jobs 2 --html report.html
     """
-    batch = Batch(puzzles, format)
-    # The results and tables of an earlier run may lie in the folder being measured.
-    own_files = {os.path.realpath(path) for path in (output, csv) if path}
+    from shikaku_sat.bench.study import is_study
+
+    outputs = _Outputs(csv, latex, html, plots)
+    matrix = _given(
+        backends=backend,
+        encodings=encoding,
+        cardinalities=cardinality,
+        solver_commands=solver_command,
+        solver_formats=solver_format,
+        presolve=presolve,
+    )
+    options = _given(timeout=timeout, memory=memory, repeat=repeat, seed=seed, max_solutions=max_solutions)
+    options |= {"jobs": jobs, "scheduler": scheduler, "on_notice": lambda notice: warn(f"note: {notice}")}
+    for path in outputs:
+        if path and os.path.realpath(path) == os.path.realpath(output):
+            raise UsageError(f"{path} is also the results file; write to another")
+    if any(map(is_study, puzzles)):
+        if len(puzzles) > 1 or matrix or format:
+            raise UsageError("a study names its own instances and configurations; give no others beside it")
+        run, inputs, code = partial(library.run_study, puzzles[0]), puzzles, Exit.DONE
+    else:
+        batch = _without_own_files(Batch(puzzles, format), output, csv)
+        instances, code = batch.readable()
+        if not instances:
+            return max(code, Exit.BAD_INPUT)
+        run, inputs = partial(library.run_bench, instances, **matrix), batch.files()
+    for path in (output, *outputs):
+        refuse_overwriting(path, inputs)
+    with progress_bar("runs") as advance:
+        summary = run(output, on_progress=advance, **options)
+    return max(code, _publish(summary, outputs, as_json))
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None and value != []}
+
+
+def _without_own_files(batch: Batch, *paths: str | None) -> Batch:
+    """The results and tables of an earlier run may lie in the folder being measured."""
+    own_files = {os.path.realpath(path) for path in paths if path}
     batch.entries = [
         entry
         for entry in batch.entries
         if not (isinstance(entry, Unreadable) and os.path.realpath(file_of(entry.name)) in own_files)
     ]
-    for path in (output, csv, html):
-        refuse_overwriting(path, batch.files())
-    instances, code = batch.readable()
-    if not instances:
-        return max(code, Exit.BAD_INPUT)
-    assert timeout is not None and memory is not None
-    with progress_bar("runs") as advance:
-        summary = library.run_bench(
-            instances,
-            output,
-            backends=backend or (),
-            encodings=encoding or (),
-            cardinalities=cardinality or (),
-            solver_commands=solver_command or (),
-            presolve=presolve,
-            timeout=timeout,
-            memory=memory,
-            repeat=repeat,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            on_progress=advance,
-            on_notice=lambda notice: warn(f"note: {notice}"),
-        )
-    return max(code, _publish(summary, output, html, csv, plots, as_json))
+    return batch
 
 
 def report(
-    results: Annotated[str, Argument(metavar="RESULTS.jsonl", help="A file that `bench` wrote.")],
+    results: Annotated[list[str], Argument(metavar="RESULTS.jsonl...", help="Files that `bench` wrote.")],
+    time: Annotated[
+        str, Option(metavar="WHICH", help="Rank by a run's total time, or by the solver's own: total or solver.")
+    ] = "total",
+    by_machine: Annotated[bool, Option("--by-machine", help="Rank each machine's runs apart.")] = False,
+    shared_only: Annotated[
+        bool, Option("--shared-only", help="Use only the instances and seeds that every configuration ran.")
+    ] = False,
+    pair: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="NAME NAME", help="The configurations of the scatter plot; the best two by default."),
+    ] = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="PARAMETER", help="Also plot time against this, such as clues. Repeatable.")
+    ] = None,
     html: Html = None,
     csv: Csv = None,
+    latex: Latex = None,
     plots: o.Plots = None,
     as_json: o.Json = False,
 ) -> Exit:
-    """Sum up a bench: solved, timeouts, median time, PAR-2 and the virtual best solver.
+    """Sum up benches: PAR-2 with its uncertainty, the virtual best solver, and scaling.
 
-    Example: shikaku-sat report results.jsonl --html report.html --plots plots
+    Example: shikaku-sat report results.jsonl --latex table.tex --html report.html --plots plots
     """
-    return _publish(library.report(results), results, html, csv, plots, as_json)
+    outputs = _Outputs(csv, latex, html, plots)
+    for path in outputs:
+        refuse_overwriting(path, results)
+    summary = library.report(
+        *results, time=time, by_machine=by_machine, shared_only=shared_only, pair=pair or (), against=against or ()
+    )
+    return _publish(summary, outputs, as_json)
 
 
-def _publish(
-    summary: Report, results: str, html: str | None, csv: str | None, plots: str | None, as_json: bool
-) -> Exit:
-    from shikaku_sat.bench.tables import HEADINGS, cells
+def _publish(summary: Report, outputs: _Outputs, as_json: bool) -> Exit:
+    from shikaku_sat.bench.report import tables_of
 
+    savers = summary.save_csv, summary.save_latex, summary.save_html, summary.save_plots
     try:
         # Files come before the table, so that piping it to `head` does not cost them.
-        for path, save in ((csv, summary.save_csv), (html, summary.save_html), (plots, summary.save_plots)):
+        for path, save in zip(outputs, savers, strict=True):
             if path:
-                refuse_overwriting(path, [results])
                 save(path)
         if as_json:
             say_json(summary.to_json())
         else:
-            for folder, rows in groupby(summary.rows, lambda row: row.folder):
-                show_table(f"Instances: {folder}", HEADINGS, map(cells, rows))
+            for table in tables_of(summary):
+                show_table(*table)
     finally:
         for warning in summary.warnings:
             warn(f"note: {warning}")
         for disagreement in summary.disagreements:
             warn(f"DISAGREEMENT: {disagreement}")
     return exit_for(None, no=bool(summary.disagreements))
-
-
-def survey(
-    puzzles: o.Puzzles,
-    plots: o.Plots = None,
-    jobs: o.Jobs = 1,
-    timeout: o.Timeout = 10,
-    memory: o.Memory = None,
-    format: o.Format = None,
-    as_json: o.Json = False,
-) -> Exit:
-    """Statistics of a set: solution counts, grades, clue sizes, positional bias and ambiguity.
-
-    Example: shikaku-sat survey instances/unique --plots plots
-    """
-    subjects, code = Batch(puzzles, format).readable()
-    if not subjects:
-        return code
-    with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles") as advance:
-        result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
-    if plots:
-        result.save_plots(plots)
-    say_json(result.to_json()) if as_json else _show_survey(result)
-    if unknown := result.solution_counts.get("unknown"):
-        warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
-    return max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
-
-
-def _counted(puzzles: list[Puzzle], advance: Callable[[int, int], None]) -> Iterator[Puzzle]:
-    for done, puzzle in enumerate(puzzles):
-        advance(done, len(puzzles))
-        yield puzzle
-
-
-def _show_survey(result: Survey) -> None:
-    from shikaku_sat.generation.survey_charts import common_sizes
-
-    say(f"{plural(result.puzzles, 'puzzle')}, {result.density:.3f} clues per cell")
-    say()
-    for headings, counts in (
-        (("solutions", "puzzles"), result.solution_counts),
-        (("grade", "puzzles"), result.grades),
-        (("clue", "clues"), common_sizes(result.clue_sizes)),
-    ):
-        total = max(1, sum(counts.values()))
-        show_table("", (*headings, "share"), ((key, str(n), f"{n / total:.1%}") for key, n in counts.items()))
-    say("Clues per 100 cells, across the board")
-    for row in result.heat_map:
-        say("".join(f"{100 * share:4.0f}" for share in row))
-    say()
-    leans = [
-        (
-            lean.axis,
-            f"to the {lean.towards}" if lean.biased else "none",
-            f"{lean.offset:+.4f}",
-            f"{lean.z:+.2f}",
-            f"{lean.p:.2g}",
-        )
-        for lean in result.bias
-    ]
-    show_table("", ("axis", "bias", "offset", "z", "p"), leans, text_columns=2)
-    for measure, relation in result.ambiguity.items():
-        name, strength = measure.replace("_", " "), relation["correlation"]
-        bands = [
-            (f"{b['from']:.3g} to {b['to']:.3g}", str(b["puzzles"]), f"{b['ambiguous']:.1%}") for b in relation["bands"]
-        ]
-        title = f"Ambiguity by {name}" + ("" if strength is None else f" (correlation {strength:+.2f})")
-        show_table(title, (name, "puzzles", "ambiguous"), bands)

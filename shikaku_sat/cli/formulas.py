@@ -1,18 +1,24 @@
 """export and decode."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, line_on_failure, text_of
 from shikaku_sat.cli.exits import Exit, complain, exit_for
-from shikaku_sat.cli.outputs import Folder, emit, is_folder, refuse_overwriting
+from shikaku_sat.cli.outputs import Folder, emit, format_suffix, is_folder, refuse_overwriting
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
-from shikaku_sat.errors import CutShortError, UsageError, located
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
+from shikaku_sat.puzzle.model import Puzzle, Solution
+from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
+from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.solving.result import Status
+
+if TYPE_CHECKING:
+    from shikaku_sat.bench.instances import Instance
 
 
 def export(
@@ -26,38 +32,93 @@ def export(
     cardinality: o.Cardinality = None,
     presolve: o.Presolve = None,
     block: Annotated[str | None, Option(metavar="ANSWER", help="Check this answer, and exclude it.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Shuffle the constraints as a bench run with this seed does.")] = 0,
+    annotate: Annotated[bool, Option("--annotate", help="Name every variable, and each group's rule.")] = False,
+    compress: Annotated[str | None, Option(metavar="KIND", help="For the files of a folder: gz, xz or bz2.")] = None,
+    manifest: Annotated[
+        str | None, Option(metavar="FILE", help="List the files as JSON: hashes, sizes, parameters and answers.")
+    ] = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="Time to find each answer for the manifest.")] = 10,
     format: o.Format = None,
 ) -> Exit:
-    """Write a puzzle's formula for another solver. Many puzzles need -o with a folder.
+    """Write the formulas of puzzles, or of a study's instances, for other solvers. Many need -o with a folder.
 
     Example: shikaku-sat export instances/examples/small-5x5.txt --to dimacs -o small.cnf
     """
+    from shikaku_sat.bench.instances import instance_of
+    from shikaku_sat.bench.manifest import Manifest
     from shikaku_sat.exchange.export import export_recipe, formula_lines
-    from shikaku_sat.exchange.formula_file import SYNTAXES
-    from shikaku_sat.solving.check import right_answers
+    from shikaku_sat.formula.syntaxes import SYNTAXES, find_syntax
 
-    by_suffix = (name for name, each in SYNTAXES.items() if (output or "").lower().endswith(each.suffix))
-    syntax, recipe = export_recipe(to or next(by_suffix, "dimacs"), encoding, cardinality, bool(presolve))
-    batch = Batch(puzzles, format)
+    by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
+    syntax = find_syntax(to or next(by_suffix, "dimacs"))
+    recipe = export_recipe(syntax, encoding, cardinality, bool(presolve), seed)
+    checked_limits(timeout, None)
+    batch, of_studies = _with_studies(puzzles, format)
     if batch.many and (block or output in (None, "-")):
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
-    refuse_overwriting(output, [*batch.files(), block or ""])
-    folder = Folder(str(output), syntax.suffix, batch.files()) if batch.many or is_folder(output) else None
+    if manifest and output in (None, "-"):
+        raise UsageError("a manifest lists files: add -o with a file or a folder")
+    for path in (output, manifest):
+        refuse_overwriting(path, [*puzzles, *batch.files(), block or ""])
+    to_folder = batch.many or is_folder(output)
+    suffix = syntax.suffix + _compression_suffix(compress, output, to_folder)
+    folder = Folder(str(output), suffix, batch.files()) if to_folder else None
+    listing = Manifest(manifest, syntax, recipe, timeout) if manifest else None
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked = []
-        if block:
-            answer = text_of(block)
-            with located(block):
-                blocked = right_answers(puzzle, answer)
+        blocked = _blocked(puzzle, block)
         try:
-            lines = formula_lines(puzzle, syntax, recipe, blocked)
+            lines, size = formula_lines(puzzle, syntax, recipe, blocked, annotate)
         except CutShortError as error:
             return complain(error, puzzle.name)
-        folder.write(puzzle.name, lines) if folder else emit(output, lines)
+        if folder:
+            file = folder.write(puzzle.name, lines)
+        else:
+            emit(output, lines)
+            file = Path(str(output))
+        if listing:
+            listing.add(of_studies.get(puzzle) or instance_of(puzzle), file, size, len(set(blocked)))
         return Exit.DONE
 
-    return batch.each(export_one)
+    code = batch.each(export_one)
+    if listing:
+        listing.save()
+    return code
+
+
+def _with_studies(sources: list[str], format: str | None) -> tuple[Batch, dict[Puzzle, "Instance"]]:
+    """All the puzzles, and what is known of those that come from a study."""
+    from shikaku_sat.bench.study import is_study, read_study
+
+    batch = Batch([source for source in sources if not is_study(source)], format)
+    of_studies: dict[Puzzle, Instance] = {}
+    for study in filter(is_study, sources):
+        for instance in read_study(study).instances():
+            of_studies.setdefault(instance.puzzle, instance)
+    batch.entries += of_studies
+    return batch, of_studies
+
+
+def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -> str:
+    if kind is None:
+        return ""
+    suffix = f".{kind.lstrip('.').lower()}"
+    if suffix not in SUFFIXES:
+        raise unknown_name("compression", kind, (each[1:] for each in SUFFIXES))
+    if not to_folder and split_suffix(output or "")[1] != suffix:
+        raise UsageError(f"--compress is for a folder; one file is compressed by its name, as in -o f.cnf{suffix}")
+    return suffix
+
+
+def _blocked(puzzle: Puzzle, answer_path: str | None) -> list[Solution]:
+    from shikaku_sat.solving.check import right_answers
+
+    if not answer_path:
+        return []
+    answer = text_of(answer_path)
+    with located(answer_path):
+        return right_answers(puzzle, answer)
 
 
 def decode(

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from shikaku_sat._version import __version__
-from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving
+from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving, surveying
 from shikaku_sat.cli.exits import Exit, guarded
 from shikaku_sat.cli.help import ListingCommand
 from shikaku_sat.runtime.child import collect_seldom
@@ -29,7 +29,7 @@ _COMMANDS: tuple[Callable[..., Exit], ...] = (
     making.convert,
     making.generate,
     making.repair,
-    comparing.survey,
+    surveying.survey,
     comparing.bench,
     comparing.report,
     solving.backends,

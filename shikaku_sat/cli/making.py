@@ -1,6 +1,5 @@
 """convert, generate and repair."""
 
-import re
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -55,9 +54,19 @@ def generate(
     solutions: Annotated[int | None, Option(metavar="N", help="Exactly this many solutions, not one.")] = None,
     family: Annotated[
         str | None,
-        Option(metavar="NAME", help="Solver instances, not made unique: mixed, equal-area, dominoes or bottleneck."),
+        Option(
+            metavar="NAME",
+            help="Solver instances, not made unique: mixed, equal-area, dominoes, bottleneck or trominoes.",
+        ),
     ] = None,
     area: Annotated[int | None, Option(metavar="N", help="The clue of the equal-area family.")] = None,
+    solvable: Annotated[
+        bool | None,
+        Option("--solvable/--unsolvable", help="For the bottleneck and trominoes families.", show_default=False),
+    ] = None,
+    variation: Annotated[
+        int | None, Option(metavar="N", help="For those two: turn N pieces, which the seed picks, into clues of 1.")
+    ] = None,
     to: o.PuzzleFormat = None,
     output: o.Output = None,
     picture: o.Picture = None,
@@ -92,6 +101,8 @@ def generate(
         solutions=solutions,
         family=family,
         area=area,
+        solvable=solvable,
+        variation=variation,
         jobs=jobs,
         timeout=60 + rows * cols // 1000 if timeout is None else timeout,
         memory=memory,
@@ -113,10 +124,9 @@ def generate(
 
 
 def _board(size: str | None, mask: str | None) -> tuple[int, int, frozenset[Cell]]:
-    match = re.fullmatch(r"([0-9]{1,12})(?:[xX×]([0-9]{1,12}))?", size or "")
-    if not match and (size or not mask):
-        raise UsageError(f"give the size as ROWSxCOLS, such as 10x15{f', not {size!r}' if size else ''}")
-    wanted = (int(match[1]), int(match[2] or match[1])) if match else None
+    from shikaku_sat.generation.request import parse_size
+
+    wanted = parse_size(size or "") if size or not mask else None
     if not mask:
         assert wanted
         return *wanted, frozenset()

@@ -46,7 +46,9 @@ PuzzleFormat = Annotated[
 BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
 ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME."
 CARDINALITY_HELP = "<methods>."
-COMMAND_HELP = "Any DIMACS solver as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
+COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
+SOLVER_FORMAT_HELP = "What the solver command reads: dimacs (the default), smtlib or opb."
+MAX_SOLUTIONS_HELP = "2 tests uniqueness, 1 skips that, 0 lists all."
 
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
 Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]

@@ -10,10 +10,18 @@ from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.cells import adds_up
 from shikaku_sat.formats.registry import convert
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import write_file
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
 _PARTED_BY_BLANK_LINES = ("grid", "csv", "box")
+# In bytes. File systems take 255, and a number and two suffixes may follow.
+_LONGEST_STEM = 200
+
+
+def format_suffix(output: str | None) -> str:
+    """.cnf for both f.cnf and f.cnf.xz."""
+    return Path(split_suffix(output or "")[0]).suffix.lower()
 
 
 def is_folder(output: str | None) -> bool:
@@ -41,9 +49,10 @@ class Folder:
         self._inputs = {os.path.realpath(source) for source in sources}
         self._taken: set[str] = set()
 
-    def write(self, name: str, pieces: Iterable[str]) -> None:
+    def write(self, name: str, pieces: Iterable[str]) -> Path:
         source, _, number = name.rpartition("#") if re.search(r"#\d+$", name) else (name, "", "")
-        stem = re.sub(r"[^\w.-]+", "_", Path(source).stem)[:60].lstrip(".") or "puzzle"
+        stem = re.sub(r"[^\w.-]+", "_", Path(split_suffix(source)[0]).stem)
+        stem = stem.encode()[:_LONGEST_STEM].decode(errors="ignore").lstrip(".") or "puzzle"
         unique = stem = f"{stem}-{number}" if number else stem
         copies = 1
         while unique.casefold() in self._taken:
@@ -54,6 +63,7 @@ class Folder:
         if os.path.realpath(path) in self._inputs:
             raise UsageError(f"{path} is also an input; write to another folder")
         write_file(path, pieces)
+        return path
 
 
 class PuzzleWriter:
@@ -64,7 +74,7 @@ class PuzzleWriter:
     ) -> None:
         if as_json and to not in (None, "json"):
             raise UsageError(f"--json does not go with --to {to}")
-        by_suffix = {suffix: name for name, suffix in _SUFFIXES.items()}.get(Path(output or "").suffix.lower())
+        by_suffix = {suffix: name for name, suffix in _SUFFIXES.items()}.get(format_suffix(output))
         self._to = "json" if as_json else to or by_suffix or "grid"
         self._output, self._picture = None if output == "-" else output, picture
         self._silent = bool(picture) and not (to or as_json or output)

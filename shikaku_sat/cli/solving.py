@@ -36,7 +36,8 @@ def solve(
     cardinality: o.Cardinality = None,
     presolve: o.Presolve = None,
     solver_command: Annotated[str | None, Option(metavar="COMMAND", help=o.COMMAND_HELP)] = None,
-    max_solutions: Annotated[int, Option(metavar="N", help="2 tests uniqueness, 1 skips that, 0 lists all.")] = 2,
+    solver_format: Annotated[str | None, Option(metavar="FORMAT", help=o.SOLVER_FORMAT_HELP)] = None,
+    max_solutions: Annotated[int, Option(metavar="N", help=o.MAX_SOLUTIONS_HELP)] = 2,
     require_unique: Annotated[bool, Option("--require-unique", help="Exit 1 if a puzzle is ambiguous.")] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
@@ -50,7 +51,7 @@ def solve(
 
     Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt --backend glucose
     """
-    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command, solver_format)
     limits = checked_limits(timeout, memory)
     require_whole("--max-solutions", max_solutions, 0)
     if require_unique and max_solutions == 1:

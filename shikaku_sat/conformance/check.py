@@ -46,7 +46,7 @@ def check_conformance(plugin: Encoder | Backend | type[Backend] | str) -> int:
         try:
             _hold_to(case, plan)
         except Exception as error:
-            encoder, method, presolve, _ = plan.recipe
+            encoder, method, presolve, *_ = plan.recipe
             how = f"{plan.backend.name} on {encoder.name} (cardinality {method}, presolve {presolve})"
             raise AssertionError(f"{how}: {one_line(error)}, on\n{convert(case.puzzle)}") from error
     if isinstance(plugin, Backend) and (fault := next(_false_declarations(plugin), None)):

@@ -1,7 +1,9 @@
 """What the charts of the survey and the bench share."""
 
 import io
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,14 +30,26 @@ def as_text(label: str) -> str:
     return (printable if len(printable) <= 70 else f"{printable[:34]}…{printable[-35:]}").replace("$", r"\$")
 
 
+@contextmanager
+def _any_glyph() -> Iterator[None]:
+    """A letter that the font lacks is drawn as a box, which needs no warning from deep inside Matplotlib."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
 def save_charts(charts: Mapping[str, "Figure"], folder: StrPath) -> None:
+    from matplotlib import rc_context
+
     for name, figure in charts.items():
         for kind in ("png", "svg", "pdf"):
-            with replacing(Path(folder, f"{name}.{kind}")) as draft:
+            # Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
+            with replacing(Path(folder, f"{name}.{kind}")) as draft, rc_context({"pdf.fonttype": 42}), _any_glyph():
                 figure.savefig(draft, format=kind, dpi=150)
 
 
 def inline_svg(figure: "Figure") -> str:
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    with _any_glyph():
+        figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return text.getvalue()[text.getvalue().index("<svg") :]

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from shikaku_sat.encoders.notes import Note, notes_on
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import IntegerFormula, Linear
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box, open_cells
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box, name_cell, name_clue, open_cells
 
 
 class Box(NamedTuple):
@@ -13,40 +15,56 @@ class Box(NamedTuple):
     variables: tuple[int, int, int, int]
     # The box stays inside this.
     extent: Rectangle
+    # Its clue, or the cell of its hole.
+    owner: Clue | Cell
+
+    def name(self) -> str:
+        return name_clue(self.owner) if isinstance(self.owner, Clue) else f"the hole at {name_cell(*self.owner)}"
 
 
-def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) -> list[Box]:
-    boxes = [_box(formula, clue, own) for clue, own in zip(puzzle.clues, candidates, strict=True)]
+def clue_boxes(
+    formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None
+) -> list[Box]:
+    pairs = zip(puzzle.clues, candidates, strict=True)
+    boxes = [_box(formula, clue, own, notes_on(clue, formula, legend)) for clue, own in pairs]
     # Boxes that do not overlap need not cover the board.
     if any(clue.area is None for clue in puzzle.clues):
-        _require_cover(formula, puzzle, boxes)
+        _require_cover(formula, puzzle, boxes, legend)
     elif sum(clue.area or 0 for clue in puzzle.clues) != puzzle.rows * puzzle.cols - len(puzzle.holes):
         formula.choices.append([])
+        if legend is not None:
+            legend.note(formula, "the clues must add up to the board, and do not")
     return boxes
 
 
-def hole_boxes(formula: IntegerFormula, puzzle: Puzzle) -> list[Box]:
-    holes = [Rectangle(row, col, 1, 1) for row, col in sorted(puzzle.holes)]
-    return [_within(formula, [hole]) for hole in holes]
+def hole_boxes(formula: IntegerFormula, puzzle: Puzzle, legend: Legend | None = None) -> list[Box]:
+    boxes = [_within(formula, [Rectangle(*hole, 1, 1)], hole) for hole in sorted(puzzle.holes)]
+    if legend is not None:
+        for box in boxes:
+            for part, variable in zip(Rectangle._fields, box.variables, strict=True):
+                legend.names[variable] = f"the {part} of the box of {box.name()}"
+    return boxes
 
 
-def _within(formula: IntegerFormula, rectangles: Sequence[Rectangle]) -> Box:
+def _within(formula: IntegerFormula, rectangles: Sequence[Rectangle], owner: Clue | Cell) -> Box:
     top, left, height, width = (formula.new_variable(min(v), max(v)) for v in zip(*rectangles, strict=True))
-    return Box((top, left, height, width), bounding_box(rectangles))
+    return Box((top, left, height, width), bounding_box(rectangles), owner)
 
 
-def _box(formula: IntegerFormula, clue: Clue, rectangles: Sequence[Rectangle]) -> Box:
-    box = _within(formula, rectangles or [Rectangle(clue.row, clue.col, 1, 1)])
+def _box(formula: IntegerFormula, clue: Clue, rectangles: Sequence[Rectangle], note: Note) -> Box:
+    box = _within(formula, rectangles or [Rectangle(clue.row, clue.col, 1, 1)], clue)
     top, left, height, width = box.variables
     formula.require(
         *_holds(box, (clue.row, clue.col)),
         Linear((top, height), "<=", box.extent.top + box.extent.height),
         Linear((left, width), "<=", box.extent.left + box.extent.width),
     )
+    note("its box holds it, and stays where its candidates are")
     if clue.area is not None:
         # A choice among divisor pairs keeps the area linear.
         shapes = sorted({rectangle[2:] for rectangle in rectangles})
         formula.choices.append([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in shapes])
+        note("its box has the height and width of a candidate")
     return box
 
 
@@ -60,10 +78,12 @@ def _holds(box: Box, cell: Cell) -> tuple[Linear, ...]:
     )
 
 
-def _require_cover(formula: IntegerFormula, puzzle: Puzzle, boxes: list[Box]) -> None:
+def _require_cover(formula: IntegerFormula, puzzle: Puzzle, boxes: list[Box], legend: Legend | None) -> None:
     holders: dict[Cell, list[Box]] = {}
     for box in boxes:
         for cell in box.extent.cells():
             holders.setdefault(cell, []).append(box)
     for cell in open_cells(puzzle):
         formula.choices.append([_holds(box, cell) for box in holders.get(cell, ())])
+        if legend is not None:
+            legend.note(formula, f"some box covers {name_cell(*cell)}")

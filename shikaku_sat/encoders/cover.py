@@ -3,21 +3,23 @@
 This is Knuth's exact cover problem, and the set partitioning model of Helmut Simonis' Shikaku lecture.
 """
 
-from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.base import Encoding
+from shikaku_sat.encoders.notes import AnnotatingEncoder
 from shikaku_sat.encoders.territory import Claims, candidate_variables
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import BooleanFormula, Kind, check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
 
-def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+def encode(puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None) -> Encoding:
     check_formula_size(_total_area(candidates))
     formula, claims = BooleanFormula(), Claims(puzzle)
     choices = candidate_variables(formula, candidates)
     for chosen in choices.variable_of:
         _claim_cells(claims, chosen)
     # Only a clue's own candidates cover its cell, so this also picks one for each clue.
-    claims.require_exactly_one(formula)
+    claims.require_exactly_one(formula, legend)
     return Encoding(formula, choices)
 
 
@@ -36,4 +38,4 @@ def _total_area(candidates: Candidates) -> int:
     return total
 
 
-ENCODER = Encoder("cover", Kind.EXACT_COVER, encode)
+ENCODER = AnnotatingEncoder("cover", Kind.EXACT_COVER, encode)

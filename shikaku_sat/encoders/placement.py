@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 
-from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.boxes import Box, clue_boxes, hole_boxes
+from shikaku_sat.encoders.notes import AnnotatingEncoder
 from shikaku_sat.encoders.projections import Boxes
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import IntegerFormula, Kind, Linear
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
 
 
-def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+def encode(puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None) -> Encoding:
     formula = IntegerFormula()
-    boxes = clue_boxes(formula, puzzle, candidates)
-    for one, other in _pairs_that_can_meet(boxes + hole_boxes(formula, puzzle)):
+    boxes = clue_boxes(formula, puzzle, candidates, legend)
+    for one, other in _pairs_that_can_meet(boxes + hole_boxes(formula, puzzle, legend)):
         formula.choices.append([*_before(one, other), *_before(other, one)])
+        if legend is not None:
+            legend.note(formula, f"the boxes of {one.name()} and {other.name()} do not overlap")
     return Encoding(formula, Boxes([box.variables for box in boxes]))
 
 
@@ -36,4 +40,4 @@ def _pairs_that_can_meet(boxes: list[Box]) -> Iterator[tuple[Box, Box]]:
         passing.append(box)
 
 
-ENCODER = Encoder("placement", Kind.INTEGER, encode)
+ENCODER = AnnotatingEncoder("placement", Kind.INTEGER, encode)

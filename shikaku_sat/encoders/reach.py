@@ -5,8 +5,10 @@ The rules' numbers are the manual's. Rules 2 and 3 are in `Territory.require_rec
 
 from collections.abc import Sequence
 
-from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.base import Encoding
+from shikaku_sat.encoders.notes import AnnotatingEncoder, notes_on, ownership_names
 from shikaku_sat.encoders.territory import Claims, Territory, candidate_variables
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import BooleanFormula, Clause, Kind
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
@@ -15,19 +17,27 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle
 Chosen = list[tuple[int, int, int, int, int]]
 
 
-def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+def encode(puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None) -> Encoding:
     formula, claims = BooleanFormula(), Claims(puzzle)
     choices, clauses = candidate_variables(formula, candidates), formula.clauses
     for clue, rectangles, variable_of in zip(puzzle.clues, candidates, choices.variable_of, strict=True):
         territory = Territory(formula, claims, clue, rectangles)
         chosen = _with_sides(variable_of)
+        note = notes_on(clue, formula, legend)
+        if legend is not None:
+            legend.names |= ownership_names(clue, territory.variable_of())
         _require_a_candidate(clauses, variable_of)
-        territory.require_rectangle(formula)
+        note("some candidate holds")
+        territory.require_rectangle(formula, note)
         _require_its_corners(clauses, territory, chosen)
+        note("a candidate owns its corners")
         _require_nothing_past_its_sides(clauses, territory, chosen)
+        note("a candidate does not own the cells just past it")
         _require_arms_to_end_at_a_side(clauses, territory, chosen)
+        note("what it owns of its row and column goes on, or ends at a candidate's side")
         _require_quadrants_to_end_at_a_corner(clauses, territory, chosen)
-    claims.require_exactly_one(formula)
+        note("what else it owns goes on outwards, or ends at a candidate's corner")
+    claims.require_exactly_one(formula, legend)
     return Encoding(formula, choices)
 
 
@@ -131,4 +141,4 @@ class _Endings:
         return self.by_end.get(end, ())
 
 
-ENCODER = Encoder("reach", Kind.BOOLEAN, encode)
+ENCODER = AnnotatingEncoder("reach", Kind.BOOLEAN, encode)

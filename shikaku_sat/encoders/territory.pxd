@@ -32,6 +32,6 @@ cdef class Territory:
     cdef object owns(self, int y, int x)
     @cython.locals(origin=int)
     cdef object lacks(self, int y, int x)
-    cpdef object require_rectangle(self, object formula)
+    cpdef object require_rectangle(self, object formula, object note)
     cdef int _require_cells_towards_the_clue(self, list clauses) except -1
     cdef int _require_crossings(self, list clauses) except -1

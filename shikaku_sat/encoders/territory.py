@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from shikaku_sat.encoders.notes import Note
 from shikaku_sat.encoders.projections import Choices
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, name_cell
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 
 
@@ -33,9 +35,14 @@ class Claims:
         claims = self.by_cell[row * self.cols + col]
         claims.append(variable)
 
-    def require_exactly_one(self, formula: BooleanFormula) -> None:
+    def require_exactly_one(self, formula: BooleanFormula, legend: Legend | None = None) -> None:
         holes = {row * self.cols + col for row, col in self.holes}
-        formula.exactly += [(1, claims) for cell, claims in enumerate(self.by_cell) if cell not in holes]
+        exactly = formula.exactly
+        for cell, claims in enumerate(self.by_cell):
+            if cell not in holes:
+                exactly.append((1, claims))
+                if legend is not None:
+                    legend.note(formula, f"{name_cell(*divmod(cell, self.cols))} is covered exactly once")
 
 
 class Territory:
@@ -113,11 +120,14 @@ class Territory:
         rows = range(self.top, self.bottom + 1)
         return {(y, x): self.owns(y, x) for y in rows for x in range(self.first(y), self.last(y) + 1)}
 
-    def require_rectangle(self, formula: BooleanFormula) -> None:
+    def require_rectangle(self, formula: BooleanFormula, note: Note) -> None:
         """The owned cells are a rectangle that holds the clue."""
         formula.clauses.append((self.owns(self.row, self.col),))
+        note("it owns its own cell")
         self._require_cells_towards_the_clue(formula.clauses)
+        note("with a cell, it owns the neighbours towards the clue")
         self._require_crossings(formula.clauses)
+        note("with a cell of its row and one of its column, it owns the cell where they cross")
 
     def _require_cells_towards_the_clue(self, clauses: list[Sequence[int]]) -> None:
         """Rule 2: owning a cell implies owning its neighbours one step towards the clue, which owns its own."""

@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -12,39 +13,19 @@ from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.projections import PROJECTIONS, Projection, Table
 from shikaku_sat.errors import InputError, InternalError
 from shikaku_sat.formats import json_form
-from shikaku_sat.formula import dimacs, opb, smtlib
-from shikaku_sat.formula.cardinality import METHODS, NATIVE
-from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Kind
+from shikaku_sat.formula import syntaxes
+from shikaku_sat.formula.legend import Legend
+from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, renamed
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.plan import Recipe
 
-FORMAT_VERSION = 2
-# Version 1 kept each comment on one line, and had no encoder_version.
-_READABLE_VERSIONS = ("1", "2")
+FORMAT_VERSION = 3
+# Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
+_READABLE_VERSIONS = ("1", "2", "3")
 # lrat-check refuses a line of more than 1,024 characters. This leaves room for the comment's key.
 _JSON_PER_LINE = 960
 _SIGNATURE = "shikaku-sat format_version"
-_AS_CLAUSES = [method for method in METHODS if method != NATIVE]
-
-
-class Syntax(NamedTuple):
-    name: str
-    suffix: str
-    comment: str
-    kinds: frozenset[Kind]
-    default_encoding: str
-    # The default comes first.
-    cardinality: list[str]
-    mismatch: Callable[[Iterable[str], Mapping[int, int]], str | None]
-
-
-DIMACS = Syntax("dimacs", ".cnf", "c", BOOLEAN_KINDS, "reach", _AS_CLAUSES, dimacs.mismatch)
-SMTLIB = Syntax(
-    "smtlib", ".smt2", ";", BOOLEAN_KINDS | {Kind.INTEGER}, "placement", [*_AS_CLAUSES, NATIVE], smtlib.mismatch
-)
-OPB = Syntax("opb", ".opb", "*", BOOLEAN_KINDS, "cover", [NATIVE, *_AS_CLAUSES], opb.mismatch)
-SYNTAXES = {syntax.name: syntax for syntax in (DIMACS, SMTLIB, OPB)}
 
 
 class Options(NamedTuple):
@@ -57,28 +38,30 @@ class Options(NamedTuple):
 
 
 def write(
-    syntax: Syntax, puzzle: Puzzle, recipe: Recipe, encoding: Encoding, blocked: Sequence[Solution]
+    syntax: Syntax,
+    puzzle: Puzzle,
+    recipe: Recipe,
+    encoding: Encoding,
+    blocked: Sequence[Solution],
+    legend: Legend | None = None,
 ) -> Iterator[str]:
     formula, projection = encoding
-    comments = (f"{syntax.comment} {line}\n" for line in _comments(puzzle, recipe, projection, blocked))
-    if syntax is OPB:
-        assert isinstance(formula, BooleanFormula)
-        yield opb.header(formula)
-        body = opb.write(formula)
-    elif syntax is DIMACS:
-        assert isinstance(formula, BooleanFormula)
-        body = dimacs.write(formula, projection.variables())
-    else:
-        body = smtlib.write(formula)
-    yield from comments
-    yield from body
+    comments = _comments(puzzle, recipe, projection, blocked)
+    if legend is not None:
+        comments = chain(comments, _legend_comments(legend))
+    return syntaxes.write(syntax, formula, comments, projection.variables(), legend)
+
+
+def _legend_comments(legend: Legend) -> Iterator[str]:
+    yield "legend in the sentences below, rows and columns count from 1"
+    yield from (f"variable {variable} {name}" for variable, name in sorted(legend.names.items()))
 
 
 def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
     options = Options(recipe.encoder.name, recipe.cardinality, recipe.presolve, recipe.encoder.version)
     yield f"{_SIGNATURE} {FORMAT_VERSION}"
     yield from _json_comments("name", puzzle.name)
-    yield from _json_comments("options", options._asdict())
+    yield from _json_comments("options", options._asdict() | {"seed": recipe.seed})
     yield from _json_comments("puzzle", json_form.puzzle_json(puzzle))
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
     yield f"meaning {projection.tag} {projection.legend} (clues, rows and columns count from 0)"
@@ -103,6 +86,7 @@ class FormulaFile:
     options: Options
     blocked: list[Solution]
     projection: Projection
+    keeps_repeats: bool
 
 
 def read(text: str) -> FormulaFile:
@@ -113,11 +97,11 @@ def read(text: str) -> FormulaFile:
             if line.startswith(f"{syntax.comment} {_SIGNATURE} "):
                 if (version := line.split()[-1]) not in _READABLE_VERSIONS:
                     raise InputError(f"this release reads format_version 1 to {FORMAT_VERSION}, not {version[:20]}")
-                return _read(syntax, lines)
+                return _read(syntax, lines, int(version))
     raise InputError("it was not written by `shikaku-sat export`, or has lost its comments")
 
 
-def _read(syntax: Syntax, lines: list[str]) -> FormulaFile:
+def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
     comments: dict[str, list[str]] = defaultdict(list)
     for line in lines:
         if line.startswith(f"{syntax.comment} "):
@@ -143,7 +127,7 @@ def _read(syntax: Syntax, lines: list[str]) -> FormulaFile:
             clue, *numbers = map(int, row.split())
             table[clue].append(numbers)
         projection = kind.from_table(table)
-    return FormulaFile(syntax, lines, puzzle, options, blocked, projection)
+    return FormulaFile(syntax, lines, puzzle, options, blocked, projection, keeps_repeats=version < 3)
 
 
 @contextmanager

@@ -24,16 +24,16 @@ from shikaku_sat.exchange.certificate import (
     manifest_text,
 )
 from shikaku_sat.exchange.drat_check import Finding, check_proof
-from shikaku_sat.exchange.export import export_recipe
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath, replacing
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.solving.blocking import build, recipe_candidates
-from shikaku_sat.solving.plan import AUTO, Recipe, find_backend
+from shikaku_sat.solving.plan import AUTO, Recipe, find_backend, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
@@ -73,7 +73,7 @@ def prove(
         raise InputError(f"cannot write {folder}: it is a file, and a certificate needs a folder")
     if method == DRAT:
         prover = _prover(backend, solver_command)
-        _, recipe = export_recipe("dimacs", encoding, cardinality, presolve=False)
+        recipe = text_recipe(DIMACS, encoding, cardinality, presolve=False)
         proving = stream(_by_drat, puzzle, prover, recipe, limits=limits, warm_up=prover.load)
     elif (backend, solver_command, encoding, cardinality) == (DEFAULT_PROVER, None, None, None):
         proving = stream(_by_weights, puzzle, limits=limits)
@@ -149,7 +149,7 @@ def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Prog
     if finding is Finding.NOT_CHECKED:
         raise CutShortError(f"the proof from {prover.name} was not checked by {checker}: {why}", Cause.METHOD)
     found = replace(found, verified=True, checker=checker)
-    formula = "".join(formula_file.write(formula_file.DIMACS, puzzle, recipe, encoding, found.solutions))
+    formula = "".join(formula_file.write(DIMACS, puzzle, recipe, encoding, found.solutions))
     yield _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
 
 

@@ -20,19 +20,19 @@ from shikaku_sat.exchange.certificate import (
     read_manifest,
 )
 from shikaku_sat.exchange.drat_check import Finding, check_proof
-from shikaku_sat.exchange.export import export_recipe
 from shikaku_sat.exchange.formula_file import FormulaFile
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formats import json_form
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.solving.blocking import build, recipe_candidates
-from shikaku_sat.solving.plan import Recipe
+from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
 
@@ -129,7 +129,7 @@ def _check_weights(doubtful: Certificate) -> Generator[Certificate, None, None]:
 def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
     """A file's word chooses only among installed encoders. It never says what code to load."""
     name, cardinality, _, version = file.options
-    if file.syntax is not formula_file.DIMACS:
+    if file.syntax is not DIMACS:
         raise InputError("it is not DIMACS")
     encoder = given or ENCODERS.installed(name)
     if encoder is None:
@@ -140,7 +140,7 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
     if as_then is None:
         raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
     try:
-        return export_recipe("dimacs", as_then, cardinality, presolve=False)[1]
+        return text_recipe(DIMACS, as_then, cardinality, presolve=False)._replace(keep_repeats=file.keeps_repeats)
     except UsageError as error:
         raise InputError(f"its `options` comment is damaged: {error}") from None
 

@@ -38,7 +38,7 @@ def _shrunken_core(session: Session, assumptions: list[int]) -> tuple[list[int],
     needed: list[int] = []
     smallest = untested = assumptions
     left_out, propagated = None, 0
-    while (budget := _CONFLICTS_FOR_A_CORE - session.statistics()["conflicts"] - propagated) > 0:
+    while (budget := _CONFLICTS_FOR_A_CORE - int(session.statistics()["conflicts"]) - propagated) > 0:
         model, core = session.attempt(needed + untested, budget)
         propagated += (len(needed) + len(untested)) // _ASSUMPTIONS_PER_CONFLICT
         if core is not None:

@@ -10,11 +10,12 @@ from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
 from shikaku_sat.puzzle.model import Puzzle, renamed
+from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import StrPath, check_file_size, read_file, reason_for
 
 # What a folder of puzzles may hold besides puzzles.
 _NOT_A_PUZZLE = re.compile(
-    r"\..*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat)",
+    r"\..*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat|toml|tex)",
     re.IGNORECASE,
 )
 
@@ -83,7 +84,7 @@ def _worth_reading(names: list[str]) -> list[str]:
     def naturally(name: str) -> tuple[str, str]:
         return re.sub(r"\d+", lambda number: number[0].zfill(20), name), name
 
-    return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(name)), key=naturally)
+    return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(split_suffix(name)[0])), key=naturally)
 
 
 def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:

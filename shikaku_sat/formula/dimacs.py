@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formula.legend import Legend, lines_of
 from shikaku_sat.formula.model import BooleanFormula, Clause
 
 # With eight digits a variable, this keeps a line within the 1,024 characters that lrat-check reads.
 _SHOWN_PER_LINE = 100
 
 
-def write(formula: BooleanFormula, shown: Iterable[int] | None = None) -> Iterator[str]:
+def write(formula: BooleanFormula, shown: Iterable[int] | None = None, legend: Legend | None = None) -> Iterator[str]:
     """The lines for a formula of clauses only. `shown` are the variables a model counter should count."""
     assert not formula.exactly
     yield f"p cnf {formula.variables} {len(formula.clauses)}\n"
@@ -19,7 +20,7 @@ def write(formula: BooleanFormula, shown: Iterable[int] | None = None) -> Iterat
         variables = list(shown)
         for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
             yield f"c p show {_literals(variables[start : start + _SHOWN_PER_LINE])}"
-    yield from map(_literals, formula.clauses)
+    yield from lines_of(formula.clauses, _literals, legend, "c")
 
 
 def _literals(clause: Clause) -> str:

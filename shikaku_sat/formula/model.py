@@ -98,11 +98,6 @@ class IntegerFormula:
 Formula = BooleanFormula | IntegerFormula
 
 
-def distinct_counts(formula: BooleanFormula) -> list[tuple[int, tuple[int, ...]]]:
-    """Its `exactly` constraints, once each: for solvers on which loading one is slower than finding the repeats."""
-    return list(dict.fromkeys((k, tuple(literals)) for k, literals in formula.exactly))
-
-
 def blocking_clause(values: Sequence[tuple[int, int]]) -> Clause:
     return [-variable if value > 0 else variable for variable, value in values]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formula.legend import Legend, lines_of
 from shikaku_sat.formula.model import BooleanFormula
 
 _HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
@@ -33,11 +34,9 @@ def _shifted_bound(literals: Sequence[int], bound: int) -> int:
     return bound - sum(literal < 0 for literal in literals)
 
 
-def write(formula: BooleanFormula) -> Iterator[str]:
-    for clause in formula.clauses:
-        yield _constraint(clause, ">=", 1)
-    for k, literals in formula.exactly:
-        yield _constraint(literals, "=", k)
+def write(formula: BooleanFormula, legend: Legend | None = None) -> Iterator[str]:
+    yield from lines_of(formula.clauses, lambda clause: _constraint(clause, ">=", 1), legend, "*")
+    yield from lines_of(formula.exactly, lambda count: _constraint(count[1], "=", count[0]), legend, "*")
     if not formula.clauses and not formula.exactly:
         yield "+1 x1 >= 0 ;\n"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formula.legend import Legend, lines_of
 from shikaku_sat.formula.model import BooleanFormula, Choice, Clause, Formula, Linear
 
 Term = str | list["Term"]
@@ -23,13 +24,13 @@ _OPERATORS: dict[str, Callable[[list[int]], int]] = {
 }
 
 
-def write(formula: Formula) -> Iterator[str]:
+def write(formula: Formula, legend: Legend | None = None) -> Iterator[str]:
     """A whole script in standard SMT-LIB."""
     propositional = isinstance(formula, BooleanFormula) and not formula.exactly
     yield "(set-option :produce-models true)\n"
     yield f"(set-logic {'QF_UF' if propositional else 'QF_LIA'})\n"
     yield from declarations(formula)
-    yield from assertions(formula, _exactly_as_sum)
+    yield from assertions(formula, _exactly_as_sum, legend)
     yield "(check-sat)\n(get-model)\n"
 
 
@@ -38,16 +39,17 @@ def declarations(formula: Formula) -> Iterator[str]:
     return (f"(declare-fun x{variable} () {sort})\n" for variable in range(1, formula.variables + 1))
 
 
-def assertions(formula: Formula, exactly: ExactlyWriter) -> Iterator[str]:
+def assertions(formula: Formula, exactly: ExactlyWriter, legend: Legend | None = None) -> Iterator[str]:
     if isinstance(formula, BooleanFormula):
-        yield from map(assert_clause, formula.clauses)
-        for k, literals in formula.exactly:
-            yield f"(assert {exactly(k, literals)})\n"
+        yield from lines_of(formula.clauses, assert_clause, legend, ";")
+        yield from lines_of(formula.exactly, lambda count: f"(assert {exactly(*count)})\n", legend, ";")
         return
     assert not formula.disjoint_boxes
+    if legend:
+        yield "; rule each variable stays within its bounds\n"
     for variable, (low, high) in enumerate(formula.bounds, 1):
         yield assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
-    yield from map(assert_choice, formula.choices)
+    yield from lines_of(formula.choices, assert_choice, legend, ";")
 
 
 def assert_clause(clause: Clause) -> str:

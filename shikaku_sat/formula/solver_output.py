@@ -28,6 +28,14 @@ _CLAIMS = {
         ["s UNKNOWN", "c UNKNOWN", "s INDETERMINATE", "INDETERMINATE", "INDET", "unknown", "timeout"], Claim.UNKNOWN
     ),
 }
+# As CaDiCaL, Kissat, MiniSat, Glucose and clasp print them; as Z3 does; and as cvc5 does.
+_TOTAL = re.compile(
+    r"^(?:(?:c )?(conflicts|decisions|choices) *:|[ (]:(?:sat-)?(conflicts|decisions)|sat::(conflicts|decisions) =)"
+    r" *([0-9]{1,18})\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+# CaDiCaL and Z3 leave a total of 0 out of the statistics that these belong to.
+_HAS_STATISTICS = re.compile(r"^c --- \[ statistics \]|^[ (]:rlimit-count", re.MULTILINE)
 _LITERAL = re.compile(r"([-~]?)(x?)([0-9]{1,12})")
 
 
@@ -54,6 +62,14 @@ def read_solver_output(text: str) -> SolverOutput:
             "to a result file, as MiniSat does (in a solver command, name that file {out})"
         )
     return SolverOutput(claim, _literal_values(" ".join(rows).split()))
+
+
+def read_totals(text: str) -> dict[str, int]:
+    """`conflicts` and `decisions`, where the solver printed them. A later line overrides an earlier one."""
+    totals = {"conflicts": 0} if _HAS_STATISTICS.search(text) else {}
+    for *names, number in _TOTAL.findall(text):
+        totals["conflicts" if "".join(names).lower() == "conflicts" else "decisions"] = int(number)
+    return totals
 
 
 def _literal_values(words: list[str]) -> dict[int, int]:

@@ -37,6 +37,8 @@ def generate(
     solutions: int | None = None,
     family: str | None = None,
     area: int | None = None,
+    solvable: bool | None = None,
+    variation: int | None = None,
     jobs: int = 1,
     timeout: float | None = None,
     memory: int | None = None,
@@ -45,13 +47,27 @@ def generate(
 
     The limits are for each puzzle. If one cannot be made, CutShortError follows those already yielded.
     """
-    request = Request(rows, cols, _as_cells(holes), min_area, max_area, max_side, symmetry, difficulty, solutions, area)
+    request = Request(
+        rows,
+        cols,
+        _as_cells(holes),
+        min_area,
+        max_area,
+        max_side,
+        symmetry,
+        difficulty,
+        solutions,
+        area,
+        solvable,
+        variation,
+    )
     if family is not None and family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
     allowed = FAMILIES[family].options if family else _UNIQUE_OPTIONS
-    for option in (*_UNIQUE_OPTIONS, "area"):
-        if getattr(request, option) and option not in allowed:
-            home = f"does not go with the {family} family" if family else "is for the equal-area family"
+    for option in request.options():
+        if option not in allowed:
+            homes = " or ".join(name for name, each in FAMILIES.items() if option in each.options)
+            home = f"does not go with the {family} family" if family else f"is for the {homes} family"
             raise UsageError(f"the {option.replace('_', '-')} option {home}")
     require_whole("count", count, 1)
     require_whole("jobs", jobs, 1)
@@ -71,7 +87,8 @@ def _as_cells(holes: Iterable[Cell]) -> frozenset[Cell]:
 def _make_within(limits: Limits, request: Request, family: str | None, seed: int, number: int) -> Puzzle:
     # Each puzzle has a generator of its own, so the number of jobs cannot change it.
     puzzle = call(_make, request, family, Random(f"{seed}/{number}"), limits=limits)
-    return renamed(puzzle, f"{family or 'puzzle'}-{request.rows}x{request.cols}-seed{seed}-{number}")
+    words = family or "puzzle", f"{request.rows}x{request.cols}", *request.tags(), f"seed{seed}", str(number)
+    return renamed(puzzle, "-".join(words))
 
 
 def _make(request: Request, family: str | None, rng: Random) -> Puzzle:

@@ -1,8 +1,11 @@
 """What to generate, checked before any work is done."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, fields
 from functools import cached_property
 from random import Random
+from typing import Any
+from zlib import crc32
 
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.explaining.ladder import Grade
@@ -12,6 +15,14 @@ from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
 from shikaku_sat.runtime.limits import require_whole
 
 _DEFAULT_MAX_AREA = 16
+
+
+def parse_size(size: str) -> tuple[int, int]:
+    """Rows and columns, from 10x15 or, for a square, 10."""
+    match = re.fullmatch(r"([0-9]{1,12})(?:[xX×]([0-9]{1,12}))?", size)
+    if not match:
+        raise UsageError(f"give the size as ROWSxCOLS, such as 10x15{f', not {size!r}' if size else ''}")
+    return int(match[1]), int(match[2] or match[1])
 
 
 @dataclass(frozen=True)
@@ -26,20 +37,43 @@ class Request:
     difficulty: str | None = None
     solutions: int | None = None
     area: int | None = None
+    solvable: bool | None = None
+    variation: int | None = None
 
     def __post_init__(self) -> None:
         Puzzle(self.rows, self.cols, (), self.holes)
         for option in ("min_area", "max_area", "max_side", "solutions", "area"):
             if getattr(self, option) is not None:
                 require_whole(option, getattr(self, option), 1)
-        if self.symmetry is not None and self.symmetry not in SYMMETRIES:
-            raise unknown_name("symmetry", self.symmetry, SYMMETRIES)
+        if self.variation is not None:
+            require_whole("variation", self.variation, 0)
+        if self.solvable is not None and type(self.solvable) is not bool:
+            raise UsageError(f"solvable must be true or false, not {self.solvable!r}")
+        if self.symmetry is not None and self.symmetry not in list(SYMMETRIES):
+            raise unknown_name("symmetry", str(self.symmetry), SYMMETRIES)
         if self.difficulty is not None and self.difficulty not in list(Grade):
             raise unknown_name("difficulty", self.difficulty, Grade)
         if self.difficulty and self.solutions not in (None, 1):
             raise UsageError("only a puzzle with one solution has a difficulty; leave out one of the two")
         if not self.cells:
             raise UsageError("the mask has nothing but holes")
+
+    def options(self) -> dict[str, Any]:
+        """Those that were given."""
+        given = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("rows", "cols")}
+        return {name: value for name, value in given.items() if value is not None and value != frozenset()}
+
+    def tags(self) -> list[str]:
+        """Words for a puzzle's name, so that puzzles made under different options get different files."""
+        tags = []
+        for name, value in self.options().items():
+            if name == "holes":
+                tags.append(f"mask{crc32(repr(sorted(value)).encode()):08x}")
+            elif isinstance(value, bool):
+                tags.append(name if value else f"un{name}")
+            else:
+                tags.append(value if isinstance(value, str) else f"{name.replace('_', '')}{value}")
+        return tags
 
     @property
     def cells(self) -> int:

@@ -1,6 +1,7 @@
 """Reading text from files, and writing files whole or not at all."""
 
 import codecs
+import io
 import os
 import re
 import sys
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.runtime.compression import compressing, inflating, split_suffix, suffix_by_content
 
 MAX_FILE_BYTES = 256 << 20
 
@@ -24,7 +26,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def read_file(path: StrPath) -> str:
-    """The text of a file, or of standard input for `-`. Errors do not name the file."""
+    """The text of a file, or of standard input for `-`, compressed or not. Errors do not name the file."""
     try:
         if path == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
@@ -38,6 +40,10 @@ def read_file(path: StrPath) -> str:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
     check_file_size(len(data))
+    if suffix := suffix_by_content(data):
+        with inflating(io.BytesIO(data), suffix) as inflated:
+            data = inflated.read(MAX_FILE_BYTES + 1)
+        check_file_size(len(data), " once it is decompressed")
     return _decoded(data)
 
 
@@ -49,9 +55,9 @@ def read_bytes(path: StrPath) -> bytes:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
 
 
-def check_file_size(size: int) -> None:
+def check_file_size(size: int, when: str = "") -> None:
     if size > MAX_FILE_BYTES:
-        raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+        raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB{when}")
 
 
 def reason_for(error: Exception) -> str:
@@ -99,5 +105,9 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 
 def write_file(path: StrPath, pieces: Iterable[str]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-        file.writelines(pieces)
+    """Compressed, if the name says so."""
+    _, suffix = split_suffix(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        stream = compressing(file, suffix) if suffix else file
+        with io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="\n") as text:
+            text.writelines(pieces)

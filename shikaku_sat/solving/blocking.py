@@ -1,14 +1,15 @@
 """The one blocking-clause loop, for every encoder and backend."""
 
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from time import perf_counter
 
 from shikaku_sat.backends.base import Attempt
+from shikaku_sat.encoders.annotation import encode_annotated
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.errors import WrongAnswerError
 from shikaku_sat.formula.cardinality import lowered
+from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import BooleanFormula, Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
@@ -39,13 +40,20 @@ def recipe_candidates(puzzle: Puzzle, recipe: Recipe) -> Candidates:
     return presolved.candidates() if presolved else [[] for _ in puzzle.clues]
 
 
-def build(puzzle: Puzzle, candidates: Candidates, recipe: Recipe, blocked: Iterable[Tiling] = ()) -> Encoding:
-    formula, projection = recipe.encoder.encode(puzzle, candidates)
+def build(
+    puzzle: Puzzle, candidates: Candidates, recipe: Recipe, blocked: Iterable[Tiling] = (), legend: Legend | None = None
+) -> Encoding:
+    if legend is None:
+        formula, projection = recipe.encoder.encode(puzzle, candidates)
+    else:
+        formula, projection = encode_annotated(recipe.encoder, puzzle, candidates, legend)
     if isinstance(formula, BooleanFormula):
         assert recipe.cardinality
-        formula = lowered(formula, recipe.cardinality)
-    for tiling in blocked:
+        formula = lowered(formula, recipe.cardinality, recipe.keep_repeats, legend)
+    for tiling in dict.fromkeys(map(tuple, blocked)):
         formula.exclude(projection.values(tiling))
+    if legend is not None:
+        legend.note(formula, "blocking: the solution is not one that is already known")
     return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
 
 
@@ -63,22 +71,30 @@ class LoadedFormula:
             stats.on_encoded(dict(stats))
         self._backend, self._stats = plan.backend, stats
         self.variables = formula.variables
+        started = perf_counter()
         self.session = plan.backend.start(formula)
+        stats.add(load_seconds=perf_counter() - started)
         # An incremental solver needs it no more.
         self._to_reload = None if plan.backend.incremental else formula
         self.blocked: set[Tiling] = set()
         # The session's own totals, as far as `stats` has them.
-        self.counted: Counter[str] = Counter()
+        self._counted: dict[str, float] = {}
+
+    @property
+    def conflicts(self) -> int:
+        return int(self._counted.get("conflicts", 0))
 
     def next_tiling(self) -> Tiling | None:
+        started = perf_counter()
         model = self.session.solve()
-        self._count()
+        self._count(perf_counter() - started)
         return None if model is None else self.decode(model)
 
     def attempt(self, assumptions: Sequence[int], conflicts: int) -> Attempt:
         assert self._backend.budgets and (self._backend.assumptions or not assumptions)
+        started = perf_counter()
         attempt = self.session.attempt(assumptions, conflicts)
-        self._count()
+        self._count(perf_counter() - started)
         return attempt
 
     def decode(self, model: Model) -> Tiling:
@@ -95,17 +111,23 @@ class LoadedFormula:
     def block(self, tiling: Tiling) -> None:
         self.blocked.add(tiling)
         values = self.projection.values(tiling)
+        started = perf_counter()
         if self._to_reload is None:
             self.session.exclude(values)
-            return
-        self._to_reload.exclude(values)
-        self.session.close()
-        self.session, self.counted = self._backend.start(self._to_reload), Counter()
+        else:
+            self._to_reload.exclude(values)
+            self.session.close()
+            self.session, self._counted = self._backend.start(self._to_reload), {}
+        self._stats.add(load_seconds=perf_counter() - started)
 
-    def _count(self) -> None:
-        for key, total in self.session.statistics().items():
-            self._stats.add(**{key: total - self.counted[key]})
-            self.counted[key] = total
+    def _count(self, call_seconds: float) -> None:
+        """A session that does more in a call than search, such as parsing a model, gives its own `solver_seconds`."""
+        totals = self.session.statistics()
+        if "solver_seconds" not in totals:
+            self._stats.add(solver_seconds=call_seconds)
+        for key, total in totals.items():
+            self._stats[key] = self._stats.get(key, 0) + total - self._counted.get(key, 0)
+            self._counted[key] = total
 
     def close(self) -> None:
         self.session.close()

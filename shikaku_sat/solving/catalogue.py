@@ -36,13 +36,16 @@ def make_engine(
     cardinality: str | None = None,
     presolve: bool | None = None,
     solver_command: str | None = None,
+    solver_format: str | None = None,
 ) -> Engine:
     if solver_command is not None:
         from shikaku_sat.backends.command import Command
 
         if backend != AUTO:
             raise UsageError("give either a backend or a solver command, not both")
-        backend = Command(solver_command)
+        backend = Command(solver_command, solver_format)
+    elif solver_format is not None:
+        raise UsageError("a solver format goes with a solver command")
     if backend != AUTO:
         plan = make_plan(backend, encoding, cardinality, bool(presolve))
         return FormulaEngine(_choices(plan.backend.name, plan), plan.backend, plan)
@@ -57,7 +60,7 @@ def make_engine(
 
 
 def _choices(name: str, plan: Plan) -> dict[str, Any]:
-    encoder, cardinality, presolve, _ = plan.recipe
+    encoder, cardinality, presolve = plan.recipe.encoder, plan.recipe.cardinality, plan.recipe.presolve
     return {"backend": name, "encoding": encoder.name, "cardinality": cardinality, "presolve": presolve}
 
 

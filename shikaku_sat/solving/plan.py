@@ -1,7 +1,9 @@
 """From options to a backend, an encoder and a cardinality method that work together."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
@@ -10,6 +12,9 @@ from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.formula.cardinality import METHODS, NATIVE, ONLY_EXACTLY_ONE
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
+
+if TYPE_CHECKING:
+    from shikaku_sat.formula.syntaxes import Syntax
 
 AUTO = "auto"
 
@@ -26,13 +31,15 @@ class Recipe(NamedTuple):
     presolve: bool
     # Any but 0 shuffles the constraints.
     seed: int = 0
+    # Only to rebuild the formulas of files from before format version 3, whose auxiliaries are numbered so.
+    keep_repeats: bool = False
 
 
 class Plan(NamedTuple):
     backend: Backend
     recipe: Recipe
 
-    def seeded(self, seed: int) -> "Plan":
+    def seeded(self, seed: int) -> Plan:
         return Plan(self.backend, self.recipe._replace(seed=seed))
 
 
@@ -45,12 +52,28 @@ def make_plan(
     solver = find_backend(backend)
     if missing := solver.missing():
         raise UsageError(f"backend {solver.name} cannot run here: {missing}")
+    if solver.outside and (syntax := _syntax_of(solver)):
+        return Plan(solver, text_recipe(syntax, encoding, cardinality, presolve))
     # With native constraints `cover` is the faster; as clauses it grows with the square of the overlap.
     native = solver.native_cardinality and cardinality in (None, NATIVE)
     encoder = choose_encoder(f"backend {solver.name}", solver.kinds, encoding, "cover" if native else "reach")
     methods = cardinality_methods(solver.native_cardinality, solver.takes_clauses)
     method = choose_cardinality(f"backend {solver.name}", methods, encoder, cardinality)
     return Plan(solver, Recipe(encoder, method, presolve))
+
+
+def _syntax_of(solver: Backend) -> Syntax | None:
+    from shikaku_sat.backends.command import Command
+
+    return solver.syntax if isinstance(solver, Command) else None
+
+
+def text_recipe(syntax: Syntax, encoding: str | Encoder | None, cardinality: str | None, presolve: bool) -> Recipe:
+    """For a formula that is written out, whether for a file or for an outside solver."""
+    default = {"opb": "cover", "smtlib": "reach" if cardinality else "placement"}.get(syntax.name, "reach")
+    encoder = choose_encoder(f"the {syntax.name} format", syntax.kinds, encoding, default)
+    method = choose_cardinality(f"the {syntax.name} format", syntax.cardinality, encoder, cardinality)
+    return Recipe(encoder, method, presolve)
 
 
 def find_backend(backend: str | Backend) -> Backend:

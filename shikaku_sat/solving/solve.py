@@ -149,13 +149,14 @@ def solve(
     timeout: float | None = None,
     memory: int | None = None,
     solver_command: str | None = None,
+    solver_format: str | None = None,
 ) -> Result:
     """Find up to `max_solutions` solutions: 2 tests uniqueness, 1 skips that, and 0 lists all.
 
     A limit (`timeout` in seconds, `memory` in MiB) or a crash is reported in the result's `cause`.
     """
     require_puzzle(puzzle)
-    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command, solver_format)
     return Run.alone(puzzle, engine, max_solutions, checked_limits(timeout, memory)).finish()
 
 
@@ -170,13 +171,14 @@ def iter_solutions(
     timeout: float | None = None,
     memory: int | None = None,
     solver_command: str | None = None,
+    solver_format: str | None = None,
 ) -> Iterator[Solution]:
     """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError.
 
     The time limit is on the clock, so it includes the time the caller spends between solutions.
     """
     require_puzzle(puzzle)
-    engine = make_engine(backend, encoding, cardinality, presolve, solver_command)
+    engine = make_engine(backend, encoding, cardinality, presolve, solver_command, solver_format)
     limits = checked_limits(timeout, memory)
     run = Run.alone(puzzle, engine, max_solutions, limits)
     run.keeps_solutions = False

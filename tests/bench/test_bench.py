@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import shutil
@@ -10,7 +9,7 @@ from dataclasses import replace
 import psutil
 import pytest
 from faulty import Faulty
-from support import COMMAND, EXAMPLES, PLUGINS, SMALL, TESTS, is_gone, json_lines, run, wait_for
+from support import COMMAND, EXAMPLES, PLUGINS, SMALL, is_gone, lines_of, program, run, wait_for
 
 import shikaku_sat as s
 from shikaku_sat.encoders import area
@@ -18,10 +17,6 @@ from shikaku_sat.puzzle.model import renamed
 from shikaku_sat.search.arrays import BUILD_KIND
 
 EASY = s.load(SMALL)
-
-
-def lines_of(path):
-    return json_lines(path.read_text())
 
 
 def whole_lines(path):
@@ -127,7 +122,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
     assert bench(EASY) == bench(EASY, timeout=60.0) == (1, 0)
     assert bench(EASY, timeout=5) == (2, 1)
     assert bench(EASY, memory=500) == (3, 1)
-    assert bench([renamed(s.parse("2 ."), EASY[0].name)]) == (4, 3)
+    assert bench([renamed(s.parse("2 ."), EASY[0].name)]) == (4, 2)
 
 
 @pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 2}\n'])
@@ -137,56 +132,72 @@ def test_another_file_is_left_alone(content, tmp_path):
     assert done.returncode == 2 and "line 1" in done.stderr and path.read_text() == content
 
 
-def write_results(path, runs):
-    template = json.loads((TESTS / "frozen" / "results-1.jsonl").read_text().splitlines()[0])
-    lines = (
-        template
-        | {
-            "instance": name,
-            "hash": name,
-            "backend": backend,
-            "timeout": 10,
-            "seconds": seconds or 10,
-            "solution": None,
-        }
-        | ({"status": "multiple", "cause": None} if seconds else {"status": "unknown", "cause": "timeout"})
-        for name, backend, seconds in runs
-    )
-    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+def test_an_instance_is_its_content_wherever_it_lies(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "inst")
+    for folder, results in (("inst", "a"), (tmp_path / "inst", "b"), ("./inst", "a")):
+        done = run("bench", folder, "-o", results, "--backend", "dfs", cwd=tmp_path)
+    assert "3 of 3 runs are already" in done.stderr and whole_lines(tmp_path / "a") == 3
+    joined = s.report(tmp_path / "a", tmp_path / "b")
+    assert [(row.runs, row.solved) for row in joined.rows] == [(3, 3), (3, 3)]
+    assert joined.warnings == ["leaving out 3 runs that had been made before"]
+    notices = []
+    s.run_bench([*EASY, renamed(EASY[0], "twin")], tmp_path / "c", backends=["dfs"], on_notice=notices.append)
+    assert whole_lines(tmp_path / "c") == 1 and "twin is" in notices[0]
 
 
-def test_the_reports_arithmetic(tmp_path):
-    times = {"a": [1, 3, None], "b": [2, None, None]}
-    names = ["x/1", "x/2", "y/3"]
-    write_results(tmp_path / "r", [(name, who, t) for who in times for name, t in zip(names, times[who], strict=True)])
-    rows = [
-        (row.folder, row.configuration[0], row.solved, row.median, row.par2) for row in s.report(tmp_path / "r").rows
-    ]
-    assert rows[:6] == [
-        ("all", "a", 2, 2, 8),
-        ("all", "b", 1, 2, 14),
-        ("all", "v", 2, 2, 8),
-        ("x/", "a", 2, 2, 2),
-        ("x/", "b", 1, 2, 11),
-        ("x/", "v", 2, 2, 2),
-    ]
+@pytest.mark.parametrize("launcher", ["", "sh "])
+def test_a_changed_program_runs_again_and_gets_its_own_row(launcher, tmp_path):
+    solver = tmp_path / "solver.sh"
+    for number in (1, 1, 2):
+        solver.write_text(f'#!/bin/sh\n# build {number}\nexec {program("cadical")} "$@"\n')
+        solver.chmod(0o644 if launcher else 0o755)
+        report = s.run_bench(EASY, tmp_path / "r", solver_commands=[f"{launcher}{solver} {{}}"])
+        assert whole_lines(tmp_path / "r") == number
+    assert [row.runs for row in report.rows] == [1, 1, 1] and "2 versions" in report.warnings[0]
 
 
-def test_the_report_files(tmp_path, page):
-    hostile = "=<img src=x onerror=alert(1)>$\\frac$"
-    write_results(tmp_path / "r", [(f"{n}/p", who, n + t) for n in (1, 2) for t, who in enumerate(["b", hostile, "c"])])
-    done = run("report", "r", "--html", "r.html", "--csv", "r.csv", "--plots", "plots", cwd=tmp_path)
-    assert done.returncode == 0 and len(list((tmp_path / "plots").iterdir())) == 9
-    with open(tmp_path / "r.csv") as file:
-        assert list(csv.DictReader(file))[1]["configuration"].startswith(f"'{hostile}")
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((tmp_path / "r.html").as_uri())
-    assert len(requests) == 1 and page.locator("img").count() == 0 and page.locator("figure svg").count() == 3
-    table = page.locator("table").first
-    for _ in range(2):
-        table.get_by_text("PAR-2").click()
-    assert table.locator("td").first.inner_text().startswith("c /")
+def test_a_wrong_sum_is_no_solver_s_success(tmp_path):
+    wrong = renamed(s.parse("3 ."), "wrong")
+    assert s.run_bench([wrong], tmp_path / "r", backends=["glucose", "auto"]).rows == []
+    assert run("report", "r", "--csv", "c", "--html", "h", "--latex", "t", "--plots", "p", cwd=tmp_path).returncode == 0
+    report = s.run_bench([wrong, *EASY], tmp_path / "r", backends=["glucose", "auto"])
+    assert [row.solved for row in report.rows] == [1, 1, 1] and "no solver ran" in report.warnings[0]
+
+
+def test_the_parts_of_the_time_add_up_and_only_the_calls_are_the_solver_s(tmp_path):
+    backends = ["glucose", "kissat", "z3", Faulty("loads_slowly")]
+    s.run_bench(EASY, tmp_path / "r", backends=backends, solver_commands=[f"{program('cadical')} {{}}"])
+    for line in lines_of(tmp_path / "r"):
+        parts = [line[f"{part}_seconds"] for part in ("encode", "load", "solver", "check")]
+        assert min(parts) > 0 and sum(parts) == pytest.approx(line["seconds"], abs=1e-5)
+        assert 0 < line["first_call_seconds"] < line["solver_seconds"]
+        assert line["backend"] != "loads_slowly" or line["load_seconds"] >= 0.1
+
+
+def test_max_solutions_is_part_of_a_run(tmp_path):
+    for most in (1, 2, 1, 0):
+        report = s.run_bench(s.load(EXAMPLES)[:1], tmp_path / "r", backends=["glucose"], max_solutions=most)
+    assert [line["status"] for line in lines_of(tmp_path / "r")] == ["solved", "multiple", "multiple"]
+    assert [row.solved for row in report.rows] == [1] * 6 and "[all solutions]" in report.rows[-1].configuration
+
+
+def test_outside_solvers_of_each_format_and_their_conflicts(tmp_path):
+    commands = {
+        "cadical {}": "dimacs",
+        "minisat {} {out}": "dimacs",
+        "clasp --stats {}": "opb",
+        "z3 -st {}": "smtlib",
+        "cvc5 --stats --stats-internal {}": "smtlib",
+    }
+    options = []
+    for command, language in commands.items():
+        program(command.split()[0])
+        options += ["--solver-command", command, "--solver-format", language]
+    board = s.convert(next(s.generate(6, 14, family="bottleneck", seed=1)))
+    assert run("bench", "-", "-o", tmp_path / "r", "--encoding", "reach", *options, stdin=board).returncode == 0
+    lines = lines_of(tmp_path / "r")
+    assert [(line["status"], line["conflicts"] > 5) for line in lines] == [("unsolvable", True)] * 5
+    assert "or one for each" in run("bench", SMALL, "-o", tmp_path / "r", *options[:-2]).stderr
 
 
 @pytest.mark.exhaustive

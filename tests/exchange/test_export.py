@@ -1,5 +1,9 @@
 """Exports, read by programs that we did not write, and their answers read back."""
 
+import bz2
+import gzip
+import lzma
+import re
 import subprocess
 import sys
 from itertools import product
@@ -7,11 +11,13 @@ from itertools import product
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
-from support import AMBIGUOUS, EXAMPLES, SMALL, as_sets, brute_force, json_lines, program, random_puzzle, run
+from support import AMBIGUOUS, EXAMPLES, PLUGINS, SMALL, as_sets, brute_force, json_lines, program, random_puzzle, run
 
 import shikaku_sat as s
-from shikaku_sat.formula.cardinality import METHODS, ONLY_EXACTLY_ONE
+from shikaku_sat.formula.cardinality import METHODS, ONLY_EXACTLY_ONE, lowered
+from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.model import renamed
+from shikaku_sat.runtime import files
 
 BOOLEAN = ["cover", "reach", "area", "regular"]
 PUZZLES = [
@@ -174,11 +180,103 @@ def test_the_commands(tmp_path):
     assert wrong.returncode == 2 and "two clues" in wrong.stderr and formula.read_text() == before
 
 
-@pytest.mark.parametrize("command", ["cadical -q {}", "cadical", "minisat {} {out}"])
-def test_an_outside_solver_is_a_backend(command):
+@pytest.mark.parametrize(
+    ("command", "language", "encoding"),
+    [
+        ("cadical -q {}", None, None),
+        ("cadical", None, None),
+        ("minisat {} {out}", "dimacs", None),
+        ("clasp {}", "opb", None),
+        ("clasp", "opb", "area"),
+        ("z3 {}", "smtlib", None),
+        ("z3 -in", "smtlib", "cover"),
+        ("cvc5 {}", "smtlib", None),
+        ("cvc5 --lang smt2", "smtlib", "reach"),
+    ],
+)
+def test_an_outside_solver_is_a_backend(command, language, encoding):
     program(command.split()[0])
     for puzzle in PUZZLES:
-        assert as_sets(s.iter_solutions(puzzle, solver_command=command)) == brute_force(puzzle)
+        solutions = s.iter_solutions(puzzle, solver_command=command, solver_format=language, encoding=encoding)
+        assert as_sets(solutions) == brute_force(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("script", "language"),
+    [
+        ("print('sat'); print('()')", "smtlib"),
+        ("print('(error)'); print('unsat'); exit(1)", "smtlib"),
+        ("print('s SATISFIABLE'); print('v x1 x2 x3 x4')", "opb"),
+    ],
+)
+def test_other_formats_are_checked_too(script, language):
+    result = s.solve(PUZZLES[0], solver_command=f'{sys.executable} -c "{script}"', solver_format=language)
+    assert (result.status, result.cause) == ("unknown", "crash")
+
+
+@pytest.mark.parametrize("encoding", BOOLEAN)
+def test_no_formula_repeats_a_constraint(encoding):
+    for seed, method in enumerate(METHODS * 4):
+        if encoding != "area" or method not in ONLY_EXACTLY_ONE:
+            puzzle = PUZZLES[seed] if seed < len(PUZZLES) else random_puzzle(seed)
+            lines = s.export(puzzle, "opb", encoding=encoding, cardinality=method).splitlines()
+            constraints = [frozenset(re.findall(r"\S+ x\d+|[>=].*", line)) for line in lines if line[0] != "*"]
+            assert len(constraints) == len(set(constraints))
+
+
+def test_a_repeated_count_gets_no_auxiliaries_of_its_own():
+    once = lowered(BooleanFormula(20, [], [(1, range(1, 21))]), "seqcounter")
+    twice = lowered(BooleanFormula(20, [], [(1, range(1, 21)), (1, range(20, 0, -1))]), "seqcounter")
+    assert twice.size() == once.size()
+
+
+@pytest.mark.parametrize(
+    ("to", "encoding"), [*product(["dimacs", "opb"], BOOLEAN), ("smtlib", "placement"), ("smtlib", "area")]
+)
+def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
+    for seed, puzzle in enumerate([*PUZZLES, *map(random_puzzle, range(8))]):
+        options = {"encoding": encoding, "seed": seed % 2, "block": next(s.iter_solutions(puzzle), None)}
+        options["cardinality"] = "totalizer" if to == "dimacs" else None
+        plain, text = (s.export(puzzle, to, annotate=annotate, **options) for annotate in (False, True))
+        assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain and "does not name" not in text
+        formula = re.sub(r"(?m)^[c;*] .*\n|^p .*\n", "", text)
+        used = set(re.findall(r"\b[1-9]\d*" if to == "dimacs" else r"(?<=x)\d+", formula))
+        # With no variables, OPB borrows x1 to say "false".
+        assert used - {"1"} <= set(re.findall(r"(?m)^. variable (\d+) \w", text))
+        assert s.decode(text, "unsat").puzzle == puzzle
+
+
+def test_a_rule_heads_the_clauses_that_state_it():
+    text = s.export(s.parse("2 .\n. 2"), annotate=True)
+    assert "c variable 6 the 2 at row 1, column 1 owns row 1, column 2\n" in text
+    assert "c rule for the 2 at row 1, column 1: a candidate owns its corners\n-1 6 0\n-2 7 0\nc rule" in text
+    assert "c rule row 1, column 2 is covered exactly once\n6 8 0\n-6 -8 0\nc rule" in text
+    plugin = s.export(s.parse("2 .\n. 2"), encoding=f"{PLUGINS}/my_plugins.py:CONFLICTS", annotate=True)
+    assert plugin.count("c variable") == 4 and "c rule constraints that the encoder does not name" in plugin
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "to"), [("f.cnf.xz", lzma, "dimacs"), ("f.opb.gz", gzip, "opb"), ("f.smt2.bz2", bz2, "smtlib")]
+)
+def test_compressed_files(name, module, to, tmp_path):
+    run("export", SMALL, "-o", path := tmp_path / name)
+    assert module.decompress(path.read_bytes()).decode() == s.export(*s.load(SMALL), to)
+    (output := tmp_path / "output").write_bytes(module.compress(b"unsat"))
+    assert run("decode", path, output).returncode == 1
+    (puzzle := tmp_path / "p").write_bytes(packed := module.compress(SMALL.read_bytes()))
+    assert s.load(puzzle) == s.load(SMALL)
+    for damaged in (packed[:-9], packed[:20] + bytes(10) + packed[30:]):
+        puzzle.write_bytes(damaged)
+        with pytest.raises(s.InputError, match="cut short or damaged"):
+            s.load(puzzle)
+
+
+@pytest.mark.parametrize("module", [lzma, gzip, bz2])
+def test_the_size_limit_holds_for_what_a_file_inflates_to(module, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 1 << 20)
+    (path := tmp_path / "p").write_bytes(module.compress(b". " * (1 << 20)))
+    with pytest.raises(s.InputError, match="over the limit of 1 MiB once it is decompressed"):
+        s.load(path)
 
 
 @pytest.mark.parametrize(

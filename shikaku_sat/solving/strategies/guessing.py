@@ -54,7 +54,7 @@ def _steps(contest: Contest, loaded: LoadedFormula) -> Iterator[_Step]:
     """Ever bolder guesses, then afresh and slower. One can be unlucky for very long, so each gets a budget."""
     region, conflicts = contest.region, thresholds.FIRST_CONFLICTS_PER_GUESS
     attempt = loaded.attempt((), thresholds.CONFLICTS_BEFORE_GUESSING)
-    yield _Step(loaded.counted["conflicts"] * contest.ticks_per_conflict, attempt)
+    yield _Step(loaded.conflicts * contest.ticks_per_conflict, attempt)
     beliefs = Beliefs(region.table, region.cells)
     for restart in count(1):
         beliefs.restart(restart + contest.seed)
@@ -73,9 +73,9 @@ def _try_guess(loaded: LoadedFormula, guess: Guess, conflicts: int, ticks_per_co
     rung_of = _assume(loaded, guess)
     assumptions = list(rung_of)
     while conflicts > 0:
-        before = loaded.counted["conflicts"]
+        before = loaded.conflicts
         attempt = loaded.attempt(list(rung_of), conflicts)
-        used = loaded.counted["conflicts"] - before
+        used = loaded.conflicts - before
         conflicts -= used
         yield _Step(used * ticks_per_conflict + len(rung_of) * thresholds.TICKS_PER_ASSUMPTION, attempt)
         if not attempt.core:

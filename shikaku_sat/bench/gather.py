@@ -1,0 +1,244 @@
+"""From the lines of results files to series that can be compared, with a warning wherever they may not be."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from shikaku_sat.bench.results import Line, configuration_key, solver_version
+from shikaku_sat.bench.series import Conditions, Outcome, Run, Series
+from shikaku_sat.bench.verdicts import Verdicts
+from shikaku_sat.errors import Cause
+from shikaku_sat.puzzle.model import plural
+from shikaku_sat.solving.plan import AUTO
+from shikaku_sat.solving.result import Status
+
+TOTAL, SOLVER = TIMES = "total", "solver"
+
+
+@dataclass(frozen=True)
+class View:
+    """How to look at the runs."""
+
+    time: str = TOTAL
+    by_machine: bool = False
+    shared_only: bool = False
+    # By `configuration_key`, in place of those in the lines.
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+
+class Facts(NamedTuple):
+    """What is known of an instance. The first release recorded only its name."""
+
+    name: str
+    # Its study's set, or else its folder.
+    group: str
+    # Its family's parameters, and its `rows`, `cols`, `cells` and `clues`.
+    parameters: dict[str, Any]
+
+
+class _Solver(NamedTuple):
+    configuration: str
+    version: str
+
+
+class Gathered:
+    """Add lines, then call `finish`."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.facts: list[Facts] = []
+        self.series: list[Series] = []
+        self.warnings: list[str] = []
+        self.verdicts = Verdicts()
+        self.machines: dict[str, None] = {}
+        self.versions: dict[str, None] = {}
+        # What each set of conditions adds to the names of its series.
+        self.suffixes: dict[Conditions, str] = {}
+        self._series: dict[tuple[_Solver, Conditions], Series] = {}
+        self._instance_numbers: dict[str, int] = {}
+        self._seed_numbers: dict[int, int] = {}
+        self._plain_names: dict[str, str] = {}
+        self._labels: dict[str, str] = {}
+        self._releases: set[str] = set()
+        self._needing_no_solver: set[int] = set()
+        self._without_solver_time = 0
+
+    def add(self, line: Line) -> None:
+        solver = _Solver(configuration_key(line), solver_version(line))
+        if solver.configuration not in self._plain_names:
+            self._plain_names[solver.configuration] = _plain_name(line)
+        if line["label"]:
+            self._labels[solver.configuration] = line["label"]
+        machine = _described(line["machine"])
+        conditions = Conditions(line["timeout"], line["memory"], line["max_solutions"], machine * self.view.by_machine)
+        if (solver, conditions) not in self._series:
+            self._series[solver, conditions] = Series("", conditions)
+        self._series[solver, conditions].add(self._run(line))
+        self.verdicts.add(line, line["label"] or self._plain_names[solver.configuration])
+        self.machines[machine] = self.versions[_described(line["versions"])] = None
+        self._releases.add(f"{line['versions'].get('shikaku-sat')}, {line['versions'].get('core', 'interpreted')}")
+
+    def _run(self, line: Line) -> Run:
+        instance = self._instance_numbers.setdefault(line["hash"], len(self.facts))
+        if instance == len(self.facts):
+            self.facts.append(_facts(line))
+        elif line["rows"] and "family" not in self.facts[instance].parameters:
+            self._complete_facts(instance, line)
+        if not _solver_ran(line):
+            self._needing_no_solver.add(instance)
+        outcome = _outcome(line)
+        score = self._seconds(line) if outcome is Outcome.SOLVED else 2 * line["timeout"]
+        sizes = (-1 if line[key] is None else line[key] for key in ("variables", "constraints"))
+        return Run(
+            instance, self._seed_numbers.setdefault(line["seed"], len(self._seed_numbers)), outcome, score, *sizes
+        )
+
+    def _complete_facts(self, instance: int, line: Line) -> None:
+        known = self.facts[instance]
+        if line["parameters"] or not known.parameters:
+            self.facts[instance] = _facts(line) if line["set"] else known._replace(parameters=_facts(line).parameters)
+
+    def _seconds(self, line: Line) -> float:
+        if self.view.time == SOLVER:
+            if line["solver_seconds"] is not None:
+                return float(line["solver_seconds"])
+            self._without_solver_time += 1
+        return float(line["seconds"])
+
+    def finish(self) -> None:
+        self._name_series()
+        self.series = list(self._series.values())
+        self._drop_what_no_solver_saw()
+        self._drop_repeats()
+        self._compare_coverage()
+        self.series = [each for each in self.series if len(each)]
+        self._warn_of_mixtures()
+
+    def _name_series(self) -> None:
+        """Each gets the shortest name that tells it from the others."""
+        solvers = dict.fromkeys(solver for solver, _ in self._series)
+        labels = self._plain_names | self._labels | dict(self.view.labels)
+        label_uses = Counter(labels[key] for key in self._plain_names)
+        versions = Counter(solver.configuration for solver in solvers)
+        suffixes = _suffixes(list(dict.fromkeys(conditions for _, conditions in self._series)))
+        for (solver, conditions), series in self._series.items():
+            series.name = labels[solver.configuration]
+            if label_uses[series.name] > 1:
+                series.name += f" ({self._plain_names[solver.configuration]})"
+            if versions[solver.configuration] > 1:
+                series.name += f" [{solver.version or 'unknown version'}]"
+            series.name += suffixes[conditions]
+        self.suffixes = suffixes
+        for key, count in versions.items():
+            if count > 1:
+                self.warnings.append(f"{labels[key]} ran as {count} versions of its solver, which are shown apart")
+
+    def _drop_what_no_solver_saw(self) -> None:
+        if self._needing_no_solver:
+            self.series = [each.where(lambda run: run.instance not in self._needing_no_solver) for each in self.series]
+            example = self.facts[min(self._needing_no_solver)].name
+            self.warnings.append(
+                f"leaving out {plural(len(self._needing_no_solver), 'instance')} with a wrong clue sum, "
+                f"on which no solver ran, such as {example}"
+            )
+
+    def _drop_repeats(self) -> None:
+        before = sum(map(len, self.series))
+        self.series = [each.without_repeats() for each in self.series]
+        if dropped := before - sum(map(len, self.series)):
+            advice = "; split by machine to see them" if len(self.machines) > 1 and not self.view.by_machine else ""
+            self.warnings.append(f"leaving out {plural(dropped, 'run')} that had been made before{advice}")
+
+    def _compare_coverage(self) -> None:
+        import numpy as np
+
+        compared = []
+        for conditions in self.suffixes:
+            rivals = [each for each in self.series if each.conditions == conditions]
+            ids, counts = np.unique(np.concatenate([each.run_ids() for each in rivals]), return_counts=True)
+            lacking = [f"{each.name} lacks {len(ids) - len(each):,}" for each in rivals if len(each) < len(ids)]
+            if lacking and self.view.shared_only:
+                shared = set(ids[counts == len(rivals)].tolist())
+                rivals = [_with_ids(each, shared) for each in rivals]
+                self.warnings.append(f"comparing only the {len(shared):,} of {len(ids):,} runs that all have")
+            elif lacking:
+                self.warnings.append(
+                    "configurations ran on different instances or seeds, so their scores do not compare "
+                    f"(--shared-only compares what they share): of {len(ids):,} runs, {', '.join(lacking)}"
+                )
+            compared += rivals
+        self.series = compared
+
+    def _warn_of_mixtures(self) -> None:
+        limits = {conditions._replace(machine="") for conditions in self.suffixes}
+        doubts = {
+            "the runs were made under different limits, and are shown apart": len(limits) > 1,
+            "an instance changed between runs; each version counts as an instance": (
+                len({each.name for each in self.facts}) < len(self.facts)
+            ),
+            f"the runs come from {len(self.machines)} machines": len(self.machines) > 1 and not self.view.by_machine,
+            "the runs come from different releases or builds of shikaku-sat": len(self._releases) > 1,
+            f"the solver's own time is missing from {plural(self._without_solver_time, 'older run')}, "
+            "so their whole time stands in": self._without_solver_time > 0,
+        }
+        self.warnings += [text for text, is_so in doubts.items() if is_so]
+
+
+def _with_ids(series: Series, ids: set[int]) -> Series:
+    return series.where(lambda run: run.id in ids)
+
+
+def _suffixes(all_conditions: list[Conditions]) -> dict[Conditions, str]:
+    """For each, words for whatever differs between them."""
+    machines = list(dict.fromkeys(each.machine for each in all_conditions))
+    limits_differ = len({(each.timeout, each.memory) for each in all_conditions}) > 1
+    tasks_differ = len({each.max_solutions for each in all_conditions}) > 1
+    suffixes = {}
+    for each in all_conditions:
+        words = [f"{each.timeout:g} s, {each.memory} MiB"] if limits_differ else []
+        if tasks_differ:
+            words.append(f"up to {plural(each.max_solutions, 'solution')}" if each.max_solutions else "all solutions")
+        if len(machines) > 1:
+            words.append(_short_machine_name(each.machine, machines))
+        suffixes[each] = f" [{', '.join(words)}]" if words else ""
+    return suffixes
+
+
+def _short_machine_name(machine: str, machines: list[str]) -> str:
+    """Its host name, which a description starts with, if no other has that."""
+    host = machine.partition(", ")[0]
+    return host.removeprefix("host: ") if sum(each.partition(", ")[0] == host for each in machines) == 1 else machine
+
+
+def _plain_name(line: Line) -> str:
+    if line["encoding"] == AUTO:
+        return str(line["backend"])
+    options = " ".join(f"{name}={value}" for name, value in line["options"].items())
+    parts = (line["backend"], line["encoding"], line["cardinality"], "presolve" if line["presolve"] else None, options)
+    return " / ".join(filter(None, parts))
+
+
+def _facts(line: Line) -> Facts:
+    name, parameters = line["instance"], dict(line["parameters"])
+    if line["rows"] and line["cols"]:
+        parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
+    folder = "links/" if "://" in name else os.path.join(os.path.normpath(os.path.dirname(name)), "")
+    return Facts(name, line["set"] or folder, parameters)
+
+
+def _solver_ran(line: Line) -> bool:
+    # The first release did not say, but made no formula for a named backend only when the clue sum was wrong.
+    skipped = line["status"] == Status.UNSOLVABLE and line["variables"] is None and line["backend"] != AUTO
+    return bool(line.get("solver_ran", not skipped))
+
+
+def _outcome(line: Line) -> Outcome:
+    if line["cause"] is None:
+        return Outcome.SOLVED
+    return {Cause.TIMEOUT: Outcome.TIMEOUT, Cause.MEMORY: Outcome.MEMORY}.get(line["cause"], Outcome.ERROR)
+
+
+def _described(facts: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}: {value}" for key, value in facts.items() if value)

@@ -1,0 +1,50 @@
+"""The puzzles of a bench. Each is known by its content, whatever its file is called."""
+
+import json
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+
+
+def content_hash(puzzle: Puzzle) -> str:
+    """Of the puzzle, not its file. Stored results depend on this staying as it is."""
+    content = json.dumps([puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)])
+    return sha256(content.encode()).hexdigest()[:32]
+
+
+class Instance(NamedTuple):
+    puzzle: Puzzle
+    hash: str
+    # A study's name for the set that it is in, and what a sweep generated it from.
+    set: str | None
+    parameters: Mapping[str, Any]
+
+    def description(self) -> dict[str, Any]:
+        """As results and manifests give it."""
+        puzzle = self.puzzle
+        return {
+            "instance": puzzle.name,
+            "hash": self.hash,
+            "set": self.set,
+            "rows": puzzle.rows,
+            "cols": puzzle.cols,
+            "clues": len(puzzle.clues),
+            "parameters": dict(self.parameters),
+        }
+
+
+def instance_of(puzzle: Puzzle, set_name: str | None = None, parameters: Mapping[str, Any] | None = None) -> Instance:
+    require_puzzle(puzzle)
+    return Instance(puzzle, content_hash(puzzle), set_name, parameters or {})
+
+
+def without_copies(instances: Iterable[Instance]) -> tuple[list[Instance], str | None]:
+    """The first of each puzzle, and a notice if there were others."""
+    firsts: dict[str, Instance] = {}
+    copies = [each for each in instances if firsts.setdefault(each.hash, each) is not each]
+    if not copies:
+        return list(firsts.values()), None
+    example = f"{copies[0].puzzle.name} is {firsts[copies[0].hash].puzzle.name} again"
+    return list(firsts.values()), f"leaving out {len(copies):,} of the puzzles as copies: {example}"

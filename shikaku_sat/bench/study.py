@@ -1,0 +1,191 @@
+"""A study: the configurations, instance sets and sweeps of a comparison, from one TOML file."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from shikaku_sat.bench.instances import Instance, instance_of
+from shikaku_sat.bench.matrix import Configuration
+from shikaku_sat.bench.results import configuration_key
+from shikaku_sat.errors import InputError, UsageError, located, unknown_name
+from shikaku_sat.formats.links import is_link
+from shikaku_sat.formats.sources import load
+from shikaku_sat.generation.families import FAMILIES
+from shikaku_sat.generation.generate import generate
+from shikaku_sat.generation.request import parse_size
+from shikaku_sat.runtime.files import StrPath, read_file
+from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.plan import AUTO, find_backend
+
+FORMAT_VERSION = 1
+
+Table = dict[str, Any]
+Types = Mapping[str, tuple[type, ...]]
+
+_SETTINGS: Types = {
+    "timeout": (int, float),
+    "memory": (int,),
+    "repeat": (int,),
+    "seed": (int,),
+    "max_solutions": (int,),
+}
+_TOP: Types = {"format_version": (int,), **_SETTINGS, "configuration": (list,), "instances": (list,), "sweep": (list,)}
+_CONFIGURATION: Types = {
+    **dict.fromkeys(("label", "backend", "encoding", "cardinality", "solver_command", "solver_format"), (str,)),
+    "presolve": (bool,),
+    "options": (dict,),
+}
+_INSTANCES: Types = {"label": (str,), "paths": (list, str)}
+_SWEEP: Types = {"label": (str,), "family": (str,), "sizes": (list, str, int), "seeds": (list, int)}
+_TYPE_NAMES = {int: "a whole number", float: "a decimal", str: "a text", bool: "true or false", list: "a list"}
+# More than this is a slip of the finger, and would take long to generate before anything ran.
+_MAX_SWEEP = 1_000_000
+
+
+def is_study(path: str) -> bool:
+    return path.lower().endswith(".toml") and not os.path.isdir(path)
+
+
+@dataclass(frozen=True)
+class Study:
+    path: str
+    settings: Table
+    _tables: Table
+
+    def configurations(self) -> list[Configuration]:
+        found: list[Configuration] = []
+        for where, table in self._each("configuration"):
+            with _blaming(where):
+                configuration = _configuration(table)
+                _refuse_twin(configuration, found)
+            found.append(configuration)
+        if not found:
+            raise InputError(f"{self.path}: it has no [[configuration]]")
+        return found
+
+    def instances(self) -> Iterator[Instance]:
+        """Those of the sets, then those of the sweeps."""
+        for where, table in self._each("instances"):
+            with _blaming(where):
+                yield from _listed(table, os.path.dirname(self.path))
+        for where, table in self._each("sweep"):
+            with _blaming(where):
+                yield from _swept(table)
+
+    def _each(self, key: str) -> Iterator[tuple[str, Table]]:
+        for number, table in enumerate(self._tables.get(key, ()), 1):
+            where = f"{self.path}: [[{key}]] number {number}"
+            if not isinstance(table, dict):
+                raise InputError(f"{where}: it should be a table")
+            yield where, table
+
+
+def read_study(path: StrPath) -> Study:
+    with _blaming(os.fspath(path)):
+        try:
+            tables = tomllib.loads(read_file(path).lstrip("\ufeff"))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"it is not TOML: {error}") from None
+        if (version := tables.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise InputError(f"this release reads a study's format_version {FORMAT_VERSION}, not {version!r:.20}")
+        _check_keys(tables, _TOP)
+        if not tables.get("instances") and not tables.get("sweep"):
+            raise InputError("it has no [[instances]] and no [[sweep]]")
+    return Study(os.fspath(path), {key: tables[key] for key in _SETTINGS if key in tables}, tables)
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        with located(where):
+            yield
+    except UsageError as error:
+        raise UsageError(f"{where}: {error}") from None
+
+
+def _check_keys(table: Table, types: Types, required: tuple[str, ...] = ()) -> None:
+    for key, value in table.items():
+        if key not in types:
+            raise unknown_name("key", key, types)
+        if type(value) not in types[key]:
+            wanted = " or ".join(_TYPE_NAMES.get(each, "a table") for each in types[key])
+            if key in ("configuration", "instances", "sweep"):
+                wanted = f"written [[{key}]], with double brackets"
+            raise InputError(f"{key} should be {wanted}, not {value!r:.40}")
+    for key in required:
+        if key not in table:
+            raise InputError(f"it needs `{key}`")
+
+
+def _configuration(table: Table) -> Configuration:
+    _check_keys(table, _CONFIGURATION)
+    if "backend" not in table and "solver_command" not in table:
+        raise InputError("it needs `backend` or `solver_command`")
+    backend, options = table.get("backend", AUTO), _flattened(table.get("options", {}))
+    if options:
+        if backend == AUTO:
+            raise UsageError("options are for a named backend; a solver command has its own on its line")
+        backend = find_backend(backend)
+        if not backend.missing():
+            backend = backend.with_options(options)
+    rest = (table.get(key) for key in ("encoding", "cardinality", "presolve", "solver_command", "solver_format"))
+    return Configuration(make_engine(backend, *rest), table.get("label"), options)
+
+
+def _flattened(options: Table, prefix: str = "") -> Table:
+    """TOML reads Z3's `smt.random_seed = 1` as a table within a table."""
+    flat: Table = {}
+    for name, value in options.items():
+        if isinstance(value, dict):
+            flat |= _flattened(value, f"{prefix}{name}.")
+        elif isinstance(value, int | float | str):
+            flat[prefix + name] = value
+        else:
+            raise InputError(f"the option {prefix}{name} should be a number, a text, true or false")
+    return flat
+
+
+def _refuse_twin(new: Configuration, earlier: list[Configuration]) -> None:
+    for number, each in enumerate(earlier, 1):
+        if new.label and new.label == each.label:
+            raise UsageError(f"number {number} has the label {new.label!r} too")
+        if configuration_key(new.identity()) == configuration_key(each.identity()):
+            raise UsageError(f"it is the same as number {number}")
+
+
+def _as_list(key: str, value: Any) -> list[Any]:
+    if value == []:
+        raise InputError(f"{key} is empty")
+    return value if isinstance(value, list) else [value]
+
+
+def _listed(table: Table, folder: str) -> Iterator[Instance]:
+    _check_keys(table, _INSTANCES, required=("paths",))
+    for path in _as_list("paths", table["paths"]):
+        if not isinstance(path, str):
+            raise InputError(f"a path should be a text, not {path!r:.40}")
+        source = path if is_link(path) else os.path.normpath(os.path.join(folder, path))
+        yield from (instance_of(puzzle, table.get("label")) for puzzle in load(source))
+
+
+def _swept(table: Table) -> Iterator[Instance]:
+    family = table.get("family")
+    if isinstance(family, str) and family not in FAMILIES:
+        raise unknown_name("family", family, FAMILIES)
+    options = [name for name in FAMILIES[family].options if name != "holes"] if isinstance(family, str) else []
+    _check_keys(table, {**_SWEEP, **dict.fromkeys(options, (list, int, bool, str))}, required=("family", "sizes"))
+    swept = {name: _as_list(name, table[name]) for name in options if name in table}
+    sizes = [parse_size(str(size)) for size in _as_list("sizes", table["sizes"])]
+    seeds = table.get("seeds", 1)
+    if isinstance(seeds, int):
+        if not 0 < seeds <= _MAX_SWEEP:
+            raise InputError(f"seeds should be a list, or how many: from 1 to {_MAX_SWEEP:,}")
+        seeds = list(range(1, seeds + 1))
+    for (rows, cols), seed, *values in product(sizes, _as_list("seeds", seeds), *swept.values()):
+        chosen = dict(zip(swept, values, strict=True))
+        (puzzle,) = generate(rows, cols, family=family, seed=seed, **chosen)
+        yield instance_of(puzzle, table.get("label", family), {"family": family, **chosen, "seed": seed})

@@ -1,0 +1,127 @@
+"""How far a ranking can be trusted.
+
+The instance is the unit throughout. Runs on one instance under several seeds resemble each other, so
+taking each for an observation would claim far too much.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shikaku_sat.bench.series import Series
+
+LEVEL = 0.05
+# These put an interval's ends, and a p-value near the level, within a few percent of their true values.
+_RESAMPLES = 2_000
+_SIGN_FLIPS = 20_000
+# Random numbers drawn at a time, to keep the memory flat.
+_BATCH = 200_000
+
+
+class Spread(NamedTuple):
+    """Of one row's PAR-2."""
+
+    # Its 95% confidence interval; None with one instance.
+    par2_low: float | None
+    par2_high: float | None
+    # The best and the worst that it is under one seed; None with one seed.
+    best_seed: float | None
+    worst_seed: float | None
+
+
+class Comparison(NamedTuple):
+    """Two neighbours in the ranking, on the instances that both ran."""
+
+    better: str
+    worse: str
+    instances: int
+    # On how many the better one has the lower score, and the higher.
+    wins: int
+    losses: int
+    # The mean of the worse one's score minus the better one's.
+    difference: float
+    p: float
+    # With Holm's correction for testing every pair of neighbours.
+    p_holm: float
+    significant: bool
+
+
+def spread(series: Series) -> Spread:
+    by_seed = par2_by_seed(series)
+    best, worst = (min(by_seed), max(by_seed)) if len(by_seed) > 1 else (None, None)
+    low, high = _interval(series)
+    return Spread(low, high, best, worst)
+
+
+def par2_by_seed(series: Series) -> list[float]:
+    return list(map(fmean, series.scores_by(series.seeds).values()))
+
+
+def _interval(series: Series) -> tuple[float, float] | tuple[None, None]:
+    """A percentile bootstrap."""
+    _, instance_of_run = np.unique(series.instances, return_inverse=True)
+    totals, runs = np.bincount(instance_of_run, series.scores), np.bincount(instance_of_run)
+    if len(runs) < 2:
+        return None, None
+    rng, means = np.random.default_rng(0), []
+    for count in _batches(_RESAMPLES, len(runs)):
+        drawn = rng.integers(len(runs), size=(count, len(runs)))
+        means.append(totals[drawn].sum(axis=1) / runs[drawn].sum(axis=1))
+    low, high = np.quantile(np.concatenate(means), [LEVEL / 2, 1 - LEVEL / 2])
+    return float(low), float(high)
+
+
+def _batches(total: int, numbers_each: int) -> list[int]:
+    size = max(1, _BATCH // numbers_each)
+    return [min(size, total - start) for start in range(0, total, size)]
+
+
+def compare_neighbours(ranked: Sequence[Series]) -> list[Comparison]:
+    pairs = [(better, worse, _differences(better, worse)) for better, worse in pairwise(ranked)]
+    p_values = [sign_flip_test(differences) for _, _, differences in pairs]
+    comparisons = []
+    for (better, worse, differences), p, corrected in zip(pairs, p_values, holm(p_values), strict=True):
+        mean = float(differences.mean()) if len(differences) else 0.0
+        wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
+        is_significant = corrected < LEVEL and mean > 0
+        comparisons.append(
+            Comparison(better.name, worse.name, len(differences), wins, losses, mean, p, corrected, is_significant)
+        )
+    return comparisons
+
+
+def _differences(better: Series, worse: Series) -> NDArray[np.float64]:
+    ours, theirs = better.scores_by(better.instances), worse.scores_by(worse.instances)
+    return np.array([fmean(theirs[instance]) - fmean(ours[instance]) for instance in ours if instance in theirs])
+
+
+def sign_flip_test(differences: NDArray[np.float64]) -> float:
+    """The paired permutation test, two-sided: how often swapping the two on some instances gives as large a gap.
+
+    Unlike Wilcoxon's, it tests the mean, which is what PAR-2 ranks by. It is exact where that is no more work.
+    """
+    differences = differences[differences != 0]
+    size = len(differences)
+    # The margin keeps rounding from hiding a tie.
+    observed = abs(differences.sum()) * (1 - 1e-9)
+    if 2**size <= _SIGN_FLIPS:
+        swapped = np.arange(2**size)[:, None] >> np.arange(size) & 1
+        return float(np.mean(np.abs((1 - 2 * swapped) @ differences) >= observed))
+    rng, as_large = np.random.default_rng(0), 0
+    for count in _batches(_SIGN_FLIPS, size):
+        swapped = rng.integers(2, size=(count, size))
+        as_large += int(np.sum(np.abs((1 - 2 * swapped) @ differences) >= observed))
+    # The arrangement that was observed counts too, so p is never 0.
+    return (as_large + 1) / (_SIGN_FLIPS + 1)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    corrected, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        corrected[index] = min(1.0, highest)
+    return corrected

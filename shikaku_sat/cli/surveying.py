@@ -1,0 +1,85 @@
+"""survey."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import shikaku_sat as library
+from shikaku_sat.cli import options as o
+from shikaku_sat.cli.batch import Batch, in_worker
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
+from shikaku_sat.puzzle.model import Puzzle, plural
+
+if TYPE_CHECKING:
+    from shikaku_sat import Survey
+
+
+def survey(
+    puzzles: o.Puzzles,
+    plots: o.Plots = None,
+    jobs: o.Jobs = 1,
+    timeout: o.Timeout = 10,
+    memory: o.Memory = None,
+    format: o.Format = None,
+    as_json: o.Json = False,
+) -> Exit:
+    """Statistics of a set: solution counts, grades, clue sizes, positional bias and ambiguity.
+
+    Example: shikaku-sat survey instances/unique --plots plots
+    """
+    subjects, code = Batch(puzzles, format).readable()
+    if not subjects:
+        return code
+    with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles") as advance:
+        result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
+    if plots:
+        result.save_plots(plots)
+    say_json(result.to_json()) if as_json else _show_survey(result)
+    if unknown := result.solution_counts.get("unknown"):
+        warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
+    return max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
+
+
+def _counted(puzzles: list[Puzzle], advance: Callable[[int, int], None]) -> Iterator[Puzzle]:
+    for done, puzzle in enumerate(puzzles):
+        advance(done, len(puzzles))
+        yield puzzle
+
+
+def _show_survey(result: Survey) -> None:
+    from shikaku_sat.generation.survey_charts import common_sizes
+
+    say(f"{plural(result.puzzles, 'puzzle')}, {result.density:.3f} clues per cell")
+    say()
+    for headings, counts in (
+        (("solutions", "puzzles"), result.solution_counts),
+        (("grade", "puzzles"), result.grades),
+        (("clue", "clues"), common_sizes(result.clue_sizes)),
+    ):
+        total = max(1, sum(counts.values()))
+        show_table("", (*headings, "share"), ((key, str(n), f"{n / total:.1%}") for key, n in counts.items()))
+    say("Clues per 100 cells, across the board")
+    for row in result.heat_map:
+        say("".join(f"{100 * share:4.0f}" for share in row))
+    say()
+    leans = [
+        (
+            lean.axis,
+            f"to the {lean.towards}" if lean.biased else "none",
+            f"{lean.offset:+.4f}",
+            f"{lean.z:+.2f}",
+            f"{lean.p:.2g}",
+        )
+        for lean in result.bias
+    ]
+    show_table("", ("axis", "bias", "offset", "z", "p"), leans, text_columns=2)
+    for measure, relation in result.ambiguity.items():
+        name, strength = measure.replace("_", " "), relation["correlation"]
+        bands = [
+            (f"{b['from']:.3g} to {b['to']:.3g}", str(b["puzzles"]), f"{b['ambiguous']:.1%}") for b in relation["bands"]
+        ]
+        title = f"Ambiguity by {name}" + ("" if strength is None else f" (correlation {strength:+.2f})")
+        show_table(title, (name, "puzzles", "ambiguous"), bands)

@@ -1,0 +1,149 @@
+import csv
+import gzip
+import json
+import subprocess
+
+import numpy as np
+import pytest
+from support import program, run, write_results
+
+import shikaku_sat as s
+from shikaku_sat.bench.uncertainty import holm, sign_flip_test
+
+
+def test_the_reports_arithmetic(tmp_path):
+    times = {"a": [1, 3, None], "b": [2, None, None]}
+    names = ["x/1", "x/2", "y/3"]
+    write_results(tmp_path / "r", [(name, who, t) for who in times for name, t in zip(names, times[who], strict=True)])
+    rows = [
+        (row.folder, row.configuration[0], row.solved, row.median, row.par2) for row in s.report(tmp_path / "r").rows
+    ]
+    assert rows[:6] == [
+        ("all", "a", 2, 2, 8),
+        ("all", "b", 1, 2, 14),
+        ("all", "v", 2, 2, 8),
+        ("x/", "a", 2, 2, 2),
+        ("x/", "b", 1, 2, 11),
+        ("x/", "v", 2, 2, 2),
+    ]
+
+
+def test_the_report_files(tmp_path, page):
+    hostile = "=<img src=x onerror=alert(1)>$\\frac$"
+    write_results(tmp_path / "r", [(f"{n}/p", who, n + t) for n in (1, 2) for t, who in enumerate(["b", hostile, "c"])])
+    done = run("report", "r", "--html", "r.html", "--csv", "r.csv", "--plots", "plots", cwd=tmp_path)
+    assert done.returncode == 0 and len(list((tmp_path / "plots").iterdir())) == 9
+    with open(tmp_path / "r.csv") as file:
+        assert list(csv.DictReader(file))[1]["configuration"].startswith(f"'{hostile}")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "r.html").as_uri())
+    assert len(requests) == 1 and page.locator("img").count() == 0 and page.locator("figure svg").count() == 3
+    table = page.locator("table").first
+    for _ in range(2):
+        table.get_by_text("PAR-2").click()
+    assert table.locator("td").first.inner_text().startswith("c /")
+
+
+def test_different_instances_are_warned_of_though_the_counts_match(tmp_path):
+    path = write_results(tmp_path / "r", [("1", "a", 1), ("2", "a", 9), ("2", "b", 8), ("3", "b", 3)])
+    (warning,) = s.report(path).warnings
+    assert "do not compare" in warning and "adaptive lacks 1, b" in warning
+    shared = s.report(path, shared_only=True)
+    assert [(row.configuration[0], row.par2) for row in shared.rows] == [("b", 8), ("a", 9), ("v", 8)]
+
+
+def test_ranking_by_the_solver_s_own_time(tmp_path):
+    path = write_results(tmp_path / "r", [("1", "a", 2, {"solver_seconds": 1.5}), ("1", "b", 3, {"solver_seconds": 1})])
+    assert [s.report(path, time=time).rows[0].configuration[0] for time in ("total", "solver")] == ["a", "b"]
+    old = s.report(write_results(tmp_path / "old", [("1", "a", 2)]), time="solver")
+    assert old.rows[0].par2 == 2 and "whole time stands in" in old.warnings[0]
+
+
+def test_an_old_line_for_a_wrong_sum_is_left_out(tmp_path):
+    skipped = {"status": "unsolvable", "variables": None, "constraints": None}
+    report = s.report(write_results(tmp_path / "r", [("1", "a", 2), ("2", "a", 0.001, skipped)]))
+    assert (report.rows[0].runs, report.rows[0].par2) == (1, 2)
+
+
+def test_several_files_and_machines(tmp_path):
+    for host, slowness in (("fast", 1), ("slow", 3)):
+        write_results(tmp_path / host, [("1", "a", slowness), ("1", "b", 2)], machine={"host": host, "cpus": 2})
+    (tmp_path / "slow.gz").write_bytes(gzip.compress((tmp_path / "slow").read_bytes()))
+    assert "split by machine" in run("report", "fast", "slow.gz", cwd=tmp_path).stderr
+    split = json.loads(run("report", "fast", "slow.gz", "--by-machine", "--json", cwd=tmp_path).stdout)
+    names = [(row["configuration"][0], row["configuration"].split()[-1]) for row in split["rows"]]
+    assert names == [*((who, "[fast]") for who in "abv"), *((who, "[slow]") for who in "bav")]
+    assert split["warnings"] == [] and len(split["comparisons"]) == 2
+
+
+def test_the_paired_test_against_values_worked_out_by_hand():
+    # Of the 2^n ways to swap, only none and all give as large a gap when one side always wins.
+    assert sign_flip_test(np.arange(1.0, 7)) == 2 / 64
+    assert sign_flip_test(np.array([3.0, 2, -1, 0])) == 4 / 8
+    assert sign_flip_test(np.array([])) == 1
+    # 20 wins and 10 losses of equal size is the sign test, whose p is 0.0987.
+    assert sign_flip_test(np.array([1.0] * 20 + [-1.0] * 10)) == pytest.approx(0.0987, abs=0.01)
+    assert holm([0.01, 0.04, 0.03]) == pytest.approx([0.03, 0.06, 0.06])
+
+
+def test_the_interval_has_the_width_that_theory_gives(tmp_path):
+    times = np.random.default_rng(1).uniform(1, 9, 400).tolist()
+    row = s.report(write_results(tmp_path / "r", [(str(n), "a", t) for n, t in enumerate(times)])).to_json()["rows"][0]
+    assert row["par2_low"] < row["par2"] < row["par2_high"]
+    assert row["par2_high"] - row["par2_low"] == pytest.approx(2 * 1.96 * np.std(times) / 20, rel=0.1)
+
+
+def test_seeds_show_their_spread_and_do_not_pass_for_instances(tmp_path):
+    def report(instances, seeds):
+        runs = [
+            (str(n), who, 1 + slower + seed / 100, {"seed": seed})
+            for n in range(instances)
+            for seed in range(seeds)
+            for slower, who in enumerate("ab")
+        ]
+        return s.report(write_results(tmp_path / "r", runs))
+
+    assert report(12, 1).comparisons[0].significant and not report(2, 50).comparisons[0].significant
+    row = report(2, 50).to_json()["rows"][0]
+    assert (row["best_seed"], row["worst_seed"]) == pytest.approx((1, 1.49))
+
+
+def test_curves_keep_the_other_parameters_fixed(tmp_path):
+    runs = []
+    for side in (2, 4):
+        for area in (1, 2):
+            for seed in (1, 2, 3):
+                parameters = {"family": "f", "area": area, "seed": seed}
+                facts = {"rows": side, "cols": side, "clues": 3, "set": "f", "parameters": parameters}
+                runs.append((f"{side}{area}{seed}", "a", side * area + seed / 10, facts))
+    report = s.report(write_results(tmp_path / "r", runs))
+    curves = {(each.parameter, each.instances): [(p.x, p.median) for p in each.points] for each in report.curves}
+    assert curves == {
+        ("cells", "f, area 1"): [(4, 2.2), (16, 4.2)],
+        ("cells", "f, area 2"): [(4, 4.2), (16, 8.2)],
+        ("area", "f, 2x2"): [(1, 2.2), (2, 4.2)],
+        ("area", "f, 4x4"): [(1, 4.2), (2, 8.2)],
+    }
+    assert {"scaling", "hardness-area"} <= set(report._charts())
+    with pytest.raises(s.UsageError, match="did you mean clues"):
+        s.report(tmp_path / "r", against=["clue"])
+
+
+def test_the_chosen_pair(tmp_path):
+    path = write_results(tmp_path / "r", [("1", who, t) for t, who in enumerate(["one", "two", "six"], 1)])
+    (axes,) = s.report(path, pair=["six", "one"])._charts()["scatter"].axes
+    assert (axes.get_xlabel()[:3], axes.get_ylabel()[:3]) == ("six", "one")
+    assert "could be any of" in run("report", path, "--pair", "reach", "one").stderr
+
+
+def test_the_latex_compiles_and_labels_stay_text(tmp_path):
+    labels = [r"\input{/no} 50% & $x_1^2$ #~", "[1ex] *<a>|--", "(x) é 日本\n\\\\ ^^5c"]
+    runs = [(f"{n}_$/p", f"b{t}", n + t, {"label": label}) for n in (1, 2) for t, label in enumerate(labels)]
+    path = write_results(tmp_path / "r", runs, machine={"host": "a\n\\undefined"})
+    assert run("report", path, "--latex", tmp_path / "table.tex").returncode == 0
+    paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\tiny\input{table}\end{document}"
+    (tmp_path / "paper.tex").write_text(paper)
+    subprocess.run([program("pdflatex"), "-halt-on-error", "paper"], cwd=tmp_path, check=True, capture_output=True)
+    printed = subprocess.check_output([program("pdftotext"), "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True)
+    assert all(part in printed for part in ("\\input{/no} 50% & $x", "[1ex] *<a>|--", "[U+65E5]", "virtual best"))

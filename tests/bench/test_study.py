@@ -1,0 +1,127 @@
+import ctypes
+import hashlib
+import json
+import lzma
+import shutil
+
+import pytest
+from support import EXAMPLES, ROOT, TESTS, lines_of, run
+
+import shikaku_sat as s
+from shikaku_sat.backends.pysat_options import option_ranges
+from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.bench.study import read_study
+
+FROZEN = TESTS / "frozen"
+CONFIGURATION = '[[configuration]]\nbackend = "cadical"\n'
+SWEEP = '[[sweep]]\nfamily = "equal-area"\nsizes = 6\n'
+
+
+def test_the_frozen_study_runs_and_resumes(tmp_path):
+    done = run("bench", FROZEN / "study-1.toml", "-o", "r", "--latex", "t.tex", cwd=tmp_path)
+    lines = lines_of(tmp_path / "r")
+    assert done.returncode == 0 and len(lines) == 2 * 2 * (1 + 8) and "no elimination" in done.stdout
+    swept = {
+        (line["rows"], line["cols"], line["clues"], line["parameters"]["area"])
+        for line in lines
+        if line["set"] == "equal-area"
+    }
+    assert swept == {(6, 6, 12, 3), (6, 6, 6, 6), (6, 9, 18, 3), (6, 9, 9, 6)}
+    assert {(line["timeout"], line["max_solutions"]) for line in lines} == {(20, 1)}
+    shutil.copy(FROZEN / "puzzle-1.json", tmp_path)
+    (tmp_path / "moved.toml").write_text((FROZEN / "study-1.toml").read_text().replace("no elimination", "renamed"))
+    report = s.run_study(tmp_path / "moved.toml", tmp_path / "r", repeat=3)
+    assert len(lines_of(tmp_path / "r")) == 3 * 2 * 9 and report.warnings == []
+    assert {row.configuration for row in report.rows} == {"renamed", "plain", "virtual best"}
+
+
+def test_the_manual_s_study_is_valid():
+    study = read_study(ROOT / "studies" / "comparison.toml")
+    assert len(study.configurations()) > 2 and next(study.instances()).parameters["family"] == "equal-area"
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("timeout = ", "it is not TOML"),
+        ("format_version = 2", "format_version 1, not 2"),
+        ("timout = 3\n" + CONFIGURATION + SWEEP, "did you mean timeout"),
+        ('timeout = "3"\n' + CONFIGURATION + SWEEP, "timeout should be a whole number or a decimal, not '3'"),
+        (CONFIGURATION, "no [[instances]] and no [[sweep]]"),
+        (SWEEP, "no [[configuration]]"),
+        ("[configuration]\n" + SWEEP, "double brackets"),
+        (CONFIGURATION * 2 + SWEEP, "[[configuration]] number 2: it is the same as number 1"),
+        (CONFIGURATION + "options = { elimm = 0 }\n" + SWEEP, "no option 'elimm' (did you mean elim?)"),
+        (CONFIGURATION + "options = { elim = 7 }\n" + SWEEP, "from 0 to 1, not 7"),
+        (CONFIGURATION + SWEEP + "area = 5", "[[sweep]] number 1: rectangles of area 5"),
+        (CONFIGURATION + SWEEP + "variation = 5", "unknown key 'variation'"),
+        (CONFIGURATION + SWEEP + "seeds = []", "seeds is empty"),
+        (CONFIGURATION + '[[instances]]\npaths = ["nowhere"]', "nowhere: cannot read it"),
+    ],
+)
+def test_a_bad_study_names_its_fault_and_writes_nothing(text, why, tmp_path):
+    (study := tmp_path / "s.toml").write_text(text)
+    with pytest.raises(s.ShikakuError) as caught:
+        s.run_study(study, tmp_path / "r")
+    assert str(caught.value).startswith(str(study)) and why in str(caught.value) and not (tmp_path / "r").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("cadical", {"phase": False, "lucky": 0}),
+        ("glucose42", {"rnd-seed": 5, "rnd-freq": 0.5}),
+        ("ergo", {"var-decay": 0.5}),
+        ("z3", {"phase_selection": 5}),
+        ("cpsat", {"search_branching": "FIXED_SEARCH", "cp_model_presolve": False}),
+    ],
+)
+def test_options_reach_the_solver(name, options, monkeypatch):
+    # In a context that has been used, Z3 does not repeat itself.
+    monkeypatch.setattr("shikaku_sat.backends.z3._REUSE_CONTEXT_UP_TO", 0)
+    backend = BACKENDS.find(name)
+    if backend.missing():
+        pytest.skip(backend.missing())
+    (puzzle,) = s.generate(6, 14, family="bottleneck", seed=1)
+    plain, changed, again = (
+        s.solve(puzzle, backend=each) for each in (backend, backend.with_options(options), backend)
+    )
+    assert plain.stats["decisions"] == again.stats["decisions"] != changed.stats["decisions"]
+    for wrong in ({"nonsense": 1}, dict.fromkeys(options, "nonsense")):
+        with pytest.raises(s.UsageError):
+            backend.with_options(wrong)
+
+
+@pytest.mark.parametrize("version", ["153", "195", "300"])
+def test_cadical_knows_each_option_that_we_list(version):
+    import pysolvers
+
+    is_valid = getattr(ctypes.CDLL(pysolvers.__file__), f"_ZN10CaDiCaL{version}6Solver15is_valid_optionEPKc", None)
+    if is_valid is None:
+        pytest.skip("this build of python-sat does not export CaDiCaL's functions")
+    is_valid.restype = ctypes.c_bool
+    assert all(is_valid(name.encode()) for name in option_ranges()[f"cadical{version}"]) and not is_valid(b"nonsense")
+
+
+def test_a_submission(tmp_path):
+    (tmp_path / "s.toml").write_text('[[sweep]]\nfamily = "trominoes"\nsizes = 8\nsolvable = [true, false]')
+    options = ["-o", "out/", "--compress", "xz", "--seed", 3, "--manifest", "out/manifest.json"]
+    assert run("export", "s.toml", EXAMPLES / "small-5x5.txt", *options, cwd=tmp_path).returncode == 0
+    manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
+    frozen = json.loads((FROZEN / "manifest-1.json").read_text())
+    assert set(frozen) <= set(manifest) and set(frozen["formulas"][0]) <= set(manifest["formulas"][0])
+    answers = [(each["answer"], each["parameters"].get("solvable")) for each in manifest["formulas"]]
+    assert manifest["seed"] == 3 and answers == [("sat", None), ("sat", True), ("unsat", False)]
+    for each in manifest["formulas"]:
+        stored = (tmp_path / "out" / each["file"]).read_bytes()
+        assert (hashlib.sha256(stored).hexdigest(), len(stored)) == (each["sha256"], each["bytes"])
+        assert f"p cnf {each['variables']} {each['constraints']}\n" in lzma.decompress(stored).decode()
+
+
+def test_a_seed_exports_the_very_formula_that_a_bench_run_got(tmp_path):
+    (puzzle,) = s.generate(6, 6, family="equal-area", seed=1)
+    command = f"cp {{}} {tmp_path}/seen.cnf"
+    s.run_bench([puzzle], tmp_path / "r", solver_commands=[command], seed=7)
+    formulas = [(tmp_path / "seen.cnf").read_text(), s.export(puzzle, seed=7), s.export(puzzle)]
+    seen, same, other = ([line for line in text.splitlines() if line[0] != "c"] for text in formulas)
+    assert seen == same != other
