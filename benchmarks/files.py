@@ -8,10 +8,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from timing import CORPUS, heading, in_turns, row, shown
+from timing import CORPUS, heading, in_turns, row, seconds, shown
 
 import shikaku_sat as s
 from shikaku_sat.formats.cells import cell_texts
+from shikaku_sat.formats.registry import write
 
 _EXPORT = """
 import atexit, sys
@@ -36,6 +37,23 @@ _JUNK = [
     " ",
     "2x2:",
     "pzprv3/",
+    "((1),",
+    "p(a,1,1,[",
+    "p(a,1,1,[(1,1,1)]).\n",
+    "a=[|1|",
+    "a1",
+    "a1\n",
+    "m=edit&p=",
+    "```\n",
+    "1.\n",
+    "2 .\n\n3 .\n\n",
+    ". .\n# 1\n",
+    "12*",
+    ",\n",
+    '{"a":[{}]}\n',
+    "[[0,1]]\n",
+    "word ",
+    "2:",
 ]
 
 
@@ -47,20 +65,34 @@ def read(text: str) -> None:
 def texts(side: int) -> dict[str, str]:
     (puzzle,) = s.generate(side, side, family="dominoes")
     written = {to: s.convert(puzzle, to) for to in ("grid", "csv", "box", "json", "puzzlink", "pzprv3", "tatham")}
-    return written | {"prolog": json.dumps(cell_texts(puzzle, "x")).replace('"', "")}
+    written["penpa"] = write([puzzle], "penpa")
+    from_one = [(row + 1, col + 1, area) for row, col, area in puzzle.clues]
+    triples = "|".join(f"{row},{col},{area}" for row, col, area in from_one)
+    return written | {
+        "json, other keys": json.dumps({"size": side, "clues": [{"r": r, "c": c, "v": v} for r, c, v in puzzle.clues]}),
+        "prolog": json.dumps(cell_texts(puzzle, "x")).replace('"', ""),
+        "prolog facts": f"problem(a, {side}, {side}, {from_one}).",
+        "python": repr(cell_texts(puzzle, " ")),
+        "minizinc": f"size_x = {side}; size_y = {side}; given = [|{triples}|];",
+        "task": written["tatham"].partition(":")[2],
+    }
 
 
 def main(folder: Path) -> None:
-    heading("format", "1000x1000", "per byte, against 250x250")
+    heading("format", "1000x1000", "per cell, against 250x250")
     for (name, small), large in zip(texts(250).items(), texts(1000).values(), strict=True):
         short, long = in_turns([partial(read, small), partial(read, large)], 3)
-        row(name, shown(long), f"{long / len(large) / (short / len(small)):.2f}")
+        row(name, shown(long), f"{long / short / 16:.2f}")
     growth = {}
     for junk in _JUNK:
         short, long = in_turns([partial(read, junk * times + "2") for times in (5_000, 80_000)], 3)
         growth[junk] = long / short / 16
     worst = max(growth, key=growth.__getitem__)
     row(f"the worst of {len(_JUNK)} kinds of junk, {worst!r}", "", f"{growth[worst]:.2f}")
+
+    for to in ("grid", "json", "tatham"):
+        too_many = (s.convert(s.parse("2 ."), to) + "\n" * (to == "grid")) * 1_000_001
+        row(f"refusing 1,000,001 puzzles in {to}", shown(seconds(partial(read, too_many))), "")
 
     source = CORPUS / "large" / "big-clues-200.txt"
     if not source.exists():

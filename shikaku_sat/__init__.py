@@ -15,8 +15,17 @@ if TYPE_CHECKING:
     from shikaku_sat.bench.report import Report, report
     from shikaku_sat.bench.run import run_bench, run_study
     from shikaku_sat.drawing.subjects import save_picture
-    from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, ShikakuError, UsageError
+    from shikaku_sat.errors import (
+        Cause,
+        CutShortError,
+        InputError,
+        InputWarning,
+        InternalError,
+        ShikakuError,
+        UsageError,
+    )
     from shikaku_sat.exchange.certificate import Certificate
+    from shikaku_sat.exchange.convert import convert
     from shikaku_sat.exchange.decode import decode
     from shikaku_sat.exchange.export import export
     from shikaku_sat.exchange.prove import prove
@@ -25,12 +34,12 @@ if TYPE_CHECKING:
     from shikaku_sat.explaining.hint import Hint, hint
     from shikaku_sat.explaining.ladder import Grade
     from shikaku_sat.explaining.steps import Step
-    from shikaku_sat.formats.registry import convert
     from shikaku_sat.formats.sources import load, parse
     from shikaku_sat.generation.generate import generate
     from shikaku_sat.generation.repair import Repair, repair
     from shikaku_sat.generation.survey import Survey, survey
     from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution
+    from shikaku_sat.puzzle.shapes import Shape
     from shikaku_sat.solving.catalogue import list_backends
     from shikaku_sat.solving.check import Verdict, check
     from shikaku_sat.solving.count import Count, count
@@ -47,12 +56,14 @@ __all__ = [
     "Grade",
     "Hint",
     "InputError",
+    "InputWarning",
     "InternalError",
     "Puzzle",
     "Rectangle",
     "Repair",
     "Report",
     "Result",
+    "Shape",
     "ShikakuError",
     "Solution",
     "Status",
@@ -90,13 +101,14 @@ _HOMES = {
     "bench.report": ("Report", "report"),
     "bench.run": ("run_bench", "run_study"),
     "explaining.ladder": ("Grade",),
-    "errors": ("Cause", "CutShortError", "InputError", "InternalError", "ShikakuError", "UsageError"),
-    "formats.registry": ("convert",),
+    "errors": ("Cause", "CutShortError", "InputError", "InputWarning", "InternalError", "ShikakuError", "UsageError"),
+    "exchange.convert": ("convert",),
     "formats.sources": ("load", "parse"),
     "generation.generate": ("generate",),
     "generation.repair": ("Repair", "repair"),
     "generation.survey": ("Survey", "survey"),
     "puzzle.model": ("Clue", "Puzzle", "Rectangle", "Solution"),
+    "puzzle.shapes": ("Shape",),
     "solving.check": ("Verdict", "check"),
     "solving.count": ("Count", "count"),
     "exchange.decode": ("decode",),

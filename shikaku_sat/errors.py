@@ -25,6 +25,10 @@ class InputError(ShikakuError, ValueError):
     """A puzzle, answer or file cannot be read or written."""
 
 
+class InputWarning(UserWarning):
+    """A puzzle was read or written, but perhaps not all that was meant."""
+
+
 class UsageError(ShikakuError, ValueError):
     """An option is unknown, out of range or does not go with another."""
 

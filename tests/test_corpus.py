@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from statistics import fmean
 
@@ -10,6 +11,7 @@ from support import CORPUS, corpus_table, exhaustive, needs_corpus
 
 import shikaku_sat as s
 from shikaku_sat.formats.answers import read_answers
+from shikaku_sat.formats.penpa.envelope import parameters, unpacked
 from shikaku_sat.formats.sources import entries
 from shikaku_sat.search.candidates import find_candidates
 
@@ -53,8 +55,32 @@ def test_files_as_people_published_them():
         read = [s.convert(each) for each in found if isinstance(each, s.Puzzle)]
         if expected["must"] == "read":
             assert read == expected["puzzles"] and len(read) == len(found), name
+        elif "penpa" in name:
+            assert [s.solve(each).status for each in found] == ["unique"] * len(found), name
         else:
             assert set(read) <= set(expected["puzzles"]), name
+
+
+def test_each_layout():
+    folder = CORPUS / "layouts"
+    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+        found = list(entries([folder / name]))
+        read = [s.convert(replace(each, shapes={})).strip() for each in found if isinstance(each, s.Puzzle)]
+        assert read == expected and len(found) == max(1, len(read)), name
+    for path in folder.glob("patches-*"):
+        assert s.load(path)[0].shapes == {(0, 1): "wide", (1, 2): "wide", (2, 0): "wide", (3, 3): "tall"}
+    for path in (*folder.glob("answer-[cn]*"), folder / "penpa-solve-with-answer.txt"):
+        assert s.check(*s.load(folder / "answer-board.txt"), path.read_text()), path
+    assert s.check(*s.load(path := folder / "penpa-edit-holes.txt"), path.read_text())
+    for name, line in (("header-then-short-row.txt", 2), ("ragged-row-after-hole.txt", 3)):
+        with pytest.raises(s.InputError, match=f"line {line}: ragged"):
+            s.load(folder / name)
+
+
+def test_our_penpa_answer_check_is_the_one_that_penpa_wrote():
+    theirs = (CORPUS / "layouts" / "penpa-solve-with-answer.txt").read_text().strip()
+    ours = s.convert(s.parse(theirs), "penpa").strip()
+    assert len({unpacked(parameters(link)["a"], abbreviated=False) for link in (theirs, ours)}) == 1
 
 
 def test_pzprjs_answers():

@@ -10,8 +10,10 @@ from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 
 def content_hash(puzzle: Puzzle) -> str:
     """Of the puzzle, not its file. Stored results depend on this staying as it is."""
-    content = json.dumps([puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)])
-    return sha256(content.encode()).hexdigest()[:32]
+    content = [puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)]
+    if puzzle.shapes:
+        content.append(sorted(puzzle.shapes.items()))
+    return sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
 class Instance(NamedTuple):

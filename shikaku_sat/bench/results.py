@@ -103,7 +103,7 @@ def _fault(line: Any) -> str | None:
     if not isinstance(line, dict) or "format_version" not in line:
         return "is not a bench result"
     if line["format_version"] != FORMAT_VERSION:
-        return f"has format_version {line['format_version']}, and this release reads {FORMAT_VERSION}"
+        return f"has format_version {line['format_version']!r:.20}, and this release reads {FORMAT_VERSION}"
     for key, types in _REQUIRED.items():
         if not isinstance(line.get(key, ...), types):
             return f'is not a bench result: "{key}" is missing or of the wrong type'

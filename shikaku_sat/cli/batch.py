@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from shikaku_sat.cli.exits import Exit, complain
 from shikaku_sat.cli.terminal import progress_bar, say_json
 from shikaku_sat.errors import InputError, InternalError, located
+from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.sources import Unreadable, entries, load
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import read_file
@@ -152,3 +153,8 @@ def one_puzzle(source: str, format: str | None) -> Puzzle:
 def text_of(path: str) -> str:
     with located(path):
         return read_file(path)
+
+
+def answer_text(source: str) -> str:
+    """From a file, or the link itself."""
+    return source if not os.path.exists(source) and is_link(source) else text_of(source)

@@ -9,7 +9,7 @@ from typer import Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, one_by_one, text_of
+from shikaku_sat.cli.batch import Batch, answer_text, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
 from shikaku_sat.errors import UsageError, located
@@ -41,7 +41,7 @@ def explain(
     batch = Batch(puzzles, format)
     if answer and batch.many:
         raise UsageError("--answer goes with one puzzle")
-    partial = text_of(answer) if answer else ""
+    partial = answer_text(answer) if answer else ""
 
     def hint_one(puzzle: Puzzle) -> Hint:
         from shikaku_sat.formats.answers import partial_answer

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, line_on_failure, text_of
+from shikaku_sat.cli.batch import Batch, answer_text, line_on_failure, text_of
 from shikaku_sat.cli.exits import Exit, complain, exit_for
 from shikaku_sat.cli.outputs import Folder, emit, format_suffix, is_folder, refuse_overwriting
 from shikaku_sat.cli.terminal import say_json
@@ -116,7 +116,7 @@ def _blocked(puzzle: Puzzle, answer_path: str | None) -> list[Solution]:
 
     if not answer_path:
         return []
-    answer = text_of(answer_path)
+    answer = answer_text(answer_path)
     with located(answer_path):
         return right_answers(puzzle, answer)
 

@@ -4,9 +4,10 @@ import gc
 import io
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from inspect import cleandoc
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +15,8 @@ from shikaku_sat._version import __version__
 from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving, surveying
 from shikaku_sat.cli.exits import Exit, guarded
 from shikaku_sat.cli.help import ListingCommand
+from shikaku_sat.cli.terminal import warn
+from shikaku_sat.errors import InputWarning
 from shikaku_sat.runtime.child import collect_seldom
 from shikaku_sat.search.arrays import BUILD_KIND
 
@@ -64,6 +67,19 @@ def _with_example_unwrapped(command: Callable[..., object]) -> str:
     return cleandoc(command.__doc__ or "").replace("Example:", "\b\nExample:")
 
 
+def _show_our_warnings_plainly() -> None:
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is InputWarning:
+            warn(f"warning: {message}")
+        else:
+            usual(message, category, *place, **more)
+
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = show
+
+
 def main() -> None:
     # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
     gc.freeze()
@@ -74,6 +90,7 @@ def main() -> None:
         sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    _show_our_warnings_plainly()
     # Unwinding stops the workers and removes half-written files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     app = typer.Typer(

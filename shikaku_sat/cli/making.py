@@ -51,6 +51,9 @@ def generate(
         str | None, Option(metavar="NAME", help="Of the clue positions: half-turn, mirror or mirror-top-bottom.")
     ] = None,
     mask: Annotated[str | None, Option(metavar="FILE", help="A grid whose # cells are the board's holes.")] = None,
+    shapes: Annotated[
+        bool, Option("--shapes", help="Each clue also says square, wide or tall, as in Patches.")
+    ] = False,
     solutions: Annotated[int | None, Option(metavar="N", help="Exactly this many solutions, not one.")] = None,
     family: Annotated[
         str | None,
@@ -98,6 +101,7 @@ def generate(
         max_side=max_side,
         symmetry=symmetry,
         holes=holes,
+        shapes=shapes,
         solutions=solutions,
         family=family,
         area=area,

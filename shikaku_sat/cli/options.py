@@ -8,19 +8,21 @@ Puzzles = Annotated[
     list[str],
     Argument(
         metavar="PUZZLE...",
-        help="Files, folders, - for standard input, puzz.link URLs or Tatham game IDs.",
+        help="Files, folders, - for standard input, puzz.link or Penpa+ links, or Tatham game IDs.",
         show_default=False,
     ),
 ]
 OnePuzzle = Annotated[
-    str, Argument(metavar="PUZZLE", help="A file, - for standard input, a puzz.link URL or a Tatham game ID.")
+    str,
+    Argument(metavar="PUZZLE", help="A file, - for standard input, a puzz.link or Penpa+ link, or a Tatham game ID."),
 ]
 Format = Annotated[
     str | None,
     Option(
         "--format",
         metavar="NAME",
-        help="Read as grid, csv, box, json, puzzlink, pzprv3, tatham or prolog, instead of detecting it.",
+        help="Instead of detecting it: grid, csv, box, json, puzzlink, penpa, pzprv3, tatham, task, prolog, "
+        "python or minizinc.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
@@ -39,7 +41,8 @@ Output = Annotated[
     ),
 ]
 PuzzleFormat = Annotated[
-    str | None, Option("--to", metavar="FORMAT", help="grid (the default), csv, box, json, puzzlink, pzprv3 or tatham.")
+    str | None,
+    Option("--to", metavar="FORMAT", help="grid (the default), csv, box, json, puzzlink, penpa, pzprv3 or tatham."),
 ]
 
 # help.py fills in the lists.

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from shikaku_sat.errors import UsageError
+from shikaku_sat.exchange.convert import convert
 from shikaku_sat.formats.cells import adds_up
-from shikaku_sat.formats.registry import convert
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import write_file

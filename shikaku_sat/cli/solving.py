@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, line_on_failure, one_by_one, text_of
+from shikaku_sat.cli.batch import Batch, answer_text, line_on_failure, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.outputs import check_picture
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
@@ -135,7 +135,10 @@ def count(
 def check(
     puzzle: o.OnePuzzle,
     answer: Annotated[
-        str, Argument(metavar="ANSWER", help="Our JSON, a drawn grid, a grid of region labels or a pzprv3 file.")
+        str,
+        Argument(
+            metavar="ANSWER", help="Rectangles, a drawn grid, a grid of region labels, a pzprv3 file or a Penpa+ link."
+        ),
     ],
     format: o.Format = None,
     as_json: o.Json = False,
@@ -148,13 +151,18 @@ def check(
 
     with line_on_failure(puzzle, {"valid": None, "rule": None, "cell": None}, as_json):
         puzzles = library.load(puzzle, format=format)
-        text = text_of(answer)
+        text = answer_text(answer)
         with located(answer):
             answers = read_answers(text, puzzles)
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]
     for number, verdict in enumerate(verdicts, 1):
         name = answer if number == 1 else f"{answer}#{number}"
-        say_json(verdict.to_json()) if as_json else say(f"{name}: {'right' if verdict else f'wrong: {verdict.reason}'}")
+        if as_json:
+            say_json(verdict.to_json())
+        elif verdict:
+            say(f"{name}: right" + (f", reading each rectangle as {verdict.reading}" if verdict.reading else ""))
+        else:
+            say(f"{name}: wrong: {verdict.reason}")
     return exit_for(None, no=not all(verdicts))
 
 

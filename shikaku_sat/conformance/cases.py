@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import count, product
 from random import Random
 from typing import NamedTuple
 
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.shapes import Shape, shape_of
 
 # Three verdicts, each with numbers only, with a ?, and with a hole.
 _KINDS, _CASES_PER_KIND = 9, 3
@@ -24,6 +26,12 @@ _CORNER_CASES = (
     Puzzle(2, 3, [(0, 0, None), (1, 1, None)], [(0, 2)]),
     Puzzle(3, 4, [(row, col, 2) for row, col in product(range(3), range(4)) if (row + col) % 2 == 0]),
 )
+# An area that the shape cannot have, and each shape on a ? that could otherwise take any.
+_SHAPED_CORNER_CASES = (
+    Puzzle(1, 2, [(0, 0, 2)], shapes={(0, 0): Shape.SQUARE}),
+    *(Puzzle(3, 3, [(0, 0, None), (1, 2, None), (2, 1, None)], shapes={(0, 0): shape}) for shape in Shape),
+)
+_SHAPINGS, _SHAPED_CASES = 3, 6
 
 
 class Case(NamedTuple):
@@ -45,7 +53,28 @@ def cases() -> list[Case]:
         if is_worth_it and taken[kind] < _CASES_PER_KIND:
             taken[kind] += 1
             chosen.append(Case(puzzle, solutions))
-    return chosen
+    return chosen + _shaped_cases(chosen)
+
+
+def _shaped_cases(plain: list[Case]) -> list[Case]:
+    """Those with solutions again, with shapes that cost them some or all."""
+    found: list[Case] = []
+    for seed, case in product(range(_SHAPINGS), plain):
+        puzzle = with_random_shapes(case.puzzle, seed)
+        if len(found) < _SHAPED_CASES and (solutions := brute_force(puzzle)) != case.solutions:
+            found.append(Case(puzzle, solutions))
+    return [Case(puzzle, brute_force(puzzle)) for puzzle in _SHAPED_CORNER_CASES] + found
+
+
+def with_random_shapes(puzzle: Puzzle, seed: int) -> Puzzle:
+    """On some of its clues. Most are those of one solution, so that it often keeps one."""
+    rng, shapes = Random(seed), {}
+    solution = min(map(sorted, brute_force(puzzle)), default=[])
+    for clue in puzzle.clues:
+        own = [shape_of(*each[2:]) for each in solution if each.contains(*clue[:2])]
+        if rng.random() < 0.5:
+            shapes[clue[:2]] = own[0] if own and rng.random() < 0.9 else rng.choice(list(Shape))
+    return replace(puzzle, shapes=shapes)
 
 
 def brute_force(puzzle: Puzzle) -> set[frozenset[Rectangle]]:
@@ -59,7 +88,8 @@ def brute_force(puzzle: Puzzle) -> set[frozenset[Rectangle]]:
         for height, width in product(range(1, puzzle.rows - top + 1), range(1, puzzle.cols - left + 1)):
             cells = set(product(range(top, top + height), range(left, left + width)))
             inside = [areas[cell] for cell in cells if cell in areas]
-            if cells <= free and inside in ([None], [len(cells)]):
+            demanded = {puzzle.shapes[cell] for cell in cells if cell in puzzle.shapes}
+            if cells <= free and inside in ([None], [len(cells)]) and demanded <= {shape_of(height, width)}:
                 yield from extend(free - cells, [*laid, Rectangle(top, left, height, width)])
 
     return set(extend(set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes, []))

@@ -11,7 +11,7 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError, WrongAnswerError
 from shikaku_sat.exchange.drat_check import Finding, check_proof
-from shikaku_sat.formats.registry import convert
+from shikaku_sat.formats.registry import write
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.cardinality import METHODS
 from shikaku_sat.formula.model import BooleanFormula
@@ -42,16 +42,19 @@ def check_conformance(plugin: Encoder | Backend | type[Backend] | str) -> int:
         raise UsageError(f"expected an Encoder or a Backend, not a {type(plugin).__name__}")
     if not plans:
         raise UsageError(f"nothing that is installed works with {plugin.name}")
-    for plan, case in product(plans, cases()):
+    runs = [
+        (plan, case) for plan, case in product(plans, cases()) if plan.recipe.encoder.shapes or not case.puzzle.shapes
+    ]
+    for plan, case in runs:
         try:
             _hold_to(case, plan)
         except Exception as error:
             encoder, method, presolve, *_ = plan.recipe
             how = f"{plan.backend.name} on {encoder.name} (cardinality {method}, presolve {presolve})"
-            raise AssertionError(f"{how}: {one_line(error)}, on\n{convert(case.puzzle)}") from error
+            raise AssertionError(f"{how}: {one_line(error)}, on\n{write([case.puzzle], 'grid')}") from error
     if isinstance(plugin, Backend) and (fault := next(_false_declarations(plugin), None)):
         raise AssertionError(f"{plugin.name} {fault}")
-    return len(plans) * len(cases())
+    return len(runs)
 
 
 def _plans(backends: list[Backend], encoders: list[Encoder], presolve: bool) -> list[Plan]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from shikaku_sat.drawing.colours import colouring
 from shikaku_sat.errors import InputError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.shapes import Shape
 
 MAX_PICTURE_CELLS = 250_000
 INK = "#1d232b"
@@ -18,6 +19,8 @@ _HIGHLIGHTS = ("#ff8f87", "#ffbcb6", "#ff9f7a", "#ffa3bd", "#f9789b", "#f58fb0")
 _HEAVY, _LIGHT = (86, 170, 233), (240, 160, 50)
 _WEIGHT_INK = "#3d4650"
 _MARGIN = 0.4
+# The width and height of the frame around a clue that demands a shape.
+_BADGES = {Shape.SQUARE: (0.62, 0.62), Shape.WIDE: (0.8, 0.46), Shape.TALL: (0.46, 0.8)}
 
 
 class Patch(NamedTuple):
@@ -93,12 +96,24 @@ def _add(scene: Scene, panel: Panel, x: float, y: float) -> None:
     lattice += [(x + col, y, x + col, y + puzzle.rows) for col in range(1, puzzle.cols)]
     borders: list[tuple[float, float, float, float]] = []
     for top, left, height, width in (*rectangles, (0, 0, puzzle.rows, puzzle.cols)):
-        x0, y0, x1, y1 = x + left, y + top, x + left + width, y + top + height
-        borders += (x0, y0, x1, y0), (x1, y0, x1, y1), (x0, y1, x1, y1), (x0, y0, x0, y1)
+        borders += _outline(x + left, y + top, width, height)
     scene.strokes += Strokes(lattice, 0.02, "#9aa3ad"), Strokes(borders, 0.08, INK)
+    badges: list[tuple[float, float, float, float]] = []
     for row, col, area in puzzle.clues:
-        text = str(area or "?")
-        scene.labels.append(Label(x + col + 0.5, y + row + 0.5, text, min(0.56, 1.25 / len(text))))
+        text, shape = str(area or "?"), puzzle.shapes.get((row, col))
+        size = min(0.56, 1.25 / len(text))
+        if shape:
+            across, down = _BADGES[shape]
+            badges += _outline(x + col + (1 - across) / 2, y + row + (1 - down) / 2, across, down)
+            size = min(0.4, 1.45 * across / len(text))
+        scene.labels.append(Label(x + col + 0.5, y + row + 0.5, text, size))
+    if badges:
+        scene.strokes.append(Strokes(badges, 0.035, INK))
+
+
+def _outline(x: float, y: float, width: float, height: float) -> list[tuple[float, float, float, float]]:
+    right, bottom = x + width, y + height
+    return [(x, y, right, y), (right, y, right, bottom), (x, bottom, right, bottom), (x, y, x, bottom)]
 
 
 def _colour_rectangles(scene: Scene, panel: Panel, x: float, y: float) -> None:

@@ -30,3 +30,5 @@ class Encoder:
     version: int = 1
     # Its earlier versions, by which the certificates that they made are still verified.
     earlier: tuple["Encoder", ...] = ()
+    # Whether its formulas keep to the shapes that clues demand. The candidates already do.
+    shapes: bool = False

@@ -1,13 +1,20 @@
 """What the integer encoders share: a box for each clue, right in every way but overlap."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shikaku_sat.encoders.notes import Note, notes_on
 from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import IntegerFormula, Linear
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box, name_cell, name_clue, open_cells
+from shikaku_sat.puzzle.shapes import Shape
+
+_HEIGHT_MINUS_WIDTH: dict[Shape, tuple[Literal["<=", "=", ">="], int]] = {
+    Shape.SQUARE: ("=", 0),
+    Shape.WIDE: ("<=", -1),
+    Shape.TALL: (">=", 1),
+}
 
 
 class Box(NamedTuple):
@@ -26,7 +33,9 @@ def clue_boxes(
     formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None
 ) -> list[Box]:
     pairs = zip(puzzle.clues, candidates, strict=True)
-    boxes = [_box(formula, clue, own, notes_on(clue, formula, legend)) for clue, own in pairs]
+    boxes = [
+        _box(formula, clue, puzzle.shapes.get(clue[:2]), own, notes_on(clue, formula, legend)) for clue, own in pairs
+    ]
     # Boxes that do not overlap need not cover the board.
     if any(clue.area is None for clue in puzzle.clues):
         _require_cover(formula, puzzle, boxes, legend)
@@ -51,7 +60,7 @@ def _within(formula: IntegerFormula, rectangles: Sequence[Rectangle], owner: Clu
     return Box((top, left, height, width), bounding_box(rectangles), owner)
 
 
-def _box(formula: IntegerFormula, clue: Clue, rectangles: Sequence[Rectangle], note: Note) -> Box:
+def _box(formula: IntegerFormula, clue: Clue, shape: Shape | None, rectangles: Sequence[Rectangle], note: Note) -> Box:
     box = _within(formula, rectangles or [Rectangle(clue.row, clue.col, 1, 1)], clue)
     top, left, height, width = box.variables
     formula.require(
@@ -62,9 +71,12 @@ def _box(formula: IntegerFormula, clue: Clue, rectangles: Sequence[Rectangle], n
     note("its box holds it, and stays where its candidates are")
     if clue.area is not None:
         # A choice among divisor pairs keeps the area linear.
-        shapes = sorted({rectangle[2:] for rectangle in rectangles})
-        formula.choices.append([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in shapes])
+        sizes = sorted({rectangle[2:] for rectangle in rectangles})
+        formula.choices.append([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in sizes])
         note("its box has the height and width of a candidate")
+    elif shape is not None:
+        formula.require(Linear((height, -width), *_HEIGHT_MINUS_WIDTH[shape]))
+        note(f"its box is {shape}")
     return box
 
 

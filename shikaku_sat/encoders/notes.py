@@ -14,9 +14,10 @@ Note = Callable[[str], None]
 
 @dataclass(frozen=True)
 class AnnotatingEncoder(Encoder):
-    """Its `encode` also takes a legend to fill in."""
+    """One of our own. Its `encode` also takes a legend to fill in."""
 
     encode: Callable[..., Encoding] = field()
+    shapes: bool = True
 
 
 def _no_note(rule: str) -> None:

@@ -15,4 +15,4 @@ def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
     return Encoding(formula, Boxes([box.variables for box in boxes]))
 
 
-ENCODER = Encoder("packing", Kind.PACKING, encode)
+ENCODER = Encoder("packing", Kind.PACKING, encode, shapes=True)

@@ -7,6 +7,7 @@ from typing import Any
 from shikaku_sat._version import __version__
 from shikaku_sat.errors import Cause, InputError
 from shikaku_sat.formats.json_form import puzzle_json
+from shikaku_sat.formats.json_text import shown
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.solving.result import Status
 
@@ -78,7 +79,7 @@ def read_manifest(text: str) -> dict[str, Any]:
         if key not in manifest:
             raise InputError(f'it is damaged: it has no "{key}"')
     if (version := manifest["format_version"]) not in _READABLE_VERSIONS:
-        raise InputError(f"this release reads certificate format_version 1 to {FORMAT_VERSION}, not {version!s:.20}")
+        raise InputError(f"this release reads certificate format_version 1 to {FORMAT_VERSION}, not {shown(version)}")
     if manifest.setdefault("method", WEIGHTS if "weights" in manifest else DRAT) not in METHODS:
         raise InputError(f'its "method" should be {" or ".join(METHODS)}')
     return manifest

@@ -162,7 +162,7 @@ def _by_weights(puzzle: Puzzle) -> Generator[_Progress, None, None]:
     weights = find_weights(puzzle, solution)
     if weights is None:
         raise CutShortError("no weights were found; none exist if fractions of rectangles can cheat", Cause.METHOD)
-    if fault := fault_in_weights(puzzle.clues, puzzle.holes, weights, solution):
+    if fault := fault_in_weights(puzzle.clues, puzzle.shapes, puzzle.holes, weights, solution):
         raise InternalError(f"the weights that were found prove nothing: {fault}")
     found = replace(found, weights=weights, verified=True, checker=WEIGHTS_CHECKER)
     yield _Progress(found, {MANIFEST: manifest_text(found, "highs")})

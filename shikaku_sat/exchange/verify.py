@@ -23,6 +23,7 @@ from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.exchange.formula_file import FormulaFile
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formats import json_form
+from shikaku_sat.formats.json_text import is_matrix
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.model import BooleanFormula, Clause
 from shikaku_sat.formula.syntaxes import DIMACS
@@ -103,7 +104,7 @@ def _verified(doubtful: Certificate, checker: str) -> Certificate:
 def _weights_claim(manifest: dict[str, Any], name: str) -> Certificate:
     puzzle = renamed(json_form.from_value(manifest.get("puzzle")), name)
     weights, answers = manifest.get("weights", []), manifest["solutions"]
-    if not json_form.is_matrix(weights) or [len(row) for row in weights] != [puzzle.cols] * puzzle.rows:
+    if not is_matrix(weights) or [len(row) for row in weights] != [puzzle.cols] * puzzle.rows:
         raise InputError(f'its "weights" should be {puzzle.rows} lists of {puzzle.cols} integers')
     for number, row in enumerate(weights, 1):
         if any(type(weight) is not int for weight in row):
@@ -120,7 +121,7 @@ def _weights_claim(manifest: dict[str, Any], name: str) -> Certificate:
 def _check_weights(doubtful: Certificate) -> Generator[Certificate, None, None]:
     assert doubtful.weights
     puzzle, solution = doubtful.puzzle, doubtful.solutions[0] if doubtful.solutions else None
-    if fault := fault_in_weights(puzzle.clues, puzzle.holes, doubtful.weights, solution):
+    if fault := fault_in_weights(puzzle.clues, puzzle.shapes, puzzle.holes, doubtful.weights, solution):
         yield replace(doubtful, checker=WEIGHTS_CHECKER, reason=f"the weights prove nothing: {fault}")
     else:
         yield _verified(doubtful, WEIGHTS_CHECKER)

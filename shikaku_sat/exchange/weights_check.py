@@ -5,7 +5,7 @@ If even the heaviest choice for every clue weighs less, there is no solution. If
 solution is strictly its clue's heaviest, any other choice weighs less, so that solution is the only one.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, product
 
 # Row, column and area, which is None for a ?.
@@ -29,8 +29,8 @@ class Sums:
         return lower[left + width] - lower[left] - upper[left + width] + upper[left]
 
 
-def candidates(clue: Clue, obstacles: Sums) -> Iterator[Box]:
-    """The rectangles of the clue's area in which the clue is the only obstacle."""
+def candidates(clue: Clue, shape: str | None, obstacles: Sums) -> Iterator[Box]:
+    """The rectangles of the clue's area and shape in which the clue is the only obstacle."""
     row, col, area = clue
     highest = lowest = row
     while highest > 0 and not obstacles.of(highest - 1, col, 1, 1):
@@ -46,11 +46,13 @@ def candidates(clue: Clue, obstacles: Sums) -> Iterator[Box]:
                 fitting = [left for left in lefts if obstacles.of(top, left, height, width) == 1]
                 if not fitting:
                     break  # Nor can a wider one fit.
-                yield from ((top, left, height, width) for left in fitting)
+                if shape in (None, "square" if height == width else "wide" if width > height else "tall"):
+                    yield from ((top, left, height, width) for left in fitting)
 
 
 def fault_in_weights(
     clues: Sequence[Clue],
+    shapes: Mapping[tuple[int, int], str],
     holes: Collection[tuple[int, int]],
     weights: Sequence[Sequence[int]],
     solution: Sequence[Box] | None,
@@ -60,22 +62,26 @@ def fault_in_weights(
     taken = {*holes, *((row, col) for row, col, _ in clues)}
     obstacles = Sums([[(y, x) in taken for x in range(len(row))] for y, row in enumerate(weights)])
     sums = Sums(weights)
+
+    def options(clue: Clue) -> Iterator[Box]:
+        return candidates(clue, shapes.get(clue[:2]), obstacles)
+
     if solution is None:
         heaviest = 0
         for clue in clues:
-            weight = max((sums.of(*box) for box in candidates(clue, obstacles)), default=None)
+            weight = max((sums.of(*box) for box in options(clue)), default=None)
             if weight is None:
                 return None  # This clue has no rectangle at all.
             heaviest += weight
         board = sum(weights[y][x] for y, x in cells)
         return None if heaviest < board else "the clues' heaviest rectangles weigh at least as much as the board"
     pairs = list(zip(clues, solution, strict=False))
-    if len(solution) != len(clues) or any(chosen not in candidates(clue, obstacles) for clue, chosen in pairs):
+    if len(solution) != len(clues) or any(chosen not in options(clue) for clue, chosen in pairs):
         return "the solution does not give each clue a rectangle that it may take"
     covered = [cell for y, x, height, width in solution for cell in product(range(y, y + height), range(x, x + width))]
     if sorted(covered) != sorted(cells):
         return "the solution does not cover each cell once"
     for clue, chosen in pairs:
-        if any(sums.of(*box) >= sums.of(*chosen) for box in candidates(clue, obstacles) if box != chosen):
+        if any(sums.of(*box) >= sums.of(*chosen) for box in options(clue) if box != chosen):
             return f"the rectangle of the clue at row {clue[0] + 1}, column {clue[1] + 1} is not strictly its heaviest"
     return None

@@ -96,7 +96,9 @@ def _completed(puzzle: Puzzle, drawn: list[Rectangle]) -> list[Rectangle] | None
     """A solution that has these rectangles, in clue order."""
     holding = {cell: rectangle for rectangle in drawn for cell in rectangle.cells()}
     rest = [puzzle.clues[index] for index in _left_to_do(puzzle, drawn)]
-    solutions = solve_or_raise(Puzzle(puzzle.rows, puzzle.cols, rest, puzzle.holes.union(holding)), 1).solutions
+    shapes = {cell: shape for cell, shape in puzzle.shapes.items() if cell not in holding}
+    remainder = Puzzle(puzzle.rows, puzzle.cols, rest, puzzle.holes.union(holding), shapes=shapes)
+    solutions = solve_or_raise(remainder, 1).solutions
     if not solutions:
         return None
     others = iter(solutions[0])

@@ -119,7 +119,8 @@ class State:
         return sum(len(own) for own in self.options if len(own) > 1)
 
     def clue_name(self, clue: int) -> str:
-        return name_clue(self.puzzle.clues[clue])
+        found = self.puzzle.clues[clue]
+        return name_clue(found, self.puzzle.shapes.get(found[:2]))
 
     def ruling_out(self, candidates: Collection[int]) -> str:
         if len(candidates) > 2:

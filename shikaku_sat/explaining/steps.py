@@ -11,7 +11,6 @@ from shikaku_sat.puzzle.model import (
     Rectangle,
     Tiling,
     cells_json,
-    name_clue,
     name_rectangle,
     rectangles_json,
 )
@@ -61,7 +60,7 @@ def solving_path(ladder: Ladder, solution: Tiling | None) -> Iterator[Step]:
         clue = min(undecided, key=lambda each: len(state.options[each]))
         yield Step(
             rule=SEARCH,
-            text=f"No rule makes progress; search shows that {name_clue(puzzle.clues[clue])} "
+            text=f"No rule makes progress; search shows that {state.clue_name(clue)} "
             f"can take {name_rectangle(solution[clue])}.",
             clues=(puzzle.clues[clue],),
             placed=solution[clue],

@@ -1,16 +1,20 @@
-"""Reading someone's answer: our JSON, a drawn grid, a grid of region labels, or a pzprv3 file."""
+"""Reading someone's answer: a list or table of rectangles, a grid of region labels, or borders drawn in any format."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats import drawn, json_form, pzprv3
+from shikaku_sat.formats import drawn, json_form, json_text, links, literals, pzprv3, synonyms
 from shikaku_sat.formats.borders import answer_from_borders
 from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.formats.grid.headers import is_title
 from shikaku_sat.formats.grid.lines import Line, blocks
+from shikaku_sat.formats.penpa import envelope
+from shikaku_sat.formats.quadruples import TABLE_WIDTHS, answer_from_numbers
 from shikaku_sat.formats.registry import normalised, read_text
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.puzzle.rules import Answer, first_violation
+from shikaku_sat.puzzle.rules import Answer, first_violation, placement_violation
 
 # Text in any answer format, or rectangles such as a Solution's.
 AnswerLike = str | Answer | Sequence[Sequence[int]]
@@ -26,14 +30,19 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
     listed = list(answer) if isinstance(answer, Iterable) else [()]
     if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in listed):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
-    return [Answer([Rectangle(*rectangle) for rectangle in listed])]
+    if all(isinstance(each, Rectangle) for each in listed):
+        return [Answer([Rectangle(*rectangle) for rectangle in listed])]
+    return [answer_from_numbers(listed, puzzle)]
 
 
 def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:
     """A player may start from the puzzle's own text, or from a drawing with every cell boxed."""
     if isinstance(answer, str):
         text = normalised(answer)
-        if not (drawn.detect(text) or pzprv3.detect(text)) and (not text.strip() or list(read_text(text)) == [puzzle]):
+        has_borders = (
+            drawn.detect(text) or pzprv3.LINK.search(text) or pzprv3.detect(text) or envelope.LINK.search(text)
+        )
+        if not has_borders and (not text.strip() or list(read_text(text)) == [puzzle]):
             return Answer()
     first = as_answers(puzzle, answer)[0]
     boxed = first.by_borders and len(first.rectangles) == puzzle.rows * puzzle.cols - len(puzzle.holes)
@@ -48,10 +57,13 @@ def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
         shown = list(map(raised, pzprv3.read_answers(text)))
     elif drawn.detect(text):
         shown = [(each.puzzle, each.answer()) for each in (raised(d) for _, d in drawn.drawings(text))]
+    elif links.detect(text) and not json_text.detect(text):
+        shown = list(map(raised, links.read_answers(text)))
     if shown:
         answers = [answer for _, answer in shown]
-    elif json_form.detect(text):
-        values = ((where, each) for where, value in json_form.values(text) for each in _json_answers(raised(value)))
+    elif literals.detect(text) or json_text.detect(text):
+        written = literals.matrices(text) if literals.detect(text) else json_text.values(text)
+        values = ((where, each) for where, value in written for each in _json_answers(raised(value)))
         answers = [
             raised(attempt(_from_json, value, _nth(puzzles, index), where=where))
             for index, (where, value) in enumerate(values)
@@ -80,24 +92,38 @@ def _json_answers(value: Any) -> list[Any]:
     if isinstance(value, dict):
         if isinstance(value.get("solutions"), list):
             return list(value["solutions"])
-        return [next((value[key] for key in ("rectangles", "solution", "answer") if key in value), None)]
-    several = json_form.is_matrix(value) and all(isinstance(item, dict) for each in value for item in each)
+        return [next((value[key] for key in synonyms.ANSWERS if key in value), None)]
+    several = json_text.is_matrix(value) and all(isinstance(item, dict) for each in value for item in each)
     return list(value) if several else [value]
 
 
 def _from_json(value: Any, puzzle: Puzzle) -> Answer:
-    if json_form.is_matrix(value) and all(len(row) == 4 and all(type(n) is int for n in row) for row in value):
-        (boxes,) = as_answers(puzzle, value)
-        if (len(value), 4) != (puzzle.rows, puzzle.cols) or first_violation(puzzle, boxes) is None:
-            return boxes
-    if json_form.is_matrix(value):
-        return _from_labels([["" if cell is None else str(cell) for cell in row] for row in value], puzzle)
+    if json_text.is_matrix(value):
+        rows = [["" if cell is None else str(cell) for cell in row] for row in value]
+        # A matrix as wide as the board, and not of quadruples, is labels with a row too many or too few.
+        is_labels = len(rows[0]) == puzzle.cols != 4 and len(rows) != len(puzzle.clues)
+        return (None if is_labels else _from_table(rows, puzzle)) or _from_labels(rows, puzzle)
     if not isinstance(value, list):
         raise InputError('this JSON should be a list of rectangles, or have them under "solutions"')
     return Answer(json_form.rectangles(value))
 
 
+def _from_table(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> Answer | None:
+    """If each row is a rectangle. Rows that have the board's own shape are labels, unless they are a right table."""
+    widths = set(map(len, rows))
+    if len(widths) != 1 or not widths <= set(TABLE_WIDTHS):
+        return None
+    numbers = [[number for token in row if (number := json_text.whole(token)) is not None] for row in rows]
+    if set(map(len, numbers)) != widths:
+        return None
+    answer = answer_from_numbers([row[:4] for row in numbers], puzzle)
+    may_be_labels = (len(rows), len(rows[0])) == (puzzle.rows, puzzle.cols)
+    return None if may_be_labels and first_violation(puzzle, answer) else answer
+
+
 def _label_blocks(text: str) -> Iterator[list[Line]]:
+    # MiniZinc ends each solution with ten dashes, and the last with ten equals signs.
+    text = re.sub(r"(?m)^(?:-{10}|={10})$", "", text) if re.search(r"(?m)^\d+(?: +\d+){3}", text) else text
     return (block for block in blocks(text) if not all(_is_comment(line) for line in block))
 
 
@@ -107,6 +133,10 @@ def _is_comment(line: Line) -> bool:
 
 def _from_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
     lines = [line for line in lines if not _is_comment(line)]
+    table = _from_table([line.fields for line in lines if not is_title(line)], puzzle)
+    # Labels of the wrong size can pass for a table, but then hardly one of its rectangles is legal.
+    if table and any(placement_violation(puzzle, each, set()) is None for each in table.rectangles):
+        return table
     rows: list[Sequence[str]] = [
         line.text if len(line.fields) == 1 and puzzle.cols > 1 else line.fields for line in lines
     ]

@@ -24,7 +24,7 @@ def line_width(puzzle: Puzzle) -> int:
 
 
 def _cell_width(puzzle: Puzzle) -> int:
-    return max(3, len(str(max((area or 0 for _, _, area in puzzle.clues), default=0))))
+    return max(3, len(str(max((area or 0 for _, _, area in puzzle.clues), default=0))) + bool(puzzle.shapes))
 
 
 def owner_grid(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> list[list[int]]:

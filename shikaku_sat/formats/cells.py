@@ -1,23 +1,29 @@
 """What the readers share: the spellings of a cell, and rows of cells as a puzzle."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, relabelled
 from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
 
 T = TypeVar("T")
 
 # One bad puzzle in a file does not cost the others, so readers yield their errors.
 PuzzleOrError = Puzzle | InputError
 
+MAX_PUZZLES = 1_000_000
+
 EMPTY, UNKNOWN, HOLE = 0, -1, -2
 EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])
+_NEVER_HOLES = ("0", ".", "·", "・")
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
+_SHAPED = re.compile(r"(?:0*[1-9][0-9]{0,6}|\?)[swt]")
 
 
 class Row(NamedTuple):
@@ -31,6 +37,8 @@ def cell_value(token: str) -> int | None:
     """An area, EMPTY, UNKNOWN or HOLE; None if the token is no cell."""
     if token in EMPTY_SPELLINGS:
         return EMPTY
+    if _SHAPED.fullmatch(token):
+        return cell_value(token[:-1])
     if token in ("?", "#"):
         return UNKNOWN if token == "?" else HOLE
     match = _NUMBER.fullmatch(token) if len(token) < 24 else None
@@ -41,6 +49,8 @@ def cell_texts(puzzle: Puzzle, empty: str = ".", unknown: str = "?") -> list[lis
     grid = [[empty] * puzzle.cols for _ in range(puzzle.rows)]
     for row, col, area in puzzle.clues:
         grid[row][col] = str(area or unknown)
+    for (row, col), shape in puzzle.shapes.items():
+        grid[row][col] += shape[0]
     for row, col in puzzle.holes:
         grid[row][col] = "#"
     return grid
@@ -49,7 +59,7 @@ def cell_texts(puzzle: Puzzle, empty: str = ".", unknown: str = "?") -> list[lis
 def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
     cols = len(rows[0].tokens) if rows else 0
     check_size(len(rows), cols)
-    clues, holes = [], []
+    clues, holes, shapes = [], [], {}
     for row, (where, tokens) in enumerate(rows):
         for col in filled_columns(tokens, EMPTY_SPELLINGS):
             token = tokens[col]
@@ -57,15 +67,18 @@ def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
             if value is None:
                 raise InputError(
                     f"{where}: {token[:20]!r} in column {col + 1} is not a cell; write a number up to "
-                    f"{MAX_CELLS:,}, . for an empty cell, ? for an unknown area or # for a hole"
+                    f"{MAX_CELLS:,}, . for an empty cell, ? for an unknown area or # for a hole; "
+                    "a shape is a suffix, as in 4s, 6w or ?t"
                 )
             if value == HOLE:
                 holes.append((row, col))
             elif value:
                 clues.append((row, col, value if value > 0 else None))
+                if token[-1] in SHAPE_BY_LETTER:
+                    shapes[row, col] = SHAPE_BY_LETTER[token[-1]]
         if len(tokens) != cols:
             raise _ragged(rows)
-    return Puzzle(len(rows), cols, clues, holes)
+    return Puzzle(len(rows), cols, clues, holes, shapes=shapes)
 
 
 def _ragged(rows: Sequence[Row]) -> InputError:
@@ -85,45 +98,33 @@ def adds_up(puzzle: Puzzle) -> bool:
     return clue_sum_problem(puzzle) is None
 
 
-def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized: bool = False) -> None:
-    """Tables that are no grid would otherwise read as one, and be called unsolvable.
-
-    `sized` says that a header vouches for the grid, so only strong evidence counts against it.
-    """
-    suspect = not sized and not adds_up(puzzle)
-    if puzzle.cols == 3 and all(token.isdecimal() for row in rows for token in row.tokens):
-        numbers = [[int(token) for token in row.tokens] for row in rows]
-        for triples in (numbers, [[y, x, area] for area, y, x in numbers]):
-            if _could_be_clues(triples) and (
-                suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
-            ):
-                raise InputError(
-                    f"{rows[0].where}: this looks like a list of row, column and area triples, which is not a "
-                    f"layout that can be read safely; write the puzzle as a grid. But {way_out}"
-                )
-    if not suspect:
-        return
-    for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
-        if (edge[0].isdecimal() and _counts_up(edge)) or (edge[1:2] and edge[1].isdecimal() and _counts_up(edge[1:])):
+def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle) -> Puzzle | None:
+    """A grid with two spellings of an empty cell, such as 0 and -, may mean one of them for its holes."""
+    uses = Counter(token for row in rows for token in row.tokens if token in EMPTY_SPELLINGS)
+    if len(uses) < 2:
+        return None
+    if any(clue.area is None for clue in plain.clues):
+        # Almost any sum is right then, so only the pair that is known to be used so casts a doubt.
+        if {"0", "-"} <= set(uses):
             raise InputError(
-                f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
-                f"remove them. But {way_out}"
+                f"{rows[0].where}: beside 0, a - may be a hole or an empty cell, and with a ? the clue sum "
+                "cannot tell; write # for a hole, and one mark for all empty cells"
             )
+        return None
+    spare = plain.rows * plain.cols - len(plain.holes) - sum(clue.area or 0 for clue in plain.clues)
+    marks = [mark for mark, count in uses.items() if count == spare and mark not in _NEVER_HOLES]
+    if len(marks) != 1:
+        return None
+    return puzzle_from_rows([Row(where, ["#" if each in marks else each for each in tokens]) for where, tokens in rows])
 
 
-def _counts_up(tokens: Sequence[str]) -> bool:
-    values = list(map(cell_value, tokens))
-    return len(values) >= 3 and any(values == list(range(first, first + len(values))) for first in (0, 1))
+def with_warning(puzzle: Puzzle, warning: str) -> Puzzle:
+    """Whoever hands the puzzle to the user passes the warning on."""
+    return relabelled(puzzle, _warnings=(*warnings_of(puzzle), warning))
 
 
-def _could_be_clues(triples: list[list[int]]) -> bool:
-    return all(area for _, _, area in triples) and len({(y, x) for y, x, _ in triples}) == len(triples)
-
-
-def _fill_their_board(triples: list[list[int]]) -> bool:
-    ys, xs, areas = zip(*triples, strict=True)
-    from_zero, from_one = (max(ys) + 1) * (max(xs) + 1), max(ys) * max(xs) * (min(*ys, *xs) > 0)
-    return len(triples) > 1 and sum(areas) in (from_zero, from_one)
+def warnings_of(puzzle: Puzzle) -> tuple[str, ...]:
+    return tuple(vars(puzzle).get("_warnings", ()))
 
 
 def attempt(read: Callable[..., T], *arguments: object, where: str = "") -> T | InputError:
@@ -139,13 +140,31 @@ def raised(result: T | InputError) -> T:
     return result
 
 
+def check_puzzle_count(count: int) -> None:
+    if count > MAX_PUZZLES:
+        raise InputError(f"it is over the limit of {MAX_PUZZLES:,} puzzles")
+
+
+def numbered_matches(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each match with its place, such as "line 3"."""
+    line, counted = 1, 0
+    for match in pattern.finditer(text):
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        yield f"line {line}", match
+
+
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return enumerate((match[0] for match in re.finditer(r"^.*$", text, re.MULTILINE)), 1)
 
 
-def require_plain(puzzles: Iterable[Puzzle], form: str, *, unknown_allowed: bool) -> None:
+def require_able(puzzles: Iterable[Puzzle], form: str, *, holes: bool = False, unknown: bool = False) -> None:
+    """For a format that cannot hold shapes, and holds holes and ? clues only if it says so."""
     for puzzle in puzzles:
-        unknown = not unknown_allowed and any(clue.area is None for clue in puzzle.clues)
-        if puzzle.holes or unknown:
-            what = "a hole" if puzzle.holes else "a ? clue"
+        lost = {
+            "a hole": puzzle.holes and not holes,
+            "shapes": puzzle.shapes,
+            "a ? clue": not unknown and any(clue.area is None for clue in puzzle.clues),
+        }
+        for what in filter(lost.get, lost):
             raise InputError(f"{puzzle.name}: the {form} format cannot hold {what}; use grid, csv, box or json")

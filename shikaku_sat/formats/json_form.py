@@ -1,30 +1,39 @@
-"""JSON: our own versioned form, bare or wrapped matrices, PyCSP3's rooms, and JSON Lines of these."""
+"""JSON: our own versioned form, and the clue lists, matrices and links of others, wherever they are nested."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, puzzle_from_rows, refuse_lookalike
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, cells_json
+from shikaku_sat.formats import links, synonyms
+from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, check_puzzle_count, raised
+from shikaku_sat.formats.clue_lists import from_clue_list
+from shikaku_sat.formats.json_text import fields, is_matrix, shown, values, whole
+from shikaku_sat.formats.lookalikes import puzzle_from_matrix
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, cells_json, relabelled
 
-FORMAT_VERSION = 1
-MAX_NESTING = 32
+# A puzzle has the later version only if it has shapes, which releases that read only the first would drop.
+PLAIN_VERSION, SHAPES_VERSION = 1, 2
 
-_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
-_PUZZLE_KEYS = ("puzzle", "problem", "grid", "board", "clues")
-_ANSWER_KEYS = ("solution", "solutions", "answer")
-_SIZE_KEYS = (("rows", "nRows", "height"), ("cols", "nCols", "columns", "width"))
+Object = dict[str, Any]
+Size = tuple[int, int]
+
+_LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID}
+_NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
 
 
-def puzzle_json(puzzle: Puzzle) -> dict[str, Any]:
+def puzzle_json(puzzle: Puzzle) -> Object:
+    clues: list[Object] = [{"row": row, "col": col, "area": area} for row, col, area in puzzle.clues]
+    for clue in clues if puzzle.shapes else ():
+        if shape := puzzle.shapes.get((clue["row"], clue["col"])):
+            clue["shape"] = shape.value
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": SHAPES_VERSION if puzzle.shapes else PLAIN_VERSION,
+        **{label: getattr(puzzle, label) for label in _LABELS if getattr(puzzle, label) is not None},
         "rows": puzzle.rows,
         "cols": puzzle.cols,
-        "clues": [{"row": row, "col": col, "area": area} for row, col, area in puzzle.clues],
+        "clues": clues,
         "holes": cells_json(sorted(puzzle.holes)),
     }
 
@@ -33,40 +42,8 @@ def write(puzzles: Sequence[Puzzle]) -> str:
     return "".join(json.dumps(puzzle_json(puzzle)) + "\n" for puzzle in puzzles)
 
 
-def detect(text: str) -> bool:
-    return bool(re.match(r'\s*+(?:\{|\[\s*+(?:[\[{"\d\]]|null))', text))
-
-
-def check_nesting(text: str) -> None:
-    brackets = re.sub(r"[^\[\]{}]+", "", _STRING.sub("", text))
-    if any(depth > MAX_NESTING for depth in accumulate(1 if mark in "[{" else -1 for mark in brackets)):
-        raise InputError(f"brackets nest deeper than the limit of {MAX_NESTING}")
-
-
-def values(text: str) -> Iterator[tuple[str, Any]]:
-    """Each top-level value, or an InputError, with its place. In JSON Lines a bad line costs only itself."""
-    lines = text.strip().split("\n")
-    if len(lines) > 1 and sum(line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) * 2 >= len(lines):
-        whole = attempt(_load, text, 1)
-        if isinstance(whole, InputError):
-            for number, line in enumerate(text.split("\n"), 1):
-                if line.strip():
-                    yield f"line {number}", attempt(_load, line, number)
-            return
-    yield "line 1", attempt(_load, text, 1)
-
-
-def _load(text: str, first_line: int) -> Any:
-    try:
-        check_nesting(text)
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        where = f"line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InputError(f"{where}: this is not valid JSON: {error.msg}") from None
-    except InputError as error:
-        raise InputError(f"line {first_line}: {error}") from None
-    except ValueError:
-        raise InputError(f"line {first_line}: a number is far too long") from None
+def rectangles(items: Any) -> list[Rectangle]:
+    return [Rectangle(*each) for each in fields(items, "rectangles", *Rectangle._fields)]
 
 
 def read(text: str) -> Iterator[PuzzleOrError]:
@@ -74,65 +51,153 @@ def read(text: str) -> Iterator[PuzzleOrError]:
         if isinstance(value, InputError):
             yield value
             continue
-        if isinstance(value, dict) and isinstance(value.get("puzzles"), list):
-            value = value["puzzles"]
-        many = isinstance(value, list) and value and all(isinstance(v, dict) or is_matrix(v) for v in value)
-        for index, each in enumerate(value if many else [value], 1):
-            yield attempt(from_value, each, where=f"{where}, item {index}" if many else where)
-
-
-def is_matrix(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(row, list) for row in value)
+        for place, make in _sites(value, where, ()) or [_Site(where, partial(_refuse, value))]:
+            yield attempt(make, where=place)
 
 
 def from_value(value: Any) -> Puzzle:
-    if is_matrix(value):
-        return _from_matrix(value, None)
+    sites = _sites(value, "", ())
+    return sites[0].make() if len(sites) == 1 else _refuse(value)
+
+
+class _Site(NamedTuple):
+    """A place that should hold a puzzle."""
+
+    where: str
+    make: Callable[[], Puzzle]
+
+
+def _sites(value: Any, where: str, around: tuple[Object, ...], *, expected: bool = True) -> list[_Site]:
+    """`around` are the objects that enclose the value, innermost first.
+
+    Where a puzzle is `expected`, any lone matrix is taken for one. Elsewhere it must have a known key.
+    """
+    if isinstance(value, str):
+        is_link = expected and links.is_link(value)
+        return [_Site(where, partial(_labelled, partial(links.decode, value.strip()), around))] if is_link else []
+    if isinstance(value, dict):
+        return _sites_in_object(value, where, around, expected)
+    if not isinstance(value, list):
+        return []
+    if is_matrix(value) and not any(is_matrix(row) or any(isinstance(each, dict) for each in row) for row in value):
+        return [_Site(where, partial(_from_matrix, value, None))] if expected else []
+    check_puzzle_count(len(value) if expected else 0)
+    # A pack's title and id are not its puzzles'.
+    pack = tuple({key: each[key] for key in each if key not in (*synonyms.TITLE, *synonyms.ID)} for each in around)
+    places = [f"{where}, item {index}" for index in range(1, len(value) + 1)]
+    found = [_sites(item, place, pack, expected=expected) for item, place in zip(value, places, strict=True)]
+    if not any(found):
+        return []
+    # Among puzzles, an item that is none must not go missing in silence.
+    listed = zip(found, places, value, strict=True)
+    return [site for sites, place, item in listed for site in sites or [_Site(place, partial(_refuse, item))]]
+
+
+def _sites_in_object(value: Object, where: str, around: tuple[Object, ...], expected: bool) -> list[_Site]:
+    within = (value, *around)
+
+    def here(read: Callable[..., Puzzle], *arguments: object) -> list[_Site]:
+        return [_Site(where, partial(_labelled, partial(read, *arguments, within), within))]
+
+    if "status" in value and "solutions" in value and "puzzle" not in value:
+        return []
+    matrices = [key for key, each in value.items() if _is_flat_matrix(each) and key not in synonyms.ANSWERS]
+    lists = [key for key in synonyms.CLUE_LISTS if isinstance(value.get(key), list) and not is_matrix(value[key])]
+    # Beside a matrix, "numbers" may be a mere list of those that it uses.
+    if lists := [key for key in lists if not matrices or any(isinstance(each, dict) for each in value[key])]:
+        return here(_from_list, lists[0])
+    if known := [key for key in matrices if key in synonyms.MATRICES]:
+        return here(_from_matrices, known)
+    nested = [
+        site
+        for key, each in value.items()
+        if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices)
+        for site in _sites(each, where, within, expected=key in synonyms.HOLDERS)
+    ]
+    return nested or (here(_from_matrices, matrices) if expected and len(matrices) == 1 else [])
+
+
+def _is_flat_matrix(value: Any) -> bool:
+    return is_matrix(value) and not is_matrix(value[0])
+
+
+def _refuse(value: Any) -> Puzzle:
+    if isinstance(value, str):
+        return links.decode(value)
     if not isinstance(value, dict):
         raise InputError("this JSON is neither a matrix of cells nor an object that holds a puzzle")
+    _check_version(value)
     if "status" in value and "solutions" in value:
         raise InputError("this is a result of `solve`, which holds answers but no clues")
-    version = value.get("format_version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
-        raise InputError(f"this release reads puzzle format_version {FORMAT_VERSION}, not {str(version)[:20]}")
-    rows, cols = (next((value[key] for key in keys if key in value), None) for keys in _SIZE_KEYS)
-    for key, area_key in (("clues", "area"), ("rooms", "value")):
-        if isinstance(value.get(key), list) and not is_matrix(value[key]):
-            if rows is None or cols is None:
-                raise InputError(f"a list of {key} needs the board's rows and cols beside it")
-            clues = fields(value[key], key, "row", "col", area_key)
-            return Puzzle(rows, cols, clues, fields(value.get("holes", []), "holes", "row", "col"))
-    keys = [key for key, each in value.items() if is_matrix(each) and key not in _ANSWER_KEYS]
-    if "holes" in value or (len(keys) != 1 and len(keys := [k for k in keys if k in _PUZZLE_KEYS]) != 1):
-        if isinstance(value.get("puzzle"), dict):
-            return from_value(value["puzzle"])
-        raise InputError('this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"')
-    return _from_matrix(value[keys[0]], (rows, cols) if type(rows) is type(cols) is int else None)
+    raise InputError(_NO_PUZZLE)
 
 
-def fields(items: Any, name: str, *keys: str) -> list[Any]:
-    """For each object in the list, the tuple of its whole numbers under `keys`. Only an area may be null."""
-    if not isinstance(items, list):
-        raise InputError(f'"{name}" should be a list')
-    for index, item in enumerate(items, 1):
-        for key in keys:
-            found = item.get(key, "") if isinstance(item, dict) else ""
-            if type(found) is not int and not (found is None and key == "area"):
-                raise InputError(f'item {index} of "{name}" needs a whole number under "{key}"')
-    return [tuple(item[key] for key in keys) for item in items]
+def _check_version(value: Object) -> None:
+    version = value.get("format_version", PLAIN_VERSION)
+    if not isinstance(version, int | float):
+        raise InputError(f"format_version should be a number, not {shown(version)}")
+    if version not in (PLAIN_VERSION, SHAPES_VERSION):
+        raise InputError(f"this release reads puzzle format_version 1 and 2, not {shown(version)}")
 
 
-def rectangles(items: Any) -> list[Rectangle]:
-    return [Rectangle(*each) for each in fields(items, "rectangles", *Rectangle._fields)]
+def _labelled(make: Callable[[], Puzzle], within: tuple[Object, ...]) -> Puzzle:
+    for each in within[:1]:
+        _check_version(each)
+    labels = {}
+    for label, keys in _LABELS.items():
+        given = (each[key] for each in within for key in keys if type(each.get(key)) in (str, int))
+        if (first := next(given, None)) is not None:
+            labels[label] = first if label == "id" else str(first)
+    return relabelled(make(), **labels) if labels else make()
 
 
-def _from_matrix(matrix: list[list[Any]], size: tuple[Any, Any] | None) -> Puzzle:
+def _size_in(value: Object) -> Size | None:
+    keys = [next((key for key in names if key in value), None) for names in (synonyms.ROWS, synonyms.COLS)]
+    if keys[0] and keys[1]:
+        return _side(value[keys[0]], keys[0]), _side(value[keys[1]], keys[1])
+    for key in filter(value.__contains__, synonyms.SIDE):
+        size = value[key]
+        if isinstance(size, dict):
+            return _size_in(size)
+        if isinstance(size, list) and len(size) == 2 and (key == synonyms.COLS_AND_ROWS or size[0] == size[1]):
+            return _side(size[1], key), _side(size[0], key)
+        return _side(size, key), _side(size, key)
+    return None
+
+
+def _side(value: Any, key: str) -> int:
+    if (side := whole(value)) is None:
+        raise InputError(f'"{key}" should be a whole number, not {shown(value)}')
+    return side
+
+
+def _from_list(key: str, within: tuple[Object, ...]) -> Puzzle:
+    size = next(filter(None, map(_size_in, within)), None)
+    if size is None:
+        raise InputError(f"a list of {key} needs the board's rows and cols beside it")
+    return from_clue_list(within[0][key], key, size, within[0].get("holes", []))
+
+
+def _from_matrices(keys: list[str], within: tuple[Object, ...]) -> Puzzle:
+    value = within[0]
+    for key in value:
+        if value[key] and (key == "holes" or ("shape" in key.lower() and is_matrix(value[key]))):
+            raise InputError(f'"{key[:30]}" cannot be read beside a matrix; write them in its cells, as # or 4s')
+    # Beside a matrix, a lone "size" may be anything, so only rows and cols are held against it.
+    size = attempt(_size_in, {key: value[key] for key in (*synonyms.ROWS, *synonyms.COLS) if key in value})
+    readings = [attempt(_from_matrix, value[key], None if isinstance(size, InputError) else size) for key in keys]
+    sound = {each for each in readings if isinstance(each, Puzzle) and adds_up(each)}
+    if len(keys) > 1 and len(sound) != 1:
+        raise InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
+    return sound.pop() if sound else raised(readings[0])
+
+
+def _from_matrix(matrix: list[list[Any]], size: Size | None) -> Puzzle:
     rows = [
         Row(f"row {number}", ["" if cell is None else str(cell).strip() for cell in row])
         for number, row in enumerate(matrix, 1)
     ]
-    puzzle = puzzle_from_rows(rows)
+    puzzle = puzzle_from_matrix(rows, "if it is a grid as it stands, write null for its empty cells")
     if size and sorted(size) != sorted((puzzle.rows, puzzle.cols)):
         raise InputError(f"the size says {size[0]}x{size[1]}, but the matrix is {puzzle.rows}x{puzzle.cols}")
-    refuse_lookalike(rows, puzzle, "if it is a grid as it stands, write null for its empty cells")
     return puzzle

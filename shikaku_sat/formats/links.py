@@ -1,23 +1,81 @@
-"""Lists of one-line puzzles: puzz.link URLs and Tatham game IDs, in any mix."""
+"""Lists of one-line puzzles: puzz.link URLs, Penpa+ links and Tatham game IDs, in any mix."""
 
 import re
 from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats import puzzlink, tatham
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines
+from shikaku_sat.formats import puzzlink, pzprv3, tatham
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines, raised
+from shikaku_sat.formats.penpa import envelope
+from shikaku_sat.formats.penpa import reader as penpa
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.rules import Answer
 
 _OTHER_TYPE = re.compile(r"\?([a-z_]{2,30})/\d+/\d+")
-_ADDRESS = re.compile(r"https?://|m=(?:edit|solve)&p=")
+_ADDRESS = re.compile(r"https?://")
+_BETWEEN_LINKS = re.compile(r"[\s,;|()<>\[\]\"']+")
 
 
 def is_link(line: str) -> bool:
-    return bool(puzzlink.LINK.search(line) or tatham.GAME_ID.search(line))
+    return _is_plainly_a_link(line) or bool(tatham.SQUARE_ID.search(line))
+
+
+def _is_plainly_a_link(line: str) -> bool:
+    return bool(puzzlink.LINK.search(line) or tatham.GAME_ID.search(line) or envelope.LINK.search(line))
 
 
 def detect(text: str) -> bool:
     lines = [line for _, line in numbered_lines(text[:100_000]) if line.strip() and not _is_comment(line)]
-    return any(map(is_link, lines)) or (bool(lines) and all(_ADDRESS.match(each.strip()) for each in lines))
+    if any(map(_is_plainly_a_link, lines)):
+        return True
+    # These could be a title, so they count only if there is nothing below them but more of their kind.
+    is_address = [bool(_ADDRESS.match(line.strip()) or tatham.SQUARE_ID.search(line)) for line in lines]
+    has_square_ids = any(map(tatham.SQUARE_ID.search, lines))
+    return bool(lines) and (
+        all(is_address) or (has_square_ids and is_address[-1] and len(lines) <= 2 * sum(is_address))
+    )
+
+
+def decode(link: str) -> Puzzle:
+    if envelope.LINK.search(link):
+        return penpa.decode(link)
+    if pzprv3.LINK.search(link):
+        return raised(next(pzprv3.read(pzprv3.from_link(link)), InputError("this link is damaged")))
+    if puzzlink.LINK.search(link):
+        return puzzlink.decode(link)
+    if is_link(link):
+        return tatham.decode(link)
+    if other := _OTHER_TYPE.search(link):
+        raise InputError(f"this is a link to a {other[1]} puzzle, not to a Shikaku")
+    if _ADDRESS.search(link):
+        raise InputError(
+            "this link holds no puzzle that can be read, and links are never fetched; "
+            "give a puzz.link URL, a whole Penpa+ link, a Tatham game ID or a grid"
+        )
+    raise InputError(f"{link.strip()[:30]!r} is neither a link nor a game ID")
+
+
+def read_answers(text: str) -> Iterator[tuple[Puzzle, Answer] | InputError]:
+    for number, line in numbered_lines(text):
+        for link in () if _is_comment(line) else _links_in(line):
+            yield attempt(_answer, link, where=f"line {number}")
+
+
+def _answer(link: str) -> tuple[Puzzle, Answer]:
+    if envelope.LINK.search(link):
+        return penpa.decode_answer(link)
+    if pzprv3.LINK.search(link):
+        return raised(next(pzprv3.read_answers(pzprv3.from_link(link)), InputError("this link is damaged")))
+    raise InputError("this link holds a puzzle, but no answer")
+
+
+def _links_in(line: str) -> list[str]:
+    """A link repeated on its line, as in Markdown's [link](link), counts once."""
+    # Pasted from the address bar, such a link can have plain spaces in it.
+    if pzprv3.LINK.search(line) and " " in line.strip().partition("pzprv3")[2]:
+        return [line.strip()]
+    words = _BETWEEN_LINKS.split(line.strip())
+    return list(dict.fromkeys(filter(is_link if len(words) == 1 else _is_plainly_a_link, words)))
 
 
 def _is_comment(line: str) -> bool:
@@ -29,16 +87,7 @@ def read(text: str) -> Iterator[PuzzleOrError]:
         where = f"line {number}"
         if not line.strip() or _is_comment(line):
             continue
-        if is_link(line):
-            # A link repeated on its line, as in Markdown's [link](link), counts once.
-            for word in dict.fromkeys(filter(is_link, re.split(r"[\s,;|()<>\[\]\"']+", line))):
-                yield attempt(puzzlink.decode if puzzlink.LINK.search(word) else tatham.decode, word, where=where)
-        elif other := _OTHER_TYPE.search(line):
-            yield InputError(f"{where}: this is a link to a {other[1]} puzzle, not to a Shikaku")
-        elif _ADDRESS.search(line):
-            yield InputError(
-                f"{where}: this link holds no puzzle that can be read, and links are never fetched; "
-                "give a puzz.link URL (Penpa links are not read), a Tatham game ID or a grid"
-            )
-        elif not re.fullmatch(r"\s*(?:#.*|[^\W\d_]{2}[^/]*)", line):
-            yield InputError(f"{where}: {line.strip()[:30]!r} is neither a link nor a game ID")
+        if found := _links_in(line):
+            yield from (attempt(decode, link, where=where) for link in found)
+        elif _ADDRESS.search(line) or not re.fullmatch(r"\s*(?:#.*|[^\W\d_]{2}[^/]*)", line):
+            yield attempt(decode, line, where=where)

@@ -1,46 +1,43 @@
-"""Prolog matrices: [[x,8,...],...] and ECLiPSe's []([](x,8,...),...)."""
+"""Prolog: facts such as problem(Name, Width, Height, [(X,Y,Area), ...]) that count from 1, or else matrices."""
 
 import re
 from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, puzzle_from_rows, refuse_lookalike
-from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
+from shikaku_sat.formats import literals
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_matches
+from shikaku_sat.puzzle.model import Puzzle
 
-_COMMENT = re.compile(r"%[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
-_LIST_ROW, _ARRAY_ROW = r"\[([^\[\]()]*+)\]", r"\[\]\(([^\[\]()]*+)\)"
-_MATRIX = re.compile(
-    rf"\[\]\(((?:\s*+{_ARRAY_ROW}\s*+,?)++)\s*+\)|\[(?P<lists>(?:\s*+{_LIST_ROW}\s*+,?)++)\s*+\]|[\[\]]"
-)
+_HEAD = re.compile(r"^[ \t]*+[a-z]\w{0,60}+\(", re.MULTILINE)
+# The name may hold commas and brackets, as in q(1,2).
+_FACT = re.compile(r"([^\[\]]{1,200}),\s*+(\d{1,30})\s*+,\s*+(\d{1,30})\s*+,\s*+\[(?=\s*+[(\]])")
+_TRIPLE = re.compile(r"\s*+\(\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+\)\s*+,?")
+_END = re.compile(r"\s*+\]\s*+\)")
 
 
-def detect(text: str) -> bool:
-    """JSON matrices look the same, but start the text and have no bare x or _ in them."""
-    if not re.search(r"\[\s*+\[|\[\]\(\s*+\[\]\(", text) or re.match(r"\s*+(?:\{|\[\s*+\{)", text):
-        return False
-    if re.match(r"\s*+\[\s*+\[", text):
-        return bool(re.search(r"[\[,]\s*+[xX_'.?-]|\]\s*+\.", text)) and '"' not in text
-    return bool(re.search(r"^[^#\n][^\n]{0,200}?\[|^\[", text, re.MULTILINE))
+def has_facts(text: str) -> bool:
+    return any(_FACT.match(text, head.end()) for head in _HEAD.finditer(text[:100_000]))
 
 
 def read(text: str) -> Iterator[PuzzleOrError]:
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    line, counted = 1, 0
-    for match in _MATRIX.finditer(text):
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        if len(match[0]) == 1:
-            yield InputError(f"line {line}: this is not a whole matrix of rows; is it cut short?")
-            return
-        rows = re.findall(_LIST_ROW, match["lists"]) if match["lists"] else re.findall(_ARRAY_ROW, match[1])
-        yield attempt(_puzzle, rows, where=f"line {line}")
+    if not has_facts(text):
+        yield from literals.read(text)
+        return
+    text, predicate = literals.without_comments(text), None
+    for where, head in numbered_matches(_HEAD, text):
+        if fact := _FACT.match(text, head.end()):
+            predicate = head[0].strip()
+            yield attempt(_puzzle, text, fact, where=where)
+        elif head[0].strip() == predicate:
+            yield InputError(f"{where}: this fact should give a name, a width, a height and a list of (X,Y,Area)")
 
 
-def _puzzle(texts: list[str]) -> Puzzle:
-    rows = [
-        Row(f"row {number}", [token.strip().strip("'") or "nothing" for token in text.split(",", MAX_SIDE + 1)])
-        for number, text in enumerate(texts, 1)
-    ]
-    puzzle = puzzle_from_rows(rows)
-    refuse_lookalike(rows, puzzle, "if it is a grid as it stands, write x for its empty cells")
-    return puzzle
+def _puzzle(text: str, fact: re.Match[str]) -> Puzzle:
+    clues, position = [], fact.end()
+    while triple := _TRIPLE.match(text, position):
+        x, y, area = map(int, triple.groups())
+        clues.append((y - 1, x - 1, area))
+        position = triple.end()
+    if not _END.match(text, position):
+        raise InputError(f"after clue {len(clues)} there is neither (X,Y,Area) nor the fact's end; is it cut short?")
+    return Puzzle(int(fact[3]), int(fact[2]), clues, id=fact[1].strip().strip("'"))

@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import adds_up, attempt, raised, require_plain
+from shikaku_sat.formats.cells import adds_up, attempt, raised, require_able, with_warning
 from shikaku_sat.puzzle.model import Puzzle, check_size, name_cell
 
-LINK = re.compile(r"shikaku(?:_edit|_play)?(?:/|%(?:25)?2F)\d{1,30}(?:/|%(?:25)?2F)\d", re.IGNORECASE)
-_PARTS = re.compile(r"(?i:shikaku(?:_edit|_play)?)/(\d{1,30})/(\d{1,30})/?([^\s&#/\"'<>()\[\],;]*)")
+_SLASH = r"(?:/|%(?:25)?2F)"
+# Before the size may come v:, which marks a variant, and letters for options of the display.
+_FLAGS = rf"(?:v(?::|%3A)\w{{0,30}}{_SLASH})?(?:[a-z]{{1,5}}{_SLASH})?"
+LINK = re.compile(rf"shikaku(?:_edit|_play)?{_SLASH}{_FLAGS}\d{{1,30}}{_SLASH}\d", re.IGNORECASE)
+_PARTS = re.compile(rf"(?i:shikaku(?:_edit|_play)?)/{_FLAGS}" r"(\d{1,30})/(\d{1,30})/?([^\s&#/\"'<>()\[\],;]*)")
 # A prefix, the hex digits that follow it, and what is added to them.
 _WIDE = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "%": (3, 8192), "*": (4, 12240), "$": (5, 77776)}
 
@@ -54,11 +57,13 @@ def _decode(link: str) -> Puzzle:
     # Punctuation may trail a link in a sentence, and a last run of empty cells may overshoot.
     if body[index:].strip(".!?*=") or ((cell > rows * cols or index < len(body)) and not adds_up(puzzle)):
         raise InputError(f"the link gives more than the {rows * cols} cells of a {rows}x{cols} board")
+    if "/v:" in match[0]:
+        return with_warning(puzzle, "the link is marked as a variant; the verdict is by the plain rules")
     return puzzle
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:
-    require_plain(puzzles, "puzzlink", unknown_allowed=True)
+    require_able(puzzles, "puzzlink", unknown=True)
     return "".join(f"https://puzz.link/p?shikaku/{p.cols}/{p.rows}/{_body(p)}\n" for p in puzzles)
 
 

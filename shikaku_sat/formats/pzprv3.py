@@ -5,11 +5,29 @@ from collections.abc import Iterator, Sequence
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, cell_texts, puzzle_from_rows, require_plain
+from shikaku_sat.formats.cells import (
+    PuzzleOrError,
+    Row,
+    attempt,
+    cell_texts,
+    numbered_matches,
+    puzzle_from_rows,
+    require_able,
+)
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
 _START = re.compile(r"^[ \t]*pzprv3(?:\.\d)?[ \t]*[/\n]", re.MULTILINE)
+LINK = re.compile(r"pzprv3(?:\.\d)?(?:/|%2F)", re.IGNORECASE)
+
+
+def from_link(link: str) -> str:
+    """The file in a link such as puzz.link/p?type=player&pzprv3%2Fshikaku%2F..."""
+    from urllib.parse import unquote_plus
+
+    start = LINK.search(link)
+    assert start
+    return unquote_plus(link[start.start() :].partition("&")[0]).replace("_", " ")
 
 
 def detect(text: str) -> bool:
@@ -25,13 +43,11 @@ def read_answers(text: str) -> Iterator[tuple[Puzzle, Answer] | InputError]:
 
 
 def _records(text: str) -> Iterator[tuple[str, list[str]]]:
-    starts, line, counted = list(_START.finditer(text)), 1, 0
-    for index, start in enumerate(starts):
-        line += text.count("\n", counted, start.start())
-        counted = start.start()
-        end = starts[index + 1].start() if index + 1 < len(starts) else len(text)
+    starts = list(numbered_matches(_START, text))
+    for index, (where, start) in enumerate(starts):
+        end = starts[index + 1][1].start() if index + 1 < len(starts) else len(text)
         parts = re.split(r"[/\n]", text[start.end() : end], maxsplit=4 * MAX_SIDE)
-        yield f"line {line}", [part.strip() for part in parts if part.strip()]
+        yield where, [part.strip() for part in parts if part.strip()]
 
 
 def _puzzle(parts: list[str]) -> Puzzle:
@@ -70,7 +86,7 @@ def _answer(parts: list[str]) -> tuple[Puzzle, Answer]:
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:
-    require_plain(puzzles, "pzprv3", unknown_allowed=True)
+    require_able(puzzles, "pzprv3", unknown=True)
     lines: list[str] = []
     for puzzle in puzzles:
         lines += "pzprv3", "shikaku", str(puzzle.rows), str(puzzle.cols)

@@ -6,13 +6,26 @@ from functools import partial
 from itertools import islice
 
 from shikaku_sat.errors import InputError, unknown_name
-from shikaku_sat.formats import box, drawn, json_form, links, prolog, puzzlink, pzprv3, tatham
-from shikaku_sat.formats.cells import PuzzleOrError
+from shikaku_sat.formats import (
+    box,
+    drawn,
+    json_form,
+    json_text,
+    links,
+    literals,
+    minizinc,
+    prolog,
+    puzzlink,
+    pzprv3,
+    tasks,
+    tatham,
+)
+from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, check_puzzle_count
+from shikaku_sat.formats.fences import unfenced
 from shikaku_sat.formats.grid.reader import read_grids
 from shikaku_sat.formats.grid.writer import write_grids
+from shikaku_sat.formats.penpa import writer as penpa
 from shikaku_sat.puzzle.model import Puzzle
-
-MAX_PUZZLES = 1_000_000
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys((0xA0, 0x2007, 0x202F, 0x3000), 0x20) | dict.fromkeys((0x200B, 0xFEFF))
@@ -29,9 +42,13 @@ READERS: dict[str, Callable[[str], Iterable[PuzzleOrError]]] = {
     "box": drawn.read,
     "json": json_form.read,
     "puzzlink": links.read,
+    "penpa": links.read,
     "pzprv3": pzprv3.read,
     "tatham": _read_tatham,
+    "task": tasks.read,
     "prolog": prolog.read,
+    "python": literals.read,
+    "minizinc": minizinc.read,
 }
 
 WRITERS: dict[str, Callable[[Sequence[Puzzle]], str]] = {
@@ -40,25 +57,46 @@ WRITERS: dict[str, Callable[[Sequence[Puzzle]], str]] = {
     "box": box.write,
     "json": json_form.write,
     "puzzlink": puzzlink.write,
+    "penpa": penpa.write,
     "pzprv3": pzprv3.write,
     "tatham": tatham.write,
 }
 
 # The first that claims the text reads it.
 _DETECTORS: tuple[tuple[Callable[[str], bool], str], ...] = (
+    # Ahead of those that search the whole text, which takes seconds on a large file.
+    (lambda text: text.startswith("{"), "json"),
     (tatham.is_save_file, "tatham"),
     (pzprv3.detect, "pzprv3"),
     (drawn.detect, "box"),
-    (prolog.detect, "prolog"),
-    (json_form.detect, "json"),
+    (minizinc.detect, "minizinc"),
+    (prolog.has_facts, "prolog"),
+    (literals.detect, "python"),
+    (json_text.detect, "json"),
     (links.detect, "puzzlink"),
+    (tasks.detect, "task"),
 )
+
+# What each puzzle has once, so that too many can be refused unread. Those that these miss are counted as they are read.
+_ONE_A_LINE = r"^[ \t]*+[^\s#/][^\s]*+[ \t]*+$"
+# A run of lines of cells, unless it is only a size.
+_RUN_OF_ROWS = r"(?<![^\n])(?![2-9]\d*+(?:[ x,]\d++)?\n(?![^\n]))(?:[-\d.*?#_x,;| \t]++(?:\n|\Z))++"
+_MATRIX_END = r"[\])]\s*+,?\s*+[\])]"
+_ONE_FOR_EACH_PUZZLE = {
+    **dict.fromkeys(("grid", "csv", None), _RUN_OF_ROWS),
+    **dict.fromkeys(("puzzlink", "penpa", "tatham", "task"), _ONE_A_LINE),
+    "box": r"^[ \t]*+[┌┏╔╭]|(?:\A|\n\n)\+",
+    "json": r"^(?:\{|\[\[)",
+    "pzprv3": "pzprv3",
+    "prolog": r"\]\s*+\)\s*+\.|\]\s*+\]",
+    "python": r"(?<![\])])" + _MATRIX_END,
+}
 
 
 def normalised(text: str) -> str:
-    """With one kind of line end, plain digits and spaces, and no terminal colours."""
+    """With one kind of line end, plain digits and spaces, and no terminal colours or Markdown fences."""
     text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).rstrip("\x1a")
-    return text if text.isascii() else text.translate(_PLAIN)
+    return unfenced(text if text.isascii() else text.translate(_PLAIN))
 
 
 def check_format(format: str | None) -> None:
@@ -76,8 +114,10 @@ def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
     name = format or next((name for detect, name in _DETECTORS if detect(text)), None)
     found = 0
     try:
-        for found, reading in enumerate(islice((READERS[name] if name else read_grids)(text), MAX_PUZZLES + 1), 1):
-            yield (reading if found <= MAX_PUZZLES else InputError(f"it is over the limit of {MAX_PUZZLES:,} puzzles"))
+        _refuse_too_many(text, name)
+        for found, reading in enumerate((READERS[name] if name else read_grids)(text), 1):
+            check_puzzle_count(found)
+            yield reading
     except InputError as error:
         yield error
     else:
@@ -85,8 +125,14 @@ def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
             yield InputError(f"it holds no puzzle{f' in the {format} format' if format else ''}")
 
 
-def convert(puzzles: Puzzle | Iterable[Puzzle], to: str = "grid") -> str:
-    """The puzzles as text in the format `to`: grid, csv, box, json, puzzlink, pzprv3 or tatham."""
+def _refuse_too_many(text: str, name: str | None) -> None:
+    # The shortest puzzle takes two characters.
+    if len(text) > 2 * MAX_PUZZLES and name in _ONE_FOR_EACH_PUZZLE:
+        marks = re.finditer(_ONE_FOR_EACH_PUZZLE[name], text, re.MULTILINE)
+        check_puzzle_count(sum(1 for _ in islice(marks, MAX_PUZZLES + 1)))
+
+
+def write(puzzles: Sequence[Puzzle], to: str) -> str:
     if to not in WRITERS:
         raise unknown_name("format", to, WRITERS)
-    return WRITERS[to]([puzzles] if isinstance(puzzles, Puzzle) else list(puzzles))
+    return WRITERS[to](puzzles)

@@ -2,11 +2,12 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised
+from shikaku_sat.errors import InputError, InputWarning, UsageError
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
 from shikaku_sat.puzzle.model import Puzzle, renamed
@@ -29,6 +30,14 @@ class Unreadable(NamedTuple):
 
 def parse(text: str, *, format: str | None = None) -> Puzzle:
     """The one puzzle in `text`, whose format is detected unless given."""
+    puzzle = parse_quietly(text, format)
+    for warning in warnings_of(puzzle):
+        warnings.warn(warning, InputWarning, stacklevel=2)
+    return puzzle
+
+
+def parse_quietly(text: str, format: str | None) -> Puzzle:
+    """The caller passes its warnings on."""
     if not isinstance(text, str):
         raise UsageError(f"parse() takes text, not a {type(text).__name__}; load() reads files")
     check_file_size(len(text))
@@ -41,7 +50,7 @@ def parse(text: str, *, format: str | None = None) -> Puzzle:
 
 
 def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
-    """Every puzzle in a file, a folder, `-` (standard input), a puzz.link URL or a Tatham game ID."""
+    """Every puzzle in a file, a folder, `-` (standard input), or a link."""
     puzzles = []
     for entry in entries([source], format):
         if isinstance(entry, Unreadable):
@@ -93,9 +102,14 @@ def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
 
 
 def _named(source: str, readings: Iterable[PuzzleOrError]) -> Iterator[Puzzle | Unreadable]:
+    warned = set()
     for number, reading in enumerate(readings, 1):
         name = source if number == 1 else f"{source}#{number}"
         if isinstance(reading, Puzzle):
+            for warning in warnings_of(reading):
+                if warning not in warned:
+                    warned.add(warning)
+                    warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)
             yield renamed(reading, name)
         else:
             yield Unreadable(name, f"{source[:300]}: {reading}")

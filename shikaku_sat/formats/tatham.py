@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, require_plain
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, require_able
 from shikaku_sat.formats.puzzlink import skip_letters
 from shikaku_sat.formats.scanning import game_id_clues
 from shikaku_sat.puzzle.model import Puzzle, check_size
@@ -12,10 +12,13 @@ from shikaku_sat.puzzle.model import Puzzle, check_size
 GAME_ID = re.compile(
     r"(?:^|(?<=[#\s,;\"]))(\d{1,30})x(\d{1,30})(?:e[\d.]{1,12})?a?(?:(?::|%3[Aa])(\S+)|(?:#|%23)\S)", re.MULTILINE
 )
+# 7:a4b for 7x7:a4b. Since that also looks like a time of day, it must be a whole line or follow its page.
+SQUARE_ID = re.compile(r"(?:^\s*+|(?<=rect\.html#))(\d{1,30})((?:e[\d.]{1,12})?a?(?::|%3[Aa]|#|%23)[0-9a-z_]+)\s*$")
 _PAGE = re.compile(r"/(\w{1,30})\.html#")
 
 
 def decode(link: str) -> Puzzle:
+    link = SQUARE_ID.sub(r"\1x\1\2", link)
     match, page = GAME_ID.search(link), _PAGE.search(link)
     if page and page[1] != "rect":
         raise InputError(f"this is a link to {page[1]}, not to Rectangles")
@@ -45,7 +48,7 @@ def read_save_file(text: str) -> Iterator[PuzzleOrError]:
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:
-    require_plain(puzzles, "tatham", unknown_allowed=False)
+    require_able(puzzles, "tatham")
     return "".join(f"{puzzle.cols}x{puzzle.rows}:{_body(puzzle)}\n" for puzzle in puzzles)
 
 

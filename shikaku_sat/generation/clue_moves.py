@@ -10,7 +10,8 @@ from itertools import islice, product
 from random import Random
 
 from shikaku_sat.explaining.variation import find_variation
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, with_clues
+from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.search.region import Region
 from shikaku_sat.solving.solve import is_unique, iter_solutions
 
@@ -28,8 +29,9 @@ Moves = dict[int, Cell]
 def with_clues_moved(original: Puzzle, first_solution: Sequence[Rectangle]) -> list[Clue] | None:
     """The clues, in their first order, at places that leave one solution; None if none were found."""
     clues, solution, rng = list(original.clues), list(first_solution), Random(0)
+    shapes = [original.shapes.get(clue[:2]) for clue in clues]
     for _ in range(_MAX_PASSES):
-        puzzle = Puzzle(original.rows, original.cols, clues, original.holes)
+        puzzle = with_clues(original, clues)
         if is_unique(puzzle):
             return clues
         order = sorted(range(len(clues)), key=lambda index: clues[index][:2])
@@ -40,7 +42,7 @@ def with_clues_moved(original: Puzzle, first_solution: Sequence[Rectangle]) -> l
         for group in groups:
             around = {owner.get(cell) for clue in group for cell in _widened(solution[clue]).cells()}
             context = [clue for clue in around if clue is not None and clue not in pending]
-            if not _Mender(clues, solution, group, sorted(context), rng).mend():
+            if not _Mender(clues, shapes, solution, group, sorted(context), rng).mend():
                 return None
             pending.difference_update(group)
             owner.update((cell, clue) for clue in group for cell in solution[clue].cells())
@@ -60,9 +62,16 @@ class _Mender:
     """Decides one group of free clues, with the `context` around it, and updates `clues` and `solution`."""
 
     def __init__(
-        self, clues: list[Clue], solution: list[Rectangle], group: list[int], context: list[int], rng: Random
+        self,
+        clues: list[Clue],
+        shapes: list[Shape | None],
+        solution: list[Rectangle],
+        group: list[int],
+        context: list[int],
+        rng: Random,
     ) -> None:
         self.clues, self.solution, self.group, self.context, self.rng = clues, solution, group, context, rng
+        self.shapes = shapes
         self.trials = _EXACT_TRIALS
 
     def mend(self) -> bool:
@@ -117,7 +126,8 @@ class _Mender:
     def _tilings(self, base: Mapping[int, Rectangle], moves: Moves) -> Iterator[dict[int, Rectangle]]:
         """Every way for these clues, so moved, to cover the cells of `base`."""
         placed = {clue: self._moved(clue, moves) for clue in base}
-        region = Region.of(placed, {clue: [rectangle] for clue, rectangle in base.items()})
+        shapes = {placed[clue][:2]: shape for clue in base if (shape := self.shapes[clue])}
+        region = Region.of(placed, shapes, {clue: [rectangle] for clue, rectangle in base.items()})
         for tiling in iter_solutions(region.puzzle):
             yield dict(zip(region.indices, region.on_board(tiling), strict=True))
 

@@ -7,6 +7,7 @@ from typing import Self
 
 from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.search.region import Region
 
 # Where a symmetry takes (row, col) on a board of (rows, cols).
@@ -26,7 +27,9 @@ class DraftError(Exception):
 class Draft:
     """Only the clues' positions are symmetric. The tiling is not, so one half does not give the other away."""
 
-    def __init__(self, tiler: Tiler, symmetry: str | None = None) -> None:
+    def __init__(self, tiler: Tiler, symmetry: str | None = None, *, shaped: bool = False) -> None:
+        """If it is `shaped`, each clue demands the shape of its rectangle."""
+        self._shaped = shaped
         self.tiler, self.rng, self.symmetry = tiler, tiler.rng, symmetry
         self.clue_cell: dict[Rectangle, Cell] = {}
         # Each change to `clue_cell` since the last re-tiling began, with the cell it had before.
@@ -41,15 +44,21 @@ class Draft:
     def puzzle(self) -> tuple[Puzzle, list[Rectangle]]:
         """The puzzle, and its planted solution."""
         planted = sorted(self.clue_cell, key=self.clue_cell.__getitem__)
-        return Puzzle(self.tiler.rows, self.tiler.cols, self._clues_of(planted), self.tiler.holes), planted
+        tiler, shapes = self.tiler, self._shapes_of(planted)
+        return Puzzle(tiler.rows, tiler.cols, self._clues_of(planted), tiler.holes, shapes=shapes), planted
 
     def region(self, window: Iterable[Cell]) -> Region:
         """The rectangles that touch `window`, each as its clue's only candidate."""
         planted = list({self.tiler.owner[cell] for cell in window})
-        return Region.of(self._clues_of(planted), {index: [each] for index, each in enumerate(planted)})
+        return Region.of(
+            self._clues_of(planted), self._shapes_of(planted), {index: [each] for index, each in enumerate(planted)}
+        )
 
     def _clues_of(self, rectangles: Iterable[Rectangle]) -> list[Clue]:
         return [Clue(*self.clue_cell[each], each.height * each.width) for each in rectangles]
+
+    def _shapes_of(self, rectangles: Iterable[Rectangle]) -> dict[Cell, Shape]:
+        return {self.clue_cell[each]: shape_of(each.height, each.width) for each in rectangles} if self._shaped else {}
 
     def move_clue(self, rectangle: Rectangle, cells: Collection[Cell]) -> None:
         """Move a rectangle's clue to one of `cells`, if it is still there to move."""

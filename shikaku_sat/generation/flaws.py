@@ -47,7 +47,9 @@ def _flawed_regions(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | N
         elif rivals := _second_tiling(region, planted):
             yield from split(puzzle, rivals)
         elif grade == Grade.HARD and (stuck := _left_open(region.puzzle, region.candidates, "subset")):
-            yield Region.of(puzzle.clues, {region.indices[clue]: region.on_board(own) for clue, own in stuck.items()})
+            yield Region.of(
+                puzzle.clues, puzzle.shapes, {region.indices[clue]: region.on_board(own) for clue, own in stuck.items()}
+            )
 
 
 def _second_tiling(region: Region, planted: Sequence[Rectangle]) -> dict[int, list[Rectangle]]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formats.json_form import puzzle_json
 from shikaku_sat.generation.clue_moves import with_clues_moved
-from shikaku_sat.puzzle.model import Clue, Puzzle, clue_at, open_cells, plural, require_puzzle
+from shikaku_sat.puzzle.model import Clue, Puzzle, clue_at, open_cells, plural, require_puzzle, with_clues
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
@@ -75,17 +75,13 @@ def _repair(original: Puzzle) -> Repair:
             least += 1
     if best is not None:
         moves = _moves(original, best)
-        return replace(outcome, puzzle=_with(original, best), moves=moves, minimal=len(moves) <= least)
+        return replace(outcome, puzzle=with_clues(original, best), moves=moves, minimal=len(moves) <= least)
     if least == to_beat:
         return replace(outcome, reason="no placement of these clues has exactly one solution")
     tried = f", and moving up to {plural(least - 1, 'clue')} does not help" if least > 1 else ""
     if not result.solutions:
         return replace(outcome, reason=f"it has no solution to keep{tried}: {result.reason}")
     return replace(outcome, cause=Cause.TIMEOUT, reason=f"the search ran out of trials{tried}")
-
-
-def _with(puzzle: Puzzle, clues: list[Clue]) -> Puzzle:
-    return Puzzle(puzzle.rows, puzzle.cols, clues, puzzle.holes, puzzle.name)
 
 
 def _moves(original: Puzzle, clues: list[Clue]) -> list[Move]:
@@ -105,6 +101,6 @@ def _moved_anywhere(puzzle: Puzzle, moved: int) -> list[Clue] | None:
             clues = list(puzzle.clues)
             for index, cell in zip(chosen, cells, strict=True):
                 clues[index] = Clue(*cell, clues[index].area)
-            if is_unique(_with(puzzle, clues)):
+            if is_unique(with_clues(puzzle, clues)):
                 return clues
     return None

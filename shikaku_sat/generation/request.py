@@ -10,7 +10,7 @@ from zlib import crc32
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.explaining.ladder import Grade
 from shikaku_sat.generation.draft import SYMMETRIES, Draft, DraftError
-from shikaku_sat.generation.tiler import Shapes, Tiler, natural_shapes
+from shikaku_sat.generation.tiler import Sizes, Tiler, natural_sizes
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
 from shikaku_sat.runtime.limits import require_whole
 
@@ -39,6 +39,7 @@ class Request:
     area: int | None = None
     solvable: bool | None = None
     variation: int | None = None
+    shapes: bool | None = None
 
     def __post_init__(self) -> None:
         Puzzle(self.rows, self.cols, (), self.holes)
@@ -80,15 +81,15 @@ class Request:
         return self.rows * self.cols - len(self.holes)
 
     @cached_property
-    def shapes(self) -> Shapes:
+    def sizes(self) -> Sizes:
         """Raises UsageError if they cannot fill the board."""
         least = self.min_area or min(2, self.cells, self.max_area or 2)
         most = self.max_area or max(_DEFAULT_MAX_AREA, 3 * least)
         if least > most:
             raise UsageError(f"the least area, {least}, is above the greatest, {most}")
         side = self.max_side or most
-        shapes = natural_shapes(least, min(most, self.cells * 4), min(side, self.rows), min(side, self.cols))
-        if not _can_add_up({height * width for height, width in shapes}, self.cells):
+        sizes = natural_sizes(least, min(most, self.cells * 4), min(side, self.rows), min(side, self.cols))
+        if not _can_add_up({height * width for height, width in sizes}, self.cells):
             raise UsageError(
                 f"no rectangles of area {least} to {most}, with no side above {side}, "
                 f"can fill the {self.cells} cells of this {self.rows}x{self.cols} board"
@@ -96,7 +97,7 @@ class Request:
         for row, col in sorted(self._beside_holes()):
             placements = (
                 Rectangle(top, left, height, width)
-                for height, width in shapes
+                for height, width in sizes
                 for top in range(max(0, row - height + 1), min(row, self.rows - height) + 1)
                 for left in range(max(0, col - width + 1), min(col, self.cols - width) + 1)
             )
@@ -104,19 +105,19 @@ class Request:
                 raise UsageError(
                     f"no rectangle of area {least} to {most} fits between the holes at {name_cell(row, col)}"
                 )
-        return shapes
+        return sizes
 
     def _beside_holes(self) -> set[Cell]:
         around = {(y + dy, x + dx) for y, x in self.holes for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))}
         return {(y, x) for y, x in around - self.holes if 0 <= y < self.rows and 0 <= x < self.cols}
 
     def draft(self, rng: Random) -> Draft:
-        tiler = Tiler(self.rows, self.cols, self.holes, self.shapes, rng)
+        tiler = Tiler(self.rows, self.cols, self.holes, self.sizes, rng)
         if not tiler.scatter():
             if not tiler.lay_regular():
                 raise DraftError("no tiling of the board by the allowed rectangles was found")
             tiler.shuffle(passes=3)
-        return Draft(tiler, self.symmetry)
+        return Draft(tiler, self.symmetry, shaped=bool(self.shapes))
 
 
 def _can_add_up(areas: set[int], total: int) -> bool:

@@ -11,7 +11,7 @@ cdef list _cells(object rectangle)
 cdef Py_ssize_t _pick(list weights, object rng) except -1
 
 @cython.locals(height=int, width=int, row=int, col=int)
-cdef object _placed(object shape, object corner, int down, int right)
+cdef object _placed(object size, object corner, int down, int right)
 
 @cython.locals(row=int, col=int, step_row=int, step_col=int, distance=int)
 cdef tuple _backed_up(set free, object cell, object steps)

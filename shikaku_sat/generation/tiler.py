@@ -11,8 +11,8 @@ from typing import Self, TypeVar
 from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle
 
 T = TypeVar("T")
-Shape = tuple[int, int]
-Shapes = Mapping[Shape, float]
+Size = tuple[int, int]
+Sizes = Mapping[Size, float]
 
 # Mending a gap re-tiles the rectangles within these distances of it, each in turn.
 _MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
@@ -24,7 +24,7 @@ _SIDE_ORDERS = [itemgetter(*order) for order in permutations(range(4))]
 _MAX_MENUS = 5_000
 
 
-def natural_shapes(min_area: int, max_area: int, max_height: int, max_width: int) -> Shapes:
+def natural_sizes(min_area: int, max_area: int, max_height: int, max_width: int) -> Sizes:
     """Weights under which a tiling's sizes come out like those of published puzzles, scaled to `max_area`."""
     return {
         (height, width): (height * width) ** 1.9
@@ -36,13 +36,13 @@ def natural_shapes(min_area: int, max_area: int, max_height: int, max_width: int
 
 
 class Tiler:
-    def __init__(self, rows: int, cols: int, holes: Collection[Cell], shapes: Shapes, rng: Random) -> None:
-        self.rows, self.cols, self.holes, self.shapes, self.rng = rows, cols, holes, shapes, rng
+    def __init__(self, rows: int, cols: int, holes: Collection[Cell], sizes: Sizes, rng: Random) -> None:
+        self.rows, self.cols, self.holes, self.sizes, self.rng = rows, cols, holes, sizes, rng
         self.owner: dict[Cell, Rectangle] = {}
-        # The shapes that fit, and their weights, by the free run in each row from a corner.
-        self._menus: dict[tuple[int, ...], tuple[list[Shape], list[float]]] = {}
-        # For each row from a corner, the widest shape that reaches it; no run is measured further.
-        widest = dict(sorted(shapes))
+        # The sizes that fit, and their weights, by the free run in each row from a corner.
+        self._menus: dict[tuple[int, ...], tuple[list[Size], list[float]]] = {}
+        # For each row from a corner, the widest size that reaches it; no run is measured further.
+        widest = dict(sorted(sizes))
         self._widest = [*accumulate((widest.get(height, 0) for height in range(max(widest), 0, -1)), max)][::-1]
 
     def copy(self) -> Self:
@@ -81,7 +81,7 @@ class Tiler:
         return True
 
     def _merge_scraps(self) -> None:
-        """Gaps between scattered rectangles fill with small ones. Join those where they make a likelier shape."""
+        """Gaps between scattered rectangles fill with small ones. Join those where they make a likelier size."""
         rng, waiting = self.rng, self.rectangles()
         _shuffle(waiting, rng)
         for rectangle in waiting:
@@ -91,18 +91,18 @@ class Tiler:
             sides = (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
             for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(sides))):
                 union = _joined(rectangle, other)
-                if union and union[2:] in self.shapes:
-                    odds = self.shapes[union[2:]] / self.shapes[height, width]
+                if union and union[2:] in self.sizes:
+                    odds = self.sizes[union[2:]] / self.sizes[height, width]
                     if rng.random() < odds * _MERGE_ODDS:
                         self.lay([union])
                         break
 
     def lay_regular(self) -> bool:
-        """One shape repeated, for limits too tight to scatter. False if no shape divides the board."""
-        dividing = [(h, w) for h, w in self.shapes if self.rows % h == 0 and self.cols % w == 0]
+        """One size repeated, for limits too tight to scatter. False if no size divides the board."""
+        dividing = [(h, w) for h, w in self.sizes if self.rows % h == 0 and self.cols % w == 0]
         if self.holes or not dividing:
             return False
-        height, width = min(dividing, key=lambda shape: (max(shape) / min(shape), self.rng.random()))
+        height, width = min(dividing, key=lambda size: (max(size) / min(size), self.rng.random()))
         corners = product(range(0, self.rows, height), range(0, self.cols, width))
         self.lay(Rectangle(top, left, height, width) for top, left in corners)
         return True
@@ -135,7 +135,7 @@ class Tiler:
         down, right, by_rows = _DIRECTIONS[rng.getrandbits(3)]
         order = sorted(free, key=lambda cell: (cell[0] * down, cell[1] * right)[::by_rows])
         laid: list[Rectangle] = []
-        untried: list[tuple[int, list[Shape], list[float]]] = []
+        untried: list[tuple[int, list[Size], list[float]]] = []
         position = 0
         for _ in range(_STEPS_PER_SEARCH):
             if not free:
@@ -150,23 +150,23 @@ class Tiler:
                 free.update(_cells(laid.pop()))
                 position, options, weights = untried.pop()
             index = _pick(weights, rng)
-            shape = options.pop(index)
+            size = options.pop(index)
             del weights[index]
             untried.append((position, options, weights))
-            placed = _placed(shape, order[position], down, right)
+            placed = _placed(size, order[position], down, right)
             laid.append(placed)
             free.difference_update(_cells(placed))
         return None
 
-    def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> tuple[list[Shape], list[float]]:
-        """The allowed shapes that stretch from `corner` in these directions over free cells."""
+    def _fitting(self, free: set[Cell], corner: Cell, down: int, right: int) -> tuple[list[Size], list[float]]:
+        """The allowed sizes that stretch from `corner` in these directions over free cells."""
         runs = _free_runs(free, corner, down, right, self._widest)
         if runs not in self._menus:
             if len(self._menus) >= _MAX_MENUS:
                 self._menus.clear()
             within = ((height, width) for height, run in enumerate(runs, 1) for width in range(1, run + 1))
-            options = list(filter(self.shapes.__contains__, within))
-            self._menus[runs] = options, list(map(self.shapes.__getitem__, options))
+            options = list(filter(self.sizes.__contains__, within))
+            self._menus[runs] = options, list(map(self.sizes.__getitem__, options))
         return self._menus[runs]
 
 
@@ -217,8 +217,8 @@ def _shuffle(items: list[T], rng: Random) -> None:
     items.sort(key=lambda _: rng.random())
 
 
-def _placed(shape: Shape, corner: Cell, down: int, right: int) -> Rectangle:
-    (height, width), (row, col) = shape, corner
+def _placed(size: Size, corner: Cell, down: int, right: int) -> Rectangle:
+    (height, width), (row, col) = size, corner
     return as_rectangle((row if down > 0 else row - height + 1, col if right > 0 else col - width + 1, height, width))
 
 

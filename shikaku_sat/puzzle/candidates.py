@@ -1,4 +1,4 @@
-"""Candidates: the rectangles of a clue's area that hold that clue and no other clue or hole.
+"""Candidates: the rectangles of a clue's area and shape that hold that clue and no other clue or hole.
 
 `search/candidates.py` lists them.
 """
@@ -40,7 +40,7 @@ def reached_cells(rectangles: Iterable[Rectangle]) -> set[Cell]:
 
 
 @lru_cache(maxsize=4096)
-def shapes(area: int) -> tuple[tuple[int, int], ...]:
+def dimensions(area: int) -> tuple[tuple[int, int], ...]:
     """Every (height, width) of this area, by rising height."""
     low = [side for side in range(1, isqrt(area) + 1) if area % side == 0]
     return tuple((side, area // side) for side in sorted({*low, *(area // side for side in low)}))

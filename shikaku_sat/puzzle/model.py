@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple, overload
@@ -14,6 +14,7 @@ from shikaku_sat.puzzle.clues import MAX_CELLS as MAX_CELLS
 from shikaku_sat.puzzle.clues import Clue as Clue
 from shikaku_sat.puzzle.clues import checked_clues
 from shikaku_sat.puzzle.clues import name_cell as name_cell
+from shikaku_sat.puzzle.shapes import Shape
 
 MAX_SIDE = 10_000
 
@@ -62,13 +63,21 @@ def check_size(rows: int, cols: int) -> None:
 
 @dataclass(frozen=True, init=False)
 class Puzzle:
-    """A board with its clues (kept in reading order) and holes. `name` plays no part in equality."""
+    """A board with its clues (kept in reading order), its holes, and the shapes that some clues demand.
+
+    `name` says where it came from. Neither that nor `title`, `author` and `id` play a part in equality.
+    """
 
     rows: int
     cols: int
     clues: tuple[Clue, ...]
     holes: frozenset[Cell]
     name: str = field(compare=False)
+    # By the cell of the clue.
+    shapes: Mapping[Cell, Shape] = field(hash=False)
+    title: str | None = field(compare=False, repr=False)
+    author: str | None = field(compare=False, repr=False)
+    id: str | int | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -77,10 +86,26 @@ class Puzzle:
         clues: Iterable[tuple[int, int, int | None]],
         holes: Iterable[Cell] = (),
         name: str = "puzzle",
+        *,
+        shapes: Mapping[Cell, str] | None = None,
+        title: str | None = None,
+        author: str | None = None,
+        id: str | int | None = None,
     ) -> None:
         check_size(rows, cols)
         gaps = frozenset((row, col) for row, col in holes)
         vars(self).update(rows=rows, cols=cols, clues=checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
+        vars(self).update(shapes=self._checked_shapes(shapes) if shapes else {}, title=title, author=author, id=id)
+
+    def _checked_shapes(self, shapes: Mapping[Cell, str]) -> dict[Cell, Shape]:
+        if not isinstance(shapes, Mapping):
+            raise InputError("shapes should map a clue's (row, col) to square, wide or tall")
+        for cell, shape in shapes.items():
+            if cell not in self._clue_at:
+                raise InputError(f"there is a shape for {cell!r}, but no clue there")
+            if shape not in list(Shape):
+                raise InputError(f"the shape at {name_cell(*cell)} must be square, wide or tall, not {shape!r:.40}")
+        return {cell: Shape(shapes[cell]) for cell in self._clue_at if cell in shapes}
 
     @cached_property
     def _clue_at(self) -> dict[Cell, int]:
@@ -95,6 +120,8 @@ class Puzzle:
         return state | {"clues": list(map(tuple, self.clues))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from the first release has none of these.
+        vars(self).update(shapes={}, title=None, author=None, id=None)
         vars(self).update(state, clues=tuple(map(partial(tuple.__new__, Clue), state["clues"])))
 
 
@@ -149,13 +176,25 @@ def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
 
 
 def renamed(puzzle: Puzzle, name: str) -> Puzzle:
+    return relabelled(puzzle, name=name)
+
+
+def relabelled(puzzle: Puzzle, **labels: object) -> Puzzle:
+    """The same puzzle with another name, title, author or id, and no time spent on checking it again."""
     copy = object.__new__(Puzzle)
-    vars(copy).update(vars(puzzle), name=name)
+    vars(copy).update(vars(puzzle), **labels)
     return copy
 
 
-def name_clue(clue: Clue) -> str:
-    return f"the {clue.area or '?'} at {name_cell(clue.row, clue.col)}"
+def with_clues(puzzle: Puzzle, clues: Sequence[Clue]) -> Puzzle:
+    """With these in place of its clues, one for one. Each keeps the shape of the one that it replaces."""
+    pairs = zip(puzzle.clues, clues, strict=True)
+    shapes = {new[:2]: puzzle.shapes[old[:2]] for old, new in pairs if old[:2] in puzzle.shapes}
+    return replace(puzzle, clues=tuple(clues), shapes=shapes)
+
+
+def name_clue(clue: Clue, shape: Shape | None = None) -> str:
+    return f"the {f'{shape} ' if shape else ''}{clue.area or '?'} at {name_cell(clue.row, clue.col)}"
 
 
 def name_rectangle(rectangle: Rectangle) -> str:

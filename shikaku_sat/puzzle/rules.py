@@ -1,6 +1,6 @@
 """The rule checker. It shares no code with the encoders or the search, so it can judge them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from shikaku_sat.puzzle.model import (
     open_cells,
     plural,
 )
+from shikaku_sat.puzzle.shapes import shape_of
 
 
 class BrokenRule(StrEnum):
@@ -28,6 +29,7 @@ class BrokenRule(StrEnum):
     NO_CLUE = "no_clue"
     TWO_CLUES = "two_clues"
     WRONG_AREA = "wrong_area"
+    WRONG_SHAPE = "wrong_shape"
     OVERLAP = "overlap"
     GAP = "gap"
     STRAY_BORDER = "stray_border"
@@ -50,6 +52,8 @@ class Answer:
     stray_borders: list[tuple[Cell, Cell]] = field(default_factory=list)
     # Borders enclose every cell, so in a partial answer some regions are only what is left to do.
     by_borders: bool = False
+    # For rectangles that came as bare numbers: what those were taken to mean.
+    reading: str | None = None
 
 
 def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
@@ -93,13 +97,17 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
     if clues[0].area not in (None, rectangle.area):
         message = f"{it} has the wrong area: {plural(rectangle.area, 'cell')} for {name_clue(clues[0])}"
         return Violation(BrokenRule.WRONG_AREA, clues[0][:2], message)
+    wanted = puzzle.shapes.get(clues[0][:2])
+    if wanted not in (None, shape_of(height, width)):
+        message = f"{it} has the wrong shape: it is {shape_of(height, width)}, for {name_clue(clues[0], wanted)}"
+        return Violation(BrokenRule.WRONG_SHAPE, clues[0][:2], message)
     return None
 
 
 def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
     """The only way a solver's answer becomes a Solution. `rectangles` are in clue order."""
     ordered = tuple(rectangles)
-    if not solves(puzzle, ordered):
+    if not (solves(puzzle, ordered) and _has_its_shapes(puzzle, ordered)):
         try:
             violation = first_violation(puzzle, Answer(list(ordered)))
             why = violation.message if violation else "its rectangles are not in clue order"
@@ -107,6 +115,10 @@ def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solutio
             why = "it is not made of rectangles of four whole numbers"
         raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
     return Solution(puzzle, ordered)
+
+
+def _has_its_shapes(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
+    return all(shape_of(*rectangles[clue_at(puzzle)[cell]][2:]) is shape for cell, shape in puzzle.shapes.items())
 
 
 def in_clue_order(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:

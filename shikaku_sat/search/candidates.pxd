@@ -7,6 +7,7 @@ from shikaku_sat.search.table cimport Table
 cdef class _Lister:
     cdef int rows, cols, for_unknowns
     cdef Table table
+    cdef object shape
     cdef bytearray blocked
     cdef int[::1] begin, end
 
@@ -16,6 +17,7 @@ cdef class _Lister:
     cdef int _measure_run(self, int row, int col, int least, int most) except -1
     cdef int _add_of_area(self, int row, int col, int area, int highest, int lowest) except -1
     cdef int _add_of_any_area(self, int row, int col, int highest, int lowest) except -1
+    cdef bint _has_its_shape(self, int height, int width) except -1
 
 
 @cython.locals(lister=_Lister)

@@ -2,6 +2,7 @@
 
 from shikaku_sat.puzzle.candidates import MAX_UNKNOWN_CANDIDATES, check_candidate_count, too_many_for_unknowns
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 from shikaku_sat.search.arrays import ints
 from shikaku_sat.search.table import Table
@@ -14,7 +15,9 @@ def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
 def candidate_table(puzzle: Puzzle, pruned: bool = False) -> Table:
     """`pruned` leaves out those that cross a cell which is certain for an earlier clue, as the presolve would."""
     lister = _Lister(puzzle)
+    shapes = puzzle.shapes
     for row, col, area in puzzle.clues:
+        lister.shape = shapes.get((row, col)) if shapes else None
         lister.add_clue(row, col, area or 0)
         if pruned:
             lister.block_certain_cells()
@@ -40,6 +43,7 @@ class _Lister:
         self.begin = ints(self.rows)
         self.end = ints(self.rows)
         self.for_unknowns = 0
+        self.shape: Shape | None = None
 
     def add_clue(self, row: int, col: int, area: int) -> None:
         """An area of 0 stands for `?`."""
@@ -91,7 +95,7 @@ class _Lister:
 
     def _add_of_area(self, row: int, col: int, area: int, highest: int, lowest: int) -> None:
         for height in range(1, min(area, lowest - highest + 1) + 1):
-            if area % height:
+            if area % height or not self._has_its_shape(height, area // height):
                 continue
             width = area // height
             for top in range(max(highest, row - height + 1), min(row, lowest - height + 1) + 1):
@@ -110,4 +114,8 @@ class _Lister:
                     raise too_many_for_unknowns()
                 for left in range(begin, col + 1):
                     for right in range(col + 1, end + 1):
-                        self.table.add_candidate(top, left, last + 1, right)
+                        if self._has_its_shape(last + 1 - top, right - left):
+                            self.table.add_candidate(top, left, last + 1, right)
+
+    def _has_its_shape(self, height: int, width: int) -> bool:
+        return self.shape is None or self.shape is shape_of(height, width)

@@ -12,4 +12,4 @@ cdef list _groups(Board board)
 cdef int _leader(int[::1] leaders, int clue) except -1
 
 @cython.locals(clue=int)
-cdef object _region(Board board, list group, list indices, object all_clues)
+cdef object _region(Board board, list group, list indices, object puzzle)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.search.arrays import Ints, ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
@@ -17,7 +17,7 @@ def presolve(puzzle: Puzzle) -> Presolved | None:
     board = Board(candidate_table(puzzle, pruned=True))
     if board.cells + len(puzzle.holes) < puzzle.rows * puzzle.cols or not board.start():
         return None
-    regions = [_region(board, group, group, puzzle.clues) for group in _groups(board)]
+    regions = [_region(board, group, group, puzzle) for group in _groups(board)]
     return Presolved(board.tiling(), regions)
 
 
@@ -26,7 +26,7 @@ def split(puzzle: Puzzle, candidates: Mapping[int, Sequence[Rectangle]]) -> list
     indices = sorted(candidates)
     whole = Rectangle(0, 0, puzzle.rows, puzzle.cols)
     board = Board(table_of([puzzle.clues[each] for each in indices], [candidates[each] for each in indices], whole))
-    return [_region(board, group, [indices[clue] for clue in group], puzzle.clues) for group in _groups(board)]
+    return [_region(board, group, [indices[clue] for clue in group], puzzle) for group in _groups(board)]
 
 
 def _groups(board: Board) -> list[list[int]]:
@@ -57,8 +57,8 @@ def _leader(leaders: Ints, clue: int) -> int:
     return clue
 
 
-def _region(board: Board, group: list[int], indices: list[int], all_clues: Sequence[Clue]) -> Region:
-    """`group` numbers its clues as the board does, and `indices` as `all_clues` does."""
+def _region(board: Board, group: list[int], indices: list[int], puzzle: Puzzle) -> Region:
+    """`group` numbers its clues as the board does, and `indices` as the puzzle does."""
     whole = board.table
     top, left, bottom, right = whole.rows, whole.cols, 0, 0
     for clue in group:
@@ -77,4 +77,4 @@ def _region(board: Board, group: list[int], indices: list[int], all_clues: Seque
             table.add_candidate(
                 whole.top[index] - top, whole.left[index] - left, whole.bottom[index] - top, whole.right[index] - left
             )
-    return Region(indices, [all_clues[each] for each in indices], table, (top, left), reach)
+    return Region(indices, [puzzle.clues[each] for each in indices], puzzle.shapes, table, (top, left), reach)

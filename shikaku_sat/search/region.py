@@ -5,8 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, as_rectangle, bounding_box
+from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.table import Table, table_of
+
+# By the cell of the clue, on the board.
+Shapes = Mapping[Cell, Shape]
 
 
 class Region:
@@ -15,22 +19,26 @@ class Region:
     Its rectangles and cells count from the corner of its own box. No caller does sums with that corner.
     """
 
-    def __init__(self, indices: list[int], clues: list[Clue], table: Table, corner: Cell, reach: int) -> None:
+    def __init__(
+        self, indices: list[int], clues: list[Clue], shapes: Shapes, table: Table, corner: Cell, reach: int
+    ) -> None:
         # The numbers by which the board knows its clues.
         self.indices = indices
         self.table = table
         # The cells that each clue reaches, summed: the size of its formulas, near enough.
         self.reach = reach
-        self._clues, self._corner = clues, corner
+        self._clues, self._shapes, self._corner = clues, shapes, corner
 
     @staticmethod
-    def of(clues: Mapping[int, Clue] | Sequence[Clue], candidates: Mapping[int, Sequence[Rectangle]]) -> "Region":
+    def of(
+        clues: Mapping[int, Clue] | Sequence[Clue], shapes: Shapes, candidates: Mapping[int, Sequence[Rectangle]]
+    ) -> "Region":
         """From the clues that have `candidates`, all as they lie on the board."""
         indices = sorted(candidates, key=lambda index: clues[index][:2])
         own_clues, rectangles = [clues[index] for index in indices], [candidates[index] for index in indices]
         box = bounding_box(rectangle for own in rectangles for rectangle in own)
         table = table_of(own_clues, rectangles, box)
-        return Region(indices, own_clues, table, (box.top, box.left), Board(table).reach)
+        return Region(indices, own_clues, shapes, table, (box.top, box.left), Board(table).reach)
 
     def size(self) -> int:
         """The number of its candidates."""
@@ -51,7 +59,9 @@ class Region:
         rows, cols, (top, left) = self.table.rows, self.table.cols, self._corner
         clues = [(row - top, col - left, area) for row, col, area in self._clues]
         outside = set(range(rows * cols)).difference(self.cells)
-        return Puzzle(rows, cols, clues, [divmod(cell, cols) for cell in outside])
+        shaped = (clue[:2] for clue in self._clues if clue[:2] in self._shapes)
+        shapes = {(row - top, col - left): self._shapes[row, col] for row, col in shaped}
+        return Puzzle(rows, cols, clues, [divmod(cell, cols) for cell in outside], shapes=shapes)
 
     def shuffled(self, seed: int) -> "Region":
         """With each clue's candidates in another order."""
@@ -60,7 +70,9 @@ class Region:
         rng = Random(seed)
         candidates = [rng.sample(self.on_board(own), len(own)) for own in self.candidates]
         box = Rectangle(*self._corner, self.table.rows, self.table.cols)
-        return Region(self.indices, self._clues, table_of(self._clues, candidates, box), self._corner, self.reach)
+        return Region(
+            self.indices, self._clues, self._shapes, table_of(self._clues, candidates, box), self._corner, self.reach
+        )
 
     def on_board(self, rectangles: Iterable[Rectangle]) -> list[Rectangle]:
         top, left = self._corner

@@ -113,6 +113,8 @@ def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[bodie
         reply = shape(name="puzzle").model_dump() | cut_short(
             CutShortError(f"the server could not do the job: {error}", Cause.CRASH)
         )
+    if body._warnings:
+        reply["warnings"] = body._warnings
     if reply.get("cause"):
         metrics.cut_short.labels(reply["cause"]).inc()
     return json_reply(reply)

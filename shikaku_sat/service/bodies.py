@@ -24,6 +24,9 @@ Answer = Annotated[
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
+    # What the readers warned of, for the reply.
+    _warnings: tuple[str, ...] = ()
+
     timeout: float | None = Field(None, gt=0, description="Seconds; the server's limit caps it.")
     memory: Whole | None = Field(None, description="MiB; the server's limit caps it.")
 
@@ -80,6 +83,9 @@ class GenerateBody(Body):
     solutions: Whole | None = None
     family: Text | None = None
     area: Whole | None = None
+    solvable: bool | None = None
+    variation: int | None = Field(None, ge=0, le=10**9)
+    shapes: bool = False
     to: Text = Field("grid", description="The format of `text` in the reply.")
 
 
@@ -101,6 +107,7 @@ class Reply(BaseModel):
     status: str | None = None
     cause: str | None = Field(default=None, description="What cut the work short: timeout, memory or crash.")
     reason: str | None = None
+    warnings: list[str] = Field(default=[], description="Present if part of the puzzle's text was ignored.")
 
 
 class Placed(BaseModel):

@@ -7,7 +7,9 @@ from typing import Any
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, UsageError
+from shikaku_sat.formats.cells import warnings_of
 from shikaku_sat.formats.json_form import puzzle_json
+from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import call, stream
@@ -75,7 +77,8 @@ class Handlers:
                 puzzles.append(puzzle)
         except CutShortError as error:
             reply |= cut_short(error)
-        return reply | {"puzzles": list(map(puzzle_json, puzzles)), "text": library.convert(puzzles, body.to)}
+        text = call(library.convert, puzzles, body.to, limits=Limits(**limits))
+        return reply | {"puzzles": list(map(puzzle_json, puzzles)), "text": text}
 
     def _limits(self, body: bodies.Body) -> Json:
         timeout, memory = self._settings.timeout, self._settings.memory
@@ -84,9 +87,13 @@ class Handlers:
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
         text = _as_text(body.puzzle)
         arguments = text, body.format, self._settings.max_cells
-        if len(text) <= _READ_HERE_UP_TO:
-            return _parsed(*arguments)
-        return call(_parsed, *arguments, limits=Limits(self._settings.timeout, self._settings.memory))
+        # A short Penpa+ link can inflate to a large board.
+        if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
+            puzzle = _parsed(*arguments)
+        else:
+            puzzle = call(_parsed, *arguments, limits=Limits(self._settings.timeout, self._settings.memory))
+        body._warnings = warnings_of(puzzle)
+        return puzzle
 
     def _text(self, body: bodies.ExportBody | bodies.ConvertBody, write: Callable[..., str], options: Json) -> Json:
         puzzle = self._puzzle(body)
@@ -114,7 +121,7 @@ def _as_text(value: object) -> str:
 
 def _parsed(text: str, format: str | None, max_cells: int) -> Puzzle:
     # parse() reads only text; it is load() that would open a file.
-    puzzle = library.parse(text, format=format)
+    puzzle = parse_quietly(text, format)
     _refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
     return puzzle
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.blocking import Stats, Tilings
+from shikaku_sat.solving.blocking import Stats, Tilings, require_able
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.strategies.turns import Strategy, in_turns
 
@@ -16,9 +17,13 @@ from shikaku_sat.solving.strategies.turns import Strategy, in_turns
 class AutoEngine(Engine):
     strategies: Sequence[Strategy]
     seed: int = 0
+    # The one that every region goes to, if the user chose it.
+    encoder: Encoder | None = None
 
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         """Each way of choosing one tiling in each region."""
+        if self.encoder:
+            require_able(self.encoder, puzzle)
         presolved = presolve(puzzle)
         if presolved is None:
             return

@@ -6,8 +6,8 @@ from time import perf_counter
 
 from shikaku_sat.backends.base import Attempt
 from shikaku_sat.encoders.annotation import encode_annotated
-from shikaku_sat.encoders.base import Encoding
-from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.errors import InputError, WrongAnswerError
 from shikaku_sat.formula.cardinality import lowered
 from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.model import BooleanFormula, Model
@@ -40,9 +40,18 @@ def recipe_candidates(puzzle: Puzzle, recipe: Recipe) -> Candidates:
     return presolved.candidates() if presolved else [[] for _ in puzzle.clues]
 
 
+def require_able(encoder: Encoder, puzzle: Puzzle) -> None:
+    if puzzle.shapes and not encoder.shapes:
+        raise InputError(
+            f"{puzzle.name}: the {encoder.name} encoding cannot hold shapes; if it does keep to them, "
+            "give its Encoder shapes=True"
+        )
+
+
 def build(
     puzzle: Puzzle, candidates: Candidates, recipe: Recipe, blocked: Iterable[Tiling] = (), legend: Legend | None = None
 ) -> Encoding:
+    require_able(recipe.encoder, puzzle)
     if legend is None:
         formula, projection = recipe.encoder.encode(puzzle, candidates)
     else:

@@ -55,7 +55,7 @@ def make_engine(
     kind = Kind.BOOLEAN if encoding is None else ENCODERS.find(encoding).kind
     plan = make_plan(_backend_for_auto(kind, cardinality), encoding, cardinality, presolve)
     if presolve:
-        return AutoEngine(_choices(AUTO, plan), plan.backend, (OneFormula(plan),))
+        return AutoEngine(_choices(AUTO, plan), plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
     return FormulaEngine(_choices(AUTO, plan), plan.backend, plan)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.answers import AnswerLike, as_answers
 from shikaku_sat.puzzle.model import Cell, Puzzle, Solution, cells_json, require_puzzle
-from shikaku_sat.puzzle.rules import BrokenRule, first_violation, in_clue_order
+from shikaku_sat.puzzle.rules import Answer, BrokenRule, first_violation, in_clue_order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +17,8 @@ class Verdict:
     rule: BrokenRule | None = None
     cell: Cell | None = None
     reason: str | None = None
+    # What rectangles that came as bare numbers were taken to mean.
+    reading: str | None = None
 
     @property
     def valid(self) -> bool:
@@ -32,16 +34,24 @@ class Verdict:
             "rule": self.rule and self.rule.value,
             "cell": self.cell and cells_json([self.cell])[0],
             "reason": self.reason,
+            "reading": self.reading,
         }
 
 
 def check(puzzle: Puzzle, answer: AnswerLike) -> Verdict:
     """Judge an answer, given as text or as rectangles. If the text holds several, all must be right."""
     require_puzzle(puzzle)
+    reading = None
     for each in as_answers(puzzle, answer):
         if fault := first_violation(puzzle, each):
-            return Verdict(name=puzzle.name, rule=fault.rule, cell=fault.cell, reason=fault.message)
-    return Verdict(name=puzzle.name)
+            reason = with_reading(fault.message, each)
+            return Verdict(name=puzzle.name, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)
+        reading = reading or each.reading
+    return Verdict(name=puzzle.name, reading=reading)
+
+
+def with_reading(fault: str, answer: Answer) -> str:
+    return f"{fault}, reading each rectangle as {answer.reading}" if answer.reading else fault
 
 
 def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
@@ -49,6 +59,6 @@ def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
     solutions = []
     for each in as_answers(puzzle, answer):
         if fault := first_violation(puzzle, each):
-            raise InputError(f"the answer is wrong: {fault.message}")
+            raise InputError(f"the answer is wrong: {with_reading(fault.message, each)}")
         solutions.append(in_clue_order(puzzle, each.rectangles))
     return list(dict.fromkeys(solutions))

@@ -34,7 +34,9 @@ def simple_conflict(puzzle: Puzzle) -> Conflict | None:
     demands = demands_on(board)
     for clue, demand in zip(puzzle.clues, demands.values(), strict=True):
         if not demand.cells:
-            sentence = f"{name_clue(clue)} has no room: no rectangle of that area fits around it"
+            shape = puzzle.shapes.get(clue[:2])
+            kind = "area" if not shape else "area and shape" if clue.area else "shape"
+            sentence = f"{name_clue(clue, shape)} has no room: no rectangle of that {kind} fits around it"
             return Conflict("no_room", sentence, clues=(clue,))
     reached = set(board.cells_to_cover())
     for row, col in open_cells(puzzle):

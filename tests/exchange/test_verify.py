@@ -119,7 +119,7 @@ def test_no_mutation_makes_a_false_claim_verify(method, forge, tmp_path):
         ('"encoding": "reach"', '"encoding": "placement"', "`options` comment"),
         ('"encoding": "reach"', '"encoding": "os:system"', "not installed"),
         ('"encoder_version": 1', '"encoder_version": 99', "version 99 of the reach"),
-        ('"top": 0', '"top": 0.0', "`blocked` comment"),
+        ('"top": 0', '"top": 0.5', "`blocked` comment"),
         ("c puzzle {", "c puzzle [", "`puzzle` comment"),
         ("c meaning", "c leaning", "`meaning` comment"),
         ("format_version 3", "format_version 4", "not 4"),

@@ -39,9 +39,9 @@ def test_weights_are_found_and_both_checkers_agree_on_them(manuals_checker, tmp_
 
 def test_the_checker_refuses_a_solution_that_is_none():
     clues, weights = [(0, 0, 2), (1, 1, 2)], [[0, 0], [0, 0]]
-    assert "each cell once" in weights_check.fault_in_weights(clues, (), weights, [(0, 0, 1, 2), (0, 1, 2, 1)])
-    assert "may take" in weights_check.fault_in_weights(clues, (), weights, [(0, 0, 2, 2)])
-    assert "strictly" in weights_check.fault_in_weights(clues, (), weights, [(0, 0, 1, 2), (1, 0, 1, 2)])
+    assert "each cell once" in weights_check.fault_in_weights(clues, {}, (), weights, [(0, 0, 1, 2), (0, 1, 2, 1)])
+    assert "may take" in weights_check.fault_in_weights(clues, {}, (), weights, [(0, 0, 2, 2)])
+    assert "strictly" in weights_check.fault_in_weights(clues, {}, (), weights, [(0, 0, 1, 2), (1, 0, 1, 2)])
 
 
 def test_the_checker_imports_nothing_of_ours():

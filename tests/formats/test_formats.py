@@ -3,133 +3,17 @@ import subprocess
 from random import Random
 
 import pytest
-from support import program, random_puzzle
+from samples import GRID, LAYOUTS, MATRIX, PUZZLE, REFUSALS
+from support import exhaustive, program, random_puzzle, run
 
 import shikaku_sat as s
 from shikaku_sat import Puzzle
+from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing.terminal import backgrounds
-from shikaku_sat.formats import box
+from shikaku_sat.formats import box, cells, registry
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.grid import block
 from shikaku_sat.formats.registry import READERS, WRITERS, read_text
-
-PUZZLE = Puzzle(3, 4, [(0, 1, 6), (0, 3, 3), (2, 0, 3)])
-GRID = ". 6 . 3\n. . . .\n3 . . .\n"
-MATRIX = [[0, 6, 0, 3], [0, 0, 0, 0], [3, 0, 0, 0]]
-LAYOUTS = {
-    **{f"empty as {mark}": GRID.replace(".", mark) for mark in ["-", "--", "_", "0", "*", "x", "X", "00"]},
-    **{f"separated by {mark!r}": GRID.replace(" ", mark) for mark in ["\t", ",", ";", "|", ", ", " | ", "   ", ""]},
-    **{f"blank fields by {mark!r}": GRID.replace(" ", mark).replace(".", "") for mark in ",;\t|"},
-    **{
-        f"header {size!r}": f"{size}\n{GRID}" for size in ["3 4", "4 3", "3\n4", "4\n3", "3x4", "4 x 3", "3,4", "3 4\n"]
-    },
-    **{
-        f"title {title!r}": f"{title}\n{GRID}"
-        for title in ["Puzzle 12", "My best one yet", "Level 3 - 5 x 5", "数字\n"]
-    },
-    "title and header": f"Sunday's puzzle\n\n3 4\n{GRID}",
-    "header on unseparated": "3 4\n" + GRID.replace(" ", ""),
-    "unseparated zeros": "0603\n0000\n3000",
-    "unseparated dashes": "-6-3\n----\n3---",
-    "underlined title": f"Shikaku\n-------\n{GRID}",
-    "comments": "# by me, 2024\n#\n. 6 . 3\n# 1 2\n. . . .\n3 . . .\n\n# the end\n",
-    "link in a comment": f"# https://puzz.link/p?shikaku/2/1/2g\n{GRID}",
-    "one line": "0 6 0 3 | 0 0 0 0 | 3 0 0 0",
-    "one line unseparated": ".6.3|....|3...",
-    "zero-padded": "-- 06 -- 03\n\t -- -- -- --\n\t 03 -- -- --",
-    "quoted": '"","6","","3"\n"","","",""\n"3","","",""\n',
-    "spreadsheet floats": ",6.0,,3.0\n,,,\n3.0,,,\n",
-    "spreadsheet title and size": "Monday,,,\n3,4,,\n,6,,3\n,,,\n3,,,\n",
-    "trailing separators": ".,6,.,3,\n.,.,.,.,\n3,.,.,.,\n",
-    "markdown": "|   | 6 |   | 3 |\n|---|---|---|---|\n|   |   |   |   |\n| 3 |   |   |   |\n",
-    "short markdown": "| |6| |3|\n|-|-|-|-|\n| | | | |\n|3| | | |\n",
-    "fenced and dated": f"2024-01-05\n```\n{GRID}```\n",
-    "full-width": GRID.replace("6", "６").replace("3", "３").replace(" ", "\u3000"),
-    "CRLF": GRID.replace("\n", "\r\n"),
-    "CR": GRID.replace("\n", "\r"),
-    "double-spaced": GRID.replace("\n", "\n\n"),
-    "drawn, blank cells": "+--+--+--+--+\n|  | 6|  | 3|\n+--+--+--+--+\n|  |  |  |  |\n"
-    "+--+--+--+--+\n| 3|  |  |  |\n+--+--+--+--+",
-    "drawn, compact": "┌─────┬─┐\n│. 6 .│3│\n│     │ │\n│. . .│.│\n├─────┤ │\n│3 . .│.│\n└─────┴─┘",
-    "drawn, no rules": "+---+----+---+---+\n| . |  6 | . | 3 |\n| . |  . | . | . |\n"
-    "| 3 |  . | . | . |\n+---+----+---+---+",
-    "puzz.link": "https://puzz.link/p?shikaku/4/3/g6g3j3i",
-    "other host": "http://pzv.jp/p.html?shikaku/4/3/g6g3j3i&id=77",
-    "no host": "shikaku/4/3/g6g3j3i",
-    "nested link": "https://example.org/?url=https%3A%2F%2Fpuzz.link%2Fp%3Fshikaku%2F4%2F3%2Fg6g3j3i&x=1",
-    "pzprv3": "pzprv3\nshikaku\n3\n4\n" + GRID,
-    "pzprv3 on a line": "pzprv3/shikaku/3/4/" + GRID.replace("\n", " /"),
-    "game ID": "4x3:a6a3d3c",
-    "game link": "https://www.chiark.greenend.org.uk/~sgtatham/puzzles/js/rect.html#4x3:a6a3d3c",
-    "save file": "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nGAME    :10:Rectangles\n"
-    "CPARAMS :3:4x3\nDESC    :7:a6a3d3c\n",
-    "bare matrix": json.dumps(MATRIX),
-    "indented matrix": json.dumps(MATRIX, indent=1),
-    "matrix of nulls": json.dumps([[cell or None for cell in row] for row in MATRIX]),
-    "wrapped matrix": json.dumps({"title": "mine", "cells": MATRIX}),
-    "PyCSP3": json.dumps(
-        {"nRows": 3, "nCols": 4, "rooms": [{"row": r, "col": c, "value": a} for r, c, a in PUZZLE.clues]}
-    ),
-    "Prolog": "% a comment\nproblem(1, [[x,6,x,3],\n [x,x,x,x],\n [3,x,x,x]]).",
-    "bare Prolog": "[[_,6,_,3],[_,_,_,_],[3,_,_,_]]",
-    "ECLiPSe": "[]([](x,6,x,3),\n[](x,x,x,x),\n[](3,x,x,x))",
-}
-REFUSALS = {
-    "": "empty",
-    "2 . 2\n. 2\n. . 2\n": "line 2: ragged",
-    "2 .\n. 2 . .\n. . 4 .\n": "line 1: ragged",
-    "2020\n202\n2020": "line 2: ragged",
-    "2 . 2\n. 2x .\n": "line 2: '2x' in column 2",
-    "oops 6 . 3\n. . . .\n3 . . .\n": "line 1: 'oops'",
-    "2 -2\n. .\n": "'-2'",
-    "2.5 .\n. 2\n": "'2.5'",
-    f"{GRID}and so on\n": "line 4",
-    f"4 4\n{GRID}": "cut short",
-    f"4\n4\n{GRID}": "cut short",
-    f"2x4\n{GRID}": "header says 2x4",
-    "5 2\n2 .\n. 2\n": "cut short",
-    "10 10\n": "cut short",
-    "0 1 6\n0 3 3\n2 0 3\n": "triples",
-    "3 4\n0 1 6\n0 3 3\n2 0 3\n": "triples",
-    "3 3\n0 1 3\n1 2 3\n2 0 3\n1 1 4\n": "cut short",
-    "0 0 2\n1 1 2\n": "triples",
-    "3x3\n0 0 3\n1 1 3\n2 2 3\n": "triples",
-    "oo 4\n? .\n. .\n": "line 1: 'oo'",
-    "shikaku/2/2/2g2g,shikaku/2/2/2h2": "2 puzzles",
-    ",n/a,,3\n2,,2,\n2,,2,\n": "line 1: 'n/a'",
-    "2,,2,\n#N/A,,,4\n": "line 2: #N/A is a spreadsheet",
-    "NA,6,,3\n,,,\n3,,,\n": "line 1: 'NA'",
-    f"# 3 x 4\n{GRID}": "or a comment",
-    "Size: 3x4\n. 6 . 3\n. . . .\n": "cut short",
-    "1 6 . . 3\n2 . . . .\n3 3 . . .\n": "labels",
-    "12..\n....\n....\n": "longer numbers",
-    "┌─┬─┐\n│2│.│\n├─┼─┤\n": "cut short",
-    "row,col,area\n1,2,6\n1,4,3\n3,1,3\n": "triples",
-    "[[0, 1, 6], [0, 3, 3], [2, 0, 3]]": "triples",
-    ",0,1,2,3\n0,,6,,3\n1,,,,\n2,3,,,\n": "labels",
-    ",6,,3,\n,,,,\n3,,,,\n": "empty rows or columns",
-    "2 2\n? .\n. ?\n": "size or a row",
-    "100000 100000\n. .\n": "over the limit",
-    "shikaku/100000/100000/z": "over the limit",
-    "99999x99999:z": "over the limit",
-    '{"rows": 1000000, "cols": 1000000, "clues": []}': "over the limit",
-    "shikaku/4/3/g6g3": "cut short",
-    "shikaku/4/3/g6g3j3i44": "more than",
-    "https://puzz.link/p?nurikabe/4/3/g6g3j3i": "nurikabe",
-    "https://example.org/puzzle.txt": "never fetched",
-    "4x3:a6a3": "cut short",
-    "7x7#123456": "random seed",
-    "https://example.org/js/rect.html#7x7%23123456": "random seed",
-    "https://example.org/js/bridges.html#4x3:a6a3d3c": "bridges",
-    "[" * 5000: "nest",
-    '{"a": [[2, 0]], "b": [[0, 2]]}': "exactly one matrix",
-    '{"format_version": 2, "rows": 1, "cols": 1, "clues": []}': "format_version",
-    '{"rows": 1, "cols": 2, "clues": [{"row": 0, "col": 0, "area": 2.5}]}': "whole number",
-    "[[2, 0], [0,": "line 1, column",
-    "[[x,2],[2,x": "cut short",
-    "┌─┬─┐\n│2│.│\n": "cut short",
-    "pzprv3\nshikaku\n3\n4\n. 6 . 3\n": "cut short",
-}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -155,6 +39,16 @@ def test_refusals_name_the_cause(text):
         ("# a note\n# ? .\n2 . #\n", Puzzle(2, 3, [(0, 1, None), (1, 0, 2)], [(0, 0), (1, 2)])),
         ("# 2 .\n# . 2\n", Puzzle(2, 3, [(0, 1, 2), (1, 2, 2)], [(0, 0), (1, 0)])),
         ("3 .\n. 2\n", Puzzle(2, 2, [(0, 0, 3), (1, 1, 2)])),
+        ("2.\n.2\n", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
+        ("2:2b2", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
+        ("https://example.org/js/rect.html#2:2b2", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
+        ("2b2\n", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
+        ("3 2\n2 0 -\n0 3 0\n", Puzzle(2, 3, [(0, 0, 2), (1, 1, 3)], [(0, 2)])),
+        ('[[2, 0, "x"], [0, 3, 0]]', Puzzle(2, 3, [(0, 0, 2), (1, 1, 3)], [(0, 2)])),
+        ("2 0 -\n0 4 0\n", Puzzle(2, 3, [(0, 0, 2), (1, 1, 4)])),
+        ("##\n* 12* * * * 2\n* * * * * * *\n##\n", Puzzle(2, 7, [(0, 1, 12), (0, 6, 2)])),
+        (". 1010.\n" + ". . . .\n" * 4, Puzzle(5, 4, [(0, 1, 10), (0, 2, 10)])),
+        (" .12 . . . . 2\n . . . . . . .\n", Puzzle(2, 7, [(0, 1, 12), (0, 6, 2)])),
     ],
 )
 def test_texts_that_look_like_something_else(text, puzzle):
@@ -193,6 +87,12 @@ def test_text_encodings(tmp_path, encoding):
         f"Puzzle 1\n{GRID}Puzzle 2\n{GRID}",
         s.convert(PUZZLE, "box") * 2,
         f"{MATRIX}\n{MATRIX}\n",
+        f"##\n{GRID}##\n{GRID}##\n",
+        f"1.\n{GRID}\n2.\n{GRID}",
+        f"{GRID}\n. 6 . 3\n\n. . . .\n3 . . .\n",
+        f"First one:\n```\n{GRID}```\nAnd the other:\n```\n{GRID}```\n",
+        '["4x3:a6a3d3c", "shikaku/4/3/g6g3j3i"]',
+        json.dumps({"puzzles": [{"cells": MATRIX}, {"url": "4x3:a6a3d3c"}]}),
         f"{[MATRIX] * 2}",
     ],
 )
@@ -201,18 +101,24 @@ def test_several_puzzles_in_a_file(tmp_path, text):
     assert [(puzzle, puzzle.name) for puzzle in s.load(path)] == [(PUZZLE, str(path)), (PUZZLE, f"{path}#2")]
 
 
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 @pytest.mark.parametrize("form", WRITERS)
 def test_what_is_written_reads_back(form):
     written = []
-    for puzzle in (random_puzzle(seed, 3 + seed % 9) for seed in range(1500)):
+    for seed in range(1200):
+        puzzle = (
+            with_random_shapes(random_puzzle(seed, 4), seed) if seed % 5 == 0 else random_puzzle(seed, 3 + seed % 9)
+        )
         try:
             text = s.convert(puzzle, form)
         except s.InputError as error:
-            assert "cannot hold" in str(error) and (puzzle.holes or any(c.area is None for c in puzzle.clues))
+            assert "cannot hold" in str(error) and (
+                puzzle.holes or puzzle.shapes or any(c.area is None for c in puzzle.clues)
+            )
             continue
         assert s.parse(text) == s.parse(text, format=form) == puzzle, text
         written.append(puzzle)
-    assert len(written) > 500
+    assert len(written) > 400
     for start in range(0, 300, 3):
         assert list(read_text(s.convert(written[start : start + 3], form))) == written[start : start + 3]
 
@@ -234,11 +140,60 @@ def test_many_headed_grids_in_one_block_are_each_looked_at_only_a_few_times(monk
     assert len(looks) < 10_000
 
 
-def test_fuzzed_text_gives_only_puzzles_or_our_error():
+@pytest.mark.parametrize("form", ["grid", "json", "tatham", "puzzlink", "pzprv3", "box"])
+def test_too_many_puzzles_are_refused_unread(form, monkeypatch):
+    monkeypatch.setattr(cells, "MAX_PUZZLES", 50)
+    monkeypatch.setattr(registry, "MAX_PUZZLES", 50)
+    assert list(read_text(s.convert([PUZZLE] * 50, form))) == [PUZZLE] * 50
+    monkeypatch.setattr(Puzzle, "__init__", None)
+    for text in (s.convert([PUZZLE] * 51, form), json.dumps([MATRIX] * 51), "1\n\n" * 51, "2b2\n" * 51):
+        assert list(map(str, read_text(text))) == ["it is over the limit of 50 puzzles"]
+
+
+def test_what_may_be_a_rule_is_warned_of_once(tmp_path):
+    clue = {"row": 0, "col": 0, "area": 1, "id": 3, "fillColor": "red", "rule": "no corners"}
+    (path := tmp_path / "p").write_text((json.dumps({"size": 1, "clues": [clue]}) + "\n") * 2)
+    done = run("solve", path)
+    assert (
+        done.returncode == 0 and done.stderr.count("\n") == 1 and f'warning: {path}: ignoring "rule" on' in done.stderr
+    )
+    with pytest.warns(s.InputWarning, match="variant"):
+        assert s.parse("https://puzz.link/p?shikaku/v:/4/3/g6g3j3i") == PUZZLE
+
+
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
+def test_titles_authors_and_ids_survive():
+    def labels(puzzle):
+        return puzzle.title, puzzle.author, puzzle.id
+
+    first = s.parse(json.dumps({"title": 'A "null", lazy é', "author": "Zoë", "id": 7, "grid": MATRIX}))
+    assert labels(s.parse(s.convert(first, "json"))) == ('A "null", lazy é', "Zoë", 7)
+    assert labels(s.parse(s.convert(first, "penpa"))) == ('A "null", lazy é', "Zoë", None)
+    assert s.convert(first) == GRID
+    assert labels(s.parse(f"Sunday best\nby A. Setter\n{GRID}")) == ("Sunday best", "A. Setter", None)
+    assert labels(s.parse(LAYOUTS["Prolog facts"])) == (None, None, "q(1,2)")
+    pack = {"title": "The pack", "author": "Zoë", "puzzles": [{"id": "a", "grid": MATRIX}]}
+    assert labels(s.parse(json.dumps(pack))) == (None, "Zoë", "a")
+
+
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
+@pytest.mark.parametrize("trials", [3_000, *exhaustive(30_000)])
+def test_fuzzed_text_gives_only_puzzles_or_our_error(trials):
     samples = [*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)]
-    pieces = [*'0123456789.-+#?x|,;\t\n "[]{}():/%&²٣\0', "\n\n", "9" * 5000, "null", "1e999", "\ud800", "┌", "─"]
+    pieces = [
+        *"swt'=_ab",
+        "```",
+        *'0123456789.-+#?x|,;\t\n "[]{}():/%&²٣\0',
+        "\n\n",
+        "9" * 5000,
+        "null",
+        "1e999",
+        "\ud800",
+        "┌",
+        "─",
+    ]
     read = 0
-    for rng in map(Random, range(12_000)):
+    for rng in map(Random, range(trials)):
         text = rng.choice(samples)
         for _ in range(rng.randint(1, 4)):
             at = rng.randint(0, len(text))
@@ -255,7 +210,7 @@ def test_fuzzed_text_gives_only_puzzles_or_our_error():
             s.check(PUZZLE, text)
         except s.InputError as error:
             assert str(error)
-    assert read > 500
+    assert read > trials / 24
 
 
 @pytest.mark.parametrize("size", ["7x7", "5x12", "19x8"])

@@ -1,19 +1,24 @@
 """The readings of lines with no blank one between them: how cells are separated, and which line is a size."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats.cells import Row, attempt, cell_value, puzzle_from_rows, refuse_lookalike
+from shikaku_sat.formats.cells import EMPTY, HOLE, Row, attempt, cell_value, puzzle_from_rows
 from shikaku_sat.formats.grid.choice import WAY_OUT, Reading, choose, trying
-from shikaku_sat.formats.grid.headers import Header, find_header, is_title
+from shikaku_sat.formats.grid.fixed_width import in_pairs
+from shikaku_sat.formats.grid.headers import Header, find_header, has_cells, is_afterword, is_title, labels_in
 from shikaku_sat.formats.grid.lines import Line
 from shikaku_sat.formats.grid.margins import margin_readings
-from shikaku_sat.puzzle.model import MAX_SIDE, check_size
+from shikaku_sat.formats.lookalikes import refuse_lookalike
+from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size, relabelled
 
 RULED_LINE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}")
+# Between two grids it parts them. Dropped as a comment, it would let them pass for one tall grid that adds up.
+_HASH_RULE = re.compile(r"#{2,}")
 
 
 def read_block(lines: list[Line], *, literal: bool) -> Reading:
@@ -24,12 +29,20 @@ def read_block(lines: list[Line], *, literal: bool) -> Reading:
     words = [line for line in body if len(line.fields) == 1 and not RULED_LINE.fullmatch(line.text)]
     separated = trying(_Block(lines, literal, unseparated=False).read)
     if not _may_be_unseparated(body, last, words):
-        return separated
+        return separated if separated.adds_up else _or_two_characters_a_cell(separated, lines, literal)
     # One word a line: a board of one column, or a character for each cell.
     unseparated = trying(_Block(lines, literal, unseparated=True).read)
     unseparated.likely = 2 * sum(len(line.text) == 1 for line in words) <= len(words)
     tie = f"{last.where}: this may be one cell or several; put spaces between the cells"
     return choose([separated, unseparated], literal=literal, if_tied=tie)
+
+
+def _or_two_characters_a_cell(separated: Reading, lines: list[Line], literal: bool) -> Reading:
+    readings = [separated]
+    for paired in in_pairs(lines):
+        readings.append(trying(_Block(paired, literal, unseparated=False).read))
+        readings[-1].likely = readings[-1].is_readable and any(re.search(r"\d\d\*|\*\d\d", each.text) for each in lines)
+    return choose(readings, literal=literal)
 
 
 def _may_be_unseparated(body: list[Line], last: Line, words: list[Line]) -> bool:
@@ -58,9 +71,10 @@ class _Block:
         self.literal, self.unseparated = literal, unseparated
         self.first = lines[0]
         self.lines = self._without_comments(lines)
+        self._end_of_rows = len(self.lines) - len(list(takewhile(is_title, reversed(self.lines))))
 
     def _without_comments(self, lines: list[Line]) -> list[Line]:
-        """A line that starts with # is a row if it is all cells and as wide as the grid."""
+        """A line that starts with # is a row if it is all cells, and is as wide as the grid or plainly within it."""
         hashed = [line for line in lines if line.text.startswith("#") and self._all_cells(line)]
         rows = [line for line in lines if not line.text.startswith("#") and not is_title(line)]
         header = find_header(rows)
@@ -70,7 +84,32 @@ class _Block:
         # A header is no guide to the width, so look from the end, where ties go to the grid.
         width = max(reversed(widths), key=widths.__getitem__, default=0)
         hashed_rows = {line.number for line in hashed if self._width(line) == width}
-        return [line for line in lines if not line.text.startswith("#") or line.number in hashed_rows]
+        kept = [line for line in lines if not line.text.startswith("#") or line.number in hashed_rows]
+        if len(kept) == len(lines):
+            return kept
+        kept_numbers = [line.number for line in kept]
+
+        def is_needed(line: Line) -> bool:
+            after = bisect_right(kept_numbers, line.number)
+            beside = [each for each in kept[max(0, after - 1) : after + 1] if self._is_row(each, width)]
+            if _HASH_RULE.fullmatch(line.text) and not self.unseparated:
+                return len(beside) == 2
+            return self._all_cells(line) and (len(beside) == 2 or self._is_like_a_row(line, beside))
+
+        return [
+            line for line in lines if not line.text.startswith("#") or line.number in hashed_rows or is_needed(line)
+        ]
+
+    def _is_row(self, line: Line, width: int) -> bool:
+        return self._width(line) == width and not is_title(line)
+
+    def _is_like_a_row(self, line: Line, rows: list[Line]) -> bool:
+        """At either end, `# 12` is a comment. A row has the others' empty mark, and a clue or their width."""
+        marks = {token for row in rows for token in self._tokens(row) if cell_value(token) == EMPTY}
+        tokens = self._tokens(line)
+        has_clue = any(cell_value(token) not in (EMPTY, HOLE) for token in tokens)
+        is_near = any(abs(self._width(row) - len(tokens)) == 1 for row in rows)
+        return not marks.isdisjoint(tokens) and (has_clue or is_near) and not re.fullmatch(r"# ?\d+ ?x ?\d+", line.text)
 
     def _tokens(self, line: Line) -> Sequence[str]:
         return line.text[: MAX_SIDE + 1] if self.unseparated and len(line.fields) == 1 else line.fields
@@ -82,11 +121,11 @@ class _Block:
         return all(cell_value(token) is not None for token in self._tokens(line))
 
     def _is_rule(self, line: Line) -> bool:
-        return bool(RULED_LINE.fullmatch(line.text)) and not self._all_cells(line)
+        return bool(RULED_LINE.fullmatch(line.text) or _HASH_RULE.fullmatch(line.text)) and not self._all_cells(line)
 
     def _run(self, start: int, most: int = MAX_SIDE + 1) -> list[Line]:
-        """The lines from `start` up to a ruled line."""
-        following = (self.lines[index] for index in range(start, min(start + most, len(self.lines))))
+        """The lines from `start` up to a ruled line, or to the prose at the end."""
+        following = (self.lines[index] for index in range(start, min(start + most, self._end_of_rows)))
         return list(takewhile(lambda line: not self._is_rule(line), following))
 
     def read(self) -> Reading:
@@ -96,25 +135,33 @@ class _Block:
             while start < len(lines) and (is_title(lines[start]) or self._is_rule(lines[start])):
                 start += 1
             if start == len(lines):
-                if whole.found and all(map(self._is_rule, lines[titles:])):
+                if whole.found and self._is_afterword(lines[titles:], whole.puzzles[-1]):
                     break
                 raise InputError(f"{lines[titles].where}: {lines[titles].text[:30]!r} is not part of a grid")
             tie = f"{lines[start].where}: this may be a size or a row; {WAY_OUT}"
             grid = choose(self._header_readings(start), literal=self.literal, if_tied=tie)
-            whole.found.append(grid.only_puzzle())
+            labels = labels_in(lines[titles:start])
+            whole.found.append(relabelled(grid.only_puzzle(), **labels) if labels else grid.only_puzzle())
             self._refuse_mistyped_row(lines[titles:start], grid)
             start = grid.end
         if not whole.found:
             raise InputError(f"{self.first.where}: there are only comments here")
         return whole
 
+    def _is_afterword(self, lines: list[Line], puzzle: Puzzle) -> bool:
+        """Whether they are prose below the last grid: not its last row mistyped, nor a missing one's title."""
+        prose = [line for line in lines if not self._is_rule(line)]
+        if prose and prose[0] is lines[0] and self._width(prose[0]) == puzzle.cols and has_cells(prose[0], share=0.5):
+            # This names the word that is no cell.
+            puzzle_from_rows([Row(prose[0].where, self._tokens(prose[0]))])
+        return not prose or is_afterword(prose[0], puzzle)
+
     def _refuse_mistyped_row(self, titles: list[Line], grid: Reading) -> None:
         """A title as wide as the grid may be its first row."""
         puzzle = grid.only_puzzle()
         for line in titles:
             # With a ? clue almost any sum is right, so it cannot vouch for a title that has cells in it.
-            has_cells = any(token and cell_value(token) is not None for token in line.fields)
-            vouched = grid.adds_up and not (has_cells and any(clue.area is None for clue in puzzle.clues))
+            vouched = grid.adds_up and not (has_cells(line) and any(clue.area is None for clue in puzzle.clues))
             if self._width(line) == puzzle.cols and not self._is_rule(line) and not vouched:
                 # This names the word that is no cell.
                 puzzle_from_rows([Row(line.where, self._tokens(line))])
@@ -136,7 +183,8 @@ class _Block:
         fits_below = bool(below) and self._width(below[0]) in (header.rows, header.cols)
         if below and self._width(below[0]) != self._width(self.lines[start]):
             # As a row it would be ragged, which is the better message only if the rows below are ragged too.
-            if sized.is_readable or fits_below or not self._is_ragged_from(start + header.lines):
+            widths = Counter(map(self._width, () if sized.is_readable else self._run(start + header.lines)))
+            if sized.is_readable or fits_below or len(widths) < 2 or max(widths, key=widths.__getitem__) in header[:2]:
                 return [sized]
             return [trying(self._as_first_row, start)]
         plain = trying(self._as_first_row, start)
@@ -147,9 +195,6 @@ class _Block:
             sized.likely = fits_below or too_large_for_a_clue
         sized.likely = sized.likely or sized.is_readable or not below
         return [plain, sized]
-
-    def _is_ragged_from(self, start: int) -> bool:
-        return len(set(map(self._width, self._run(start)))) > 1
 
     def _as_first_row(self, start: int) -> Reading:
         return self._grid(start, self._run(start), trusted=self.literal)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shikaku_sat.formats.cells import cell_value
+from shikaku_sat.formats.cells import adds_up, cell_value
 from shikaku_sat.formats.grid.lines import LETTER, Line
+from shikaku_sat.puzzle.model import Puzzle
 
 _CROSSED = re.compile(r"([0-9]{1,30})(\s*)[xX×]\s*([0-9]{1,30})[,;]*")
 _NUMBERING = re.compile(r"\d{1,6}[):]|\d{4}-\d\d-\d\d")
+_LABEL = re.compile(r"(?:(title|author|id):|by\b)\s*+(.+)", re.IGNORECASE)
 
 
 class Header(NamedTuple):
@@ -55,6 +57,48 @@ def _numbers(line: Line) -> list[int]:
         return []
     words = [word.removesuffix(".0") for word in words]
     return list(map(int, words)) if all(re.fullmatch(r"[1-9][0-9]{0,30}|0[1-9]", w) for w in words) else []
+
+
+def with_numbers_as_titles(lines: list[Line]) -> list[Line]:
+    """A line such as `1.` is a row of two cells, unless the rows below it are wider. Then it becomes `1)`."""
+    marked = list(lines)
+    for index, line in enumerate(lines):
+        if len(line.fields) == 1 and re.fullmatch(r"\d{1,6}\.", line.text):
+            below = lines[index + 1 : index + 3]
+            lengths = {len(each.text) for each in below}
+            are_longer = len(below) == 2 and len(lengths) == 1 and min(lengths) > len(line.text)
+            if below and (are_longer or len(below[0].fields) > 1):
+                marked[index] = line._replace(text=f"{line.text[:-1]})")
+    return marked
+
+
+def labels_in(titles: Sequence[Line]) -> dict[str, str]:
+    """The title, author and id that the lines above a grid give."""
+    labels: dict[str, str] = {}
+    for line in filter(is_title, titles):
+        # A spreadsheet pads a title with empty fields.
+        text = line.text.rstrip(",;| \t").strip('"')
+        if match := _LABEL.fullmatch(text):
+            labels.setdefault((match[1] or "author").lower(), match[2])
+        else:
+            labels.setdefault("title", text.removesuffix(")") if _NUMBERING.fullmatch(text) else text)
+    return labels
+
+
+def has_cells(line: Line, share: float = 0) -> bool:
+    """Whether some of its fields, and at least this share of them, are cells that are spelled out."""
+    cells = sum(bool(token) and cell_value(token) is not None for token in line.fields)
+    return cells > 0 and cells >= share * len(line.fields)
+
+
+def is_afterword(line: Line, last: Puzzle) -> bool:
+    """Whether words below the last grid are only prose.
+
+    They may be its last row, mistyped, if it does not add up; or its title with the next number, in a file cut short.
+    """
+    title = labels_in([line]).get("title")
+    is_next_title = title and last.title and re.sub(r"\d+", "", title) == re.sub(r"\d+", "", last.title)
+    return line.has_letters and not is_next_title and (adds_up(last) or not has_cells(line))
 
 
 def is_title(line: Line) -> bool:

@@ -11,12 +11,15 @@ from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
 
 # Any but x, which is an empty cell.
 LETTER = re.compile(r"[^\W\d_xX]")
+_SHAPE_SUFFIX = re.compile(r"(?<=[0-9?])[swt]\b")
 _TABLE_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++")
 # It would pass for a comment, and the grid would lose the row.
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)(?=[,;\t]|$)")
 _INNER_SPACE = re.compile(r"\S +\S")
 # Room for titles, headers and comments beside the largest board.
 _SPARE = 1_000
+# Far more than any board has, and still read in a few seconds.
+_MAX_LINES = MAX_CELLS // 10
 
 
 class Line(NamedTuple):
@@ -32,7 +35,7 @@ class Line(NamedTuple):
 
 
 def _line(number: int, text: str) -> Line:
-    has_letters = any(map(LETTER.match, set(text)))
+    has_letters = any(map(LETTER.match, set(text))) and bool(LETTER.search(_SHAPE_SUFFIX.sub("", text)))
     return Line(number, text.strip(), split_fields(text), has_letters)
 
 
@@ -72,7 +75,9 @@ def blocks(text: str) -> Iterator[list[Line]]:
         elif not _is_table_rule(stripped, block) and not stripped.startswith(("//", "%", "sep=", "```")):
             block.append(_line(number, line))
             cells += len(block[-1].fields)
-            if cells > MAX_CELLS + _SPARE or len(block) > MAX_CELLS // 10:
+            if len(block) > _MAX_LINES:
+                raise InputError(f"line {number}: it is over the limit of {_MAX_LINES:,} lines with no blank one")
+            if cells > MAX_CELLS + _SPARE:
                 raise InputError(f"line {number}: the grid is over the limit of {MAX_CELLS:,} cells")
     if block:
         yield block
@@ -85,7 +90,7 @@ def _is_table_rule(line: str, above: list[Line]) -> bool:
 
 
 def _joined_rows(line: str) -> list[str] | None:
-    if "|" not in line or re.search(r"[A-WYZa-wyz]", line):
+    if "|" not in line or re.search(r"[A-WYZa-wyz]", _SHAPE_SUFFIX.sub("", line)):
         return None
     rows = [row.strip() for row in line.strip("|").split("|", MAX_SIDE + 1)]
     if len(rows) < 2 or not all(rows):

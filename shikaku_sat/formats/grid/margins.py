@@ -1,15 +1,32 @@
-"""The readings of a grid's rows. Empty fields at the edges may be cells, or only a separator at each end."""
+"""The readings of a grid's rows. Empty fields at the edges may not be cells, and a second empty mark may be holes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from_rows
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from_rows, with_a_mark_as_holes
 from shikaku_sat.formats.grid.choice import WAY_OUT, Reading
 from shikaku_sat.formats.grid.lines import Line
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
 
 def margin_readings(lines: Sequence[Line], rows: Sequence[Row], cols: int | None, *, trusted: bool) -> list[Reading]:
     """`cols` is the width that a header gives, and `trusted` says that someone vouches for the grid."""
+    readings = _with_and_without_margins(lines, rows, cols, trusted)
+    for reading in [each for each in readings if each.is_readable][-1:]:
+        has_unknowns = any(clue.area is None for clue in reading.only_puzzle().clues)
+        if has_unknowns or not any(each.adds_up for each in readings):
+            holed = attempt(with_a_mark_as_holes, reading.rows, reading.only_puzzle())
+            if isinstance(holed, InputError):
+                reading.doubt = str(holed)
+            elif holed:
+                readings.append(Reading([holed], rows=reading.rows))
+    return readings
+
+
+def _with_and_without_margins(
+    lines: Sequence[Line], rows: Sequence[Row], cols: int | None, trusted: bool
+) -> list[Reading]:
     whole = _reading(rows)
     if not any("" in line.fields for line in lines):
         return [whole]
@@ -30,12 +47,19 @@ def margin_readings(lines: Sequence[Line], rows: Sequence[Row], cols: int | None
     if barred or trailing:
         first = 1 if barred else 0
         narrower.append(_reading([Row(row.where, row.tokens[first:-1]) for row in rows], likely=True))
-    may_have_margins = whole.is_readable and not whole.adds_up and not trusted
-    if may_have_margins and _adds_up_without_margins(whole.only_puzzle(), filled, used):
-        whole.doubt = (
-            f"{rows[0].where}: the clues add up only if some empty rows or columns at the edges are not part "
-            f"of the grid; remove those. But {WAY_OUT}"
-        )
+    may_have_margins = whole.is_readable and not whole.adds_up and (cols or not trusted)
+    if may_have_margins and not any(each.adds_up for each in narrower):
+        windows = list(islice(_windows(whole.only_puzzle(), filled, used, cols), 2))
+        if len(windows) == 1:
+            top, left, height, width = windows[0]
+            narrower.append(
+                _reading([Row(row.where, row.tokens[left : left + width]) for row in rows[top : top + height]])
+            )
+        elif windows:
+            whole.doubt = (
+                f"{rows[0].where}: the clues add up only if some empty rows or columns at the edges are not part "
+                f"of the grid, and they do not say which; remove those. But {WAY_OUT}"
+            )
     # The whole rows are not as wide as the header says.
     return narrower if cols and narrower else [whole, *narrower]
 
@@ -44,11 +68,14 @@ def _reading(rows: Sequence[Row], *, likely: bool = False) -> Reading:
     return Reading([attempt(puzzle_from_rows, rows)], likely, rows=rows)
 
 
-def _adds_up_without_margins(puzzle: Puzzle, filled: list[list[int]], used: list[int]) -> bool:
-    least_rows = used[-1] - used[0] + 1
-    least_cols = max(filled[i][-1] for i in used) - min(filled[i][0] for i in used) + 1
+def _windows(puzzle: Puzzle, filled: list[list[int]], used: list[int], cols: int | None) -> Iterator[Rectangle]:
+    """The parts of the sheet that hold every filled field, and as many cells as the clues need."""
+    first_col, last_col = min(filled[i][0] for i in used), max(filled[i][-1] for i in used)
     cells = sum(clue.area or 0 for clue in puzzle.clues) + len(puzzle.holes)
-    if cells == puzzle.rows * puzzle.cols:
-        return False
-    heights = range(least_rows, puzzle.rows + 1)
-    return any(cells % rows == 0 and least_cols <= cells // rows <= puzzle.cols for rows in heights)
+    for height in range(1, puzzle.rows + 1):
+        width, rest = divmod(cells, height)
+        if rest or (cols and (height, width) != (puzzle.rows, cols)):
+            continue
+        tops = range(max(0, used[-1] - height + 1), min(used[0], puzzle.rows - height) + 1)
+        lefts = range(max(0, last_col - width + 1), min(first_col, puzzle.cols - width) + 1)
+        yield from (Rectangle(top, left, height, width) for top in tops for left in lefts)

@@ -4,13 +4,13 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, permutations
 
 from shikaku_sat.formats.cells import PuzzleOrError
 from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
 from shikaku_sat.formats.grid.choice import Reading, choose
-from shikaku_sat.formats.grid.headers import find_header, is_title
+from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.puzzle.model import Puzzle
 
@@ -19,34 +19,68 @@ Part = list[Line]
 
 def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
     """`literal` says that the text is known to be grids, so doubts are settled for the plainest reading."""
-    parts = list(_with_their_headings(blocks(text)))
+    parts = list(_with_their_headings(_with_numbered_titles(blocks(text))))
     if any(len(part) > 1 for part in parts):
         parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
+    afterword = parts.pop() if len(parts) > 1 and _is_prose(parts[-1]) else None
     parts = [piece for part in parts for piece in _cut_at_captions(part)]
-    apart = _together(_read_part(part, literal) for part in parts)
-    readings = [apart]
-    if len(parts) > 1 and not literal and not apart.adds_up:
-        readings += _across_blank_lines(parts, apart)
-    return choose(readings, literal=literal).found
+    readings = [_read_part(part, literal) for part in parts]
+    whole = _together(readings)
+    if len(parts) > 1 and not literal and not whole.adds_up:
+        whole = _across_blank_lines(parts, readings)
+    if afterword and whole.puzzles and not is_afterword(next(filter(is_title, afterword)), whole.puzzles[-1]):
+        return whole.found + read_block(afterword, literal=literal).found
+    return whole.found
+
+
+def _with_numbered_titles(parts: Iterable[Part]) -> Iterator[Part]:
+    """A number such as `1.` may also stand alone, above a blank line."""
+    previous = None
+    for part in parts:
+        if previous:
+            yield with_numbers_as_titles(previous + part[:2])[:1] if len(previous) == 1 else previous
+        previous = with_numbers_as_titles(part)
+    if previous:
+        yield previous
+
+
+def _is_prose(part: Part) -> bool:
+    return any(map(is_title, part)) and all(is_title(line) or line.text.startswith("#") for line in part)
 
 
 def _together(readings: Iterable[Reading]) -> Reading:
     return Reading([each for reading in readings for each in reading.found])
 
 
-def _across_blank_lines(parts: list[Part], apart: Reading) -> list[Reading]:
-    """Blank lines may lie within one grid, as in a double-spaced file."""
-    if any(map(sized_by_comment, parts)):
-        return []
+def _across_blank_lines(parts: list[Part], readings: list[Reading]) -> Reading:
+    """Blank lines may lie within a grid: throughout a double-spaced file, or in some of several grids."""
+    is_double_spaced = 2 * sum(len(part) == 1 for part in parts) > len(parts)
+    # Two grids of one width also add up as one, so join as little as will do. But a lone row can add up by chance.
+    if is_double_spaced and (whole := _as_one_grid(parts)):
+        return whole
+    mended: list[Reading] = []
+    # The parts from `start` on do not add up. Together, their clues are short of their cells by this much.
+    start = shortfall = 0
+    for index, reading in enumerate(readings):
+        shortfall += sum(map(_shortfall, reading.puzzles))
+        if reading.adds_up or not reading.is_readable or shortfall == 0:
+            joined = None if reading.adds_up else _as_one_grid(parts[start : index + 1])
+            mended += [joined] if joined else readings[start : index + 1]
+            start, shortfall = index + 1, 0
+    apart = _together([*mended, *readings[start:]])
+    return apart if apart.adds_up or is_double_spaced else _as_one_grid(parts) or apart
+
+
+def _shortfall(puzzle: Puzzle) -> int:
+    return puzzle.rows * puzzle.cols - len(puzzle.holes) - sum(clue.area or 0 for clue in puzzle.clues)
+
+
+def _as_one_grid(parts: Sequence[Part]) -> Reading | None:
+    """If their clues add up as one."""
+    if len(parts) < 2 or any(map(sized_by_comment, parts)):
+        return None
     whole = read_block([line for part in parts for line in part], literal=False)
-    if len(whole.puzzles) != 1:
-        return []
-    double_spaced = len(parts) == whole.only_puzzle().rows
-    doubt = (
-        f"{parts[1][0].where}: the blank line above may part two puzzles whose clues do not add up, or lie "
-        "within one whose clues do; remove it, or use --format grid"
-    )
-    return [Reading(whole.found, doubt=doubt if apart.is_readable and not double_spaced else None)]
+    return whole if len(whole.puzzles) == 1 and whole.adds_up else None
 
 
 def _read_part(lines: Part, literal: bool) -> Reading:

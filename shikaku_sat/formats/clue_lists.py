@@ -1,0 +1,96 @@
+"""A puzzle from a JSON list of clues, whatever its keys are called."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats import synonyms
+from shikaku_sat.formats.cells import with_warning
+from shikaku_sat.formats.json_text import fields, shown, whole
+from shikaku_sat.puzzle.model import Cell, Puzzle, check_size
+from shikaku_sat.puzzle.shapes import Shape
+
+Item = dict[str, Any]
+
+_OURS = {"row", "col", "area"}
+_KNOWN = {*synonyms.CLUE_ROW, *synonyms.CLUE_COL, *synonyms.CLUE_CELL, *synonyms.CLUE_AREA, *synonyms.CLUE_SHAPE}
+
+
+def from_clue_list(items: list[Any], name: str, size: tuple[int, int], holes: Any) -> Puzzle:
+    """`name` is the list's key."""
+    check_size(*size)
+    clues, shapes = [], {}
+    unknown_keys: dict[str, None] = {}
+    for index, item in enumerate(items, 1):
+        # Our own files can have a million clues, and need none of the looking below.
+        if isinstance(item, dict) and item.keys() == _OURS and set(map(type, item.values())) == {int}:
+            clues.append((item["row"], item["col"], item["area"]))
+            continue
+        try:
+            if not isinstance(item, dict):
+                raise InputError(f"should be an object, not {shown(item)}")
+            strange = [key for key in item if key not in _KNOWN and not synonyms.HARMLESS.fullmatch(key[:60])]
+            cell, area, shape = _cell(item, size[1]), _area(item, strange), _shape(item)
+        except InputError as error:
+            raise InputError(f'item {index} of "{name}" {error}') from None
+        clues.append((*cell, area))
+        unknown_keys |= dict.fromkeys(strange)
+        if shape:
+            shapes[cell] = shape
+    if items and not any(key in item for item in items for key in (*synonyms.CLUE_AREA, *synonyms.CLUE_SHAPE)):
+        raise InputError(f'no item of "{name}" has an area; give it under "area", or null for any')
+    puzzle = Puzzle(*size, clues, fields(holes, "holes", "row", "col"), shapes=shapes)
+    if unknown_keys:
+        named = ", ".join(f'"{key[:30]}"' for key in list(unknown_keys)[:5])
+        return with_warning(puzzle, f"ignoring {named} on its clues; if that is a rule, the verdict does not heed it")
+    return puzzle
+
+
+def _number(item: Item, keys: Sequence[str]) -> int | None:
+    """Under whichever of these keys it has."""
+    numbers = {}
+    for key in keys:
+        value = item.get(key)
+        if value is None or (value == "?" and key in synonyms.CLUE_AREA):
+            continue
+        if whole(value) is None:
+            raise InputError(f'needs a whole number under "{key}", not {shown(value)}')
+        numbers[key] = whole(value)
+    if len(set(numbers.values())) > 1:
+        raise InputError("has different numbers under " + " and ".join(f'"{key}"' for key in numbers))
+    return next(iter(numbers.values()), None)
+
+
+def _cell(item: Item, cols: int) -> Cell:
+    # Beside "row" and "col", an "x" and a "y" are likely to be pixels.
+    is_ours = "row" in item and "col" in item
+    row, col = (_number(item, keys[:1] if is_ours else keys) for keys in (synonyms.CLUE_ROW, synonyms.CLUE_COL))
+    if row is not None and col is not None:
+        return row, col
+    if (cell := _number(item, synonyms.CLUE_CELL)) is not None:
+        return divmod(cell, cols)
+    raise InputError(f'needs a whole number under "{"row" if row is None else "col"}"')
+
+
+def _area(item: Item, strange_keys: list[str]) -> int | None:
+    area = _number(item, ["area"] if "area" in item else synonyms.CLUE_AREA)
+    if area == 0 and synonyms.ZERO_MEANS_ANY in item:
+        return None
+    if not any(key in item for key in synonyms.CLUE_AREA):
+        for key in strange_keys:
+            if whole(item[key]) is not None:
+                raise InputError(f'has no "area"; if that is its "{key[:30]}", rename it, or else give it null')
+    return area
+
+
+def _shape(item: Item) -> Shape | None:
+    shapes = set()
+    for key in synonyms.CLUE_SHAPE:
+        if (value := item.get(key)) is None:
+            continue
+        if str(value).lower() not in synonyms.SHAPES:
+            raise InputError(f'has {shown(value)} under "{key}", and the known shapes are square, wide, tall and any')
+        shapes.add(synonyms.SHAPES[str(value).lower()])
+    if len(shapes) > 1:
+        raise InputError("has two different shapes")
+    return shapes.pop() if shapes else None

@@ -1,0 +1,82 @@
+"""JSON text as values, and the whole numbers in them."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import attempt
+
+MAX_NESTING = 32
+
+_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
+_WHOLE = re.compile(r"\s*(-?[0-9]{1,18})(?:\.0*)?\s*")
+
+
+def detect(text: str) -> bool:
+    return bool(re.match(r'\s*+(?:\{|\[\s*+(?:[\[{"\d\]]|null))', text))
+
+
+def check_nesting(text: str) -> None:
+    brackets = re.sub(r"[^\[\]{}]+", "", _STRING.sub("", text))
+    if max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)), default=0) > MAX_NESTING:
+        raise InputError(f"brackets nest deeper than the limit of {MAX_NESTING}")
+
+
+def values(text: str) -> Iterator[tuple[str, Any]]:
+    """Each top-level value, or an InputError, with its place. In JSON Lines a bad line costs only itself."""
+    lines = text.strip().split("\n")
+    if len(lines) > 1 and sum(line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) * 2 >= len(lines):
+        whole = attempt(load, text, 1)
+        if isinstance(whole, InputError):
+            for number, line in enumerate(text.split("\n"), 1):
+                if line.strip():
+                    yield f"line {number}", attempt(load, line, number)
+            return
+    yield "line 1", attempt(load, text, 1)
+
+
+def load(text: str, first_line: int) -> Any:
+    try:
+        check_nesting(text)
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        raise InputError(f"{where}: this is not valid JSON: {error.msg}") from None
+    except InputError as error:
+        raise InputError(f"line {first_line}: {error}") from None
+    except ValueError:
+        raise InputError(f"line {first_line}: a number is far too long") from None
+
+
+def is_matrix(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, list) for row in value)
+
+
+def whole(value: Any) -> int | None:
+    """4 for 4, 4.0 and "4", as spreadsheets and scrapers write it."""
+    if type(value) is int:
+        return value
+    match = _WHOLE.fullmatch(str(value)) if isinstance(value, float | str) else None
+    return int(match[1]) if match else None
+
+
+def shown(value: Any) -> str:
+    """For a message, so that the text "1" does not look like the number."""
+    return ("the text " if isinstance(value, str) else "") + json.dumps(value)[:40]
+
+
+def fields(items: Any, name: str, *keys: str) -> list[tuple[Any, ...]]:
+    """For each object in the list, the tuple of its whole numbers under `keys`."""
+    if not isinstance(items, list):
+        raise InputError(f'"{name}" should be a list')
+    found = []
+    for index, item in enumerate(items, 1):
+        numbers = tuple(whole(item.get(key)) if isinstance(item, dict) else None for key in keys)
+        if None in numbers:
+            raise InputError(f'item {index} of "{name}" needs a whole number under "{keys[numbers.index(None)]}"')
+        found.append(numbers)
+    return found

@@ -1,0 +1,79 @@
+"""Tables that are no grid of clues. Read as one, they would be called unsolvable."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import Row, adds_up, cell_value, puzzle_from_rows, with_a_mark_as_holes
+from shikaku_sat.formats.quadruples import TABLE_WIDTHS, tile_some_board
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, bounding_box
+
+
+def puzzle_from_matrix(rows: Sequence[Row], way_out: str) -> Puzzle:
+    """For rows that are certainly rows, though perhaps not of a puzzle."""
+    puzzle = puzzle_from_rows(rows)
+    puzzle = with_a_mark_as_holes(rows, puzzle) or puzzle
+    refuse_lookalike(rows, puzzle, way_out)
+    return puzzle
+
+
+def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized: bool = False) -> None:
+    """`sized` says that a header vouches for the grid, so only strong evidence counts against it."""
+    suspect = not sized and not adds_up(puzzle)
+    if puzzle.cols == 3 and all(token.isdecimal() for row in rows for token in row.tokens):
+        numbers = [[int(token) for token in row.tokens] for row in rows]
+        for triples in (numbers, [[y, x, area] for area, y, x in numbers]):
+            if _could_be_clues(triples) and (
+                suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
+            ):
+                raise InputError(
+                    f"{rows[0].where}: this looks like a list of row, column and area triples, which is not a "
+                    f"layout that can be read safely; write the puzzle as a grid. But {way_out}"
+                )
+    if not adds_up(puzzle) and _is_answer(rows):
+        raise InputError(
+            f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle. "
+            f"But {way_out}"
+        )
+    if not suspect:
+        return
+    for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
+        if (edge[0].isdecimal() and _counts_up(edge)) or (edge[1:2] and edge[1].isdecimal() and _counts_up(edge[1:])):
+            raise InputError(
+                f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
+                f"remove them. But {way_out}"
+            )
+
+
+def _counts_up(tokens: Sequence[str]) -> bool:
+    values = list(map(cell_value, tokens))
+    return len(values) >= 3 and any(values == list(range(first, first + len(values))) for first in (0, 1))
+
+
+def _could_be_clues(triples: list[list[int]]) -> bool:
+    return all(area for _, _, area in triples) and len({(y, x) for y, x, _ in triples}) == len(triples)
+
+
+def _fill_their_board(triples: list[list[int]]) -> bool:
+    ys, xs, areas = zip(*triples, strict=True)
+    from_zero, from_one = (max(ys) + 1) * (max(xs) + 1), max(ys) * max(xs) * (min(*ys, *xs) > 0)
+    return len(triples) > 1 and sum(areas) in (from_zero, from_one)
+
+
+def _is_answer(rows: Sequence[Row]) -> bool:
+    if not all(token.isdecimal() for row in rows for token in row.tokens):
+        return False
+    numbers = [[int(token) for token in row.tokens] for row in rows]
+    is_table = len(numbers) > 1 and len(numbers[0]) in TABLE_WIDTHS
+    return (is_table and tile_some_board([row[:4] for row in numbers])) or _labels_rectangles(numbers)
+
+
+def _labels_rectangles(numbers: list[list[int]]) -> bool:
+    """Whether the numbers count up from 0 or 1, and each fills one rectangle, most of them of several cells."""
+    cells_of = defaultdict(list)
+    for row, line in enumerate(numbers):
+        for col, label in enumerate(line):
+            cells_of[label].append(Rectangle(row, col, 1, 1))
+    count_up = min(cells_of) <= 1 and max(cells_of) - min(cells_of) + 1 == len(cells_of)
+    mostly_large = 2 * sum(len(cells) > 1 for cells in cells_of.values()) > len(cells_of) > 1
+    return count_up and mostly_large and all(bounding_box(cells).area == len(cells) for cells in cells_of.values())

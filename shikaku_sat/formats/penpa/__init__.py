@@ -1,0 +1,1 @@
+"""Penpa+ links. They are decoded, never fetched."""

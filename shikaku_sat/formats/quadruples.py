@@ -1,0 +1,64 @@
+"""Rectangles written as four bare numbers, which people order and count in many ways."""
+
+from collections.abc import Sequence
+from itertools import product
+from operator import itemgetter
+from typing import NamedTuple
+
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, bounding_box
+from shikaku_sat.puzzle.rules import Answer, placement_violation
+
+# The four numbers alone; with the area; and with the clue's row, column and area.
+TABLE_WIDTHS = (4, 5, 7)
+
+Numbers = Sequence[Sequence[int]]
+
+
+class _Reading(NamedTuple):
+    # 0 or 1.
+    first: int
+    # What the last two numbers are: "size", the "last" cell, or the cell "past" that.
+    end: str
+    rows_first: bool
+
+    def rectangle(self, numbers: Sequence[int]) -> Rectangle:
+        top, left, down, across = numbers if self.rows_first else (numbers[1], numbers[0], numbers[3], numbers[2])
+        if self.end != "size":
+            extra = int(self.end == "last")
+            down, across = down - top + extra, across - left + extra
+        return Rectangle(top - self.first, left - self.first, down, across)
+
+    def name(self) -> str:
+        words = ["top", "left", *(("height", "width") if self.end == "size" else ("bottom", "right"))]
+        order = ", ".join(words if self.rows_first else (words[1], words[0], words[3], words[2]))
+        return f"[{order}]" + " from 1" * self.first + " with exclusive ends" * (self.end == "past")
+
+
+# Our own comes first, and so wins a tie.
+_READINGS = [_Reading(*each) for each in product((0, 1), ("size", "last", "past"), (True, False))]
+
+
+def answer_from_numbers(numbers: Numbers, puzzle: Puzzle) -> Answer:
+    """Under a reading that is a solution; or else our own, unless far more rectangles keep the rules under another."""
+    answers = []
+    for reading in _READINGS:
+        answer = Answer(list(map(reading.rectangle, numbers)), reading=reading.name() if numbers else None)
+        covered: set[Cell] = set()
+        legal = sum(placement_violation(puzzle, each, covered) is None for each in answer.rectangles)
+        if legal == len(numbers) and len(covered) + len(puzzle.holes) == puzzle.rows * puzzle.cols:
+            return answer
+        answers.append((legal, answer))
+    (ours_legal, ours), (best_legal, best) = answers[0], max(answers, key=itemgetter(0))
+    # One rectangle can be legal by chance, so one wrong rectangle must not change the reading.
+    return best if best_legal >= ours_legal + 2 and 2 * best_legal > len(numbers) else ours
+
+
+def tile_some_board(numbers: Numbers) -> bool:
+    """Whether under some reading they start at the corner, and their areas add up to the box around them."""
+    for reading in _READINGS:
+        rectangles = list(map(reading.rectangle, numbers))
+        if all(min(each.height, each.width) > 0 for each in rectangles):
+            box = bounding_box(rectangles)
+            if box[:2] == (0, 0) and box.area == sum(each.area for each in rectangles):
+                return True
+    return False

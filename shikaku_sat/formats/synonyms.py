@@ -1,0 +1,39 @@
+"""The names under which other programs keep a puzzle's parts in JSON. Ours comes first in each."""
+
+import re
+
+from shikaku_sat.puzzle.shapes import Shape
+
+ROWS = ("rows", "nRows", "height", "gridRows", "numRows")
+COLS = ("cols", "nCols", "columns", "width", "gridCols", "numCols")
+SIDE = ("size", "gridSize", "grid_size")
+# The one key under which a pair is known to be [cols, rows].
+COLS_AND_ROWS = "grid_size"
+
+CLUE_LISTS = ("clues", "rooms", "numbers", "clueCells")
+MATRICES = ("puzzle", "problem", "grid", "board", "clues", "numbers")
+# Whatever is under one of these should be a puzzle or a list of them, be it a link or an object with any one matrix.
+HOLDERS = ("puzzle", "puzzles", "levels", "url", "urls", "link", "links")
+ANSWERS = ("rectangles", "solution", "solutions", "answer", "solution_regions")
+
+CLUE_ROW = ("row", "r", "y")
+CLUE_COL = ("col", "c", "x", "column")
+# Row times cols plus col.
+CLUE_CELL = ("cellIdx",)
+CLUE_AREA = ("area", "v", "value", "number", "size", "numberConstraint")
+ZERO_MEANS_ANY = "numberConstraint"
+CLUE_SHAPE = ("shape", "type", "shapeConstraint")
+# Ids and colours, which cannot change a puzzle.
+HARMLESS = re.compile(r"(?:.*_|uu)?id|.*[a-z](?:Id|ID)|ID|(?i:.*colou?r.*)")
+
+TITLE = ("title", "name")
+AUTHOR = ("author", "creator", "setter")
+ID = ("id", "puzzle_id", "puzzleId")
+
+# In lower case.
+SHAPES: dict[str, Shape | None] = {
+    **dict.fromkeys(("square", "patchesshapeconstraint_square"), Shape.SQUARE),
+    **dict.fromkeys(("wide", "h_rect", "patchesshapeconstraint_horizontal_rect"), Shape.WIDE),
+    **dict.fromkeys(("tall", "v_rect", "patchesshapeconstraint_vertical_rect"), Shape.TALL),
+    **dict.fromkeys(("any", "free", "patchesshapeconstraint_unknown")),
+}

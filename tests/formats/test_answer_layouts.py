@@ -1,0 +1,38 @@
+import json
+
+import pytest
+from samples import PUZZLE
+from support import run
+
+import shikaku_sat as s
+
+RIGHT = {
+    "[[0, 0, 2, 3], [0, 3, 3, 1], [2, 0, 1, 3]]": "[top, left, height, width]",
+    "[[0, 0, 2, 1], [3, 0, 3, 2], [0, 2, 2, 2]]": "[left, top, right, bottom]",
+    "[(0, 0, 3, 2), (3, 0, 1, 3), (0, 2, 3, 1)]": "[left, top, width, height]",
+    "0,0,2,3\n0,3,3,4\n2,0,3,3": "[top, left, bottom, right] with exclusive ends",
+    "1 1 2 3 1 2 6\n1 4 3 4 1 4 3\n3 1 3 3 3 1 3\n----------\n==========\n": "[top, left, bottom, right] from 1",
+    "[[0 0 0 1]\n [0 0 0 1]\n [2 2 2 1]]": None,
+    "[[0, 0, 0, 1], [0, 0, 0, 1], [2, 2, 2, 1]]": None,
+    "```\n0 0 0 1\n0 0 0 1\n2 2 2 1\n```": None,
+    "https://puzz.link/p?type=player&pzprv3/shikaku/3/4/._6_._3/._._._./3_._._./"
+    "0_0_1/0_0_1/0_0_1/0_0_0_0/1_1_1_0/": None,
+}
+
+
+@pytest.mark.parametrize("answer", RIGHT)
+def test_a_right_answer_is_accepted_and_its_reading_named(answer):
+    verdict = s.check(PUZZLE, answer)
+    assert (verdict.valid, verdict.reading) == (True, RIGHT[answer])
+
+
+def test_a_wrong_answer_says_which_reading_was_judged(tmp_path):
+    assert "[top, left, height, width]" in s.check(PUZZLE, "[[0, 0, 9, 9]]").reason
+    (puzzle := tmp_path / "p").write_text(s.convert(PUZZLE))
+    done = run("check", puzzle, "-", stdin="[[0, 0, 2, 1], [3, 0, 3, 2]]")
+    assert done.returncode == 1 and "gap" in done.stdout and "as [left, top, right, bottom]" in done.stdout
+
+
+def test_rectangles_with_names_have_one_reading():
+    transposed = [s.Rectangle(0, 0, 3, 2), s.Rectangle(3, 0, 1, 3), s.Rectangle(0, 2, 3, 1)]
+    assert not s.check(PUZZLE, transposed) and not s.check(PUZZLE, json.dumps([each._asdict() for each in transposed]))
