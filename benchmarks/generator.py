@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 from functools import partial
+from statistics import fmean, median
 
-from timing import heading, in_turns, row, shown
+from timing import CORPUS, heading, in_turns, row, seconds, shown
 
 import shikaku_sat as s
+from shikaku_sat.generation.hardening import opening
 
 
 def ours(side: int, count: int, **options: str) -> None:
@@ -36,6 +38,23 @@ def main() -> None:
     base, *times = in_turns([partial(ours, 15, 30), *(partial(ours, 15, 30, difficulty=g) for g in s.Grade)], 1)
     for grade, taken in zip(s.Grade, times, strict=True):
         row(grade, shown(taken / 30), f"{taken / base:.1f}")
+
+    heading("hard 10x10", "puzzles", "placed by `cover` at the start: median", "mean")
+    published = s.load(CORPUS / "janko") if CORPUS.exists() else []
+    published = [each for each in published if (each.rows, each.cols) == (10, 10) and s.rate(each).grade == "hard"]
+    for name, puzzles in (
+        ("ours", list(s.generate(10, 10, difficulty="hard", count=100, seed=1))),
+        ("janko", published),
+    ):
+        if shares := list(map(opening, puzzles)):
+            row(name, len(shares), f"{median(shares):.0%}", f"{fmean(shares):.0%}")
+
+    heading("filling a pattern of ? alone", "median", "slowest of 10")
+    for side in (10, 17, 30):
+        drafts = s.generate(side, side, symmetry="half-turn", count=10, seed=1)
+        blanks = (s.Puzzle(side, side, [(y, x, None) for y, x, _ in each.clues]) for each in drafts)
+        times = [seconds(partial(next, s.generate(pattern=each, seed=2))) for each in blanks]
+        row(f"{side}x{side}", shown(median(times)), shown(max(times)))
 
 
 if __name__ == "__main__":

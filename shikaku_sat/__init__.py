@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from shikaku_sat.errors import (
         Cause,
         CutShortError,
+        ImpossibleError,
         InputError,
         InputWarning,
         InternalError,
@@ -30,11 +31,13 @@ if TYPE_CHECKING:
     from shikaku_sat.exchange.export import export
     from shikaku_sat.exchange.prove import prove
     from shikaku_sat.exchange.verify import verify
+    from shikaku_sat.explaining.effort import Grade
     from shikaku_sat.explaining.explain import Explanation, explain
     from shikaku_sat.explaining.hint import Hint, hint
-    from shikaku_sat.explaining.ladder import Grade
+    from shikaku_sat.explaining.rating import Rating, rate
     from shikaku_sat.explaining.steps import Step
     from shikaku_sat.formats.sources import load, parse
+    from shikaku_sat.generation.book import save_book
     from shikaku_sat.generation.generate import generate
     from shikaku_sat.generation.repair import Repair, repair
     from shikaku_sat.generation.survey import Survey, survey
@@ -55,10 +58,12 @@ __all__ = [
     "Explanation",
     "Grade",
     "Hint",
+    "ImpossibleError",
     "InputError",
     "InputWarning",
     "InternalError",
     "Puzzle",
+    "Rating",
     "Rectangle",
     "Repair",
     "Report",
@@ -85,10 +90,12 @@ __all__ = [
     "load",
     "parse",
     "prove",
+    "rate",
     "repair",
     "report",
     "run_bench",
     "run_study",
+    "save_book",
     "save_picture",
     "solve",
     "survey",
@@ -100,10 +107,21 @@ _HOMES = {
     "_version": ("__version__",),
     "bench.report": ("Report", "report"),
     "bench.run": ("run_bench", "run_study"),
-    "explaining.ladder": ("Grade",),
-    "errors": ("Cause", "CutShortError", "InputError", "InputWarning", "InternalError", "ShikakuError", "UsageError"),
+    "explaining.effort": ("Grade",),
+    "errors": (
+        "Cause",
+        "CutShortError",
+        "ImpossibleError",
+        "InputError",
+        "InputWarning",
+        "InternalError",
+        "ShikakuError",
+        "UsageError",
+    ),
     "exchange.convert": ("convert",),
     "formats.sources": ("load", "parse"),
+    "explaining.rating": ("Rating", "rate"),
+    "generation.book": ("save_book",),
     "generation.generate": ("generate",),
     "generation.repair": ("Repair", "repair"),
     "generation.survey": ("Survey", "survey"),

@@ -33,6 +33,10 @@ class UsageError(ShikakuError, ValueError):
     """An option is unknown, out of range or does not go with another."""
 
 
+class ImpossibleError(ShikakuError):
+    """What was asked for is proven not to exist."""
+
+
 class CutShortError(ShikakuError):
     """A limit ran out or a solver died. This says nothing about the puzzle."""
 

@@ -30,6 +30,7 @@ LAYOUTS = {
     "one line unseparated": ".6.3|....|3...",
     "zero-padded": "-- 06 -- 03\n\t -- -- -- --\n\t 03 -- -- --",
     "quoted": '"","6","","3"\n"","","",""\n"3","","",""\n',
+    "spreadsheet exponents": ",6E+00,,3.00E+00\n,,,\n3,,,\n",
     "spreadsheet floats": ",6.0,,3.0\n,,,\n3.0,,,\n",
     "spreadsheet title and size": "Monday,,,\n3,4,,\n,6,,3\n,,,\n3,,,\n",
     "trailing separators": ".,6,.,3,\n.,.,.,.,\n3,.,.,.,\n",

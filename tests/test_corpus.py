@@ -10,9 +10,11 @@ import pytest
 from support import CORPUS, corpus_table, exhaustive, needs_corpus
 
 import shikaku_sat as s
+from shikaku_sat.explaining.effort import grade_and_score
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.penpa.envelope import parameters, unpacked
 from shikaku_sat.formats.sources import entries
+from shikaku_sat.puzzle.identity import turned_every_way
 from shikaku_sat.search.candidates import find_candidates
 
 pytestmark = needs_corpus
@@ -106,6 +108,13 @@ def test_simonis_table():
         assert told.open_after["subset"] <= int(row["Sub"]) and told.open_after["lookahead"] == 0
         grades.get(row["grade"], []).append(list(s.Grade).index(told.grade))
     assert fmean(grades["easy"]) < fmean(grades["medium"]) < fmean(grades["hard"])
+
+
+@pytest.mark.exhaustive
+def test_no_published_puzzle_s_rating_depends_on_how_it_is_turned():
+    for row in answers("janko"):
+        if row["status"] == "unique":
+            assert len(set(map(grade_and_score, turned_every_way(puzzle_at(row["file"]))))) == 1, row["file"]
 
 
 def test_flow_refutes_every_bottleneck():

@@ -1,19 +1,10 @@
 """The puzzles of a bench. Each is known by its content, whatever its file is called."""
 
-import json
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 from typing import Any, NamedTuple
 
+from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-
-
-def content_hash(puzzle: Puzzle) -> str:
-    """Of the puzzle, not its file. Stored results depend on this staying as it is."""
-    content = [puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)]
-    if puzzle.shapes:
-        content.append(sorted(puzzle.shapes.items()))
-    return sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
 class Instance(NamedTuple):

@@ -10,7 +10,7 @@ from typing import ParamSpec
 import typer
 
 from shikaku_sat.cli.terminal import warn
-from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError
+from shikaku_sat.errors import Cause, CutShortError, ImpossibleError, InputError, UsageError
 
 P = ParamSpec("P")
 
@@ -35,6 +35,9 @@ def complain(error: Exception, about: str = "") -> Exit:
     if isinstance(error, InputError | UsageError):
         warn(f"{prefix}{error}")
         return Exit.BAD_INPUT
+    if isinstance(error, ImpossibleError):
+        warn(f"{about}: {error}" if about else str(error))
+        return Exit.NO
     if isinstance(error, CutShortError | MemoryError):
         warn(f"{prefix}{str(error) or 'the machine ran out of memory'}")
         return Exit.CUT_SHORT

@@ -11,6 +11,7 @@ import shikaku_sat as library
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, answer_text, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
+from shikaku_sat.cli.outputs import check_picture
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
 from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
@@ -19,15 +20,18 @@ from shikaku_sat.solving.result import Status
 if TYPE_CHECKING:
     from shikaku_sat import Explanation, Hint, Step
 
-_JSON_BLANKS: dict[str, object] = dict.fromkeys(("grade", "clues", "candidates", "open_after")) | {"steps": []}
+_JSON_BLANKS: dict[str, object] = dict.fromkeys(("grade", "score", "clues", "candidates", "open_after")) | {"steps": []}
 _SHOWN = 3
 
 
 def explain(
     puzzles: o.Puzzles,
     steps: Annotated[bool, Option("--steps", help="Print every step, not a summary.")] = False,
-    hint: Annotated[bool, Option("--hint", help="Give only the next step.")] = False,
+    hint: Annotated[bool, Option("--hint", help="Give only the fewest steps to one more rectangle.")] = False,
     answer: Annotated[str | None, Option(metavar="FILE", help="A partial answer for the hint to start from.")] = None,
+    picture: Annotated[
+        str | None, Option(metavar="FILE", help="Also draw each step to a .svg, .png or .pdf file.")
+    ] = None,
     jobs: o.Jobs = 1,
     timeout: o.Timeout = None,
     memory: o.Memory = None,
@@ -38,6 +42,8 @@ def explain(
 
     Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
     """
+    check_picture(picture)
+    to_picture: list[Explanation | Hint] = []
     batch = Batch(puzzles, format)
     if answer and batch.many:
         raise UsageError("--answer goes with one puzzle")
@@ -51,6 +57,7 @@ def explain(
         return library.hint(puzzle, drawn, timeout=timeout, memory=memory)
 
     def show_hint(result: Hint) -> Exit:
+        to_picture.extend([result] if picture else [])
         say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
 
@@ -58,32 +65,53 @@ def explain(
         return library.explain(puzzle, timeout=timeout, memory=memory)
 
     def show_explanation(result: Explanation) -> Exit:
+        to_picture.extend([result] if picture else [])
         say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
 
     blanks = _JSON_BLANKS if as_json else None
     if hint or answer:
-        return batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
-    return batch.run_in_workers(one_by_one(explain_one), show_explanation, blanks, jobs)
+        code = batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
+    else:
+        code = batch.run_in_workers(one_by_one(explain_one), show_explanation, blanks, jobs)
+    if picture and to_picture:
+        library.save_picture(to_picture, picture)
+    return code
 
 
 def _show_hint(hint: Hint, named: bool) -> None:
-    text = hint.step.text if hint.step else str(hint.reason)
-    if hint.leads_to:
-        text += f" The next rectangle to draw is at {name_rectangle(hint.leads_to)}."
-    say(f"{hint.name}: {text}" if named or not hint.step else text)
+    from shikaku_sat.explaining.pictures import clipped
+
+    if hint.mistakes:
+        wrong = [clipped(each.rectangle, hint.puzzle) for each in hint.mistakes]
+        regions = [list(each.cells()) for each in wrong]
+        show_board(hint.puzzle, hint.drawn, {cell for cells in regions for cell in cells}, regions)
+        for _, reason in hint.mistakes:
+            say(f"{hint.name}: {reason}")
+    elif hint.leads_to:
+        say(f"{hint.name}: " * named + f"The next rectangle to draw is at {name_rectangle(hint.leads_to)}:")
+        for number, step in enumerate(hint.steps, 1):
+            _say_step(str(number), step)
+    elif hint.step:
+        say(f"{hint.name}: " * named + hint.step.text)
+    else:
+        say(f"{hint.name}: {hint.reason}")
 
 
 def _show(result: Explanation, *, every_step: bool, brief: bool) -> None:
     uses = Counter(step.rule for step in result.steps)
     tally = ", ".join(f"{rule} {times}" for rule, times in uses.items())
-    detail = f", {result.reason}" if result.reason else f", {result.grade} ({plural(uses.total(), 'step')}: {tally})"
-    say_status(result.puzzle.name, result.status, detail)
+    graded = f"{result.grade} ({plural(uses.total(), 'step')}: {tally}), effort {result.score}"
+    say_status(result.puzzle.name, result.status, f", {result.reason or graded}")
     if brief:
         return
-    _show_marked(result)
+    if not result.grade:
+        _show_marked(result)
     if every_step or result.grade:
         _show_steps(result.steps, every_step)
+    # It comes last, so as not to give the steps away.
+    if result.grade:
+        show_board(result.puzzle, result.solutions[0])
 
 
 def _show_marked(result: Explanation) -> None:
@@ -99,8 +127,10 @@ def _show_marked(result: Explanation) -> None:
         if conflict.cells:
             say("* marks the cells involved.")
     elif result.free_regions is not None:
-        show_board(puzzle, result.common, {cell for region in result.free_regions for cell in region})
-        say("The rectangles drawn are in every solution; * marks the free cells.")
+        show_board(
+            puzzle, result.common, {cell for region in result.free_regions for cell in region}, result.free_regions
+        )
+        say("The rectangles drawn are in every solution; each outlined part with * varies by itself.")
         for number, cells in enumerate(result.free_regions, 1):
             say(f"Region {number}: {len(cells)} cells, from {name_cell(*cells[0])} to {name_cell(*cells[-1])}.")
     elif result.solutions:
@@ -112,6 +142,12 @@ def _show_steps(steps: list[Step], every_step: bool) -> None:
     first_uses = {step.rule: number for number, step in reversed(list(enumerate(steps, 1)))}.values()
     shown = range(1, len(steps) + 1) if every_step else sorted({*range(1, len(steps) + 1)[:_SHOWN], *first_uses})
     for number in shown:
-        say(f"{number:>3}. [{steps[number - 1].rule}] {steps[number - 1].text}")
+        _say_step(str(number), steps[number - 1])
     if len(shown) < len(steps):
         say(f"     ... and {len(steps) - len(shown)} more; --steps prints them all.")
+
+
+def _say_step(number: str, step: Step) -> None:
+    say(f"{number:>3}. [{step.rule}] {step.text}")
+    for link, later in enumerate(step.chain, 1):
+        say(f"     {number}.{link} {later.text}")

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from shikaku_sat._version import __version__
-from shikaku_sat.cli import comparing, explaining, formulas, making, proving, serving, solving, surveying
+from shikaku_sat.cli import comparing, explaining, formulas, making, proving, repairing, serving, solving, surveying
 from shikaku_sat.cli.exits import Exit, guarded
 from shikaku_sat.cli.help import ListingCommand
 from shikaku_sat.cli.terminal import warn
@@ -31,7 +31,8 @@ _COMMANDS: tuple[Callable[..., Exit], ...] = (
     proving.verify,
     making.convert,
     making.generate,
-    making.repair,
+    repairing.repair,
+    making.book,
     surveying.survey,
     comparing.bench,
     comparing.report,

@@ -1,18 +1,21 @@
-"""convert, generate and repair."""
+"""convert, generate and book."""
 
+import re
 from contextlib import nullcontext
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, line_on_failure, one_puzzle
-from shikaku_sat.cli.exits import Exit, exit_for
-from shikaku_sat.cli.outputs import PuzzleWriter
-from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_board, warn
+from shikaku_sat.cli.batch import Batch, in_worker, one_puzzle
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.outputs import PuzzleWriter, refuse_overwriting
+from shikaku_sat.cli.terminal import progress_bar, say, warn
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.puzzle.model import Cell, Puzzle, name_cell, name_clue, plural
+from shikaku_sat.puzzle.model import Cell, Puzzle, plural
+from shikaku_sat.runtime.limits import Limits
 
 
 def convert(
@@ -40,17 +43,28 @@ def convert(
 
 
 def generate(
-    size: Annotated[str | None, Argument(metavar="ROWSxCOLS", help="Such as 10x15; a --mask has its own.")] = None,
+    size: Annotated[
+        str | None, Argument(metavar="ROWSxCOLS", help="Such as 10x15; a --mask or a --pattern has its own.")
+    ] = None,
     count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same puzzles.")] = None,
     difficulty: Annotated[str | None, Option(metavar="GRADE", help="easy, medium, hard or expert.")] = None,
     min_area: Annotated[int | None, Option(metavar="N", help="The smallest clue; 2 by default.")] = None,
     max_area: Annotated[int | None, Option(metavar="N", help="The largest clue; 16 by default.")] = None,
+    areas: Annotated[str | None, Option(metavar="N,N,...", help="The only numbers to use, such as 2,3,5.")] = None,
     max_side: Annotated[int | None, Option(metavar="N", help="The longest side of a rectangle.")] = None,
     symmetry: Annotated[
-        str | None, Option(metavar="NAME", help="Of the clue positions: half-turn, mirror or mirror-top-bottom.")
+        str | None,
+        Option(metavar="NAME", help="Of the clue positions: half-turn, quarter-turn, mirror or mirror-top-bottom."),
     ] = None,
     mask: Annotated[str | None, Option(metavar="FILE", help="A grid whose # cells are the board's holes.")] = None,
+    pattern: Annotated[
+        str | None, Option(metavar="FILE", help="A grid with your clues: each ? gets a number, and the rest stays.")
+    ] = None,
+    hide_numbers: Annotated[bool, Option("--hide-numbers", help="Turn as many numbers into ? as it can.")] = False,
+    distinct: Annotated[
+        bool, Option("--distinct", help="Leave out rotations and mirror images of earlier ones.")
+    ] = False,
     shapes: Annotated[
         bool, Option("--shapes", help="Each clue also says square, wide or tall, as in Patches.")
     ] = False,
@@ -86,8 +100,12 @@ def generate(
     Example: shikaku-sat generate 10x10 --difficulty hard --count 3 --seed 1
     """
     from shikaku_sat.generation.generate import fresh_seed
+    from shikaku_sat.generation.packs import level_json
 
-    rows, cols, holes = _board(size, mask)
+    template = one_puzzle(pattern, None) if pattern else None
+    rows, cols, holes = _board(size or (f"{template.rows}x{template.cols}" if template else None), mask)
+    limits = Limits(60 + rows * cols // 1000 if timeout is None else timeout, memory)
+    refuse_overwriting(output, [mask or "", pattern or ""])
     writer = PuzzleWriter(to, as_json, output, picture)
     chosen_seed = fresh_seed() if seed is None else seed
     puzzles = library.generate(
@@ -101,6 +119,10 @@ def generate(
         max_side=max_side,
         symmetry=symmetry,
         holes=holes,
+        areas=_numbers(areas),
+        pattern=template,
+        hide_numbers=hide_numbers,
+        distinct=distinct,
         shapes=shapes,
         solutions=solutions,
         family=family,
@@ -108,14 +130,14 @@ def generate(
         solvable=solvable,
         variation=variation,
         jobs=jobs,
-        timeout=60 + rows * cols // 1000 if timeout is None else timeout,
+        timeout=limits.timeout,
         memory=memory,
     )
     made = 0
     try:
         with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles", count > 1) as advance:
             for made, puzzle in enumerate(puzzles, 1):
-                writer.add(puzzle)
+                writer.add(puzzle, partial(level_json, seed=chosen_seed, limits=limits, is_instance=bool(family)))
                 advance(made, count)
     except CutShortError as error:
         raise CutShortError(f"made {made} of {count}, then stopped: {error}", error.cause) from None
@@ -127,6 +149,12 @@ def generate(
     return Exit.DONE
 
 
+def _numbers(text: str | None) -> list[int] | None:
+    if text is not None and not re.fullmatch(r"[0-9]{1,9}(?: ?, ?[0-9]{1,9})*", text):
+        raise UsageError(f"give the areas as numbers with commas, such as 2,3,5; not {text!r}")
+    return None if text is None else list(map(int, text.split(",")))
+
+
 def _board(size: str | None, mask: str | None) -> tuple[int, int, frozenset[Cell]]:
     from shikaku_sat.generation.request import parse_size
 
@@ -135,46 +163,50 @@ def _board(size: str | None, mask: str | None) -> tuple[int, int, frozenset[Cell
         assert wanted
         return *wanted, frozenset()
     shape = one_puzzle(mask, None)
+    if shape.clues:
+        warn(
+            f"warning: a mask gives only its holes, so "
+            f"the {plural(len(shape.clues), 'clue')} in {mask} will not be used; "
+            "to keep them, use --pattern"
+        )
     if wanted and wanted != (shape.rows, shape.cols):
         raise UsageError(f"{mask} is {shape.rows}x{shape.cols}, not {size}")
     return shape.rows, shape.cols, shape.holes
 
 
-def repair(
-    puzzle: o.OnePuzzle,
-    to: o.PuzzleFormat = None,
-    output: o.Output = None,
-    picture: o.Picture = None,
+def book(
+    puzzles: o.Puzzles,
+    output: Annotated[str, Option("--output", "-o", metavar="FILE.pdf", help="Where to write it.")],
+    per_page: Annotated[
+        int | None, Option(metavar="N", help="Puzzles on a page; by default, as many as leave room to write in.")
+    ] = None,
+    paper: Annotated[str, Option(metavar="SIZE", help="a4 or letter.")] = "a4",
+    title: Annotated[str, Option(metavar="TEXT", help="For the first page.")] = "Shikaku",
+    by_score: Annotated[bool, Option("--by-score", help="Put the puzzles in order of effort.")] = False,
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
-    as_json: o.Json = False,
 ) -> Exit:
-    """Make an ambiguous puzzle unique by moving as few clues as it can.
+    """Lay puzzles out as a printable book, with the rules, grades and solutions.
 
-    Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
+    Example: shikaku-sat book instances/unique -o book.pdf --per-page 2 --paper a4
     """
-    with line_on_failure(puzzle, {"puzzle": None, "moves": [], "minimal": False}, as_json):
-        subject = one_puzzle(puzzle, format)
-    writer = PuzzleWriter(to, False, output, picture, [puzzle])
-    piped = output == "-" or bool(to and not output)
-    if piped and as_json:
-        raise UsageError("--json and the puzzle cannot share standard output; add -o FILE")
+    batch = Batch(puzzles, format)
+    refuse_overwriting(output, batch.files())
+    subjects, code = batch.readable()
+    # A book that lacked one would be numbered wrongly.
+    if code is not Exit.DONE:
+        return code
     with in_worker():
-        result = library.repair(subject, timeout=timeout, memory=memory)
-    tell = warn if piped else say
-    if as_json:
-        say_json(result.to_json())
-    elif result.puzzle is None:
-        tell(f"{subject.name}: not repaired: {result.reason}")
-    else:
-        moved = f"unique after moving {plural(len(result.moves), 'clue')}" if result.moves else "already unique"
-        tell(f"{subject.name}: {moved}")
-        for before, after in result.moves:
-            tell(f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}.")
-        if not piped:
-            show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
-    if result.puzzle and (to or output or picture):
-        writer.add(result.puzzle)
-        writer.finish()
-    return exit_for(result.cause, no=result.puzzle is None)
+        pages = library.save_book(
+            subjects,
+            output,
+            per_page=per_page,
+            paper=paper,
+            title=title,
+            by_score=by_score,
+            timeout=timeout,
+            memory=memory,
+        )
+    say(f"{output}: {plural(len(subjects), 'puzzle')} on {plural(pages, 'page')}")
+    return Exit.DONE

@@ -1,9 +1,10 @@
 """Where written puzzles and formulas go: standard output, one file, or a file each in a folder."""
 
+import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from shikaku_sat.errors import UsageError
@@ -88,8 +89,9 @@ class PuzzleWriter:
         self._puzzles: list[Puzzle] = []
         self._texts: list[str] = []
 
-    def add(self, puzzle: Puzzle) -> None:
-        text = convert(puzzle, self._to)
+    def add(self, puzzle: Puzzle, as_json: Callable[[Puzzle], object] | None = None) -> None:
+        """`as_json` gives more than the puzzle's own JSON."""
+        text = json.dumps(as_json(puzzle)) + "\n" if as_json and self._to == "json" else convert(puzzle, self._to)
         gap = "\n" * (bool(self._puzzles) and self._to in _PARTED_BY_BLANK_LINES)
         if self._folder:
             self._folder.write(puzzle.name, [text])

@@ -53,6 +53,8 @@ def _show_survey(result: Survey) -> None:
     from shikaku_sat.generation.survey_charts import common_sizes
 
     say(f"{plural(result.puzzles, 'puzzle')}, {result.density:.3f} clues per cell")
+    for names in result.twins:
+        say(f"Twins under rotation and mirroring: {', '.join(names)}")
     say()
     for headings, counts in (
         (("solutions", "puzzles"), result.solution_counts),

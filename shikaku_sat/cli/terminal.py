@@ -43,7 +43,12 @@ def say_status(name: str, status: str, detail: str = "") -> None:
     print(f"{printable(name)}: {shown}{printable(detail)}", flush=True)
 
 
-def show_board(puzzle: Puzzle, rectangles: Sequence[Rectangle] | None = None, marked: Collection[Cell] = ()) -> None:
+def show_board(
+    puzzle: Puzzle,
+    rectangles: Sequence[Rectangle] | None = None,
+    marked: Collection[Cell] = (),
+    regions: Sequence[Collection[Cell]] = (),
+) -> None:
     from shikaku_sat.drawing.terminal import backgrounds
     from shikaku_sat.formats import box
 
@@ -57,7 +62,10 @@ def show_board(puzzle: Puzzle, rectangles: Sequence[Rectangle] | None = None, ma
     except UnicodeError:
         ascii_only = True
     colours = backgrounds(puzzle, rectangles or (), marked) if uses_colour() else None
-    print(box.draw(puzzle, rectangles, marked=marked, backgrounds=colours, ascii_only=ascii_only), flush=True)
+    print(
+        box.draw(puzzle, rectangles, marked=marked, regions=regions, backgrounds=colours, ascii_only=ascii_only),
+        flush=True,
+    )
 
 
 def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:

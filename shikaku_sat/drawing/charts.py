@@ -31,25 +31,25 @@ def as_text(label: str) -> str:
 
 
 @contextmanager
-def _any_glyph() -> Iterator[None]:
-    """A letter that the font lacks is drawn as a box, which needs no warning from deep inside Matplotlib."""
-    with warnings.catch_warnings():
+def drawing_text() -> Iterator[None]:
+    from matplotlib import rc_context
+
+    # Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
+    with rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
+        # A letter that the font lacks is drawn as a box, which needs no warning from deep inside Matplotlib.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield
 
 
 def save_charts(charts: Mapping[str, "Figure"], folder: StrPath) -> None:
-    from matplotlib import rc_context
-
     for name, figure in charts.items():
         for kind in ("png", "svg", "pdf"):
-            # Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
-            with replacing(Path(folder, f"{name}.{kind}")) as draft, rc_context({"pdf.fonttype": 42}), _any_glyph():
+            with replacing(Path(folder, f"{name}.{kind}")) as draft, drawing_text():
                 figure.savefig(draft, format=kind, dpi=150)
 
 
 def inline_svg(figure: "Figure") -> str:
     text = io.StringIO()
-    with _any_glyph():
+    with drawing_text():
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return text.getvalue()[text.getvalue().index("<svg") :]

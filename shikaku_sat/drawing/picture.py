@@ -1,11 +1,12 @@
 """Pictures as SVG, PNG and PDF."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shikaku_sat.drawing.charts import drawing_text
 from shikaku_sat.drawing.scene import INK, Panel, Scene, compose, solution_panels
 from shikaku_sat.errors import UsageError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PIXELS_PER_CELL = 36
-_INCHES_PER_CELL = 0.4
 # From the middle of a digit down to its baseline, in font sizes.
 _BASELINE = 0.36
 
@@ -31,11 +31,7 @@ def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
     """One group of panels for each puzzle: a page each in a PDF, and all on one sheet otherwise."""
     kind = picture_kind(path)
     if kind == "pdf":
-        from matplotlib.backends.backend_pdf import PdfPages
-
-        with replacing(path) as draft, PdfPages(draft, metadata={"CreationDate": None}) as pages:  # type: ignore[no-untyped-call,unused-ignore]
-            for group in groups:
-                pages.savefig(_figure(compose(group)))  # type: ignore[no-untyped-call,unused-ignore]
+        save_pages(path, map(compose, groups))
         return
     scene = compose([panel for group in groups for panel in group])
     if kind == "svg":
@@ -43,7 +39,23 @@ def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
         return
     with replacing(path) as draft:
         pixels_per_cell = min(80, 8000 / max(scene.width, scene.height))
-        _figure(scene).savefig(draft, format="png", dpi=max(4, pixels_per_cell / _INCHES_PER_CELL))
+        _figure(scene).savefig(draft, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
+
+
+def save_pages(path: StrPath, scenes: Iterable[Scene], title: str | None = None) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    metadata = {"CreationDate": None, "Title": title}
+    with replacing(path) as draft, drawing_text(), PdfPages(draft, metadata=metadata) as pages:  # type: ignore[no-untyped-call,unused-ignore]
+        for scene in scenes:
+            pages.savefig(_figure(scene))  # type: ignore[no-untyped-call,unused-ignore]
+
+
+def missing_glyphs(text: str) -> str:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    known = get_font(findfont(FontProperties())).get_charmap()
+    return "".join(each for each in dict.fromkeys(text) if ord(each) not in known)
 
 
 def solutions_svg(puzzle: Puzzle, solutions: Sequence[Sequence[Rectangle]]) -> str:
@@ -64,9 +76,13 @@ def svg(scene: Scene) -> str:
         path = "".join(f"M{_at(x0, y0)}L{_at(x1, y1)}" for x0, y0, x1, y1 in segments)
         parts.append(f'<path d="{path}" stroke="{colour}" stroke-width="{_at(thickness)}" stroke-linecap="square"/>')
     parts.append(f'<g font-family="Helvetica, Arial, sans-serif" text-anchor="middle" fill="{INK}">')
-    for x, y, text, size, colour in scene.labels:
+    for x, y, text, size, colour, _ in scene.labels:
         fill = "" if colour == INK else f' fill="{colour}"'
         parts.append(f'<text x="{_at(x)}" y="{_at(y + _BASELINE * size)}" font-size="{_at(size)}"{fill}>{text}</text>')
+    for x, y, text, size, *_ in scene.captions:
+        parts.append(
+            f'<text x="{_at(x)}" y="{_at(y)}" font-size="{_at(size)}" text-anchor="start">{escape(text)}</text>'
+        )
     return "\n".join([*parts, "</g></svg>\n"])
 
 
@@ -80,22 +96,30 @@ def _figure(scene: Scene) -> "Figure":
     from matplotlib.textpath import TextPath
     from matplotlib.transforms import Affine2D
 
-    figure = Figure(figsize=(scene.width * _INCHES_PER_CELL, scene.height * _INCHES_PER_CELL))
+    figure = Figure(figsize=(scene.width * scene.inches_per_unit, scene.height * scene.inches_per_unit))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
     axes.set_axis_off()
     outlines = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h, _ in scene.patches]
     axes.add_collection(PolyCollection(outlines, facecolors=[p.colour for p in scene.patches], linewidths=0, zorder=0))
     for segments, thickness, colour in scene.strokes:
         lines = [[(x0, y0), (x1, y1)] for x0, y0, x1, y1 in segments]
-        points = thickness * _INCHES_PER_CELL * 72
+        points = thickness * scene.inches_per_unit * 72
         axes.add_collection(LineCollection(lines, colors=colour, linewidths=points, capstyle="projecting"))
     # Outlines in one collection draw far faster than a text object for each clue.
     glyphs = {}
-    for text, size in {(label.text, label.size) for label in scene.labels}:
+    for text, size, is_turned in {(label.text, label.size, label.is_turned) for label in scene.labels}:
         glyph = TextPath((0, 0), text, size=100)
         centred = Affine2D().translate(-glyph.get_extents().intervalx.mean(), -100 * _BASELINE)
-        glyphs[text, size] = glyph.transformed(centred.scale(size / 100, -size / 100))
-    paths = [glyphs[text, size].transformed(Affine2D().translate(x, y)) for x, y, text, size, _ in scene.labels]
+        glyphs[text, size, is_turned] = glyph.transformed(
+            centred.rotate_deg(90 * is_turned).scale(size / 100, -size / 100)
+        )
+    paths = [
+        glyphs[label.text, label.size, label.is_turned].transformed(Affine2D().translate(label.x, label.y))
+        for label in scene.labels
+    ]
     inks = [label.colour for label in scene.labels]
     axes.add_collection(PathCollection(paths, facecolors=inks, linewidths=0, zorder=3), autolim=False)
+    for x, y, text, size, align, is_bold, is_turned in scene.captions:
+        font = {"size": size * scene.inches_per_unit * 72, "weight": "bold" if is_bold else "normal"}
+        axes.text(x, y, text, font, ha=align, rotation=90 * is_turned, rotation_mode="anchor", parse_math=False)
     return figure

@@ -1,4 +1,4 @@
-"""Pictures of puzzles, solutions, results and certificates."""
+"""Pictures of puzzles, solutions, results, certificates, explanations and hints."""
 
 from collections.abc import Iterable, Sequence
 from typing import Protocol, runtime_checkable
@@ -20,18 +20,31 @@ class Finding(Protocol):
     def solutions(self) -> Sequence[Solution]: ...
 
 
-Drawable = Puzzle | Solution | Finding
+@runtime_checkable
+class Narration(Protocol):
+    """An explanation or a hint."""
+
+    def _panels(self) -> list[Panel]: ...
+
+
+Drawable = Puzzle | Solution | Finding | Narration
+# Each step is a whole board, so a page of a PDF holds few.
+_PANELS_PER_PAGE = 6
 
 
 def save_picture(subjects: Drawable | Iterable[Drawable], path: StrPath) -> None:
     """Draw to a .svg, .png or .pdf file. Several subjects share a sheet, or get a page each in a PDF."""
-    groups = list(map(_panels, [subjects] if isinstance(subjects, Drawable) else subjects))
+    groups = []
+    for panels in map(_panels, [subjects] if isinstance(subjects, Drawable) else subjects):
+        groups += [panels[start : start + _PANELS_PER_PAGE] for start in range(0, len(panels), _PANELS_PER_PAGE)]
     if not groups:
         raise UsageError("there is nothing to draw")
     save_panels(path, groups)
 
 
 def _panels(subject: Drawable) -> list[Panel]:
+    if isinstance(subject, Narration):
+        return subject._panels()
     if isinstance(subject, Solution):
         return solution_panels(subject.puzzle, [subject])
     if isinstance(subject, Finding):

@@ -7,7 +7,7 @@ from shikaku_sat.errors import InternalError
 from shikaku_sat.formula.cardinality import ADAPTIVE, lowered
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Cell, Puzzle, clue_at, name_cell, open_cells
+from shikaku_sat.puzzle.model import Cell, Puzzle, as_blocks, clue_at, name_cells, open_cells
 from shikaku_sat.solving.reasons import Conflict, name_clues
 from shikaku_sat.solving.weights import find_weights
 
@@ -61,10 +61,10 @@ def _described(puzzle: Puzzle, kind: str, involved: list[Cell]) -> Conflict:
     clues = tuple(puzzle.clues[indices[cell]] for cell in involved if cell in indices)
     cells = tuple(cell for cell in involved if cell not in indices)
     tasks = [f"place {name_clues(clues)}"] if clues else []
-    if len(cells) > 4:
+    if len(as_blocks(cells)) > 4:
         tasks.append(f"cover the {len(cells)} marked cells")
     elif cells:
-        tasks.append(f"cover {' and '.join(name_cell(*cell) for cell in cells)}")
+        tasks.append(f"cover {name_cells(cells)}")
     return Conflict(kind, f"there is no way to {' and '.join(tasks)} without an overlap", clues, cells)
 
 

@@ -4,11 +4,15 @@ from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from shikaku_sat.drawing.scene import Panel
 from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.conflicts import FEW_CLUES, core_conflict, weights_conflict
-from shikaku_sat.explaining.ladder import LEVELS, Grade, Ladder
+from shikaku_sat.explaining.effort import Grade, grade_and_score
+from shikaku_sat.explaining.ladder import LEVELS, Ladder
+from shikaku_sat.explaining.pictures import conflict_panel, regions_panel, step_panels
 from shikaku_sat.explaining.state import ContradictionError
-from shikaku_sat.explaining.steps import Step, solving_path
+from shikaku_sat.explaining.steps import Step, solving_path, worded
 from shikaku_sat.explaining.variation import find_variation
 from shikaku_sat.puzzle.candidates import Candidates, reached_cells
 from shikaku_sat.puzzle.model import (
@@ -37,8 +41,9 @@ _WEIGHTS_UP_TO_TERMS = 10_000
 class Explanation:
     puzzle: Puzzle = field(repr=False)
     status: Status
-    # Only a puzzle with one solution has a grade.
+    # Only a puzzle with one solution has a grade, and a score of effort.
     grade: Grade | None = None
+    score: float | None = None
     steps: list[Step] = field(default_factory=list, repr=False)
     reason: str | None = None
     cause: Cause | None = None
@@ -56,6 +61,7 @@ class Explanation:
             "name": self.puzzle.name,
             "status": self.status.value,
             "grade": self.grade and self.grade.value,
+            "score": self.score,
             "steps": [step.to_json() for step in self.steps],
             "reason": self.reason,
             "cause": self.cause and self.cause.value,
@@ -66,6 +72,12 @@ class Explanation:
             "common": self.common and rectangles_json(self.common),
             "free_regions": self.free_regions and [cells_json(cells) for cells in self.free_regions],
         }
+
+    def _panels(self) -> list[Panel]:
+        if self.common is not None and self.free_regions is not None:
+            return [regions_panel(self.puzzle, self.common, self.free_regions)]
+        marked = [conflict_panel(self.puzzle, self.conflict)] if self.conflict else []
+        return [*marked, *step_panels(self.puzzle, [], self.steps)] or [Panel(self.puzzle)]
 
 
 def explain(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Explanation:
@@ -106,20 +118,24 @@ def _ever_fuller(puzzle: Puzzle) -> Generator[Explanation, None, None]:
         )
         yield known
     unique = result.status is Status.UNIQUE
+    if unique:
+        grade, score = grade_and_score(puzzle)
+        yield (known := replace(known, grade=grade, score=score))
     ladder = Ladder(puzzle, candidates, in_use, graded=unique)
-    steps = list(solving_path(ladder, solution if unique else None))
-    yield replace(known, steps=steps, open_after=ladder.open_after, grade=ladder.grade() if unique else None)
+    steps = solving_path(ladder, solution if unique else None)
+    yield replace(known, steps=steps, open_after=ladder.open_after)
 
 
 def _with_conflict(known: Explanation, candidates: Candidates, has_weights: bool) -> Explanation:
     puzzle, ladder = known.puzzle, Ladder(known.puzzle, candidates, graded=False)
-    steps: list[Step] = []
-    after_steps = None
+    path, after_steps = [], None
     try:
-        for step in solving_path(ladder, None):
-            steps.append(step)
+        for deduction in ladder.steps():
+            path.append(deduction)
+        steps = worded(ladder.state, needed_for((), path, set(), keep_placements=True), set())
     except ContradictionError as contradiction:
         why = contradiction.why
+        steps = worded(ladder.state, needed_for(ladder.state.behind(why), path, set()), set())
         if isinstance(why, Imbalance):
             found = imbalance_conflict(puzzle, why)
             steps.append(Step(rule=ladder.level, text=f"But {found.sentence}.", clues=found.clues, cells=found.cells))

@@ -1,27 +1,44 @@
 """What the ladder of rules works on: the candidates still open, by clue and by cell."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import reduce
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from functools import cached_property, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
 from shikaku_sat.formula.model import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_clue, name_rectangle, open_cells
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle, open_cells
 from shikaku_sat.search.flow import Imbalance
 
 # An ordered set. Rules take the newest entry first, which keeps their steps close together.
 Agenda = dict[int, None]
 
 
-class Deduction(NamedTuple):
-    """One step. Candidates and clues are indices, and cells are numbered in reading order."""
+class Argument(NamedTuple):
+    """Why a step holds, in terms of all the candidates that there ever were. So it can be replayed on another path.
 
-    removed: Collection[int]
+    Candidates and clues are indices, and cells are numbered in reading order.
+    """
+
     clues: Sequence[int]
     cells: Sequence[int]
-    # Worded only if someone reads it.
-    sentence: Callable[[], str]
+    # Once all of `rests_on` are gone, none of `rules_out` can be in a solution.
+    rests_on: Set[int]
+    rules_out: Set[int]
+    # Takes those of `rules_out` that were still open.
+    sentence: Callable[[Collection[int]], str]
+    # For a trial: what supposing its candidate rules out, and the steps from there to the contradiction.
+    supposing: Set[int] = frozenset()
+    chain: Sequence["Deduction"] = ()
+
+
+class Deduction(NamedTuple):
+    """One step, as a rule found it."""
+
+    rule: str
+    removed: Collection[int]
+    # Worked out only if someone reads it.
+    argument: Callable[[], Argument]
     placed: int | None = None
 
 
@@ -86,9 +103,22 @@ class State:
             self.placed[self.clue_of[deduction.placed]] = deduction.placed
         self.remove(deduction.removed)
 
-    def take_as_given(self, clue: int, rectangle: Rectangle) -> None:
-        (self.placed[clue],) = (each for each in self.options[clue] if self.rectangles[each] == rectangle)
-        self.remove(self.rivals(self.placed[clue]))
+    def placing(
+        self,
+        rule: str,
+        candidate: int,
+        cells: Sequence[int],
+        rests_on: Callable[[], Set[int]],
+        sentence: Callable[[], str],
+    ) -> Deduction:
+        def argument() -> Argument:
+            rivals = self.ever_on(self.cells_of[candidate]) - {candidate}
+            return Argument([self.clue_of[candidate]], cells, rests_on(), rivals, lambda _: sentence())
+
+        return Deduction(rule, self.rivals(candidate), argument, candidate)
+
+    def open_candidate(self, clue: int, rectangle: Rectangle) -> int:
+        return next(each for each in self.options[clue] if self.rectangles[each] == rectangle)
 
     def undo(self, removals: int, placements: int) -> None:
         """Go back to a moment when `trail` and `placed` had these lengths and every agenda was empty."""
@@ -104,6 +134,27 @@ class State:
     def on_any(self, cells: Iterable[int]) -> set[int]:
         """The candidates that cover at least one of these cells."""
         return set().union(*map(self.covering.__getitem__, cells))
+
+    @cached_property
+    def _ever_covering(self) -> dict[int, list[int]]:
+        covering: dict[int, list[int]] = {cell: [] for cell in self.covering}
+        for candidate, cells in enumerate(self.cells_of):
+            for cell in cells:
+                covering[cell].append(candidate)
+        return covering
+
+    def ever_on(self, cells: Iterable[int]) -> set[int]:
+        """Like `on_any`, but with those that have been removed."""
+        return set().union(*map(self._ever_covering.__getitem__, cells))
+
+    def ever_of(self, *clues: int) -> set[int]:
+        """All the candidates that these clues started with."""
+        return self.ever_on(row * self.puzzle.cols + col for row, col, _ in map(self.puzzle.clues.__getitem__, clues))
+
+    def behind(self, why: int | Imbalance) -> set[int]:
+        """The removed candidates that the contradiction which has just been met rests on."""
+        involved = self.ever_on([why]) if isinstance(why, int) else self.ever_on(why.cells) | self.ever_of(*why.clues)
+        return {each for each in involved if each not in self.options[self.clue_of[each]]}
 
     def rivals(self, candidate: int) -> set[int]:
         return self.on_any(self.cells_of[candidate]) - {candidate}
@@ -132,3 +183,6 @@ class State:
 
     def cell_name(self, cell: int) -> str:
         return name_cell(*divmod(cell, self.puzzle.cols))
+
+    def cells_name(self, cells: Iterable[int]) -> str:
+        return name_cells(divmod(cell, self.puzzle.cols) for cell in cells)

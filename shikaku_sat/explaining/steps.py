@@ -1,10 +1,12 @@
 """The steps of a solving path, in words and in JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
+from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.ladder import Ladder
+from shikaku_sat.explaining.state import Deduction, State
 from shikaku_sat.puzzle.model import (
     Cell,
     Clue,
@@ -28,6 +30,8 @@ class Step:
     cells: tuple[Cell, ...] = ()
     placed: Rectangle | None = None
     removed: tuple[Rectangle, ...] = ()
+    # For `lookahead`: the steps that would follow from the rectangle that it removes.
+    chain: tuple["Step", ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -37,32 +41,48 @@ class Step:
             "cells": cells_json(self.cells),
             "placed": self.placed and self.placed._asdict(),
             "removed": rectangles_json(self.removed),
+            "chain": [step.to_json() for step in self.chain],
         }
 
 
-def solving_path(ladder: Ladder, solution: Tiling | None) -> Iterator[Step]:
-    """Where the rules run out, a rectangle of `solution`, if given, gets them going again."""
-    state = ladder.state
+def searched(state: State, solution: Tiling) -> Deduction | None:
+    """Where the rules have run out, a rectangle of the solution gets them going again. None if all are decided."""
+    undecided = [clue for clue, own in enumerate(state.options) if len(own) > 1]
+    if not undecided:
+        return None
+    clue = min(undecided, key=lambda each: len(state.options[each]))
+    text = (
+        f"No rule makes progress; search shows that {state.clue_name(clue)} can take {name_rectangle(solution[clue])}."
+    )
+    return state.placing(SEARCH, state.open_candidate(clue, solution[clue]), [], set, lambda: text)
+
+
+def solving_path(ladder: Ladder, solution: Tiling | None) -> list[Step]:
+    """The placements, and the steps that they need. With a `solution` it goes to the end."""
+    path = list(ladder.steps())
+    while solution and (search := searched(ladder.state, solution)):
+        ladder.state.apply(search)
+        path += [search, *ladder.steps()]
+    return worded(ladder.state, needed_for((), path, set(), keep_placements=True), set())
+
+
+def worded(state: State, path: Iterable[Deduction], gone: Set[int]) -> list[Step]:
+    """With steps left out of a path, each that stays may rule out more than it did."""
     puzzle, rectangles = state.puzzle, state.rectangles
-    while True:
-        for rule, deduction in ladder.steps():
-            yield Step(
-                rule=rule,
-                text=deduction.sentence(),
-                clues=tuple(puzzle.clues[clue] for clue in deduction.clues),
-                cells=tuple(divmod(cell, puzzle.cols) for cell in deduction.cells),
+    steps, gone = [], set(gone)
+    for deduction in path:
+        argument = deduction.argument()
+        removed = argument.rules_out - gone
+        steps.append(
+            Step(
+                rule=deduction.rule,
+                text=argument.sentence(removed),
+                clues=tuple(puzzle.clues[clue] for clue in argument.clues),
+                cells=tuple(divmod(cell, puzzle.cols) for cell in argument.cells),
                 placed=None if deduction.placed is None else rectangles[deduction.placed],
-                removed=tuple(rectangles[each] for each in sorted(deduction.removed)),
+                removed=tuple(rectangles[each] for each in sorted(removed)),
+                chain=tuple(worded(state, argument.chain, gone | argument.supposing)) if argument.chain else (),
             )
-        undecided = [clue for clue, own in enumerate(state.options) if len(own) > 1]
-        if solution is None or not undecided:
-            return
-        clue = min(undecided, key=lambda each: len(state.options[each]))
-        yield Step(
-            rule=SEARCH,
-            text=f"No rule makes progress; search shows that {state.clue_name(clue)} "
-            f"can take {name_rectangle(solution[clue])}.",
-            clues=(puzzle.clues[clue],),
-            placed=solution[clue],
         )
-        state.take_as_given(clue, solution[clue])
+        gone |= removed
+    return steps

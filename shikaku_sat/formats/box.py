@@ -40,13 +40,14 @@ def draw(
     rectangles: Sequence[Rectangle] | None = None,
     *,
     marked: Collection[Cell] = (),
+    regions: Sequence[Collection[Cell]] = (),
     backgrounds: Sequence[Sequence[int]] | None = None,
     ascii_only: bool = False,
 ) -> str:
     """With no `rectangles`, every cell gets a border.
 
-    A marked empty cell shows `*`, which still reads back as empty. `backgrounds` gives each
-    cell one of the terminal's 256 colours, or 0 for none.
+    Each of the `regions` gets a border of its own. A marked empty cell shows `*`, which still reads back as
+    empty. `backgrounds` gives each cell one of the terminal's 256 colours, or 0 for none.
     """
     lines, width = _ASCII if ascii_only else _UNICODE, _cell_width(puzzle)
     empty = ("." if ascii_only else "·").center(width)
@@ -58,6 +59,9 @@ def draw(
         owners = [list(range(row * puzzle.cols, (row + 1) * puzzle.cols)) for row in range(puzzle.rows)]
     else:
         owners = owner_grid(puzzle, rectangles)
+        for number, cells in enumerate(regions, len(rectangles)):
+            for row, col in cells:
+                owners[row][col] = number
     # With the outside all round, every line of the drawing lies between two owners.
     outside = [_OUTSIDE] * puzzle.cols
     framed = [array("i", [_OUTSIDE, *row, _OUTSIDE]) for row in (outside, *owners, outside)]

@@ -23,6 +23,8 @@ EMPTY, UNKNOWN, HOLE = 0, -1, -2
 EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])
 _NEVER_HOLES = ("0", ".", "·", "・")
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
+# As a spreadsheet may show it.
+_SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,7})?[eE]\+0[0-6]")
 _SHAPED = re.compile(r"(?:0*[1-9][0-9]{0,6}|\?)[swt]")
 
 
@@ -41,6 +43,8 @@ def cell_value(token: str) -> int | None:
         return cell_value(token[:-1])
     if token in ("?", "#"):
         return UNKNOWN if token == "?" else HOLE
+    if _SCIENTIFIC.fullmatch(token) and float(token).is_integer():
+        token = str(int(float(token)))
     match = _NUMBER.fullmatch(token) if len(token) < 24 else None
     return int(match[1]) if match and int(match[1]) <= MAX_CELLS else None
 

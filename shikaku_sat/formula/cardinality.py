@@ -90,3 +90,11 @@ def _encode(formula: BooleanFormula, k: int, literals: Sequence[int], method: st
     formula.clauses += cnf.clauses
     formula.variables = max(formula.variables, cnf.nv)
     check_formula_size(len(formula.clauses))
+
+
+def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:
+    """Clauses, and for each k below `most` a new variable that they make true if more than k of the literals are."""
+    from pysat.card import ITotalizer
+
+    with ITotalizer(list(literals), ubound=most, top_id=last_variable) as counter:
+        return list(counter.cnf.clauses), list(counter.rhs)

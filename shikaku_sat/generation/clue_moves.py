@@ -4,7 +4,7 @@ A rival solution survives until some clue moves out of the rival's rectangle for
 need only branch on those moves, and deepening it one move at a time finds the fewest.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from random import Random
@@ -26,10 +26,11 @@ _MARGIN = 4
 Moves = dict[int, Cell]
 
 
-def with_clues_moved(original: Puzzle, first_solution: Sequence[Rectangle]) -> list[Clue] | None:
+def with_clues_moved(
+    original: Puzzle, first_solution: Sequence[Rectangle], movable: Collection[int]
+) -> list[Clue] | None:
     """The clues, in their first order, at places that leave one solution; None if none were found."""
     clues, solution, rng = list(original.clues), list(first_solution), Random(0)
-    shapes = [original.shapes.get(clue[:2]) for clue in clues]
     for _ in range(_MAX_PASSES):
         puzzle = with_clues(original, clues)
         if is_unique(puzzle):
@@ -42,7 +43,7 @@ def with_clues_moved(original: Puzzle, first_solution: Sequence[Rectangle]) -> l
         for group in groups:
             around = {owner.get(cell) for clue in group for cell in _widened(solution[clue]).cells()}
             context = [clue for clue in around if clue is not None and clue not in pending]
-            if not _Mender(clues, shapes, solution, group, sorted(context), rng).mend():
+            if not _Mender(original, movable, clues, solution, group, sorted(context), rng).mend():
                 return None
             pending.difference_update(group)
             owner.update((cell, clue) for clue in group for cell in solution[clue].cells())
@@ -63,15 +64,16 @@ class _Mender:
 
     def __init__(
         self,
+        original: Puzzle,
+        movable: Collection[int],
         clues: list[Clue],
-        shapes: list[Shape | None],
         solution: list[Rectangle],
         group: list[int],
         context: list[int],
         rng: Random,
     ) -> None:
         self.clues, self.solution, self.group, self.context, self.rng = clues, solution, group, context, rng
-        self.shapes = shapes
+        self.original, self.movable = original, movable
         self.trials = _EXACT_TRIALS
 
     def mend(self) -> bool:
@@ -107,6 +109,8 @@ class _Mender:
             options = self._ways_to_spoil_a_rival(base, moves)
             if options is None:
                 break
+            if not options:
+                return None
             moves.update([self.rng.choice(options)])
         else:
             return None
@@ -121,15 +125,19 @@ class _Mender:
         rival = next((each for each in self._tilings(base, moves) if each != base), None)
         if rival is None:
             return None
-        return [(clue, cell) for clue in base for cell in base[clue].cells() if not rival[clue].contains(*cell)]
+        movable = (clue for clue in base if clue in self.movable)
+        return [(clue, cell) for clue in movable for cell in base[clue].cells() if not rival[clue].contains(*cell)]
 
     def _tilings(self, base: Mapping[int, Rectangle], moves: Moves) -> Iterator[dict[int, Rectangle]]:
         """Every way for these clues, so moved, to cover the cells of `base`."""
         placed = {clue: self._moved(clue, moves) for clue in base}
-        shapes = {placed[clue][:2]: shape for clue in base if (shape := self.shapes[clue])}
+        shapes = {placed[clue][:2]: shape for clue in base if (shape := self._shape(clue))}
         region = Region.of(placed, shapes, {clue: [rectangle] for clue, rectangle in base.items()})
         for tiling in iter_solutions(region.puzzle):
             yield dict(zip(region.indices, region.on_board(tiling), strict=True))
+
+    def _shape(self, clue: int) -> Shape | None:
+        return self.original.shapes.get(self.original.clues[clue][:2])
 
     def _moved(self, clue: int, moves: Moves) -> Clue:
         return Clue(*moves[clue], self.clues[clue].area) if clue in moves else self.clues[clue]

@@ -1,21 +1,16 @@
 """A puzzle in the making: a tiling, and a cell in each rectangle for its clue."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
 from itertools import islice
 from typing import Self
 
+from shikaku_sat.generation.symmetry import SYMMETRIES
 from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.search.region import Region
 
-# Where a symmetry takes (row, col) on a board of (rows, cols).
-SYMMETRIES: dict[str, Callable[[int, int, int, int], Cell]] = {
-    "half-turn": lambda row, col, rows, cols: (rows - 1 - row, cols - 1 - col),
-    "mirror": lambda row, col, rows, cols: (row, cols - 1 - col),
-    "mirror-top-bottom": lambda row, col, rows, cols: (rows - 1 - row, col),
-}
 _PAIRING_STEPS_PER_CLUE = 200
 _LONGEST_PAIRING_SEARCH = 25
 

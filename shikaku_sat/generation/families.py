@@ -8,6 +8,7 @@ from shikaku_sat.errors import UsageError
 from shikaku_sat.generation.colourings import bottleneck, dominoes, trominoes
 from shikaku_sat.generation.draft import Draft
 from shikaku_sat.generation.request import Request
+from shikaku_sat.generation.symmetry import QUARTER_TURN
 from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.candidates import dimensions
 from shikaku_sat.puzzle.model import Puzzle
@@ -15,6 +16,8 @@ from shikaku_sat.puzzle.model import Puzzle
 
 def mixed(request: Request, rng: Random) -> Puzzle:
     """A planted tiling with clues at random."""
+    if request.symmetry == QUARTER_TURN:
+        raise UsageError("a quarter turn does not go with the mixed family")
     return request.draft(rng).puzzle()[0]
 
 
@@ -37,7 +40,7 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "mixed": Family(mixed, ("holes", "min_area", "max_area", "max_side", "symmetry", "shapes")),
+    "mixed": Family(mixed, ("holes", "min_area", "max_area", "max_side", "areas", "symmetry", "shapes")),
     "equal-area": Family(equal_area, ("area",)),
     "dominoes": Family(dominoes),
     "bottleneck": Family(bottleneck, ("solvable", "variation")),

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from random import Random
 
-from shikaku_sat.explaining.ladder import Grade, Ladder
+from shikaku_sat.explaining.effort import Grade
+from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.search.candidates import find_candidates

@@ -1,21 +1,31 @@
 """Generating puzzles: unique ones by default, or instances of a family."""
 
 from collections.abc import Generator, Iterable
+from contextlib import closing
 from functools import partial
+from itertools import count as counting
+from itertools import islice
 from random import Random, SystemRandom
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError, unknown_name
 from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.families import FAMILIES
+from shikaku_sat.generation.hiding import with_numbers_hidden
+from shikaku_sat.generation.patterns import fill_pattern, make_quarter_turn
 from shikaku_sat.generation.request import Request
+from shikaku_sat.generation.symmetry import QUARTER_TURN
 from shikaku_sat.generation.unique import make_puzzle
-from shikaku_sat.puzzle.model import Cell, Puzzle, renamed
+from shikaku_sat.puzzle.identity import twin_key
+from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, renamed, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
 from shikaku_sat.runtime.parallel import in_order
 
-_UNIQUE_OPTIONS = (*FAMILIES["mixed"].options, "difficulty", "solutions")
+_UNIQUE_OPTIONS = (*FAMILIES["mixed"].options, "difficulty", "solutions", "hide_numbers")
+_PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions"}
 _FAMILY_TRIES = 20
+# If one puzzle in a hundred were still new, this many twins in a row would be a chance of one in twenty.
+_TWINS_IN_A_ROW = 300
 
 
 def fresh_seed() -> int:
@@ -23,37 +33,41 @@ def fresh_seed() -> int:
 
 
 def generate(
-    rows: int,
-    cols: int,
+    rows: int | None = None,
+    cols: int | None = None,
     *,
     count: int = 1,
     seed: int | None = None,
     difficulty: str | None = None,
     min_area: int | None = None,
     max_area: int | None = None,
+    areas: Iterable[int] | None = None,
     max_side: int | None = None,
     symmetry: str | None = None,
     holes: Iterable[Cell] = (),
+    pattern: Puzzle | None = None,
+    shapes: bool = False,
+    hide_numbers: bool = False,
+    distinct: bool = False,
     solutions: int | None = None,
     family: str | None = None,
     area: int | None = None,
     solvable: bool | None = None,
     variation: int | None = None,
-    shapes: bool = False,
     jobs: int = 1,
     timeout: float | None = None,
     memory: int | None = None,
 ) -> Generator[Puzzle, None, None]:
     """Yield `count` puzzles, each with one solution unless `solutions` or `family` says otherwise.
 
+    A `pattern` takes the place of the size and the holes: each of its ? gets a number, or ImpossibleError is raised.
     The limits are for each puzzle. If one cannot be made, CutShortError follows those already yielded.
     """
     request = Request(
-        rows,
-        cols,
-        _as_cells(holes),
+        *_board(rows, cols, as_cells("holes", holes), pattern),
         min_area=min_area,
         max_area=max_area,
+        areas=_as_areas(areas),
         max_side=max_side,
         symmetry=symmetry,
         difficulty=difficulty,
@@ -62,40 +76,102 @@ def generate(
         solvable=solvable,
         variation=variation,
         shapes=shapes or None,
+        hide_numbers=hide_numbers or None,
+        pattern=pattern,
     )
-    if family is not None and family not in FAMILIES:
-        raise unknown_name("family", family, FAMILIES)
-    allowed = FAMILIES[family].options if family else _UNIQUE_OPTIONS
-    for option in request.options():
-        if option not in allowed:
-            homes = " or ".join(name for name, each in FAMILIES.items() if option in each.options)
-            home = f"does not go with the {family} family" if family else f"is for the {homes} family"
-            raise UsageError(f"the {option.replace('_', '-')} option {home}")
+    _check_options(request, family)
     require_whole("count", count, 1)
     require_whole("jobs", jobs, 1)
     seed = fresh_seed() if seed is None else seed
     require_whole("seed", seed, 0)
     make = partial(_make_within, checked_limits(timeout, memory), request, family, seed)
+    if distinct:
+        return _without_twins(in_order(make, counting(1), jobs), count)
     return in_order(make, range(1, count + 1), jobs)
 
 
-def _as_cells(holes: Iterable[Cell]) -> frozenset[Cell]:
+def _board(
+    rows: int | None, cols: int | None, holes: frozenset[Cell], pattern: Puzzle | None
+) -> tuple[int, int, frozenset[Cell]]:
+    if pattern is None:
+        if rows is None or cols is None:
+            raise UsageError("give the rows and the columns, or a pattern")
+        return rows, cols, holes
+    require_puzzle(pattern)
+    if rows not in (None, pattern.rows) or cols not in (None, pattern.cols):
+        raise UsageError(f"the pattern is {pattern.rows}x{pattern.cols}, not {rows}x{cols}")
+    if holes:
+        raise UsageError("a pattern has its own holes; give no mask beside it")
+    if not pattern.clues:
+        raise UsageError("the pattern has no clues; write ? where each should stand")
+    return pattern.rows, pattern.cols, pattern.holes
+
+
+def _check_options(request: Request, family: str | None) -> None:
+    if family is not None and family not in FAMILIES:
+        raise unknown_name("family", family, FAMILIES)
+    allowed = FAMILIES[family].options if family else _PATTERN_OPTIONS if request.pattern else _UNIQUE_OPTIONS
+    for option in request.options():
+        if option in allowed:
+            continue
+        homes = " or ".join(name for name, each in FAMILIES.items() if option in each.options)
+        if family or request.pattern:
+            why = f"does not go with {f'the {family} family' if family else 'a pattern'}"
+        else:
+            why = f"is for the {homes} family"
+        raise UsageError(f"the {option.replace('_', '-')} option {why}")
+
+
+def _as_areas(areas: Iterable[int] | None) -> tuple[int, ...] | None:
     try:
-        return frozenset((row, col) for row, col in holes)
-    except (TypeError, ValueError):
-        raise UsageError("holes must be pairs of a row and a column, such as [(0, 0), (2, 3)]") from None
+        return None if areas is None else tuple(sorted(set(areas)))
+    except TypeError:
+        raise UsageError("areas must be whole numbers, such as [2, 3, 5]") from None
+
+
+def _without_twins(puzzles: Generator[Puzzle, None, None], count: int) -> Generator[Puzzle, None, None]:
+    seen: set[str] = set()
+    with closing(puzzles):
+        while len(seen) < count:
+            fresh = next((each for each in islice(puzzles, _TWINS_IN_A_ROW) if twin_key(each) not in seen), None)
+            if fresh is None:
+                message = f"the last {_TWINS_IN_A_ROW} puzzles were all twins of earlier ones; there may be no others"
+                raise CutShortError(message, Cause.TIMEOUT)
+            seen.add(twin_key(fresh))
+            yield fresh
 
 
 def _make_within(limits: Limits, request: Request, family: str | None, seed: int, number: int) -> Puzzle:
-    # Each puzzle has a generator of its own, so the number of jobs cannot change it.
-    puzzle = call(_make, request, family, Random(f"{seed}/{number}"), limits=limits)
+    # Each puzzle has a generator of its own, so the number of jobs cannot change it. The options go into that
+    # too, or an easy and a medium puzzle would start from one draft. The other families have no drafts.
+    options = request.tags() if family in (None, "mixed") else []
+    rng = Random("/".join([str(seed), str(number), *options]))
+    try:
+        puzzle = call(_make, request, family, rng, limits=limits)
+    except CutShortError as error:
+        if error.cause is not Cause.TIMEOUT or not (advice := request.advice()):
+            raise
+        raise CutShortError(f"{error}; {advice}", error.cause) from None
     words = family or "puzzle", f"{request.rows}x{request.cols}", *request.tags(), f"seed{seed}", str(number)
     return renamed(puzzle, "-".join(words))
 
 
 def _make(request: Request, family: str | None, rng: Random) -> Puzzle:
-    if family is None:
-        return make_puzzle(request, rng)
+    if family is not None:
+        return _make_of_family(request, family, rng)
+    if request.pattern:
+        puzzle = fill_pattern(request, rng)
+    elif request.symmetry == QUARTER_TURN:
+        puzzle = make_quarter_turn(request, rng)
+    else:
+        puzzle = make_puzzle(request, rng)
+    if not request.hide_numbers:
+        return puzzle
+    given = {clue[:2] for clue in request.pattern.clues if clue.area} if request.pattern else ()
+    return with_numbers_hidden(puzzle, given, request.difficulty, rng)
+
+
+def _make_of_family(request: Request, family: str, rng: Random) -> Puzzle:
     for _ in range(_FAMILY_TRIES):
         try:
             return FAMILIES[family].make(request, rng)

@@ -1,18 +1,33 @@
-"""Making a puzzle unique by moving as few clues as can be found."""
+"""Making a puzzle unique by moving or renumbering as few clues as can be found."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
 from math import comb, perm
 from typing import Any, NamedTuple
 
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.errors import Cause, CutShortError, InternalError, UsageError
 from shikaku_sat.formats.json_form import puzzle_json
 from shikaku_sat.generation.clue_moves import with_clues_moved
-from shikaku_sat.puzzle.model import Clue, Puzzle, clue_at, open_cells, plural, require_puzzle, with_clues
+from shikaku_sat.generation.renumbering import renumbered
+from shikaku_sat.generation.symmetric_moves import with_orbits_moved
+from shikaku_sat.generation.symmetry import symmetries_of
+from shikaku_sat.puzzle.model import (
+    Cell,
+    Clue,
+    Puzzle,
+    as_cells,
+    clue_at,
+    name_cell,
+    open_cells,
+    plural,
+    require_puzzle,
+    with_clues,
+)
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.solve import is_unique, solve_or_raise
 
 # Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
@@ -33,8 +48,11 @@ class Repair:
     status: Status
     puzzle: Puzzle | None = field(default=None, repr=False)
     moves: list[Move] = field(default_factory=list)
-    # Whether it is proven that no fewer clues, moved anywhere, would do.
+    # Whether it is proven that no fewer clues, moved anywhere or given any numbers, would do.
     minimal: bool = False
+    # The symmetries that the original's clues had.
+    symmetry_kept: list[str] = field(default_factory=list)
+    symmetry_broken: list[str] = field(default_factory=list)
     cause: Cause | None = None
     reason: str | None = None
 
@@ -45,58 +63,122 @@ class Repair:
             "puzzle": self.puzzle and puzzle_json(self.puzzle),
             "moves": [{"before": before._asdict(), "after": after._asdict()} for before, after in self.moves],
             "minimal": self.minimal,
+            "symmetry_kept": self.symmetry_kept,
+            "symmetry_broken": self.symmetry_broken,
             "cause": self.cause and self.cause.value,
             "reason": self.reason,
         }
 
 
-def repair(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Repair:
-    """Move as few clues as can be found until the puzzle has one solution."""
+def repair(
+    puzzle: Puzzle,
+    *,
+    renumber: bool = False,
+    pinned: Iterable[Cell] = (),
+    keep_symmetry: bool = True,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Repair:
+    """Move, or `renumber`, as few clues as can be found until the puzzle has one solution.
+
+    The clues in the cells `pinned` stay as they are. A symmetry of the clues' positions is kept if a way is found.
+    """
     require_puzzle(puzzle)
+    free = _not_pinned(puzzle, pinned)
     try:
-        return call(_repair, puzzle, limits=checked_limits(timeout, memory))
+        return call(_repair, puzzle, free, renumber, keep_symmetry, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Repair(name=puzzle.name, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
 
 
-def _repair(original: Puzzle) -> Repair:
+def _not_pinned(puzzle: Puzzle, pinned: Iterable[Cell]) -> list[int]:
+    cells = as_cells("pinned", pinned)
+    for cell in cells:
+        if cell not in clue_at(puzzle):
+            raise UsageError(f"there is no clue to pin at {name_cell(*cell)}")
+    return [index for cell, index in clue_at(puzzle).items() if cell not in cells]
+
+
+def _repair(original: Puzzle, free: list[int], renumber: bool, keep_symmetry: bool) -> Repair:
     result = solve_or_raise(original)
-    outcome = Repair(name=original.name, status=result.status)
+    bare = Repair(name=original.name, status=result.status)
+    if result.status is Status.UNIQUE:
+        outcome = _with_clues(bare, original, original.clues, minimal=True)
+    elif renumber:
+        outcome = _by_renumbering(bare, original, free)
+    else:
+        outcome = _by_moving(bare, original, free, result)
+        if keep_symmetry and not clue_sum_problem(original) and (outcome.symmetry_broken or not outcome.puzzle):
+            outcome = _symmetrically(bare, original, free, outcome)
+    return outcome
+
+
+def _with_clues(bare: Repair, original: Puzzle, clues: Sequence[Clue], *, minimal: bool) -> Repair:
+    puzzle, had = with_clues(original, clues), symmetries_of(original)
+    if not is_unique(puzzle):
+        raise InternalError("a repaired puzzle is not unique")
+    kept = [name for name in had if name in symmetries_of(puzzle)]
+    broken = [name for name in had if name not in kept]
+    moves = _moves(original, clues)
+    return replace(bare, puzzle=puzzle, moves=moves, minimal=minimal, symmetry_kept=kept, symmetry_broken=broken)
+
+
+def _by_renumbering(bare: Repair, original: Puzzle, free: list[int]) -> Repair:
+    clues, is_final = renumbered(original, {index for index in free if original.clues[index].area})
+    if clues is not None:
+        return _with_clues(bare, original, clues, minimal=is_final)
+    if is_final:
+        return replace(bare, reason="no numbers in place of those that may change give exactly one solution")
+    return replace(bare, cause=Cause.TIMEOUT, reason="the search for other numbers ran out of trials")
+
+
+def _by_moving(bare: Repair, original: Puzzle, free: list[int], result: Result) -> Repair:
     if problem := clue_sum_problem(original):
-        return replace(outcome, reason=f"no moving of clues can help: {problem}")
-    best = with_clues_moved(original, result.solutions[0]) if result.solutions else None
-    to_beat = len(original.clues) + 1 if best is None else len(_moves(original, best))
+        return replace(bare, reason=f"no moving of clues can help: {problem}; try renumbering")
+    best = with_clues_moved(original, result.solutions[0], set(free)) if result.solutions else None
+    to_beat = len(free) + 1 if best is None else len(_moves(original, best))
     # No repair moves fewer clues than this.
     least = 1
-    while least < to_beat and _is_affordable(original, least):
-        if found := _moved_anywhere(original, least):
+    while least < to_beat and _is_affordable(original, len(free), least):
+        if found := _moved_anywhere(original, free, least):
             best, to_beat = found, least
         else:
             least += 1
     if best is not None:
-        moves = _moves(original, best)
-        return replace(outcome, puzzle=with_clues(original, best), moves=moves, minimal=len(moves) <= least)
+        return _with_clues(bare, original, best, minimal=to_beat <= least)
     if least == to_beat:
-        return replace(outcome, reason="no placement of these clues has exactly one solution")
+        return replace(bare, reason="no placement of these clues has exactly one solution")
     tried = f", and moving up to {plural(least - 1, 'clue')} does not help" if least > 1 else ""
     if not result.solutions:
-        return replace(outcome, reason=f"it has no solution to keep{tried}: {result.reason}")
-    return replace(outcome, cause=Cause.TIMEOUT, reason=f"the search ran out of trials{tried}")
+        return replace(bare, reason=f"it has no solution to keep{tried}: {result.reason}")
+    return replace(bare, cause=Cause.TIMEOUT, reason=f"the search ran out of trials{tried}")
 
 
-def _moves(original: Puzzle, clues: list[Clue]) -> list[Move]:
+def _symmetrically(bare: Repair, original: Puzzle, free: list[int], plain: Repair) -> Repair:
+    """With all its symmetries, or else one; or failing that, the `plain` outcome."""
+    had = symmetries_of(original)
+    pinned = set(clue_at(original)).difference(original.clues[index][:2] for index in free)
+    singly = [[name] for name in had if len(had) > 1 and not plain.symmetry_kept]
+    for symmetries in filter(None, [had, *singly]):
+        if clues := with_orbits_moved(original, symmetries, pinned):
+            is_minimal = plain.minimal and len(_moves(original, clues)) == len(plain.moves)
+            return _with_clues(bare, original, clues, minimal=is_minimal)
+    return plain
+
+
+def _moves(original: Puzzle, clues: Sequence[Clue]) -> list[Move]:
     return [Move(old, new) for old, new in zip(original.clues, clues, strict=True) if old != new]
 
 
-def _is_affordable(puzzle: Puzzle, moved: int) -> bool:
+def _is_affordable(puzzle: Puzzle, movable: int, moved: int) -> bool:
     cells, clues = puzzle.rows * puzzle.cols - len(puzzle.holes), len(puzzle.clues)
-    trials = comb(clues, moved) * perm(cells - clues + moved, moved)
+    trials = comb(movable, moved) * perm(cells - clues + moved, moved)
     return trials * max(cells, _CELLS_PER_TRIAL_AT_LEAST) <= _EXHAUSTIVE_CELLS
 
 
-def _moved_anywhere(puzzle: Puzzle, moved: int) -> list[Clue] | None:
+def _moved_anywhere(puzzle: Puzzle, movable: list[int], moved: int) -> list[Clue] | None:
     empty = [cell for cell in open_cells(puzzle) if cell not in clue_at(puzzle)]
-    for chosen in combinations(range(len(puzzle.clues)), moved):
+    for chosen in combinations(movable, moved):
         for cells in permutations(empty + [puzzle.clues[index][:2] for index in chosen], moved):
             clues = list(puzzle.clues)
             for index, cell in zip(chosen, cells, strict=True):

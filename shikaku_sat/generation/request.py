@@ -8,13 +8,15 @@ from typing import Any
 from zlib import crc32
 
 from shikaku_sat.errors import UsageError, unknown_name
-from shikaku_sat.explaining.ladder import Grade
-from shikaku_sat.generation.draft import SYMMETRIES, Draft, DraftError
+from shikaku_sat.explaining.effort import Grade
+from shikaku_sat.generation.draft import Draft, DraftError
+from shikaku_sat.generation.symmetry import QUARTER_TURN, SYMMETRIES
 from shikaku_sat.generation.tiler import Sizes, Tiler, natural_sizes
+from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
 from shikaku_sat.runtime.limits import require_whole
 
-_DEFAULT_MAX_AREA = 16
+DEFAULT_MAX_AREA = 16
 
 
 def parse_size(size: str) -> tuple[int, int]:
@@ -40,6 +42,9 @@ class Request:
     solvable: bool | None = None
     variation: int | None = None
     shapes: bool | None = None
+    areas: tuple[int, ...] | None = None
+    hide_numbers: bool | None = None
+    pattern: Puzzle | None = None
 
     def __post_init__(self) -> None:
         Puzzle(self.rows, self.cols, (), self.holes)
@@ -56,6 +61,14 @@ class Request:
             raise unknown_name("difficulty", self.difficulty, Grade)
         if self.difficulty and self.solutions not in (None, 1):
             raise UsageError("only a puzzle with one solution has a difficulty; leave out one of the two")
+        for area in self.areas or ():
+            require_whole("each of the areas", area, 1)
+        if self.areas == ():
+            raise UsageError("give at least one area")
+        if self.symmetry == QUARTER_TURN and self.rows != self.cols:
+            raise UsageError(f"a quarter turn needs a square board, not {self.rows}x{self.cols}")
+        if self.solutions not in (None, 1) and (self.hide_numbers or self.symmetry == QUARTER_TURN):
+            raise UsageError("hidden numbers and a quarter turn are only for puzzles with one solution")
         if not self.cells:
             raise UsageError("the mask has nothing but holes")
 
@@ -70,30 +83,63 @@ class Request:
         for name, value in self.options().items():
             if name == "holes":
                 tags.append(f"mask{crc32(repr(sorted(value)).encode()):08x}")
+            elif name == "pattern":
+                tags.append(f"pattern{content_hash(value)[:8]}")
+            elif name == "areas":
+                tags.append("areas" + "_".join(map(str, value)))
             elif isinstance(value, bool):
-                tags.append(name if value else f"un{name}")
+                tags.append(name.replace("_", "") if value else f"un{name}")
             else:
                 tags.append(value if isinstance(value, str) else f"{name.replace('_', '')}{value}")
         return tags
+
+    def advice(self) -> str | None:
+        """What to ease when no puzzle comes."""
+        easier = {
+            "another difficulty": self.difficulty,
+            "a larger board": self.difficulty in (Grade.HARD, Grade.EXPERT) and not self.pattern,
+            "no symmetry": self.symmetry,
+            "more areas": self.areas or self.min_area or self.max_area or self.max_side,
+            "a mask with fewer narrow parts": self.holes and not self.pattern,
+            "fewer solutions": self.solutions,
+        }
+        ways = [way for way, applies in easier.items() if applies]
+        return f"try {', or '.join(ways)}" if ways else None
 
     @property
     def cells(self) -> int:
         return self.rows * self.cols - len(self.holes)
 
+    def allows(self, rectangle: Rectangle) -> bool:
+        """By the limits that were given, with no defaults."""
+        area = rectangle.area
+        within = (self.min_area or 1) <= area <= (self.max_area or area) and (not self.areas or area in self.areas)
+        return within and max(rectangle.height, rectangle.width) <= (self.max_side or area)
+
     @cached_property
     def sizes(self) -> Sizes:
         """Raises UsageError if they cannot fill the board."""
-        least = self.min_area or min(2, self.cells, self.max_area or 2)
-        most = self.max_area or max(_DEFAULT_MAX_AREA, 3 * least)
+        least = self.min_area or min(self.areas or (2, self.cells, self.max_area or 2))
+        most = self.max_area or max(self.areas or (DEFAULT_MAX_AREA, 3 * least))
         if least > most:
             raise UsageError(f"the least area, {least}, is above the greatest, {most}")
         side = self.max_side or most
-        sizes = natural_sizes(least, min(most, self.cells * 4), min(side, self.rows), min(side, self.cols))
-        if not _can_add_up({height * width for height, width in sizes}, self.cells):
+        # Scaled to the greatest of a few small areas, the weights would make nearly all the least.
+        scale = max(most, DEFAULT_MAX_AREA) if self.areas else most
+        sizes = natural_sizes(least, min(scale, self.cells * 4), min(side, self.rows), min(side, self.cols))
+        sizes = {size: weight for size, weight in sizes.items() if self.allows(Rectangle(0, 0, *size))}
+        areas = {height * width for height, width in sizes}
+        described = " or ".join(map(str, self.areas)) if self.areas else f"{least} to {most}"
+        if not _can_add_up(areas, self.cells):
             raise UsageError(
-                f"no rectangles of area {least} to {most}, with no side above {side}, "
+                f"no rectangles of area {described}, with no side above {side}, "
                 f"can fill the {self.cells} cells of this {self.rows}x{self.cols} board"
             )
+        # One rectangle is no puzzle, unless nothing else fits.
+        if _can_add_up(areas - {self.cells}, self.cells):
+            sizes = {
+                (height, width): weight for (height, width), weight in sizes.items() if height * width != self.cells
+            }
         for row, col in sorted(self._beside_holes()):
             placements = (
                 Rectangle(top, left, height, width)
@@ -102,9 +148,7 @@ class Request:
                 for left in range(max(0, col - width + 1), min(col, self.cols - width) + 1)
             )
             if not any(self.holes.isdisjoint(each.cells()) for each in placements):
-                raise UsageError(
-                    f"no rectangle of area {least} to {most} fits between the holes at {name_cell(row, col)}"
-                )
+                raise UsageError(f"no rectangle of area {described} fits between the holes at {name_cell(row, col)}")
         return sizes
 
     def _beside_holes(self) -> set[Cell]:
@@ -112,12 +156,15 @@ class Request:
         return {(y, x) for y, x in around - self.holes if 0 <= y < self.rows and 0 <= x < self.cols}
 
     def draft(self, rng: Random) -> Draft:
+        return Draft(self.tiling(rng), self.symmetry, shaped=bool(self.shapes))
+
+    def tiling(self, rng: Random) -> Tiler:
         tiler = Tiler(self.rows, self.cols, self.holes, self.sizes, rng)
         if not tiler.scatter():
             if not tiler.lay_regular():
                 raise DraftError("no tiling of the board by the allowed rectangles was found")
             tiler.shuffle(passes=3)
-        return Draft(tiler, self.symmetry, shaped=bool(self.shapes))
+        return tiler
 
 
 def _can_add_up(areas: set[int], total: int) -> bool:

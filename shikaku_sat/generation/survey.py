@@ -8,8 +8,9 @@ from statistics import StatisticsError, correlation, fmean
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.explaining.ladder import Grade, grade_of
+from shikaku_sat.explaining.effort import Grade, grade_of
 from shikaku_sat.generation.bias import Lean, leans
+from shikaku_sat.puzzle.identity import twin_key
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import call
@@ -42,6 +43,8 @@ class Survey:
     bias: list[Lean]
     # For `mean_clue` and `density`: the correlation with being ambiguous, and the ambiguous share by band.
     ambiguity: dict[str, dict[str, Any]]
+    # The names in each group of puzzles that are the same but for rotation and mirroring.
+    twins: list[list[str]]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"bias": [lean._asdict() for lean in self.bias]}
@@ -77,6 +80,7 @@ def survey(
         heat_map=_heat_map(boards),
         bias=leans(boards),
         ambiguity={"mean_clue": _relation(findings, _mean_clue), "density": _relation(findings, _density)},
+        twins=_twins(boards),
     )
 
 
@@ -90,6 +94,17 @@ def _examine(limits: Limits, puzzle: Puzzle) -> Finding:
             return Finding(puzzle, None, False, None)
     ambiguous = True if counted.lower_bound > 1 else False if counted.count == 1 else None
     return Finding(puzzle, counted.count, ambiguous, grade)
+
+
+def _twins(puzzles: Sequence[Puzzle]) -> list[list[str]]:
+    # Turning is slow, and only puzzles with the same numbers can be twins.
+    numbers = [tuple(sorted(clue.area or 0 for clue in puzzle.clues)) for puzzle in puzzles]
+    uses = Counter(numbers)
+    groups: dict[str, list[str]] = {}
+    for puzzle, own in zip(puzzles, numbers, strict=True):
+        if uses[own] > 1:
+            groups.setdefault(twin_key(puzzle), []).append(puzzle.name)
+    return [names for names in groups.values() if len(names) > 1]
 
 
 def _count_band(solutions: int | None) -> str:

@@ -1,19 +1,19 @@
 """Puzzles with exactly one solution, or exactly N, made by mending a draft where it is flawed."""
 
-from collections.abc import Iterator
 from math import log
 from random import Random
 
-from shikaku_sat.errors import Cause, CutShortError, InternalError
-from shikaku_sat.explaining.ladder import Grade, grade_of
+from shikaku_sat.errors import InternalError
+from shikaku_sat.explaining.effort import Grade, grade_of
 from shikaku_sat.generation.draft import Draft, DraftError
 from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
+from shikaku_sat.generation.hardening import hardened
 from shikaku_sat.generation.request import Request
+from shikaku_sat.generation.rounds import MAX_ROUNDS, Rounds
 from shikaku_sat.puzzle.model import Cell, Puzzle
 from shikaku_sat.solving.count import rising_bounds
 from shikaku_sat.solving.solve import is_unique, iter_solutions
 
-MAX_ROUNDS = 20_000
 # A draft that cannot be finished uses up this many of the rounds.
 _ROUNDS_PER_FAILED_DRAFT = 100
 _ROUNDS_PER_DRAFT = 500
@@ -25,23 +25,8 @@ _RETILE_CHANCE = 0.1
 _SWEEP_STATES = 100_000
 
 
-class _Rounds:
-    """The budget for one puzzle: in rounds, not seconds, so that a seed gives the same outcome on any machine."""
-
-    def __init__(self) -> None:
-        self.left = MAX_ROUNDS
-
-    def up_to(self, most: int) -> Iterator[None]:
-        """Spends a round for each turn of a loop."""
-        for _ in range(most):
-            if self.left <= 0:
-                return
-            self.left -= 1
-            yield
-
-
 def make_puzzle(request: Request, rng: Random) -> Puzzle:
-    rounds, wanted = _Rounds(), request.solutions or 1
+    rounds, wanted = Rounds(), request.solutions or 1
     problem = "every draft kept a second solution"
     for _ in rounds.up_to(MAX_ROUNDS):
         try:
@@ -53,8 +38,11 @@ def make_puzzle(request: Request, rng: Random) -> Puzzle:
                 problem = f"no draft reached exactly {wanted} solutions"
                 if puzzle := _with_solutions(draft, wanted, request.max_side, rounds):
                     return puzzle
-            elif not _has_grade(puzzle, request.difficulty):
-                problem = f"no draft came out {request.difficulty}; a larger board gives more scope"
+                continue
+            if request.difficulty in (Grade.HARD, Grade.EXPERT):
+                puzzle = hardened(draft, Grade(request.difficulty), rounds)
+            if puzzle is None or (request.difficulty and grade_of(puzzle) != request.difficulty):
+                problem = f"no draft came out {request.difficulty}"
             elif is_unique(puzzle):
                 return puzzle
             else:
@@ -62,10 +50,10 @@ def make_puzzle(request: Request, rng: Random) -> Puzzle:
         except DraftError as error:
             problem = str(error)
             rounds.left -= _ROUNDS_PER_FAILED_DRAFT
-    raise CutShortError(f"gave up after {MAX_ROUNDS:,} rounds: {problem}", Cause.TIMEOUT)
+    raise rounds.given_up(problem)
 
 
-def _mended(draft: Draft, grade: str | None, rounds: _Rounds) -> Puzzle | None:
+def _mended(draft: Draft, grade: str | None, rounds: Rounds) -> Puzzle | None:
     for _ in rounds.up_to(_ROUNDS_PER_DRAFT):
         puzzle, planted = draft.puzzle()
         flaws = find_flaws(puzzle, planted, grade, draft.rng)
@@ -104,14 +92,7 @@ def _mend(draft: Draft, flaws: list[Flaw]) -> None:
             draft.move_clue(rectangle, outside)
 
 
-def _has_grade(puzzle: Puzzle, grade: str | None) -> bool:
-    # Most drafts are too easy, and the presolve shows that far sooner than the ladder.
-    if grade in (Grade.HARD, Grade.EXPERT) and not open_regions(puzzle):
-        return False
-    return grade is None or grade_of(puzzle) == grade
-
-
-def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: _Rounds) -> Puzzle | None:
+def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: Rounds) -> Puzzle | None:
     """Climb towards the count by small changes, most of them where the puzzle is already ambiguous."""
     rng, distance = draft.rng, log(wanted)
     puzzle, planted = draft.puzzle()

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import product
+from itertools import count, product
+from operator import index
 from typing import Any, NamedTuple, overload
 
 from shikaku_sat.errors import InputError, UsageError
@@ -109,7 +110,7 @@ class Puzzle:
 
     @cached_property
     def _clue_at(self) -> dict[Cell, int]:
-        return {(clue.row, clue.col): index for index, clue in enumerate(self.clues)}
+        return {(clue.row, clue.col): number for number, clue in enumerate(self.clues)}
 
     def _repr_svg_(self) -> str | None:
         return notebook.picture(self, [])
@@ -165,6 +166,13 @@ def require_puzzle(value: object) -> None:
         raise UsageError(f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}")
 
 
+def as_cells(option: str, pairs: Iterable[Cell]) -> frozenset[Cell]:
+    try:
+        return frozenset((index(row), index(col)) for row, col in pairs)
+    except (TypeError, ValueError):
+        raise UsageError(f"{option} must be pairs of a row and a column, such as [(0, 0), (2, 3)]") from None
+
+
 def clue_at(puzzle: Puzzle) -> dict[Cell, int]:
     """The index of the clue in each cell that has one. Shared: do not change it."""
     return puzzle._clue_at
@@ -202,6 +210,23 @@ def name_rectangle(rectangle: Rectangle) -> str:
     rows = f"row {top + 1}" if height == 1 else f"rows {top + 1}-{top + height}"
     cols = f"column {left + 1}" if width == 1 else f"columns {left + 1}-{left + width}"
     return f"{rows}, {cols}"
+
+
+def name_cells(cells: Iterable[Cell]) -> str:
+    """As few ranges: "rows 2-3, columns 1-4 and row 5, column 2"."""
+    return " and ".join(map(name_rectangle, as_blocks(cells)))
+
+
+def as_blocks(cells: Iterable[Cell]) -> list[Rectangle]:
+    """Rectangles that make up these cells: each as wide as its first row allows, and then as tall as it can be."""
+    left_over, blocks = set(cells), []
+    for top, left in sorted(left_over):
+        if (top, left) in left_over:
+            width = next(width for width in count(1) if (top, left + width) not in left_over)
+            height = next(h for h in count(1) if not left_over.issuperset(Rectangle(top + h, left, 1, width).cells()))
+            blocks.append(Rectangle(top, left, height, width))
+            left_over.difference_update(blocks[-1].cells())
+    return blocks
 
 
 def plural(number: int, noun: str) -> str:

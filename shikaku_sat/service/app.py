@@ -77,6 +77,7 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
     add_job(handlers.count, bodies.PuzzleBody, bodies.CountReply)
     add_job(handlers.check, bodies.CheckBody, bodies.CheckReply)
     add_job(handlers.explain, bodies.ExplainBody, bodies.ExplainReply)
+    add_job(handlers.repair, bodies.RepairBody, bodies.RepairReply)
     add_job(handlers.export, bodies.ExportBody, bodies.TextReply)
     add_job(handlers.convert, bodies.ConvertBody, bodies.TextReply)
     add_job(handlers.generate, bodies.GenerateBody, bodies.GenerateReply)

@@ -16,6 +16,7 @@ def _not_code(name: str) -> str:
 Text = Annotated[str, Field(max_length=40)]
 PluginName = Annotated[Text, AfterValidator(_not_code)]
 Whole = Annotated[int, Field(ge=1, le=10**9)]
+Cells = list[Annotated[list[int], Field(min_length=2, max_length=2)]]
 Answer = Annotated[
     str | list[Any] | dict[str, Any], Field(description="Text in any answer format, or a list of rectangles.")
 ]
@@ -59,6 +60,12 @@ class ExplainBody(PuzzleBody):
     answer: Answer | None = None
 
 
+class RepairBody(PuzzleBody):
+    renumber: bool = False
+    pinned: Cells = Field([], description="[row, col] pairs of the clues that must stay as they are.")
+    keep_symmetry: bool = True
+
+
 class ExportBody(FormulaBody):
     to: Text = Field("dimacs", description="dimacs, smtlib or opb.")
     block: Answer | None = None
@@ -70,8 +77,14 @@ class ConvertBody(PuzzleBody):
 
 
 class GenerateBody(Body):
-    rows: Whole = Field(examples=[8])
-    cols: Whole = Field(examples=[8])
+    rows: Whole | None = Field(None, examples=[8])
+    cols: Whole | None = Field(None, examples=[8])
+    pattern: str | dict[str, Any] | list[Any] | None = Field(
+        None, description="In place of rows and cols: a puzzle, in which each ? gets a number."
+    )
+    areas: list[Whole] | None = None
+    hide_numbers: bool = False
+    distinct: bool = False
     count: Whole = 1
     seed: int | None = Field(None, ge=0, lt=2**63)
     difficulty: Text | None = None
@@ -79,7 +92,7 @@ class GenerateBody(Body):
     max_area: Whole | None = None
     max_side: Whole | None = None
     symmetry: Text | None = None
-    holes: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field([], description="[row, col] pairs.")
+    holes: Cells = Field([], description="[row, col] pairs.")
     solutions: Whole | None = None
     family: Text | None = None
     area: Whole | None = None
@@ -135,6 +148,11 @@ class CheckReply(Reply):
 class ExplainReply(Reply):
     grade: str | None = None
     steps: list[dict[str, Any]] = []
+
+
+class RepairReply(Reply):
+    puzzle: dict[str, Any] | None = None
+    moves: list[dict[str, Any]] = []
 
 
 class TextReply(Reply):

@@ -6,14 +6,14 @@ from typing import Any
 
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
-from shikaku_sat.errors import CutShortError, UsageError
+from shikaku_sat.errors import CutShortError, ImpossibleError, UsageError
 from shikaku_sat.formats.cells import warnings_of
-from shikaku_sat.formats.json_form import puzzle_json
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
+from shikaku_sat.generation.packs import level_json
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import call, stream
-from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.service import bodies
 from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
 from shikaku_sat.solving.check import right_answers
@@ -63,35 +63,49 @@ class Handlers:
             raise UsageError('an answer is drawn only with "to": "svg"')
         return self._text(body, library.convert, {})
 
+    def repair(self, body: bodies.RepairBody) -> Json:
+        options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
+        return library.repair(self._puzzle(body), **options, **self._limits(body)).to_json()
+
     def generate(self, body: bodies.GenerateBody) -> Json:
         _refuse_above(body.count, self._settings.max_solutions, "puzzles")
-        _refuse_above(body.rows * body.cols * body.count, self._settings.max_cells, "cells")
+        pattern = None if body.pattern is None else self._read(body, body.pattern, None)
+        cells = pattern.rows * pattern.cols if pattern else (body.rows or 0) * (body.cols or 0)
+        _refuse_above(cells * body.count, self._settings.max_cells, "cells")
         library.convert([], body.to)
-        seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
-        options = body.model_dump(exclude={"seed", "to", "timeout", "memory"})
-        puzzles: list[Puzzle] = []
+        seed, limits = fresh_seed() if body.seed is None else body.seed, Limits(**self._limits(body))
+        options = body.model_dump(exclude={"to", "timeout", "memory"}) | {"seed": seed, "pattern": pattern}
+        made: list[tuple[Puzzle, Json]] = []
         reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
         try:
             # One job for them all, so that the time limit is the request's and not each puzzle's.
-            for puzzle in stream(_generated, options | {"seed": seed}, limits=Limits(**limits)):
-                puzzles.append(puzzle)
+            for level in stream(_generated, options, limits=limits):
+                made.append(level)
         except CutShortError as error:
             reply |= cut_short(error)
-        text = call(library.convert, puzzles, body.to, limits=Limits(**limits))
-        return reply | {"puzzles": list(map(puzzle_json, puzzles)), "text": text}
+        except ImpossibleError as error:
+            reply |= {"status": "unsolvable", "reason": str(error)}
+        text = call(library.convert, [puzzle for puzzle, _ in made], body.to, limits=self._own_limits())
+        return reply | {"puzzles": [level for _, level in made], "text": text}
+
+    def _own_limits(self) -> Limits:
+        return Limits(self._settings.timeout, self._settings.memory)
 
     def _limits(self, body: bodies.Body) -> Json:
         timeout, memory = self._settings.timeout, self._settings.memory
         return {"timeout": min(body.timeout or timeout, timeout), "memory": min(body.memory or memory, memory)}
 
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
-        text = _as_text(body.puzzle)
-        arguments = text, body.format, self._settings.max_cells
+        return self._read(body, body.puzzle, body.format)
+
+    def _read(self, body: bodies.Body, given: object, format: str | None) -> Puzzle:
+        text = _as_text(given)
+        arguments = text, format, self._settings.max_cells
         # A short Penpa+ link can inflate to a large board.
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
             puzzle = _parsed(*arguments)
         else:
-            puzzle = call(_parsed, *arguments, limits=Limits(self._settings.timeout, self._settings.memory))
+            puzzle = call(_parsed, *arguments, limits=self._own_limits())
         body._warnings = warnings_of(puzzle)
         return puzzle
 
@@ -126,8 +140,9 @@ def _parsed(text: str, format: str | None, max_cells: int) -> Puzzle:
     return puzzle
 
 
-def _generated(options: Json) -> Generator[Puzzle, None, None]:
-    return library.generate(**options)
+def _generated(options: Json) -> Generator[tuple[Puzzle, Json], None, None]:
+    for puzzle in library.generate(**options):
+        yield puzzle, level_json(puzzle, options["seed"], NO_LIMITS, is_instance=bool(options["family"]))
 
 
 def _svg(puzzle: Puzzle, _: str, answer: str | None) -> str:

@@ -137,7 +137,7 @@ def test_convert(tmp_path):
 
 def test_each_help_has_an_example():
     commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE)
-    assert len(commands) == 16
+    assert len(commands) == 17
     for command in commands:
         assert re.search(rf"Example: .*shikaku-sat {command}\b", run(command, "--help").stdout)
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import combinations
+from xml.etree import ElementTree
 
 import pytest
 from support import AMBIGUOUS, SMALL, brute_force, json_lines, random_puzzle, run, trominoes
@@ -111,9 +112,32 @@ def test_a_half_drawn_grid_is_a_partial_answer():
     assert s.hint(puzzle, drawing).step.placed in [(0, 2, 2, 1), (1, 0, 1, 2)]
 
 
+def test_every_mistake_is_shown_and_no_right_rectangle_is_blamed():
+    answer = [(1, 3, 2, 1), (0, 0, 1, 3), (3, 0, 9, 1), (1, 0, 1, 1)]
+    hint = s.hint(s.load(SMALL)[0], list(map(s.Rectangle._make, answer)))
+    assert {each.rectangle for each in hint.mistakes} == set(answer) - {(0, 0, 1, 3)} and hint.drawn == [(0, 0, 1, 3)]
+    done = run("explain", SMALL, "--answer", "-", stdin=str(list(map(list, answer))))
+    assert done.returncode == 1 and done.stdout.count("the rectangle at") == 3 and "*" in done.stdout
+
+
+def test_regions_that_touch_are_drawn_apart():
+    printed = run("explain", "-", stdin="2 . . 2\n. 2 2 .").stdout
+    assert "│ 2   * │ *   2 │" in printed
+
+
+@pytest.mark.parametrize("text", ["4 . 2\n. . .", "2 .\n. 2", "3 . 1\n. 2 ."])
+def test_pictures_of_steps(text, tmp_path):
+    told = s.explain(s.parse(text))
+    s.save_picture([told, s.hint(told.puzzle, [s.Rectangle(0, 0, 9, 9)])], tmp_path / "p.pdf")
+    assert run("explain", "-", "--picture", tmp_path / "p.svg", stdin=text).returncode in (0, 1)
+    words = " ".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    assert all(step.text in " ".join(words.split()) for step in told.steps) and (told.steps or "varies" in words)
+
+
 def test_the_command(tmp_path):
     summary, full = run("explain", SMALL), run("explain", SMALL, "--steps")
     assert "easy" in summary.stdout and summary.stdout.count("[cover]") == 3 and full.stdout.count("[cover]") == 9
+    assert summary.stdout.index("  1. [cover]") < summary.stdout.index("┌")
     assert "Region 1: 4 cells" in run("explain", AMBIGUOUS).stdout
     impossible = run("explain", "-", stdin="3 . 1\n. 2 .\n")
     assert impossible.returncode == 1 and "no room" in impossible.stdout and "┌" in impossible.stdout

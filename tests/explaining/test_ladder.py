@@ -19,23 +19,24 @@ def test_no_rule_removes_a_rectangle_that_a_solution_uses():
         in_use = set().union(*brute_force(puzzle))
         ladder = Ladder(puzzle, find_candidates(puzzle))
         with suppress(*([] if in_use else [ContradictionError])):
-            for rule, deduction in ladder.steps():
+            for deduction in ladder.steps():
+                rule = deduction.rule
+                uses[rule] += 1
+                with_unknowns[rule] += any(clue.area is None for clue in puzzle.clues)
                 assert in_use.isdisjoint(ladder.state.rectangles[each] for each in deduction.removed), rule
-                assert deduction.sentence().endswith(".")
-        uses += ladder.uses
-        with_unknowns += ladder.uses if any(clue.area is None for clue in puzzle.clues) else Counter()
-    assert set(uses) == set(with_unknowns) == set(LEVELS)
+                assert deduction.argument().sentence(deduction.removed).endswith(".")
+    assert set(uses) == set(+with_unknowns) == set(LEVELS)
 
 
 def test_the_probe_spares_lookahead_the_trials_that_show_nothing(monkeypatch):
     def climb(puzzle):
         ladder = Ladder(puzzle, find_candidates(puzzle))
         ladder.rules[-1].tiers.pop()
-        return [(rule, sorted(deduction.removed)) for rule, deduction in ladder.steps()], ladder.state.work
+        return [(each.rule, sorted(each.removed)) for each in ladder.steps()], ladder.state.work
 
     (puzzle,) = s.generate(12, 12, family="equal-area", area=6, seed=2)
     steps, work = climb(puzzle)
-    monkeypatch.setattr("shikaku_sat.explaining.rules.lookahead.Lookahead._fails_on_the_probe", lambda *_: True)
+    monkeypatch.setattr("shikaku_sat.explaining.rules.lookahead.Lookahead.fails_on_the_probe", lambda *_: True)
     plain_steps, plain_work = climb(puzzle)
     assert steps == plain_steps and "lookahead" in dict(steps) and 2 * work < plain_work
 

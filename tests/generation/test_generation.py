@@ -34,7 +34,7 @@ def random_options(rng):
     return rows, cols, options
 
 
-@pytest.mark.parametrize("part", [0, 1, *exhaustive(*range(2, 10))])
+@pytest.mark.parametrize("part", [0, *exhaustive(*range(1, 10))])
 def test_a_thousand_puzzles_are_unique_and_as_asked(part):
     for seed in range(100 * part, 100 * part + 100):
         rows, cols, options = random_options(Random(seed))
@@ -50,7 +50,8 @@ def test_a_thousand_puzzles_are_unique_and_as_asked(part):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"difficulty": "easy"}, {"difficulty": "hard"}, *({"symmetry": name} for name in FLIPS)]
+    "options",
+    [{}, {"difficulty": "easy"}, *exhaustive({"difficulty": "hard"}), *({"symmetry": name} for name in FLIPS)],
 )
 def test_boards_large_enough_to_be_mended_in_blocks(options):
     (puzzle,) = s.generate(35, 44, seed=1, **options)
@@ -101,9 +102,12 @@ def test_a_seed_gives_the_same_puzzles_with_any_jobs():
         (["5x5", "--difficulty", "hard", "--solutions", 2], 2, "one solution"),
         (["5x5", "--family", "dominoes", "--difficulty", "hard"], 2, "does not go with"),
         (["5x5", "--family", "equal-area", "--area", 4], 2, "cannot fill"),
+        (["5x6", "--symmetry", "quarter-turn"], 2, "square board"),
+        (["5x5", "--areas", "2,4"], 2, "area 2 or 4"),
+        (["5x5", "--areas", "two"], 2, "such as 2,3,5"),
         (["five"], 2, "ROWSxCOLS"),
         (["99999x99999"], 2, "over the limit"),
-        (["2x2", "--difficulty", "expert"], 3, "no draft came out expert"),
+        (["2x2", "--difficulty", "expert"], 3, "no draft came out expert; try another difficulty, or a larger board"),
     ],
 )
 def test_a_request_that_cannot_be_met(arguments, code, why):
@@ -190,7 +194,7 @@ def one_move_would_do(puzzle):
 def test_repair_moves_few_clues():
     repaired = 0
     for puzzle in (random_puzzle(seed, 5) for seed in range(400)):
-        if 1 < s.count(puzzle).count < 30 and (result := s.repair(puzzle)).puzzle:
+        if 1 < s.count(puzzle).count < 30 and (result := s.repair(puzzle, keep_symmetry=False)).puzzle:
             repaired += 1
             assert len(brute_force(result.puzzle)) == 1
             assert set(result.puzzle.clues) == set(puzzle.clues) - {m.before for m in result.moves} | {
@@ -202,7 +206,7 @@ def test_repair_moves_few_clues():
 
 
 def test_repair_may_move_a_clue_out_of_its_rectangle():
-    result = s.repair(s.parse(". 3 . .\n2 . 2 3\n. 2 . .\n2 . 2 .\n"))
+    result = s.repair(s.parse(". 3 . .\n2 . 2 3\n. 2 . .\n2 . 2 .\n"), keep_symmetry=False)
     assert (len(result.moves), result.minimal) == (1, True)
     assert "no placement" in s.repair(s.Puzzle(1, 3, [(0, 0, 2)], [(0, 1)])).reason
 

@@ -6,8 +6,8 @@ import pytest
 from support import PLUGINS, ROOT, TESTS, as_sets, brute_force, doc_blocks, random_puzzle
 
 import shikaku_sat as s
-from shikaku_sat.bench.instances import content_hash
 from shikaku_sat.conformance.cases import with_random_shapes
+from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.shapes import shape_of
 
 SHAPED = s.parse(". 4w . .\n. . 4w .\n?w . . .\n. . . 2t")

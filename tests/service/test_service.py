@@ -51,6 +51,10 @@ def test_each_route(api):
     assert len(post("explain", puzzle=TEXT, answer=solved["solutions"][0][1:])["steps"]) == 1
     assert s.decode(post("export", puzzle=TEXT, block=solved["solutions"][0])["text"], "UNSAT").status == "unique"
     assert post("generate", rows=6, cols=7, seed=0, count=2)["text"] == s.convert(s.generate(6, 7, seed=0, count=2))
+    assert post("generate", pattern="? . 4\n. . .", seed=0)["text"] == "2 . 4\n. . .\n"
+    assert post("generate", pattern="? .\n. ?").items() >= {"status": "unsolvable", "puzzles": []}.items()
+    assert post("repair", puzzle="2 .\n. 2", pinned=[[0, 0]])["moves"][0]["before"] == {"row": 1, "col": 1, "area": 2}
+    assert "rule" in post("count", puzzle={"size": 1, "clues": [{"r": 0, "c": 0, "v": 1, "rule": 2}]})["warnings"][0]
     capped = post("solve", puzzle=s.convert(next(s.generate(8, 8, family="dominoes"))), max_solutions=0)
     assert (len(capped["solutions"]), capped["complete"]) == (100, False)
     assert post("solve", **ENDLESS, timeout=0.2).items() >= {"status": "unknown", "cause": "timeout"}.items()

@@ -1,1 +1,1 @@
-"""The ladder's rules, one file each. A rule's `find` gives its next deduction, or None."""
+"""The ladder's rules, one file each."""

@@ -1,33 +1,38 @@
 """A cell that only one candidate covers fixes that candidate, and those that overlap it go."""
 
+from collections.abc import Iterator
+
+from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.state import Deduction, State
 from shikaku_sat.puzzle.model import name_rectangle
 
 
-class Cover:
+class Cover(Rule):
     name = "cover"
 
     def __init__(self, state: State) -> None:
         self.state, self.clues, self.cells = state, state.watch_clues(), state.watch_cells()
 
-    def find(self) -> Deduction | None:
+    def deductions(self) -> Iterator[Deduction]:
         state = self.state
         # A clue with one place left is easier to spot than a cell with one rectangle left.
         while self.clues:
             clue, _ = self.clues.popitem()
             if len(state.options[clue]) == 1 and clue not in state.placed:
-                return self._fix(min(state.options[clue]), None)
+                yield self._fix(min(state.options[clue]), None)
         while self.cells:
             cell, _ = self.cells.popitem()
             if len(state.covering[cell]) == 1:
                 (candidate,) = state.covering[cell]
                 if state.clue_of[candidate] not in state.placed:
-                    return self._fix(candidate, cell)
-        return None
+                    yield self._fix(candidate, cell)
 
     def _fix(self, candidate: int, cell: int | None) -> Deduction:
         state = self.state
         clue = state.clue_of[candidate]
+
+        def others() -> set[int]:
+            return (state.ever_of(clue) if cell is None else state.ever_on([cell])) - {candidate}
 
         def sentence() -> str:
             who, where = state.clue_name(clue), name_rectangle(state.rectangles[candidate])
@@ -35,4 +40,4 @@ class Cover:
                 return f"There is only one place for {who}, so it takes {where}."
             return f"Only {who} can reach {state.cell_name(cell)}, and in only one way, so it takes {where}."
 
-        return Deduction(state.rivals(candidate), [clue], [] if cell is None else [cell], sentence, candidate)
+        return state.placing(self.name, candidate, [] if cell is None else [cell], others, sentence)

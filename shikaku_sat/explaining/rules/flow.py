@@ -1,33 +1,43 @@
 """Each clue must get its area in cells. A cell that a clue gets in no way of sharing out is not its."""
 
+from collections.abc import Collection, Iterator
+from functools import partial
+
 from shikaku_sat.explaining.lost_cells import lost_cells
-from shikaku_sat.explaining.state import ContradictionError, Deduction, State
+from shikaku_sat.explaining.rules.base import Rule
+from shikaku_sat.explaining.state import Agenda, Argument, ContradictionError, Deduction, State
 from shikaku_sat.search.flow import Demand, Sharing
 
 
-class Flow:
+class Flow(Rule):
     name = "flow"
 
     def __init__(self, state: State) -> None:
-        self.state, self.clues = state, state.watch_clues()
+        self.state, self.changed_cells = state, state.watch_cells()
+        # A clue of each region that needs another look.
+        self.clues: Agenda = {}
 
-    def find(self) -> Deduction | None:
+    def deductions(self) -> Iterator[Deduction]:
+        state = self.state
+        # A removal can cut a region in two, and its cells lead to both parts.
+        self.clues.update({state.clue_of[min(state.covering[cell])]: None for cell in self.changed_cells})
+        self.changed_cells.clear()
         while self.clues:
             clue, _ = self.clues.popitem()
-            if len(self.state.options[clue]) == 1:
+            if len(state.options[clue]) == 1:
                 continue
             demands = self._region_of(clue)
             sharing = Sharing(demands)
             if sharing.imbalance:
                 raise ContradictionError(sharing.imbalance)
             owner = sharing.owners()
+            # If only one of its deductions is taken, the others must be found again.
+            self.clues.update(dict.fromkeys(demands))
+            open_now = set().union(*(state.options[member] for member in demands))
             for loser, cells in lost_cells(demands, owner):
-                # The region may fall apart with this step, so each part needs another look.
-                self.clues.update(dict.fromkeys(demands))
-                return self._deny(demands, owner, loser, cells[0])
+                yield from (self._deny(demands, owner, open_now, loser, cell) for cell in cells)
             for member in demands:
-                self.clues.pop(member, None)
-        return None
+                del self.clues[member]
 
     def _region_of(self, first: int) -> dict[int, Demand]:
         state, demands, queue = self.state, {}, [first]
@@ -41,30 +51,34 @@ class Flow:
                 seen_cells |= cells
         return demands
 
-    def _deny(self, demands: dict[int, Demand], owner: dict[int, int], loser: int, cell: int) -> Deduction:
+    def _deny(
+        self, demands: dict[int, Demand], owner: dict[int, int], open_now: set[int], loser: int, cell: int
+    ) -> Deduction:
         state = self.state
-        removed = state.options[loser] & state.covering[cell]
-        # The clues that the cell's holder could take from, directly or not, have nothing to spare.
-        group = [owner[cell]]
-        cells: set[int] = set()
-        for clue in group:
-            cells.update(demands[clue].cells)
-            group += {owner[each] for each in demands[clue].cells}.difference(group)
-        tight = sum(demands[clue].least for clue in group) == len(cells)
 
-        def sentence() -> str:
-            who, where = state.clue_name(loser), state.cell_name(cell)
-            outcome = state.ruling_out(removed)
-            if not tight:
-                return f"If {who} took {where}, the clues could not fill the other cells: {outcome}."
-            needy = (
-                " and ".join(map(state.clue_name, sorted(group)))
-                if len(group) <= 3
-                else f"{state.clue_name(group[0])} and {len(group) - 1} clues around it"
-            )
-            return (
-                f"Between them, {needy} need all {len(cells)} cells they can reach, "
-                f"so {who} cannot have {where}: {outcome}."
-            )
+        def argument() -> Argument:
+            # The clues that the cell's holder could take from, directly or not, have nothing to spare.
+            group = [owner[cell]]
+            cells: set[int] = set()
+            for clue in group:
+                cells.update(demands[clue].cells)
+                group += {owner[each] for each in demands[clue].cells}.difference(group)
+            is_tight = sum(demands[clue].least for clue in group) == len(cells)
+            involved = state.ever_of(*group) if is_tight else state.ever_of(*demands) | state.ever_on(owner)
+            sentence = partial(self._sentence, loser, cell, group if is_tight else None, len(cells))
+            denied = state.ever_of(loser) & state.ever_on([cell])
+            return Argument([loser, *sorted(group)], [cell], involved - open_now, denied, sentence)
 
-        return Deduction(removed, [loser, *sorted(group)], [cell], sentence)
+        return Deduction(self.name, state.options[loser] & state.covering[cell], argument)
+
+    def _sentence(self, loser: int, cell: int, tight: list[int] | None, room: int, removed: Collection[int]) -> str:
+        """`tight` are clues that need all the `room` that they reach."""
+        state = self.state
+        who, where, outcome = state.clue_name(loser), state.cell_name(cell), state.ruling_out(removed)
+        if tight is None:
+            return f"If {who} took {where}, the clues could not fill the other cells: {outcome}."
+        if len(tight) <= 3:
+            needy = " and ".join(map(state.clue_name, sorted(tight)))
+        else:
+            needy = f"{state.clue_name(tight[0])} and {len(tight) - 1} clues around it"
+        return f"Between them, {needy} need all {room} cells they can reach, so {who} cannot have {where}: {outcome}."

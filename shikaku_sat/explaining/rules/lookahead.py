@@ -1,22 +1,18 @@
 """A candidate goes if choosing it leads the easier rules to a contradiction."""
 
-from collections.abc import Collection, Sequence
-from typing import Protocol
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
-from shikaku_sat.explaining.state import ContradictionError, Deduction, State
+from shikaku_sat.explaining.chains import needed_for
+from shikaku_sat.explaining.rules.base import Rule
+from shikaku_sat.explaining.state import Argument, ContradictionError, Deduction, State
 from shikaku_sat.puzzle.model import Rectangle, name_rectangle, plural
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.search.probe import Probe
 from shikaku_sat.search.table import table_of
 
 
-class Rule(Protocol):
-    name: str
-
-    def find(self) -> Deduction | None: ...
-
-
-class Lookahead:
+class Lookahead(Rule):
     """Runs only when the easier rules have run out, so a trial starts and ends with empty agendas."""
 
     name = "lookahead"
@@ -32,20 +28,19 @@ class Lookahead:
         # How many of the state's removals the probe has been told of.
         self.probed_at = 0
 
-    def find(self) -> Deduction | None:
+    def deductions(self) -> Iterator[Deduction]:
         state = self.state
         for tier, rules in enumerate(self.tiers):
             untried = self.untried[tier]
             while state.work < state.work_limit and (untried or self._refill(tier)):
                 candidate = untried.pop()
                 own = state.options[state.clue_of[candidate]]
-                if candidate not in own or len(own) == 1 or (tier == 0 and not self._fails_on_the_probe(candidate)):
+                if candidate not in own or len(own) == 1 or (tier == 0 and not self.fails_on_the_probe(candidate)):
                     continue
                 if deduction := self._try(candidate, rules):
-                    return deduction
-        return None
+                    yield deduction
 
-    def _fails_on_the_probe(self, candidate: int) -> bool:
+    def fails_on_the_probe(self, candidate: int) -> bool:
         """The compiled probe has the first tier's rules, and spares us the many trials that would show nothing."""
         state, puzzle = self.state, self.state.puzzle
         if self.probe is None:
@@ -65,32 +60,39 @@ class Lookahead:
         return bool(self.untried[tier])
 
     def _try(self, candidate: int, rules: Sequence[Rule]) -> Deduction | None:
-        state, steps = self.state, 0
-        moment = len(state.trail), len(state.placed)
+        state, trial = self.state, []
+        removals, placements = len(state.trail), len(state.placed)
         try:
             state.remove(state.rivals(candidate))
             while deduction := next(filter(None, (rule.find() for rule in rules)), None):
-                steps += 1
+                trial.append(deduction)
                 state.apply(deduction)
         except ContradictionError as contradiction:
-            return self._refute(candidate, steps, contradiction.why)
+            return self._refute(candidate, removals, trial, contradiction.why)
         finally:
-            state.undo(*moment)
+            state.undo(removals, placements)
         return None
 
-    def _refute(self, candidate: int, steps: int, why: int | Imbalance) -> Deduction:
+    def _refute(self, candidate: int, removals: int, trial: list[Deduction], why: int | Imbalance) -> Deduction:
+        """The trial began after this many removals."""
         state = self.state
-        clue = state.clue_of[candidate]
+        clue, behind = state.clue_of[candidate], state.behind(why)
 
-        def sentence() -> str:
+        def sentence(steps: int) -> str:
             if isinstance(why, Imbalance):
                 trouble = f"the areas around {state.clue_name(why.clues[0])} would not fit the cells left"
             else:
                 trouble = f"nothing could cover {state.cell_name(why)}"
             later = f"then {plural(steps, 'step')} later " if steps else ""
-            return (
-                f"If {state.clue_name(clue)} took {name_rectangle(state.rectangles[candidate])}, "
-                f"{later}{trouble}, so it does not."
-            )
+            where = name_rectangle(state.rectangles[candidate])
+            return f"If {state.clue_name(clue)} took {where}, {later}{trouble}, so it does not."
 
-        return Deduction([candidate], [clue], [why] if isinstance(why, int) else [], sentence)
+        @cache
+        def argument() -> Argument:
+            gone, supposing = set(state.trail[:removals]), state.ever_on(state.cells_of[candidate]) - {candidate}
+            chain = needed_for(behind, trial, gone | supposing)
+            rests_on = behind.union(*(each.argument().rests_on for each in chain)) & (gone - supposing)
+            cells = [why] if isinstance(why, int) else []
+            return Argument([clue], cells, rests_on, {candidate}, lambda _: sentence(len(chain)), supposing, chain)
+
+        return Deduction(self.name, [candidate], argument)

@@ -1,34 +1,41 @@
 """If every candidate on one cell also covers a second, the other candidates on the second go."""
 
-from shikaku_sat.explaining.state import Deduction, State
+from collections.abc import Collection, Iterator
+
+from shikaku_sat.explaining.rules.base import Rule
+from shikaku_sat.explaining.state import Argument, Deduction, State
 
 
-class Subset:
+class Subset(Rule):
     name = "subset"
 
     def __init__(self, state: State) -> None:
         self.state, self.cells = state, state.watch_cells()
 
-    def find(self) -> Deduction | None:
+    def deductions(self) -> Iterator[Deduction]:
         state = self.state
         while self.cells:
-            cell, _ = self.cells.popitem()
+            # It leaves the agenda only once all its ties have been taken.
+            cell = next(reversed(self.cells))
             covering = state.covering[cell]
-            for other in state.in_all(covering):
+            for other in sorted(state.in_all(covering)):
                 if len(state.covering[other]) > len(covering):
-                    self.cells[cell] = None
-                    return self._tie(cell, other)
-        return None
+                    yield self._tie(cell, other)
+            self.cells.popitem()
 
     def _tie(self, cell: int, other: int) -> Deduction:
         state = self.state
         removed = state.covering[other] - state.covering[cell]
-        clues = sorted({state.clue_of[candidate] for candidate in removed})
 
-        def sentence() -> str:
+        def sentence(removed: Collection[int]) -> str:
             return (
                 f"Whatever covers {state.cell_name(cell)} also covers {state.cell_name(other)}, so nothing "
                 f"can cover the second without the first: {state.ruling_out(removed)}."
             )
 
-        return Deduction(removed, clues, [cell, other], sentence)
+        def argument() -> Argument:
+            clues = sorted({state.clue_of[candidate] for candidate in removed})
+            first, second = state.ever_on([cell]), state.ever_on([other])
+            return Argument(clues, [cell, other], first - second, second - first, sentence)
+
+        return Deduction(self.name, removed, argument)

@@ -1,0 +1,40 @@
+"""When two puzzles are the same, whatever they are called or however they are turned."""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import product
+
+from shikaku_sat.puzzle.model import Cell, Puzzle
+from shikaku_sat.puzzle.shapes import Shape
+
+_TRANSPOSED = {Shape.SQUARE: Shape.SQUARE, Shape.WIDE: Shape.TALL, Shape.TALL: Shape.WIDE}
+
+
+def content_hash(puzzle: Puzzle) -> str:
+    """Of the puzzle, not its file. Stored results depend on this staying as it is."""
+    content = [puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)]
+    if puzzle.shapes:
+        content.append(sorted(puzzle.shapes.items()))
+    return sha256(json.dumps(content).encode()).hexdigest()[:32]
+
+
+def twin_key(puzzle: Puzzle) -> str:
+    """Equal for puzzles that are rotations or mirror images of each other."""
+    return min(map(content_hash, turned_every_way(puzzle)))
+
+
+def turned_every_way(puzzle: Puzzle) -> Iterator[Puzzle]:
+    """All eight, itself first."""
+    return (_turned(puzzle, *how) for how in product((False, True), repeat=3))
+
+
+def _turned(puzzle: Puzzle, transposed: bool, upside_down: bool, mirrored: bool) -> Puzzle:
+    def image(row: int, col: int) -> Cell:
+        row, col = puzzle.rows - 1 - row if upside_down else row, puzzle.cols - 1 - col if mirrored else col
+        return (col, row) if transposed else (row, col)
+
+    rows, cols = (puzzle.cols, puzzle.rows) if transposed else (puzzle.rows, puzzle.cols)
+    clues = [(*image(row, col), area) for row, col, area in puzzle.clues]
+    shapes = {image(*cell): _TRANSPOSED[shape] if transposed else shape for cell, shape in puzzle.shapes.items()}
+    return Puzzle(rows, cols, clues, [image(*hole) for hole in puzzle.holes], shapes=shapes)
