@@ -28,16 +28,27 @@ def pytest_collection_finish():
     collect_seldom()
 
 
-@pytest.fixture
-def page():
-    """A page in a real Chromium. Any script error fails the test."""
+@pytest.fixture(scope="module")
+def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program("chromium"), args=quiet)
-        tab, errors = browser.new_page(), []
-        tab.on("pageerror", lambda error: errors.append(error))
         playwright.expect.set_options(timeout=30_000)
+        chromium = driver.chromium.launch(executable_path=program("chromium"), args=quiet)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, request):
+    """A page in a real Chromium, with any options that the test is parametrized with.
+
+    Any error fails the test, unless it is the browser's own line for a failed request and `page.may_fail` is set.
+    """
+    with browser.new_context(**getattr(request, "param", {})) as context:
+        tab, errors = context.new_page(), []
+        tab.may_fail = False
+        tab.on("pageerror", lambda error: errors.append(str(error)))
+        tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield tab
-        browser.close()
-    assert not errors
+    assert [each for each in errors if not (tab.may_fail and each.startswith("Failed to load resource"))] == []

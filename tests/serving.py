@@ -1,6 +1,7 @@
 """A real server on loopback, for the tests and the load benchmark."""
 
 import os
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -8,10 +9,23 @@ from contextlib import contextmanager
 import httpx
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
+
+
 @contextmanager
-def serving(*options, **env):
-    """Yields a client, with the server's process as `client.process`."""
-    command = [sys.executable, "-m", "shikaku_sat", "serve", "--port", "0", *map(str, options)]
+def serving(*options, tuned=None, **env):
+    """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of its settings."""
+    tuning = f"from shikaku_sat.service import settings; vars(settings).update({tuned}); import shikaku_sat.__main__"
+    command = [
+        sys.executable,
+        *(["-c", tuning] if tuned else ["-m", "shikaku_sat"]),
+        "serve",
+        "--port",
+        "0",
+        *map(str, options),
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | env) as process:
         try:
             url = process.stderr.readline().split()[-1]

@@ -22,6 +22,7 @@ from shikaku_sat.search.candidates import find_candidates
 
 ROOT = Path(__file__).parent.parent
 TESTS = ROOT / "tests"
+TOOLS = ROOT / ".tools"
 PLUGINS = TESTS / "plugins"
 EXAMPLES = ROOT / "instances" / "examples"
 SMALL, AMBIGUOUS = EXAMPLES / "small-5x5.txt", EXAMPLES / "ambiguous-2x2.txt"
@@ -34,7 +35,15 @@ needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the puzzle corpus
 
 def program(name):
     """Its path, or skip the test. CI must have them all."""
-    path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    return _required(name, shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/games", str(TOOLS)])))
+
+
+def tool_file(name):
+    """One that .ci/tools fetched."""
+    return _required(name, TOOLS / name if (TOOLS / name).exists() else None)
+
+
+def _required(name, path):
     if path is None:
         (pytest.fail if os.environ.get("SHIKAKU_SAT_REQUIRE_TOOLS") else pytest.skip)(f"{name} is not installed")
     return path

@@ -28,6 +28,10 @@ def serve(
     cors_origin: Annotated[
         list[str] | None, Option(metavar="ORIGIN", help="Let pages from this origin call the API. Repeatable.")
     ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="With no token: let browsers reach the server under this host name. Repeatable."),
+    ] = None,
     allow_unauthenticated: Annotated[
         bool, Option("--allow-unauthenticated", help=f"Listen beyond loopback with no {TOKEN_VARIABLE} set.")
     ] = False,
@@ -43,6 +47,12 @@ def serve(
     # Workers have no need of the secret.
     token = os.environ.pop(TOKEN_VARIABLE, "").strip() or None
     origins = tuple(cors_origin or ())
-    settings = Settings(jobs, queue, timeout, memory, max_body, max_cells, max_solutions, token, origins)
+    hosts = tuple(map(_host_name, [host, *(allow_host or ())]))
+    settings = Settings(jobs, queue, timeout, memory, max_body, max_cells, max_solutions, token, origins, hosts)
     run_server(host, port, settings, allow_unauthenticated, lambda url: warn(f"listening on {url}"))
     return Exit.DONE
+
+
+def _host_name(given: str) -> str:
+    """People also write it with a scheme or a port."""
+    return given.lower().rpartition("://")[2].partition(":")[0].rstrip("./")

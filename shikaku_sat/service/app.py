@@ -25,19 +25,18 @@ from shikaku_sat.service.replies import error_reply, json_reply
 from shikaku_sat.service.settings import RefusalError, Settings
 from shikaku_sat.solving.catalogue import list_backends
 
-_PAGE_FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/board.js": ("board.js", "text/javascript"),
-}
+_PAGE = Path(__file__).with_name("static")
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    # Modules of two releases must not meet.
+    "Cache-Control": "no-cache",
 }
 _ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": bodies.ErrorReply} for status in (400, 401, 408, 413, 415, 422, 503)
+    status: {"model": bodies.ErrorReply} for status in (400, 401, 403, 408, 413, 415, 422, 503)
 }
+_REFUSALS: dict[int | str, dict[str, Any]] = {status: _ERRORS[status] for status in (401, 403)}
 
 
 def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
@@ -78,30 +77,39 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
     add_job(handlers.check, bodies.CheckBody, bodies.CheckReply)
     add_job(handlers.explain, bodies.ExplainBody, bodies.ExplainReply)
     add_job(handlers.repair, bodies.RepairBody, bodies.RepairReply)
+    add_job(handlers.clue, bodies.ClueBody, bodies.ClueReply)
     add_job(handlers.export, bodies.ExportBody, bodies.TextReply)
     add_job(handlers.convert, bodies.ConvertBody, bodies.TextReply)
     add_job(handlers.generate, bodies.GenerateBody, bodies.GenerateReply)
 
-    @app.get("/v1/backends", operation_id="backends", responses={401: _ERRORS[401]})
+    @app.get("/v1/backends", operation_id="backends", responses=_REFUSALS)
     async def available_backends() -> list[dict[str, Any]]:
         return backends
+
+    @app.get("/v1/limits", operation_id="limits", responses=_REFUSALS)
+    async def limits() -> dict[str, Any]:
+        return {
+            name: getattr(settings, name) for name in ("timeout", "memory", "max_body", "max_cells", "max_solutions")
+        }
 
     @app.get("/healthz", operation_id="health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    @app.get("/metrics", operation_id="metrics", response_class=Response, responses={401: _ERRORS[401]})
+    @app.get("/metrics", operation_id="metrics", response_class=Response, responses=_REFUSALS)
     async def prometheus_metrics() -> Response:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    for path, (name, media_type) in _PAGE_FILES.items():
-        app.get(path, include_in_schema=False)(_page_file(name, media_type))
+    for file in _PAGE.rglob("*.*"):
+        if file.suffix in _MEDIA_TYPES:
+            path = file.relative_to(_PAGE).as_posix().removesuffix("index.html")
+            app.get(f"/{path}", include_in_schema=False)(_page_file(file))
     return app
 
 
-def _page_file(name: str, media_type: str) -> Callable[[], Response]:
-    content = (Path(__file__).parent / "static" / name).read_bytes()
-    return lambda: Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+def _page_file(file: Path) -> Callable[[], Response]:
+    content = file.read_bytes()
+    return lambda: Response(content, headers=_PAGE_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
 
 
 def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[bodies.Reply], metrics: Metrics) -> Response:

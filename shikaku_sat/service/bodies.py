@@ -66,7 +66,16 @@ class RepairBody(PuzzleBody):
     keep_symmetry: bool = True
 
 
+class ClueBody(PuzzleBody):
+    row: int = Field(ge=0, le=10**9)
+    col: int = Field(ge=0, le=10**9)
+    encoding: PluginName | None = None
+    cardinality: Text | None = None
+
+
 class ExportBody(FormulaBody):
+    annotate: bool = False
+    seed: int = Field(0, ge=0, lt=2**63)
     to: Text = Field("dimacs", description="dimacs, smtlib or opb.")
     block: Answer | None = None
 
@@ -153,6 +162,13 @@ class ExplainReply(Reply):
 class RepairReply(Reply):
     puzzle: dict[str, Any] | None = None
     moves: list[dict[str, Any]] = []
+
+
+class ClueReply(Reply):
+    candidates: list[Placed] = []
+    variables: list[dict[str, Any]] = Field(default=[], description="Each has its `number` and `meaning`.")
+    rules: list[dict[str, Any]] = Field(default=[], description="Each has its `text`, and its `clauses` on this clue.")
+    clauses: int | None = Field(default=None, description="How many there are; not all may be listed.")
 
 
 class TextReply(Reply):

@@ -1,4 +1,4 @@
-"""What every request passes first: the token, the body's size and type, and the metrics."""
+"""What every request passes first: the token or the host name, the body's size and type, and the metrics."""
 
 import asyncio
 from hmac import compare_digest
@@ -7,14 +7,17 @@ from time import perf_counter
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from shikaku_sat.service.hosts import foreign_name
 from shikaku_sat.service.metrics import Metrics
 from shikaku_sat.service.replies import error_reply
-from shikaku_sat.service.settings import BODY_SECONDS, RefusalError, Settings
+from shikaku_sat.service.settings import BODIES_ARRIVING, BODY_SECONDS, SMALL_BODY, RefusalError, Settings
 
 
 class Gate:
     def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
         self._app, self._settings, self._metrics = app, settings, metrics
+        # The bytes of the bodies that are not yet whole.
+        self._arriving = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -34,27 +37,36 @@ class Gate:
 
         try:
             headers = Headers(scope=scope)
-            self._check_token(scope["path"], headers)
+            self._check_caller(scope["path"], headers)
             if scope["method"] == "POST":
                 unread.append({"type": "http.request", "body": await self._body(headers, receive)})
         except RefusalError as refusal:
-            await error_reply(refusal.status, str(refusal))(scope, receive, counted)
+            reply = error_reply(refusal.status, str(refusal))
         else:
             await self._app(scope, replay, counted)
+            return
+        # Outside the handler, whose traceback would keep the refused body in memory.
+        await reply(scope, receive, counted)
 
-    def _check_token(self, path: str, headers: Headers) -> None:
-        if self._settings.token and path.startswith(("/v1", "/metrics")):
+    def _check_caller(self, path: str, headers: Headers) -> None:
+        token = self._settings.token
+        if not token:
+            if name := foreign_name(headers, self._settings):
+                raise RefusalError(
+                    403,
+                    f"this server has no token, so it does not answer web pages under the name {name[:80]}; "
+                    "if that name is yours, start it with --allow-host",
+                )
+        elif path.startswith(("/v1", "/metrics")):
             scheme, _, given = headers.get("authorization", "").partition(" ")
-            if not (
-                compare_digest(given.encode("latin-1"), self._settings.token.encode()) and scheme.lower() == "bearer"
-            ):
+            if scheme.lower() != "bearer":
                 raise RefusalError(401, "this server needs the header 'Authorization: Bearer TOKEN'")
+            # Headers are decoded as Latin-1, so this gives back the bytes that were sent.
+            if not compare_digest(given.encode("latin-1").strip(), token.encode(errors="surrogateescape")):
+                raise RefusalError(401, "the token was not accepted")
 
     async def _body(self, headers: Headers, receive: Receive) -> bytes:
-        most = self._settings.max_body
-        too_large = RefusalError(413, f"the body is over this server's limit of {most:,} bytes")
-        if int(headers.get("content-length", 0)) > most:
-            raise too_large
+        self._check_size(int(headers.get("content-length", 0)))
         body, more = bytearray(), True
         try:
             async with asyncio.timeout(BODY_SECONDS):
@@ -63,13 +75,22 @@ class Gate:
                     if message["type"] == "http.disconnect":
                         raise RefusalError(400, "the body is cut short")
                     body += message.get("body", b"")
+                    self._arriving += len(message.get("body", b""))
                     more = message.get("more_body", False)
                     # A chunked body does not say its length.
-                    if len(body) > most:
-                        raise too_large
+                    self._check_size(len(body))
         except TimeoutError:
             raise RefusalError(408, f"the body did not arrive within {BODY_SECONDS} s") from None
+        finally:
+            self._arriving -= len(body)
         # Requiring this also keeps other sites' forms from posting here.
         if body and headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             raise RefusalError(415, 'send JSON such as {"puzzle": "..."} with Content-Type: application/json')
         return bytes(body)
+
+    def _check_size(self, size: int) -> None:
+        most = self._settings.max_body
+        if size > most:
+            raise RefusalError(413, f"the body is over this server's limit of {most:,} bytes")
+        if size > SMALL_BODY and self._arriving > BODIES_ARRIVING * most:
+            raise RefusalError(503, "too many large requests are arriving at once; try again shortly")

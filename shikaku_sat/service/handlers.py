@@ -7,6 +7,7 @@ from typing import Any
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, ImpossibleError, UsageError
+from shikaku_sat.exchange.excerpt import clue_in_formula
 from shikaku_sat.formats.cells import warnings_of
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
@@ -51,9 +52,14 @@ class Handlers:
             return library.hint(self._puzzle(body), answer, **self._limits(body)).to_json()
         return library.explain(self._puzzle(body), **self._limits(body)).to_json()
 
+    def clue(self, body: bodies.ClueBody) -> Json:
+        arguments = self._puzzle(body), (body.row, body.col), body.encoding, body.cardinality
+        return call(clue_in_formula, *arguments, limits=Limits(**self._limits(body)))
+
     def export(self, body: bodies.ExportBody) -> Json:
         block = None if body.block is None else _as_text(body.block)
         options = {"encoding": body.encoding, "cardinality": body.cardinality, "presolve": bool(body.presolve)}
+        options |= body.model_dump(include={"annotate", "seed"})
         return self._text(body, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:

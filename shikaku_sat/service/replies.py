@@ -8,6 +8,7 @@ from starlette.responses import Response
 _CODES = {
     400: "bad_request",
     401: "unauthorized",
+    403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
     408: "request_timeout",
@@ -25,5 +26,8 @@ def json_reply(value: object, status: int = 200, headers: Mapping[str, str] | No
 
 def error_reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     usual = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}.get(status, {})
-    error = {"code": _CODES.get(status, "error"), "message": message}
+    error = {
+        "code": _CODES.get(status, "error"),
+        "message": message.replace("use --format grid", 'set the format to "grid"'),
+    }
     return json_reply({"error": error}, status, usual | dict(headers or {}))

@@ -11,6 +11,7 @@ from shikaku_sat.errors import UsageError
 from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.service.app import create_app
+from shikaku_sat.service.connections import WatchedConnection
 from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
 
 
@@ -25,7 +26,9 @@ def run_server(
         require_whole(f"--{option.replace('_', '-')}", getattr(settings, option), least)
     with _bound(host, port, open_to_all=bool(settings.token) or allow_unauthenticated) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        config = uvicorn.Config(create_app(settings, lambda: on_ready(url)), log_level="warning", ws="none")
+        config = uvicorn.Config(
+            create_app(settings, lambda: on_ready(url)), log_level="warning", http=WatchedConnection, ws="none"
+        )
         server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has shut down, and that is a clean end.
         signal.signal(signal.SIGTERM, server.handle_exit)

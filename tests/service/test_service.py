@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import AMBIGUOUS, SMALL, is_gone, json_lines, run, wait_for
+from support import SMALL, is_gone, json_lines, run, wait_for
 
 import shikaku_sat as s
 
@@ -55,6 +55,11 @@ def test_each_route(api):
     assert post("generate", pattern="? .\n. ?").items() >= {"status": "unsolvable", "puzzles": []}.items()
     assert post("repair", puzzle="2 .\n. 2", pinned=[[0, 0]])["moves"][0]["before"] == {"row": 1, "col": 1, "area": 2}
     assert "rule" in post("count", puzzle={"size": 1, "clues": [{"r": 0, "c": 0, "v": 1, "rule": 2}]})["warnings"][0]
+    excerpt = post("clue", puzzle="2 .\n. 2", row=0, col=0, encoding="cover")
+    assert len(excerpt["candidates"]) == 2 and excerpt["rules"][0] == {
+        "text": "row 1, column 1 is covered exactly once",
+        "clauses": [[1, 2], [-1, -2]],
+    }
     capped = post("solve", puzzle=s.convert(next(s.generate(8, 8, family="dominoes"))), max_solutions=0)
     assert (len(capped["solutions"]), capped["complete"]) == (100, False)
     assert post("solve", **ENDLESS, timeout=0.2).items() >= {"status": "unknown", "cause": "timeout"}.items()
@@ -66,6 +71,8 @@ def test_each_route(api):
     ("route", "body", "status", "why"),
     [
         ("solve", {"puzzle": "2 .\n. . 2\n. . 2"}, 422, "line 1: ragged"),
+        ("solve", {"puzzle": "0 0 2\n1 1 2"}, 422, 'set the format to "grid"'),
+        ("clue", {"puzzle": "2 .", "row": 0, "col": 1}, 422, "no clue"),
         ("solve", {"puzzle": str(SMALL)}, 422, "line 1"),
         ("solve", {"puzzle": "http://127.0.0.1/p.txt"}, 422, "never fetched"),
         ("solve", {"puzzle": "2 .", "solver_command": "true"}, 422, "solver_command"),
@@ -161,48 +168,3 @@ def test_schemathesis_finds_no_server_error(tmp_path):
             [*command, f"{client.url}/openapi.json", *options], cwd=tmp_path, capture_output=True, text=True
         )
     assert done.returncode == 0, done.stdout[-3000:]
-
-
-def test_the_page(api, page):
-    from playwright.sync_api import expect
-
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(api.url)
-    verdict = page.locator("#verdict")
-    page.get_by_role("button", name="Solve").click()
-    expect(verdict).to_contain_text("Unique")
-
-    page.get_by_label("Paste a puzzle or link").fill(AMBIGUOUS.read_text())
-    page.get_by_label("Backend").select_option("z3")
-    page.get_by_label("Encoding").select_option("placement")
-    page.get_by_role("button", name="Solve").click()
-    expect(verdict).to_contain_text("Ambiguous")
-    expect(page.locator("#board .marked")).to_have_count(4)
-
-    # By keyboard alone: move the second 2 up beside the first, and solve.
-    page.get_by_label("row 1, column 1").focus()
-    for key in ("ArrowRight", "2", "ArrowDown", "Backspace", "Enter"):
-        page.keyboard.press(key)
-    expect(verdict).to_contain_text("Unique")
-
-    page.get_by_label("Difficulty").select_option("medium")
-    page.get_by_role("button", name="Generate").click()
-    expect(page.locator("#board input")).to_have_count(100)
-    page.get_by_role("button", name="Explain").click()
-    expect(verdict).to_contain_text("Grade: medium")
-    page.get_by_role("button", name="Next").press("Enter")
-    expect(page.locator("#caption")).to_contain_text("Step 2 of")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-    page.get_by_label("Encoding").select_option("reach")
-    for name, mark in (("DIMACS", "p cnf"), ("SVG", "<svg")):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=f"Download {name}").click()
-        assert mark in download.value.path().read_text()
-
-    page.get_by_label("Paste a puzzle or link").fill("2 .\n. <b>")
-    page.get_by_role("button", name="Load", exact=True).click()
-    expect(page.get_by_role("alert")).to_contain_text("'<b>'")
-    assert all(url.startswith((api.url, "blob:", "data:")) for url in requests)
