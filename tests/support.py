@@ -8,13 +8,14 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
 import psutil
 import pytest
 
-from shikaku_sat import Puzzle, generate
+from shikaku_sat import Puzzle, convert, generate
 from shikaku_sat.conformance import cases
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.state import ContradictionError
@@ -31,6 +32,8 @@ COMMAND = [sys.executable, "-m", "shikaku_sat"]
 
 brute_force = cases.brute_force
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the puzzle corpus is not at ../shared/corpus")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such signal, call or file")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="only Windows does this; see .ci/windows")
 
 
 def program(name):
@@ -54,7 +57,7 @@ def exhaustive(*values):
 
 
 def corpus_table(name):
-    with open(CORPUS / name) as file:
+    with open(CORPUS / name, encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
@@ -82,6 +85,16 @@ def run(*arguments, stdin=None, env=None, cwd=None):
     return done
 
 
+def start(*arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def endless():
+    """No solver refutes this in any time that matters; only `auto` sees why it has no solution."""
+    return convert(next(generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
@@ -102,11 +115,12 @@ def is_gone(process):
 
 
 def busy_descendants(pid, cpu_seconds=0.6):
-    """All of a process's descendants, once they have together worked this long."""
+    """All of a process's descendants, the busiest first, once that has worked this long."""
 
     def at_work():
-        family = psutil.Process(pid).children(recursive=True)
-        return sum(sum(each.cpu_times()[:2]) for each in family) > cpu_seconds and family
+        with suppress(psutil.NoSuchProcess):
+            worked = {each: sum(each.cpu_times()[:2]) for each in psutil.Process(pid).children(recursive=True)}
+            return max(worked.values(), default=0) > cpu_seconds and sorted(worked, key=worked.get, reverse=True)
 
     return wait_for(at_work)
 
@@ -118,7 +132,7 @@ def trominoes(side):
 
 
 def doc_blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def varied_puzzles():
@@ -139,6 +153,10 @@ def left_by(puzzle, level):
 
 def lines_of(path):
     return json_lines(path.read_text())
+
+
+def whole_lines(path):
+    return path.read_text().count("\n") if path.exists() else 0
 
 
 def write_results(path, runs, **fields):

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
+import sys
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from shikaku_sat.formula import dimacs, drat, syntaxes
 from shikaku_sat.formula.model import BooleanFormula, Formula, Model
 from shikaku_sat.formula.solver_output import Claim, read_solver_output, read_totals
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, Syntax, find_syntax
+from shikaku_sat.runtime.scratch import Scratch
 
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
 _NORMAL_EXITS = (0, 10, 20, 30)
@@ -35,7 +36,7 @@ class Command(Backend):
 
     def __init__(self, command: str, format: str | None = None) -> None:
         try:
-            self.words = shlex.split(command, posix=os.name == "posix")
+            self.words = _split(command)
         except ValueError as error:
             raise UsageError(f"cannot split the solver command {command!r}: {error}") from None
         if not self.words:
@@ -62,6 +63,15 @@ class Command(Backend):
             return session.proof() if session.solve() is None else None
 
 
+def _split(command: str) -> list[str]:
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        # There, a backslash and an apostrophe are parts of paths.
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
 def _digest(path: str) -> str:
     status = os.stat(path)
     return _digest_as_of(os.path.abspath(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -82,12 +92,16 @@ class _CommandSession(Session):
     def __init__(self, words: list[str], syntax: Syntax, formula: Formula) -> None:
         self._words, self._syntax, self._formula = words, syntax, formula
         self._totals: dict[str, float] = {}
-        self._folder = tempfile.TemporaryDirectory(prefix="shikaku-sat-")
+        self._scratch = Scratch.kept()
         self._input, self._result, self._proof = (
-            Path(self._folder.name, name) for name in (f"formula{syntax.suffix}", "result", "proof.drat")
+            Path(self._scratch.folder, name) for name in (f"formula{syntax.suffix}", "result", "proof.drat")
         )
-        with self._input.open("w", newline="\n") as file:
-            file.writelines(syntaxes.write(syntax, formula))
+        try:
+            with self._input.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(syntaxes.write(syntax, formula))
+        except BaseException:
+            self.close()
+            raise
 
     def solve(self) -> Model | None:
         try:
@@ -144,4 +158,4 @@ class _CommandSession(Session):
         return CutShortError(f"{self._words[0]} {what}", Cause.CRASH)
 
     def close(self) -> None:
-        self._folder.cleanup()
+        self._scratch.close()

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from shikaku_sat.bench.matrix import Task
-from shikaku_sat.bench.measure import purpose, run_once
+from shikaku_sat.bench.measure import lost_run, purpose, run_once
 from shikaku_sat.bench.results import Line
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError, UsageError
 from shikaku_sat.runtime.plugins import pickled
@@ -24,7 +24,7 @@ def on_cluster(tasks: Iterator[Task], address: str, notify: Callable[[str], None
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {str(error).splitlines()[0]}") from None
-    pending: set[Any] = set()
+    pending: dict[Any, Task] = {}
     warned = False
     try:
         while True:
@@ -33,12 +33,17 @@ def on_cluster(tasks: Iterator[Task], address: str, notify: Callable[[str], None
                 warned = True
                 notify(f"the scheduler at {address} has no workers; waiting for one")
             for task in islice(tasks, max(0, 2 * max(threads, 1) - len(pending))):
-                pending.add(client.submit(_run_remotely, pickled(task), pure=False))
+                pending[client.submit(_run_remotely, pickled(task), pure=False)] = task
             if not pending:
                 return
             with client.as_current():
-                finished, pending = dask.wait(pending, return_when="FIRST_COMPLETED")
-            yield from (future.result() for future in finished)
+                finished, _ = dask.wait(list(pending), return_when="FIRST_COMPLETED")
+            for future in finished:
+                task = pending.pop(future)
+                try:
+                    yield future.result()
+                except dask.KilledWorker as error:
+                    yield lost_run(task, f"{error.allowed_failures + 1} workers of the cluster died while running it")
     except ShikakuError:
         raise
     except Exception as error:

@@ -77,7 +77,9 @@ class Gathered:
             self._series[solver, conditions] = Series("", conditions)
         self._series[solver, conditions].add(self._run(line))
         self.verdicts.add(line, line["label"] or self._plain_names[solver.configuration])
-        self.machines[machine] = self.versions[_described(line["versions"])] = None
+        self.versions[_described(line["versions"])] = None
+        if line["machine"]:
+            self.machines[machine] = None
         self._releases.add(f"{line['versions'].get('shikaku-sat')}, {line['versions'].get('core', 'interpreted')}")
 
     def _run(self, line: Line) -> Run:

@@ -8,7 +8,8 @@ from math import floor, log10
 from shikaku_sat.bench.series import OVERALL
 from shikaku_sat.bench.tables import Entry
 from shikaku_sat.bench.uncertainty import Comparison
-from shikaku_sat.runtime.files import StrPath, write_file
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.writing import write_file
 
 _HEADINGS = ("Configuration", "Runs", "Solved", "Median (s)", "PAR-2 (s)", r"95\% interval", "$p$")
 _ESCAPES = {

@@ -10,7 +10,7 @@ from typing import Any
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.instances import Instance
 from shikaku_sat.formula.syntaxes import Syntax
-from shikaku_sat.runtime.files import write_file
+from shikaku_sat.runtime.writing import write_file
 from shikaku_sat.solving.plan import Recipe
 from shikaku_sat.solving.solve import solve
 

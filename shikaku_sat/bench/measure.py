@@ -27,6 +27,8 @@ from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.result import Status, status_of
 from shikaku_sat.solving.solve import search
 
+Failure = CutShortError | InternalError
+
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
 _warm: set[tuple[object, ...]] = set()
@@ -41,7 +43,7 @@ def run_once(task: Task) -> Line:
     worker = assigned_worker()
     assert worker
     seen: dict[str, Any] = {"found": 0, "complete": False}
-    failure: CutShortError | InternalError | None = None
+    failure: Failure | None = None
     started = time.perf_counter()
     try:
         for event in stream(
@@ -63,13 +65,22 @@ def run_once(task: Task) -> Line:
     peak = max(seen.get("peak_mb") or 0.0, worker.peak.megabytes)
     if not failure and peak > (task.limits.memory or peak):
         failure, seen["complete"], seen["found"] = task.limits.out_of_memory(), False, 0
+    seen |= {"peak_mb": peak or None, "solver": _version(task.engine)}
+    return _line(task, seen, failure, _machine())
+
+
+def lost_run(task: Task, reason: str) -> Line:
+    """For a run that took its machine down with it. Nothing is known of either."""
+    seen = {"found": 0, "complete": False, "seconds": 0.0, "solver": task.heading["versions"]["solver"]}
+    return _line(task, seen, CutShortError(reason, Cause.CRASH), machine={})
+
+
+def _line(task: Task, seen: dict[str, Any], failure: Failure | None, machine: dict[str, Any]) -> Line:
     wrong = isinstance(failure, WrongAnswerError | WrongModelError)
     measures = {
         "seconds": seen["seconds"],
         "solve_seconds": seen["seconds"] - seen.get("encode_seconds", seen["seconds"] if failure else 0),
-        "cpu_seconds": seen["cpu_seconds"],
-        "peak_mb": peak or None,
-        **{key: seen.get(key) for key in _STATS},
+        **{key: seen.get(key) for key in ("cpu_seconds", "peak_mb", *_STATS)},
         **(dict.fromkeys(_PARTS) if failure else _parts(task.engine, seen)),
     }
     return {
@@ -87,9 +98,9 @@ def run_once(task: Task) -> Line:
             "shikaku-sat": __version__,
             "core": BUILD_KIND,
             "python": platform.python_version(),
-            "solver": _version(task.engine),
+            "solver": seen["solver"],
         },
-        "machine": _machine(),
+        "machine": machine,
     }
 
 

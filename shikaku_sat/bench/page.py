@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from shikaku_sat.bench.tables import Entry, Table, tables
 from shikaku_sat.bench.uncertainty import Comparison
 from shikaku_sat.drawing.charts import inline_svg
-from shikaku_sat.runtime.files import StrPath, write_file
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.writing import write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

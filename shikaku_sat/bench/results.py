@@ -55,6 +55,8 @@ _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
 _START = b'{"format_version"'
 # A line of ours is under 2 kB, unless its instance is a long link.
 _LONGEST_LINE = 64 << 20
+# A lock on Windows keeps readers out too, so it is on a byte far beyond the end of any results.
+_LOCKED_BYTE = 1 << 40
 
 
 def configuration_key(line: Mapping[str, Any]) -> str:
@@ -145,13 +147,19 @@ class ResultsFile:
         self._file.close()
 
     def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
+        try:
+            if sys.platform == "win32":
+                import msvcrt
 
-            try:
+                os.lseek(self._file.fileno(), _LOCKED_BYTE, os.SEEK_SET)
+                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
+                os.lseek(self._file.fileno(), 0, os.SEEK_END)
+            else:
+                import fcntl
+
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"{self._path}: another bench is writing to it") from None
+        except (BlockingIOError, PermissionError):
+            raise InputError(f"{self._path}: another bench is writing to it") from None
 
     def _resume(self) -> None:
         self._file.seek(0)

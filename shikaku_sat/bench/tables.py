@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.bench.series import Row
 from shikaku_sat.bench.uncertainty import Comparison, Spread
-from shikaku_sat.runtime.files import StrPath, write_file
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.writing import write_file
 
 _HEADINGS = ("configuration", "runs", "solved", "timeouts", "out of memory", "errors", "median s", "PAR-2 s")
 _COMPARISON_HEADINGS = ("better", "than", "instances", "wins", "losses", "by s", "p", "p (Holm)", "told apart")

@@ -1,22 +1,20 @@
 """Doing one job for each puzzle named on the command line."""
 
-import os
-import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
-from shikaku_sat.cli.exits import Exit, complain
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.failures import complain
+from shikaku_sat.cli.inputs import file_of, read_entries
 from shikaku_sat.cli.terminal import progress_bar, say_json
-from shikaku_sat.errors import InputError, InternalError, located
-from shikaku_sat.formats.links import is_link
-from shikaku_sat.formats.sources import Unreadable, entries, load
+from shikaku_sat.cli.workers import in_worker
+from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError
+from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.runtime.files import read_file
 from shikaku_sat.runtime.limits import require_whole
 from shikaku_sat.runtime.parallel import in_order
-from shikaku_sat.runtime.pool import Pool
 
 T = TypeVar("T")
 # For some puzzles, a task each. The tasks are called in order.
@@ -42,25 +40,17 @@ def _done_now(task: Callable[[], T]) -> Callable[[], T]:
     return outcome.result
 
 
-@contextmanager
-def in_worker() -> Iterator[None]:
-    """One worker for the whole command, so that neither a solver's abort nor Ctrl-C can trap it."""
-    with closing(Pool(may_fork=True)) as pool, pool.assign() as worker:
-        worker.start()
-        yield
-
-
-def file_of(name: str) -> str:
-    return name if os.path.exists(name) else re.sub(r"#\d+$", "", name)
-
-
 class Batch:
-    def __init__(self, sources: Sequence[str], format: str | None) -> None:
-        self.entries = list(entries(sources, format))
+    def __init__(self, sources: Sequence[str], format: str | None, timeout: float | None = None) -> None:
+        self.entries = list(read_entries(sources, format, timeout))
 
     @property
     def many(self) -> bool:
         return len(self.entries) > 1
+
+    def cut_short(self) -> int:
+        """How many were not read in time."""
+        return sum(isinstance(entry, Unreadable) and entry.cause is not Cause.INPUT for entry in self.entries)
 
     def files(self) -> list[str]:
         return [file_of(entry.name) for entry in self.entries]
@@ -82,14 +72,13 @@ class Batch:
         with progress_bar("puzzles", self.many) as advance, closing(self._tasks(work, jobs, group)) as tasks:
             for done, entry in enumerate(self.entries):
                 advance(done, len(self.entries))
+                if isinstance(entry, Unreadable):
+                    worst = max(worst, _fail(entry.name, entry.error(), json_blanks))
+                    continue
                 try:
-                    if isinstance(entry, Unreadable):
-                        raise InputError(entry.reason)
                     worst = max(worst, show(next(tasks)()))
                 except (InputError, InternalError) as error:
-                    worst = max(worst, complain(error, "" if isinstance(error, InputError) else entry.name))
-                    if json_blanks is not None:
-                        _say_failure(entry.name, json_blanks, error)
+                    worst = max(worst, _fail(entry.name, error, json_blanks))
         return worst
 
     def _tasks(self, work: Work[T], jobs: int, group: int) -> Generator[Callable[[], T], None, None]:
@@ -127,8 +116,16 @@ class Batch:
         return puzzles, self.each(keep)
 
 
+def _fail(name: str, error: Exception, json_blanks: Mapping[str, Any] | None) -> Exit:
+    code = complain(error, name if isinstance(error, InternalError) else "")
+    if json_blanks is not None:
+        _say_failure(name, json_blanks, error)
+    return code
+
+
 def _say_failure(name: str, blanks: Mapping[str, Any], error: Exception) -> None:
-    status, cause = ("error", "input") if isinstance(error, InputError) else ("unknown", "crash")
+    status = "error" if isinstance(error, InputError) else "unknown"
+    cause = "input" if isinstance(error, InputError) else error.cause if isinstance(error, CutShortError) else "crash"
     say_json({"name": name, **blanks, "status": status, "cause": cause, "reason": str(error)})
 
 
@@ -137,24 +134,7 @@ def line_on_failure(name: str, blanks: Mapping[str, Any], as_json: bool) -> Iter
     """For commands on one puzzle: with --json, input that cannot be read still gets its line."""
     try:
         yield
-    except InputError as error:
+    except (InputError, CutShortError) as error:
         if as_json:
             _say_failure(name, blanks, error)
         raise
-
-
-def one_puzzle(source: str, format: str | None) -> Puzzle:
-    puzzle, *others = load(source, format=format)
-    if others:
-        raise InputError(f"{source}: it holds {len(others) + 1} puzzles, and this takes one")
-    return puzzle
-
-
-def text_of(path: str) -> str:
-    with located(path):
-        return read_file(path)
-
-
-def answer_text(source: str) -> str:
-    """From a file, or the link itself."""
-    return source if not os.path.exists(source) and is_link(source) else text_of(source)

@@ -10,9 +10,10 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, file_of
+from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit, exit_for
-from shikaku_sat.cli.outputs import refuse_overwriting
+from shikaku_sat.cli.inputs import file_of
+from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import progress_bar, say_json, show_table, warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.sources import Unreadable
@@ -80,9 +81,6 @@ def bench(
     )
     options = _given(timeout=timeout, memory=memory, repeat=repeat, seed=seed, max_solutions=max_solutions)
     options |= {"jobs": jobs, "scheduler": scheduler, "on_notice": lambda notice: warn(f"note: {notice}")}
-    for path in outputs:
-        if path and os.path.realpath(path) == os.path.realpath(output):
-            raise UsageError(f"{path} is also the results file; write to another")
     if any(map(is_study, puzzles)):
         if len(puzzles) > 1 or matrix or format:
             raise UsageError("a study names its own instances and configurations; give no others beside it")
@@ -93,8 +91,7 @@ def bench(
         if not instances:
             return max(code, Exit.BAD_INPUT)
         run, inputs = partial(library.run_bench, instances, **matrix), batch.files()
-    for path in (output, *outputs):
-        refuse_overwriting(path, inputs)
+    check_outputs(inputs, output, csv, latex, html, folder=plots)
     with progress_bar("runs") as advance:
         summary = run(output, on_progress=advance, **options)
     return max(code, _publish(summary, outputs, as_json))
@@ -142,8 +139,7 @@ def report(
     Example: shikaku-sat report results.jsonl --latex table.tex --html report.html --plots plots
     """
     outputs = _Outputs(csv, latex, html, plots)
-    for path in outputs:
-        refuse_overwriting(path, results)
+    check_outputs(results, csv, latex, html, folder=plots)
     summary = library.report(
         *results, time=time, by_machine=by_machine, shared_only=shared_only, pair=pair or (), against=against or ()
     )

@@ -9,9 +9,10 @@ from typer import Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, answer_text, one_by_one
+from shikaku_sat.cli.batch import Batch, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
-from shikaku_sat.cli.outputs import check_picture
+from shikaku_sat.cli.inputs import answer_text
+from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
 from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
@@ -42,9 +43,9 @@ def explain(
 
     Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
     """
-    check_picture(picture)
     to_picture: list[Explanation | Hint] = []
-    batch = Batch(puzzles, format)
+    batch = Batch(puzzles, format, timeout)
+    check_outputs([*batch.files(), answer], picture=picture)
     if answer and batch.many:
         raise UsageError("--answer goes with one puzzle")
     partial = answer_text(answer) if answer else ""

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, answer_text, line_on_failure, text_of
-from shikaku_sat.cli.exits import Exit, complain, exit_for
-from shikaku_sat.cli.outputs import Folder, emit, format_suffix, is_folder, refuse_overwriting
+from shikaku_sat.cli.batch import Batch, line_on_failure
+from shikaku_sat.cli.exits import Exit, exit_for
+from shikaku_sat.cli.failures import complain
+from shikaku_sat.cli.inputs import answer_text, text_of
+from shikaku_sat.cli.outputs import Folder, check_outputs, emit, format_suffix, is_folder
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
 from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
@@ -59,9 +61,9 @@ def export(
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
     if manifest and output in (None, "-"):
         raise UsageError("a manifest lists files: add -o with a file or a folder")
-    for path in (output, manifest):
-        refuse_overwriting(path, [*puzzles, *batch.files(), block or ""])
     to_folder = batch.many or is_folder(output)
+    inputs = [*puzzles, *batch.files(), block]
+    check_outputs(inputs, manifest, folder=output) if to_folder else check_outputs(inputs, manifest, output)
     suffix = syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
     listing = Manifest(manifest, syntax, recipe, timeout) if manifest else None

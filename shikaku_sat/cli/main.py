@@ -1,8 +1,6 @@
 """The shikaku-sat command."""
 
 import gc
-import io
-import signal
 import sys
 import warnings
 from collections.abc import Callable
@@ -13,32 +11,23 @@ import typer
 
 from shikaku_sat._version import __version__
 from shikaku_sat.cli import comparing, explaining, formulas, making, proving, repairing, serving, solving, surveying
-from shikaku_sat.cli.exits import Exit, guarded
-from shikaku_sat.cli.help import ListingCommand
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.failures import guarded
+from shikaku_sat.cli.help import GroupedCommands, ListingCommand
+from shikaku_sat.cli.streams import set_up_streams
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import InputWarning
 from shikaku_sat.runtime.child import collect_seldom
+from shikaku_sat.runtime.interrupts import on_stop_signals
 from shikaku_sat.search.arrays import BUILD_KIND
 
-_COMMANDS: tuple[Callable[..., Exit], ...] = (
-    solving.solve,
-    solving.count,
-    solving.check,
-    explaining.explain,
-    formulas.export,
-    formulas.decode,
-    proving.prove,
-    proving.verify,
-    making.convert,
-    making.generate,
-    repairing.repair,
-    making.book,
-    surveying.survey,
-    comparing.bench,
-    comparing.report,
-    solving.backends,
-    serving.serve,
-)
+_GROUPS: dict[str, tuple[Callable[..., Exit], ...]] = {
+    "Solve": (solving.solve, solving.count, explaining.explain, solving.check, solving.backends),
+    "Compare solvers": (comparing.bench, comparing.report),
+    "Formulas and proofs": (formulas.export, formulas.decode, proving.prove, proving.verify),
+    "Make puzzles": (making.generate, repairing.repair, surveying.survey, making.book, making.convert),
+    "Serve": (serving.serve,),
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -58,7 +47,7 @@ def _root(
         ),
     ] = False,
 ) -> None:
-    """Solve, explain, generate and benchmark Shikaku puzzles with SAT and SMT solvers.
+    """Solve Shikaku puzzles on any SAT or SMT solver, compare solvers, and export formulas.
 
     Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt
     """
@@ -87,14 +76,12 @@ def main() -> None:
     # These two run for hours and make cyclic garbage, which must not pile up.
     if sys.argv[1:2] not in (["serve"], ["bench"]):
         collect_seldom()
-    if sys.stdout is None:
-        sys.stdout = io.StringIO()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    set_up_streams()
     _show_our_warnings_plainly()
     # Unwinding stops the workers and removes half-written files.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    on_stop_signals(lambda number, _: sys.exit(128 + number))
     app = typer.Typer(
+        cls=GroupedCommands,
         callback=_root,
         help=_with_example_unwrapped(_root),
         no_args_is_help=True,
@@ -104,7 +91,9 @@ def main() -> None:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     # Typer's set-up for all the commands takes longer than solving most puzzles.
-    named = [command for command in _COMMANDS if [command.__name__] == sys.argv[1:2]]
-    for command in named or _COMMANDS:
-        app.command(cls=ListingCommand, help=_with_example_unwrapped(command))(guarded(command))
+    groups = {command: group for group, commands in _GROUPS.items() for command in commands}
+    named = [command for command in groups if [command.__name__] == sys.argv[1:2]]
+    for command in named or groups:
+        text = _with_example_unwrapped(command)
+        app.command(cls=ListingCommand, help=text, rich_help_panel=groups[command])(guarded(command))
     app(prog_name="shikaku-sat")

@@ -9,10 +9,12 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker, one_puzzle
+from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
-from shikaku_sat.cli.outputs import PuzzleWriter, refuse_overwriting
+from shikaku_sat.cli.inputs import one_puzzle
+from shikaku_sat.cli.outputs import PuzzleWriter, check_outputs
 from shikaku_sat.cli.terminal import progress_bar, say, warn
+from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.puzzle.model import Cell, Puzzle, plural
 from shikaku_sat.runtime.limits import Limits
@@ -102,11 +104,10 @@ def generate(
     from shikaku_sat.generation.generate import fresh_seed
     from shikaku_sat.generation.packs import level_json
 
-    template = one_puzzle(pattern, None) if pattern else None
-    rows, cols, holes = _board(size or (f"{template.rows}x{template.cols}" if template else None), mask)
+    template = one_puzzle(pattern, None, timeout) if pattern else None
+    rows, cols, holes = _board(size or (f"{template.rows}x{template.cols}" if template else None), mask, timeout)
     limits = Limits(60 + rows * cols // 1000 if timeout is None else timeout, memory)
-    refuse_overwriting(output, [mask or "", pattern or ""])
-    writer = PuzzleWriter(to, as_json, output, picture)
+    writer = PuzzleWriter(to, as_json, output, picture, [each for each in (mask, pattern) if each], streams=True)
     chosen_seed = fresh_seed() if seed is None else seed
     puzzles = library.generate(
         rows,
@@ -155,14 +156,14 @@ def _numbers(text: str | None) -> list[int] | None:
     return None if text is None else list(map(int, text.split(",")))
 
 
-def _board(size: str | None, mask: str | None) -> tuple[int, int, frozenset[Cell]]:
+def _board(size: str | None, mask: str | None, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:
     from shikaku_sat.generation.request import parse_size
 
     wanted = parse_size(size or "") if size or not mask else None
     if not mask:
         assert wanted
         return *wanted, frozenset()
-    shape = one_puzzle(mask, None)
+    shape = one_puzzle(mask, None, timeout)
     if shape.clues:
         warn(
             f"warning: a mask gives only its holes, so "
@@ -191,8 +192,8 @@ def book(
 
     Example: shikaku-sat book instances/unique -o book.pdf --per-page 2 --paper a4
     """
-    batch = Batch(puzzles, format)
-    refuse_overwriting(output, batch.files())
+    batch = Batch(puzzles, format, timeout)
+    check_outputs(batch.files(), output)
     subjects, code = batch.readable()
     # A book that lacked one would be numbered wrongly.
     if code is not Exit.DONE:

@@ -3,16 +3,18 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from shikaku_sat.cli.streams import print_as_file, shows_boxes
 from shikaku_sat.errors import UsageError
 from shikaku_sat.exchange.convert import convert
+from shikaku_sat.formats import box
 from shikaku_sat.formats.cells import adds_up
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.compression import split_suffix
-from shikaku_sat.runtime.files import write_file
+from shikaku_sat.runtime.files import descriptor_of
+from shikaku_sat.runtime.writing import check_file_writable, check_folder_writable, write_file
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
 _PARTED_BY_BLANK_LINES = ("grid", "csv", "box")
@@ -29,15 +31,33 @@ def is_folder(output: str | None) -> bool:
     return output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output))
 
 
-def refuse_overwriting(output: str | Path | None, sources: Iterable[str]) -> None:
-    if output and os.path.isfile(output) and any(os.path.isfile(s) and os.path.samefile(s, output) for s in sources):
-        raise UsageError(f"{output} is also an input; write to another file")
+def check_outputs(
+    inputs: Iterable[str | None], *files: str | None, picture: str | None = None, folder: str | None = None
+) -> None:
+    """Before the work: each can be written, and none is an input or another output."""
+    if picture is not None:
+        from shikaku_sat.drawing.picture import picture_kind
+
+        picture_kind(picture)
+    if folder:
+        check_folder_writable(folder)
+    sources = {each for each in inputs if each}
+    taken = {os.path.realpath(folder)} if folder else set()
+    for path in (*files, picture):
+        if not path or path == "-":
+            continue
+        if os.path.isfile(path) and any(os.path.isfile(each) and os.path.samefile(each, path) for each in sources):
+            raise UsageError(f"{path} is also an input; write to another file")
+        check_file_writable(path)
+        if descriptor_of(path) is None and (os.path.isfile(path) or not os.path.exists(path)):
+            if os.path.realpath(path) in taken:
+                raise UsageError(f"{path} is named for two outputs; give each its own")
+            taken.add(os.path.realpath(path))
 
 
 def emit(output: str | None, pieces: Iterable[str]) -> None:
     if output in (None, "-"):
-        sys.stdout.writelines(pieces)
-        sys.stdout.flush()
+        print_as_file(pieces)
     else:
         write_file(str(output), pieces)
 
@@ -71,19 +91,27 @@ class PuzzleWriter:
     """Takes puzzles one by one. `finish` keeps those taken so far, however the job ended."""
 
     def __init__(
-        self, to: str | None, as_json: bool, output: str | None, picture: str | None, sources: Sequence[str] = ()
+        self,
+        to: str | None,
+        as_json: bool,
+        output: str | None,
+        picture: str | None,
+        sources: Sequence[str],
+        streams: bool = False,
     ) -> None:
+        """It `streams` puzzles that are slow to make: they are printed as they come."""
         if as_json and to not in (None, "json"):
             raise UsageError(f"--json does not go with --to {to}")
         by_suffix = {suffix: name for name, suffix in _SUFFIXES.items()}.get(format_suffix(output))
         self._to = "json" if as_json else to or by_suffix or "grid"
         self._output, self._picture = None if output == "-" else output, picture
         self._silent = bool(picture) and not (to or as_json or output)
-        # Puzzles that come from no source are slow to make, and are shown as they come.
-        self._streaming = not (sources or self._output or self._silent)
+        self._streaming = streams and not (self._output or self._silent)
         convert([], self._to)
-        check_picture(picture)
-        refuse_overwriting(output, sources)
+        if is_folder(output):
+            check_outputs(sources, picture=picture, folder=output)
+        else:
+            check_outputs(sources, output, picture=picture)
         suffix = _SUFFIXES.get(self._to, ".txt")
         self._folder = Folder(str(output), suffix, sources) if is_folder(output) else None
         self._puzzles: list[Puzzle] = []
@@ -91,7 +119,7 @@ class PuzzleWriter:
 
     def add(self, puzzle: Puzzle, as_json: Callable[[Puzzle], object] | None = None) -> None:
         """`as_json` gives more than the puzzle's own JSON."""
-        text = json.dumps(as_json(puzzle)) + "\n" if as_json and self._to == "json" else convert(puzzle, self._to)
+        text = json.dumps(as_json(puzzle)) + "\n" if as_json and self._to == "json" else self._text([puzzle])
         gap = "\n" * (bool(self._puzzles) and self._to in _PARTED_BY_BLANK_LINES)
         if self._folder:
             self._folder.write(puzzle.name, [text])
@@ -101,19 +129,16 @@ class PuzzleWriter:
             self._texts.append(gap + text)
         self._puzzles.append(puzzle)
 
+    def _text(self, puzzles: Sequence[Puzzle]) -> str:
+        if self._to == "box" and not self._output and not shows_boxes():
+            return box.write(puzzles, ascii_only=True)
+        return convert(puzzles, self._to)
+
     def finish(self) -> None:
         if self._texts:
             # Neighbours whose clues do not add up might read back as one grid, unless written together.
-            emit(self._output, self._texts if all(map(adds_up, self._puzzles)) else [convert(self._puzzles, self._to)])
+            emit(self._output, self._texts if all(map(adds_up, self._puzzles)) else [self._text(self._puzzles)])
         if self._picture and self._puzzles:
             from shikaku_sat import save_picture
 
             save_picture(self._puzzles, self._picture)
-
-
-def check_picture(path: str | None) -> None:
-    """Before the work, not after it."""
-    if path is not None:
-        from shikaku_sat.drawing.picture import picture_kind
-
-        picture_kind(path)

@@ -9,11 +9,13 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import in_worker, line_on_failure, one_puzzle
+from shikaku_sat.cli.batch import line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
-from shikaku_sat.cli.outputs import check_picture, refuse_overwriting
+from shikaku_sat.cli.inputs import one_puzzle
+from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import say_json, say_status, show_board, warn
 from shikaku_sat.cli.verdicts import show_solutions
+from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.puzzle.model import Puzzle, plural
 
 if TYPE_CHECKING:
@@ -48,11 +50,15 @@ def prove(
 
     Example: shikaku-sat prove instances/examples/small-5x5.txt -o certificate
     """
-    check_picture(picture)
-    refuse_overwriting(picture, [puzzle])
+    from shikaku_sat.exchange.certificate import FORMULA, MANIFEST, PROOF
+
+    with line_on_failure(puzzle, _NO_CERTIFICATE, as_json):
+        subject = one_puzzle(puzzle, format, timeout)
+        files = [os.path.join(output, name) for name in (MANIFEST, FORMULA, PROOF)]
+        check_outputs([puzzle], *files, picture=picture, folder=output)
     with line_on_failure(puzzle, _NO_CERTIFICATE, as_json), in_worker():
         certificate = library.prove(
-            one_puzzle(puzzle, format),
+            subject,
             output,
             method=method,
             backend=backend,
@@ -62,7 +68,7 @@ def prove(
             timeout=timeout,
             memory=memory,
         )
-    if not certificate.verified and os.path.exists(os.path.join(output, "certificate.json")):
+    if not certificate.verified and os.path.exists(os.path.join(output, MANIFEST)):
         warn(f"note: {output} still holds an earlier certificate")
     if as_json:
         say_json(certificate.to_json())
@@ -95,11 +101,11 @@ def verify(
 
     Example: shikaku-sat verify certificate --puzzle instances/examples/small-5x5.txt
     """
-    check_picture(picture)
-    refuse_overwriting(picture, [puzzle or ""])
-    with line_on_failure(folder, _NO_CERTIFICATE, as_json), in_worker():
-        meant = None if puzzle is None else one_puzzle(puzzle, format)
-        certificate = library.verify(folder, puzzle=meant, encoding=encoding, timeout=timeout, memory=memory)
+    check_outputs([puzzle], picture=picture)
+    with line_on_failure(folder, _NO_CERTIFICATE, as_json):
+        meant = None if puzzle is None else one_puzzle(puzzle, format, timeout)
+        with in_worker():
+            certificate = library.verify(folder, puzzle=meant, encoding=encoding, timeout=timeout, memory=memory)
     if as_json:
         say_json(certificate.to_json())
     else:

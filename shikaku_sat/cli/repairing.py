@@ -9,10 +9,12 @@ from typer import Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import in_worker, line_on_failure, one_puzzle
+from shikaku_sat.cli.batch import line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
+from shikaku_sat.cli.inputs import one_puzzle
 from shikaku_sat.cli.outputs import PuzzleWriter
 from shikaku_sat.cli.terminal import say, say_json, show_board, warn
+from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import UsageError
 from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
 
@@ -42,7 +44,7 @@ def repair(
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
     with line_on_failure(puzzle, {"puzzle": None, "moves": [], "minimal": False}, as_json):
-        subject = one_puzzle(puzzle, format)
+        subject = one_puzzle(puzzle, format, timeout)
     writer = PuzzleWriter(to, False, output, picture, [puzzle])
     piped = output == "-" or bool(to and not output)
     if piped and as_json:

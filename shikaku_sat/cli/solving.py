@@ -10,9 +10,10 @@ from typer import Argument, Option
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, answer_text, line_on_failure, one_by_one
+from shikaku_sat.cli.batch import Batch, line_on_failure, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
-from shikaku_sat.cli.outputs import check_picture
+from shikaku_sat.cli.inputs import answer_text
+from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_numbered, show_solutions
 from shikaku_sat.encoders.registry import ENCODERS
@@ -56,8 +57,8 @@ def solve(
     require_whole("--max-solutions", max_solutions, 0)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
-    check_picture(picture)
-    batch = Batch(puzzles, format)
+    batch = Batch(puzzles, format, timeout)
+    check_outputs(batch.files(), picture=picture)
     draws = not as_json and (draw or not batch.many)
     # Of two solutions, the first drawing waits for the second, to mark where they differ.
     draws_as_found = draws and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
@@ -89,6 +90,7 @@ def solve(
 
     code = batch.run_in_workers(work, show, JSON_BLANKS if as_json else None, jobs, _PUZZLES_PER_TRIP)
     if batch.many and not as_json:
+        tally[Status.UNKNOWN] += batch.cut_short()
         tally[Status.ERROR] = len(batch.entries) - tally.total()
         counts = ", ".join(f"{tally[status]:,} {status}" for status in Status if tally[status])
         say(f"{plural(len(batch.entries), 'puzzle')}: {counts}")
@@ -116,7 +118,7 @@ def count(
 
     Example: shikaku-sat count instances/dominoes
     """
-    batch = Batch(puzzles, format)
+    batch = Batch(puzzles, format, timeout)
 
     def show(result: "library.Count") -> Exit:
         line = result.to_json()

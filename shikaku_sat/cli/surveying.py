@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
-from shikaku_sat.cli.batch import Batch, in_worker
+from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
+from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.puzzle.model import Puzzle, plural
 
 if TYPE_CHECKING:
@@ -30,7 +32,9 @@ def survey(
 
     Example: shikaku-sat survey instances/unique --plots plots
     """
-    subjects, code = Batch(puzzles, format).readable()
+    batch = Batch(puzzles, format, timeout)
+    check_outputs(batch.files(), folder=plots)
+    subjects, code = batch.readable()
     if not subjects:
         return code
     with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles") as advance:

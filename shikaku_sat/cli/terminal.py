@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from shikaku_sat.cli.streams import shows_boxes
+
 if TYPE_CHECKING:
     from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 
@@ -56,14 +58,9 @@ def show_board(
     if 0 < columns < box.line_width(puzzle):
         say(f"(the drawing needs {box.line_width(puzzle)} columns; widen the window, or pipe it to `less -S`)")
         return
-    try:
-        "┼·".encode(sys.stdout.encoding or "ascii")
-        ascii_only = False
-    except UnicodeError:
-        ascii_only = True
     colours = backgrounds(puzzle, rectangles or (), marked) if uses_colour() else None
     print(
-        box.draw(puzzle, rectangles, marked=marked, regions=regions, backgrounds=colours, ascii_only=ascii_only),
+        box.draw(puzzle, rectangles, marked=marked, regions=regions, backgrounds=colours, ascii_only=not shows_boxes()),
         flush=True,
     )
 
@@ -82,10 +79,8 @@ def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]
     if title:
         say(title)
     console = Console(width=None if sys.stdout.isatty() else 1000)
-    # Rich would turn a closed pipe into exit code 1, which means "no" here.
-    with console.capture() as drawn:
-        console.print(table)
-    print(drawn.get(), flush=True)
+    console.print(table)
+    say()
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shikaku_sat.runtime.files import StrPath, replacing
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.writing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,8 +45,8 @@ def drawing_text() -> Iterator[None]:
 def save_charts(charts: Mapping[str, "Figure"], folder: StrPath) -> None:
     for name, figure in charts.items():
         for kind in ("png", "svg", "pdf"):
-            with replacing(Path(folder, f"{name}.{kind}")) as draft, drawing_text():
-                figure.savefig(draft, format=kind, dpi=150)
+            with replacing(Path(folder, f"{name}.{kind}")) as file, drawing_text():
+                figure.savefig(file, format=kind, dpi=150)
 
 
 def inline_svg(figure: "Figure") -> str:

@@ -10,7 +10,8 @@ from shikaku_sat.drawing.charts import drawing_text
 from shikaku_sat.drawing.scene import INK, Panel, Scene, compose, solution_panels
 from shikaku_sat.errors import UsageError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.runtime.files import StrPath, replacing, write_file
+from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.writing import replacing, write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -37,16 +38,16 @@ def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
     if kind == "svg":
         write_file(path, [svg(scene)])
         return
-    with replacing(path) as draft:
+    with replacing(path) as file:
         pixels_per_cell = min(80, 8000 / max(scene.width, scene.height))
-        _figure(scene).savefig(draft, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
+        _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
 
 
 def save_pages(path: StrPath, scenes: Iterable[Scene], title: str | None = None) -> None:
     from matplotlib.backends.backend_pdf import PdfPages
 
     metadata = {"CreationDate": None, "Title": title}
-    with replacing(path) as draft, drawing_text(), PdfPages(draft, metadata=metadata) as pages:  # type: ignore[no-untyped-call,unused-ignore]
+    with replacing(path) as file, drawing_text(), PdfPages(file, metadata=metadata) as pages:  # type: ignore[no-untyped-call,unused-ignore]
         for scene in scenes:
             pages.savefig(_figure(scene))  # type: ignore[no-untyped-call,unused-ignore]
 

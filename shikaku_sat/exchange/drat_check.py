@@ -7,9 +7,9 @@ them in some other way: drat-trim, for one, takes a header from inside a comment
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from enum import Enum, auto
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import dratify
@@ -17,6 +17,7 @@ import dratify
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
 from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.runtime.scratch import Scratch
 
 
 class Finding(Enum):
@@ -80,8 +81,8 @@ def _normalised(clauses: Sequence[Clause], proof: Sequence[ProofStep]) -> tuple[
 
 
 def _drat_trim_accepts(program: str, formula: BooleanFormula, steps: list[ProofStep]) -> bool:
-    with TemporaryDirectory(prefix="shikaku-sat-") as scratch:
-        formula_path, proof_path = Path(scratch, "formula.cnf"), Path(scratch, "proof.drat")
+    with closing(Scratch.kept()) as scratch:
+        formula_path, proof_path = Path(scratch.folder, "formula.cnf"), Path(scratch.folder, "proof.drat")
         formula_path.write_text("".join(dimacs.write(formula)), newline="\n")
         proof_path.write_text("\n".join(drat.lines(steps)) + "\n", newline="\n")
         command = [program, str(formula_path), str(proof_path)]

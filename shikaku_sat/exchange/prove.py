@@ -29,9 +29,10 @@ from shikaku_sat.formula import drat
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.runtime.files import StrPath, replacing
+from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.runtime.writing import check_folder_writable, replacing
 from shikaku_sat.solving.blocking import build, recipe_candidates
 from shikaku_sat.solving.plan import AUTO, Recipe, find_backend, text_recipe
 from shikaku_sat.solving.result import Status
@@ -69,8 +70,7 @@ def prove(
     limits = checked_limits(timeout, memory)
     if method not in METHODS:
         raise unknown_name("method", str(method), METHODS)
-    if Path(folder).exists() and not Path(folder).is_dir():
-        raise InputError(f"cannot write {folder}: it is a file, and a certificate needs a folder")
+    check_folder_writable(folder)
     if method == DRAT:
         prover = _prover(backend, solver_command)
         recipe = text_recipe(DIMACS, encoding, cardinality, presolve=False)
@@ -112,7 +112,10 @@ def _store(files: dict[str, str], folder: Path) -> None:
     with ExitStack() as drafts:
         # The stack unwinds from the last, so the manifest is the last to appear.
         for name in sorted(files, key=lambda name: name != MANIFEST):
-            drafts.enter_context(replacing(folder / name)).write_text(files[name], newline="\n")
+            draft = drafts.enter_context(replacing(folder / name))
+            draft.write(files[name].encode(errors="replace"))
+            # A full disk must show before any file takes its place.
+            draft.flush()
     if replaces_another:
         # Left beside the new manifest, the earlier certificate's evidence would pass for this one's.
         for name in {FORMULA, PROOF}.difference(files):

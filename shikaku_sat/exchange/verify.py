@@ -25,7 +25,7 @@ from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formats import json_form
 from shikaku_sat.formats.json_text import is_matrix
 from shikaku_sat.formula import dimacs, drat
-from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
@@ -76,8 +76,8 @@ def verify(
         checking = stream(_check_weights, doubtful, limits=limits)
     else:
         with located(Path(folder, FORMULA)):
-            recipe, clauses = _recipe_of(file, encoder), dimacs.read(file.lines).clauses
-        checking = stream(_check_drat, doubtful, recipe, clauses, Path(folder, PROOF), limits=limits)
+            recipe = _recipe_of(file, encoder)
+        checking = stream(_check_drat, doubtful, recipe, file.lines, Path(folder), limits=limits)
     try:
         for later in checking:
             doubtful = later
@@ -147,10 +147,12 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
 
 
 def _check_drat(
-    doubtful: Certificate, recipe: Recipe, clauses: list[Clause], proof_path: Path
+    doubtful: Certificate, recipe: Recipe, formula_lines: list[str], folder: Path
 ) -> Generator[Certificate, None, None]:
-    with located(proof_path):
-        proof = read_bytes(proof_path)
+    with located(folder / FORMULA):
+        clauses = dimacs.read(formula_lines).clauses
+    with located(folder / PROOF):
+        proof = read_bytes(folder / PROOF)
     puzzle = doubtful.puzzle
     encoded = build(puzzle, recipe_candidates(puzzle, recipe), recipe, doubtful.solutions).formula
     assert isinstance(encoded, BooleanFormula)

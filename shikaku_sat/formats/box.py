@@ -15,8 +15,8 @@ _OUTSIDE = -2
 NO_OWNER = -1
 
 
-def write(puzzles: Sequence[Puzzle]) -> str:
-    return "\n".join(draw(puzzle) + "\n" for puzzle in puzzles)
+def write(puzzles: Sequence[Puzzle], ascii_only: bool = False) -> str:
+    return "\n".join(draw(puzzle, ascii_only=ascii_only) + "\n" for puzzle in puzzles)
 
 
 def line_width(puzzle: Puzzle) -> int:

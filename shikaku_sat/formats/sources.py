@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from shikaku_sat.errors import InputError, InputWarning, UsageError
+from shikaku_sat.errors import Cause, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
@@ -26,6 +26,13 @@ class Unreadable(NamedTuple):
 
     name: str
     reason: str
+    cause: Cause = Cause.INPUT
+
+    def error(self) -> InputError | CutShortError:
+        return InputError(self.reason) if self.cause is Cause.INPUT else CutShortError(self.reason, self.cause)
+
+
+Entry = Puzzle | Unreadable
 
 
 def parse(text: str, *, format: str | None = None) -> Puzzle:
@@ -54,23 +61,32 @@ def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
     puzzles = []
     for entry in entries([source], format):
         if isinstance(entry, Unreadable):
-            raise InputError(entry.reason)
+            raise entry.error()
         puzzles.append(entry)
     return puzzles
 
 
-def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Puzzle | Unreadable]:
+def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Entry]:
     check_format(format)
+    for each in listed(sources):
+        yield from [each] if isinstance(each, Unreadable) else named(each, readings(each, format))
+
+
+def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
+    """Each file and link, with folders opened."""
     for source in (os.fspath(each) for each in sources):
-        if source != "-" and os.path.isdir(source):
-            yield from _in_folder(source, format)
-        elif not os.path.exists(source) and (is_link(source) or "://" in source):
-            yield from _named(source, read_text(source, format))
-        else:
-            yield from _in_file(source, format)
+        yield from _in_folder(source) if source != "-" and os.path.isdir(source) else [source]
 
 
-def _in_folder(folder: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
+def readings(source: str, format: str | None) -> Iterable[PuzzleOrError]:
+    """Of one file or link."""
+    if not os.path.exists(source) and (is_link(source) or "://" in source):
+        return read_text(source, format)
+    text = attempt(read_file, source)
+    return read_text(text, format) if isinstance(text, str) else [text]
+
+
+def _in_folder(folder: str) -> Iterator[str | Unreadable]:
     errors: list[OSError] = []
     empty = True
     visited = set()
@@ -82,11 +98,11 @@ def _in_folder(folder: str, format: str | None) -> Iterator[Puzzle | Unreadable]
         folders[:] = _worth_reading(folders)
         for name in _worth_reading(names):
             empty = False
-            yield from _in_file(os.path.join(parent, name), format)
+            yield os.path.join(parent, name)
     for error in errors:
-        yield from _named(error.filename, [InputError(f"cannot read it: {reason_for(error)}")])
+        yield Unreadable(error.filename, f"{error.filename}: cannot read it: {reason_for(error)}")
     if empty and not errors:
-        yield from _named(folder, [InputError("this folder holds no puzzle files")])
+        yield Unreadable(folder, f"{folder}: this folder holds no puzzle files")
 
 
 def _worth_reading(names: list[str]) -> list[str]:
@@ -96,20 +112,24 @@ def _worth_reading(names: list[str]) -> list[str]:
     return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(split_suffix(name)[0])), key=naturally)
 
 
-def _in_file(path: str, format: str | None) -> Iterator[Puzzle | Unreadable]:
-    text = attempt(read_file, path)
-    return _named("stdin" if path == "-" else path, read_text(text, format) if isinstance(text, str) else [text])
-
-
-def _named(source: str, readings: Iterable[PuzzleOrError]) -> Iterator[Puzzle | Unreadable]:
-    warned = set()
-    for number, reading in enumerate(readings, 1):
-        name = source if number == 1 else f"{source}#{number}"
-        if isinstance(reading, Puzzle):
+def named(source: str, found: Iterable[PuzzleOrError]) -> Iterator[Entry]:
+    """A limit that runs out while `found` is read becomes the last entry."""
+    source = "stdin" if source == "-" else source
+    warned, number = set(), 0
+    try:
+        for number, reading in enumerate(found, 1):
+            name = _nth_name(source, number)
+            if not isinstance(reading, Puzzle):
+                yield Unreadable(name, f"{source[:300]}: {reading}")
+                continue
             for warning in warnings_of(reading):
                 if warning not in warned:
                     warned.add(warning)
                     warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)
             yield renamed(reading, name)
-        else:
-            yield Unreadable(name, f"{source[:300]}: {reading}")
+    except CutShortError as error:
+        yield Unreadable(_nth_name(source, number + 1), f"{source[:300]}: while it was read, {error}", error.cause)
+
+
+def _nth_name(source: str, number: int) -> str:
+    return source if number == 1 else f"{source}#{number}"

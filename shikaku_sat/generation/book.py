@@ -10,6 +10,7 @@ from shikaku_sat.explaining.rating import rate
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import require_whole
+from shikaku_sat.runtime.writing import check_file_writable
 
 # In millimetres. A pencil needs about this much to draw between the numbers.
 _SMALLEST_USABLE_CELL = 3.5
@@ -39,6 +40,7 @@ def save_book(
         require_whole("per_page", per_page, 1)
         if per_page > _MOST_PER_PAGE:
             raise UsageError(f"a page holds at most {_MOST_PER_PAGE} puzzles, not {per_page}")
+    check_file_writable(path)
     entries = [_entry(puzzle, timeout, memory) for puzzle in ([puzzles] if isinstance(puzzles, Puzzle) else puzzles)]
     if not entries:
         raise UsageError("there are no puzzles for the book")

@@ -5,12 +5,13 @@ import os
 import pickle
 import signal
 import sys
-import tempfile
 from enum import Enum, auto
 from functools import partial
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 from shikaku_sat.errors import Cause, CutShortError, InternalError, ShikakuError, UsageError
+from shikaku_sat.runtime.interrupts import STOP_SIGNALS
+from shikaku_sat.runtime.scratch import work_within
 
 # Jobs build millions of tuples and no cycles. At Python's 700, rescanning them is a third of the time.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -24,10 +25,10 @@ class Message(Enum):
     FAILED = auto()
 
 
-def serve(requests_fd: int, replies_fd: int, lifeline_fd: int, scratch: str) -> NoReturn:
+def serve(requests_fd: int, replies_fd: int, scratch: str) -> NoReturn:
     try:
         requests, replies = os.fdopen(os.dup(requests_fd), "rb"), os.fdopen(os.dup(replies_fd), "wb")
-        _isolate(lifeline_fd, scratch)
+        _isolate(scratch)
         while True:
             folder, sys.path[:], request = pickle.load(requests)
             try:
@@ -87,27 +88,14 @@ def collect_seldom() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
-def _isolate(lifeline_fd: int, scratch: str) -> None:
-    # The parent removes the scratch folder, so files made there are cleaned up even after a kill.
-    tempfile.tempdir = scratch
+def _isolate(scratch: str) -> None:
+    work_within(scratch)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     log = os.open(os.path.join(scratch, "log"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     os.dup2(log, 1)
     os.dup2(log, 2)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # The terminal's Ctrl-C never reaches this process group. With no handler, no job spends time listening for it.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A fork has its parent's handlers. With none for Ctrl-C, which never comes here, no job spends time listening.
+    for each in (signal.SIGINT, *STOP_SIGNALS):
+        signal.signal(each, signal.SIG_DFL)
     collect_seldom()
-    if sys.platform == "linux":
-        import fcntl
-
-        # A solver that holds the GIL cannot notice its parent's death. So the kernel is asked to kill
-        # this process group, outside solvers included, when the parent's end of this pipe closes.
-        settings: list[tuple[int, Any]] = [
-            (fcntl.F_SETOWN, -os.getpid()),
-            (fcntl.F_SETSIG, signal.SIGKILL),
-            (fcntl.F_SETFL, os.O_ASYNC),
-        ]
-        for setting, value in settings:
-            fcntl.fcntl(lifeline_fd, setting, value)

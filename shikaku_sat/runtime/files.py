@@ -1,16 +1,14 @@
-"""Reading text from files, and writing files whole or not at all."""
+"""Reading text from files."""
 
 import codecs
 import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.runtime.compression import compressing, inflating, split_suffix, suffix_by_content
+from shikaku_sat.runtime.compression import inflating, suffix_by_content
 
 MAX_FILE_BYTES = 256 << 20
 
@@ -22,6 +20,8 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Linux follows no more, and a loop of links must end.
+_MOST_LINKS = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -55,6 +55,19 @@ def read_bytes(path: StrPath) -> bytes:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
 
 
+def descriptor_of(path: StrPath) -> int | None:
+    """The open file of this process that a name such as /dev/stdout or /dev/fd/63 stands for."""
+    name = os.fspath(path)
+    for _ in range(_MOST_LINKS):
+        folder, last = os.path.split(name)
+        if last.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(last)
+        if not os.path.islink(name):
+            break
+        name = os.path.join(folder, os.readlink(name))
+    return None
+
+
 def check_file_size(size: int, when: str = "") -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB{when}")
@@ -78,36 +91,3 @@ def _decoded(data: bytes) -> str:
         line = text.count("\n", 0, binary.start()) + 1
         raise InputError(f"line {line}: this is a binary file, not text; save the puzzle as text or CSV")
     return text
-
-
-@contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only if the block succeeds."""
-    target = Path(path)
-    try:
-        if target.is_dir():
-            raise IsADirectoryError(0, "it is a folder")
-        if target.exists() and not target.is_file():
-            yield target  # A device or a pipe, such as /dev/stdout, must not be replaced.
-            return
-        target = target.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{os.urandom(6).hex()}.part")
-        try:
-            yield draft
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {reason_for(error)}") from None
-
-
-def write_file(path: StrPath, pieces: Iterable[str]) -> None:
-    """Compressed, if the name says so."""
-    _, suffix = split_suffix(path)
-    with replacing(path) as draft, draft.open("wb") as file:
-        stream = compressing(file, suffix) if suffix else file
-        with io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="\n") as text:
-            text.writelines(pieces)

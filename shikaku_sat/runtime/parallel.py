@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from shikaku_sat.runtime.interrupts import first_finished
 from shikaku_sat.runtime.pool import Pool
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ def as_finished(
 def _run(
     function: Callable[[T], R], items: Iterable[T], jobs: int, purpose: Callable[[T], str | None], *, ordered: bool
 ) -> Generator[R, None, None]:
-    from concurrent.futures import FIRST_COMPLETED, Future, wait
+    from concurrent.futures import Future
 
     # Only a few items are in hand at a time, however many there are. Unordered, none starts until
     # the results before it are handed over, so a kill loses only work that was still going on.
@@ -42,6 +43,6 @@ def _run(
                 pending.append(pool.submit(partial(function, item), purpose(item)).future)
             if not pending:
                 return
-            for future in [pending[0]] if ordered else wait(pending, return_when=FIRST_COMPLETED).done:
+            for future in first_finished([pending[0]] if ordered else pending):
                 pending.remove(future)
                 yield future.result()

@@ -152,7 +152,7 @@ atexit.register(SHARED_POOL.stop_idle_workers)
 
 
 def _after_fork() -> None:
-    # A forked process must not share its parent's pipes.
+    # The threads that had borrowed workers, and may hold the lock, are not in the fork.
     SHARED_POOL.disown_workers()
     _assigned.set(None)
 

@@ -5,26 +5,27 @@ and cannot stream a job's results before it is killed.
 """
 
 import os
-import shutil
+import pickle
 import signal
+import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.runtime.child import serve
+from shikaku_sat.runtime.interrupts import wait_interruptibly
+from shikaku_sat.runtime.scratch import Scratch, start_python
 
 if TYPE_CHECKING:
     import psutil
 
 _BOOTSTRAP = (
-    "import sys; _, lifeline, scratch, *sys.path = sys.argv; "
-    "from shikaku_sat.runtime.child import serve; serve(0, 1, int(lifeline), scratch)"
+    "import sys; _, scratch, *sys.path = sys.argv; from shikaku_sat.runtime.child import serve; serve(0, 1, scratch)"
 )
 # Low enough not to show in a bench's times, on a machine with every core busy.
 _SHARE_OF_TIME_SEARCHING = 0.05
@@ -36,74 +37,98 @@ class Usage(NamedTuple):
     cpu_seconds: float = 0.0
 
 
-class Process:
-    """A worker in a process group of its own, which keeps the terminal's Ctrl-C for the parent."""
+class _Fork:
+    """As much of a `Popen` as is needed, for a worker that is a copy of this process."""
 
-    requests: IO[bytes]
-    replies: IO[bytes]
-    _wait: Callable[[], int]
-
-    def __init__(self, may_fork: bool) -> None:
-        self._scratch = tempfile.mkdtemp(prefix="shikaku-sat-")
-        lifeline, self._lifeline = os.pipe()
-        # A fork starts in a millisecond, but is safe only while there is no other thread.
-        if may_fork and sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1:
-            self._fork(lifeline)
-        else:
-            self._spawn(lifeline)
-        os.close(lifeline)
-        self._reaped = False
-        self._children: list[psutil.Process] = []
-        self._next_search = 0.0
-        self._reaping = threading.Lock()
-
-    def _fork(self, lifeline: int) -> None:
+    def __init__(self, scratch: str) -> None:
         (requests, our_requests), (our_replies, replies) = os.pipe(), os.pipe()
         self.pid = os.fork()
         with suppress(OSError):
             os.setpgid(self.pid, self.pid)  # Both sides do it, as either may run first.
         if not self.pid:
-            for ours in (our_requests, our_replies, self._lifeline):
-                os.close(ours)
-            serve(requests, replies, lifeline, self._scratch)
+            os.close(our_requests)
+            os.close(our_replies)
+            serve(requests, replies, scratch)
         os.close(requests)
         os.close(replies)
-        self.requests, self.replies = os.fdopen(our_requests, "wb"), os.fdopen(our_replies, "rb")
-        self._wait = lambda: os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        self.stdin, self.stdout = os.fdopen(our_requests, "wb"), os.fdopen(our_replies, "rb")
+        self._code: int | None = None
 
-    def _spawn(self, lifeline: int) -> None:
-        import subprocess
+    def poll(self) -> int | None:
+        return self._reap(os.WNOHANG)
 
-        paths = [*map(str, sys.path), str(Path(__file__).parents[2])]
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, str(lifeline), self._scratch, *paths],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            pass_fds=[lifeline] if os.name == "posix" else [],
-            start_new_session=os.name == "posix",
-        )
-        assert child.stdin and child.stdout
-        self.pid, self.requests, self.replies, self._wait = child.pid, child.stdin, child.stdout, child.wait
+    def wait(self) -> int:
+        return self._reap(0) or 0
+
+    def _reap(self, options: int) -> int | None:
+        if self._code is None:
+            try:
+                ended, status = os.waitpid(self.pid, options)
+            except ChildProcessError:
+                ended, status = self.pid, 0
+            self._code = os.waitstatus_to_exitcode(status) if ended else None
+        return self._code
+
+
+class Process:
+    """A worker, and every program that it starts. None of them outlives this process."""
+
+    def __init__(self, may_fork: bool) -> None:
+        self._scratch = Scratch()
+        try:
+            self._child = _started(self._scratch.folder, may_fork)
+            self.pid = self._child.pid
+            self._scratch.keep(group=self.pid)
+        except BaseException:
+            self._scratch.close()
+            raise
+        assert self._child.stdin and self._child.stdout
+        self._requests: IO[bytes] = self._child.stdin
+        self._replies: IO[bytes] = self._child.stdout
+        self._kill_group: Callable[[], object]
+        if sys.platform == "win32":
+            from shikaku_sat.runtime.windows import JobObject
+
+            self._job = JobObject(self.pid)
+            self._kill_group = self._job.kill
+        else:
+            self._kill_group = partial(os.killpg, self.pid, signal.SIGKILL)
+        self._reaped = False
+        self._children: list[psutil.Process] = []
+        self._next_search = 0.0
+        self._reaping = threading.Lock()
+
+    def send(self, request: object) -> None:
+        with suppress(OSError):  # A dead worker shows at the first read.
+            self._requests.write(pickle.dumps(request))
+            self._requests.flush()
+
+    def receive(self) -> Any:
+        if sys.platform == "win32":
+            # There, Ctrl-C does not end a read.
+            return wait_interruptibly(partial(pickle.load, self._replies), self.kill)
+        return pickle.load(self._replies)
 
     def kill(self) -> None:
         """Safe from any thread: a process id is never signalled once it may belong to another."""
         with self._reaping, suppress(OSError):
             if not self._reaped:
-                if sys.platform == "win32":
-                    os.kill(self.pid, signal.SIGTERM)
-                else:
-                    os.killpg(self.pid, signal.SIGKILL)
+                self._kill_group()
 
     def is_dead(self) -> bool:
-        """For an idle worker, which has nothing to say: anything to read is the end of its pipe."""
-        if sys.platform == "win32":
-            return False
-        import select
+        """If so, `close` must follow at once, while its id is nobody else's."""
+        return self._child.poll() is not None
 
-        poll = select.poll()
-        poll.register(self.replies, select.POLLIN)
-        return bool(poll.poll(0))
+    def disown(self) -> None:
+        """In a fork of its parent: hold none of its pipes open, lest it outlive that parent."""
+        assert self._scratch.keeper and self._scratch.keeper.stdin
+        self._reaped, self._reaping = True, threading.Lock()
+        nothing = os.open(os.devnull, os.O_RDWR)
+        # Closing them would send what they have buffered, or wait for a thread that the fork does not have.
+        for pipe in (self._requests, self._replies, self._scratch.keeper.stdin):
+            if not pipe.closed:
+                os.dup2(nothing, pipe.fileno(), inheritable=False)
+        os.close(nothing)
 
     def megabytes(self) -> float:
         """Its own resident memory, in MiB."""
@@ -144,16 +169,30 @@ class Process:
         self.kill()
         with self._reaping:
             self._reaped = True
-        code = 0
-        with suppress(ChildProcessError):
-            code = self._wait()
+        code = self._child.wait()
         last_words: list[str] = []
         with suppress(OSError):
-            last_words = Path(self._scratch, "log").read_text(errors="replace").strip().splitlines()[-1:]
-        for pipe in (self.requests, self.replies):
+            log = Path(self._scratch.folder, "log").read_text(encoding="utf-8", errors="replace")
+            last_words = log.strip().splitlines()[-1:]
+        for pipe in (self._requests, self._replies):
             with suppress(OSError):
                 pipe.close()
-        os.close(self._lifeline)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        if sys.platform == "win32":
+            self._job.close()
+        self._scratch.close()
         how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
         return how + "".join(f": {line[:200]}" for line in last_words)
+
+
+def _started(scratch: str, may_fork: bool) -> "_Fork | subprocess.Popen[bytes]":
+    # A fork starts in a millisecond, but is safe only while there is no other thread, and never on macOS.
+    if may_fork and sys.platform == "linux" and _has_one_thread():
+        return _Fork(scratch)
+    paths = [*map(str, sys.path), str(Path(__file__).parents[2])]
+    return start_python(["-P", "-c", _BOOTSTRAP, scratch, *paths], stdout=subprocess.PIPE)
+
+
+def _has_one_thread() -> bool:
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == 1
+    return False

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.runtime.child import Message, not_importable
@@ -20,6 +21,10 @@ _START_LIMITS = Limits(timeout=120)
 _MEMORY_POLL_SECONDS = 0.02
 # Memory that jobs leave behind would count against the next one, so this much retires the process.
 _MAX_LEFTOVER_MEGABYTES = 48
+
+_all_workers: "WeakSet[Worker]" = WeakSet()
+# A fork by another thread waits for this, so that it finds every pipe that it must let go of.
+_starting = threading.RLock()
 
 
 class Worker:
@@ -44,7 +49,9 @@ class Worker:
         if self._process and self._process.is_dead():
             self.stop()
         if not self._process:
-            self._process, self._leftover = Process(self._may_fork), 0.0
+            with _starting:
+                _all_workers.add(self)
+                self._process, self._leftover = Process(self._may_fork), 0.0
         return self._process
 
     def stop(self) -> str:
@@ -64,6 +71,19 @@ class Worker:
 
     def resume(self) -> None:
         self._cancelled = False
+
+    def restart_clock(self) -> None:
+        """Give the running job its whole time limit again."""
+        with self._changed:
+            if self._watched:
+                self._watched = (*self._watched[:2], time.monotonic())
+
+    def disown(self) -> None:
+        """In a fork, to which the process does not belong."""
+        if self._process:
+            self._process.disown()
+        self._process = self._watched = self._watchdog = None
+        self._changed = threading.Condition()
 
     def run(
         self,
@@ -85,9 +105,7 @@ class Worker:
         process, reusable, before = self.start(), False, 0.0
         try:
             self._watch(process, _START_LIMITS if has_limits else NO_LIMITS)
-            with suppress(OSError):  # A dead worker shows at the first read.
-                process.requests.write(pickle.dumps((_current_folder(), sys.path, request)))
-                process.requests.flush()
+            process.send((_current_folder(), sys.path, request))
             while True:
                 message, payload = self._receive(process)
                 if message is Message.STARTED:
@@ -117,7 +135,7 @@ class Worker:
 
     def _receive(self, process: Process) -> tuple[Message, Any]:
         try:
-            reply: tuple[Message, Any] = pickle.load(process.replies)
+            reply: tuple[Message, Any] = process.receive()
         except (EOFError, pickle.UnpicklingError, OSError):
             killed_for, ending = self._killed_for, self.stop()
             raise killed_for or CutShortError(f"the solver died ({ending})", Cause.CRASH) from None
@@ -170,3 +188,15 @@ def _current_folder() -> str | None:
     with suppress(OSError):
         return os.getcwd()
     return None
+
+
+def _after_fork_in_child() -> None:
+    _starting.release()
+    for worker in _all_workers:
+        worker.disown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_starting.acquire, after_in_parent=_starting.release, after_in_child=_after_fork_in_child
+    )

@@ -1,6 +1,5 @@
 """Listening."""
 
-import signal
 import socket
 from collections.abc import Callable
 from ipaddress import ip_address
@@ -9,6 +8,7 @@ import uvicorn
 
 from shikaku_sat.errors import UsageError
 from shikaku_sat.runtime.files import reason_for
+from shikaku_sat.runtime.interrupts import on_stop_signals
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.service.app import create_app
 from shikaku_sat.service.connections import WatchedConnection
@@ -18,7 +18,7 @@ from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
 def run_server(
     host: str, port: int, settings: Settings, allow_unauthenticated: bool, on_ready: Callable[[str], None]
 ) -> None:
-    """Until SIGTERM or Ctrl-C, either of which lets running requests finish."""
+    """Until Ctrl-C or a signal to stop, either of which lets running requests finish."""
     checked_limits(settings.timeout, settings.memory)
     if settings.timeout >= LONGEST_TIMEOUT:
         raise UsageError("a server needs a finite timeout")
@@ -31,7 +31,7 @@ def run_server(
         )
         server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has shut down, and that is a clean end.
-        signal.signal(signal.SIGTERM, server.handle_exit)
+        on_stop_signals(server.handle_exit)
         server.run([listener])
 
 
@@ -44,7 +44,8 @@ def _bound(host: str, port: int, *, open_to_all: bool) -> socket.socket:
                 f"set {TOKEN_VARIABLE}, or add --allow-unauthenticated"
             )
         listener = socket.socket(family, kind, protocol)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        # Both let a server restart at once. On Windows the second would also let two share the port.
+        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
         listener.bind(address)
         listener.listen(2048)
     except (OSError, UnicodeError) as error:

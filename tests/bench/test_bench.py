@@ -1,26 +1,31 @@
-import json
-import os
 import shutil
 import signal
 import subprocess
-import sys
 from dataclasses import replace
 
 import psutil
 import pytest
 from faulty import Faulty
-from support import COMMAND, EXAMPLES, PLUGINS, SMALL, is_gone, lines_of, program, run, wait_for
+from support import (
+    COMMAND,
+    EXAMPLES,
+    SMALL,
+    is_gone,
+    lines_of,
+    posix_only,
+    program,
+    run,
+    wait_for,
+    whole_lines,
+)
 
 import shikaku_sat as s
+from shikaku_sat.bench.results import ResultsFile
 from shikaku_sat.encoders import area
 from shikaku_sat.puzzle.model import renamed
 from shikaku_sat.search.arrays import BUILD_KIND
 
 EASY = s.load(SMALL)
-
-
-def whole_lines(path):
-    return path.read_text().count("\n") if path.exists() else 0
 
 
 def test_the_default_matrix_and_its_lines(tmp_path):
@@ -97,13 +102,13 @@ def test_a_disagreement_is_loud(mischief, why, tmp_path):
     assert done.returncode == 1 and "DISAGREEMENT" in done.stderr and why in done.stderr
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("stop", ["kill", pytest.param("interrupt", marks=posix_only)])
 def test_kill_and_resume(stop, tmp_path):
     arguments = ["bench", str(EXAMPLES), "-o", str(path := tmp_path / "r"), "--repeat", "25", "--jobs", "2"]
     process = subprocess.Popen([*COMMAND, *arguments])
     wait_for(lambda: whole_lines(path) > 20)
     family = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(stop)
+    process.kill() if stop == "kill" else process.send_signal(signal.SIGINT)
     process.wait()
     wait_for(lambda: all(map(is_gone, family)))
     before = path.read_text()
@@ -200,46 +205,8 @@ def test_outside_solvers_of_each_format_and_their_conflicts(tmp_path):
     assert "or one for each" in run("bench", SMALL, "-o", tmp_path / "r", *options[:-2]).stderr
 
 
-@pytest.mark.exhaustive
-def test_a_dask_cluster_that_loses_a_worker(tmp_path):
-    pytest.importorskip("distributed")
-    dask = shutil.which("dask", path=os.path.dirname(sys.executable))
-    # The workers start elsewhere and get no path to the puzzles.
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    processes = [subprocess.Popen([dask, "scheduler", *local, "--port", "0", "--scheduler-file", "s.json"], **quiet)]
-    try:
-        wait_for(lambda: (tmp_path / "s.json").exists() and (tmp_path / "s.json").read_text().endswith("}"))
-        address = json.loads((tmp_path / "s.json").read_text())["address"]
-        for _ in range(2):
-            processes.append(
-                subprocess.Popen([dask, "worker", address, *local, "--nthreads", "1", "--no-nanny"], **quiet)
-            )
-        endless = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
-        matrix = [
-            "examples",
-            endless,
-            "--backend",
-            "cadical",
-            "--encoding",
-            f"{PLUGINS}/my_plugins.py:CONFLICTS",
-            "--timeout",
-            "1",
-            "--repeat",
-            "6",
-        ]
-        path = tmp_path / "r"
-        bench = subprocess.Popen([*COMMAND, "bench", *matrix, "-o", path, "--scheduler", address], cwd=EXAMPLES.parent)
-        processes.append(bench)
-        wait_for(lambda: whole_lines(path) > 4)
-        solvers = wait_for(psutil.Process(processes[1].pid).children)
-        processes[1].kill()
-        assert whole_lines(path) < 24 and bench.wait(timeout=120) == 0
-        wait_for(lambda: all(map(is_gone, solvers)))
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-    lines = lines_of(path)
-    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 24
-    assert all(line["cause"] == ("timeout" if line["instance"] == endless else None) for line in lines)
+def test_a_results_file_has_one_writer_and_any_number_of_readers(tmp_path):
+    s.run_bench(EASY, path := tmp_path / "r", backends=["dfs"])
+    with ResultsFile(path):
+        assert "another bench is writing" in run("bench", SMALL, "-o", path).stderr
+        assert s.report(path).rows[0].solved == 1

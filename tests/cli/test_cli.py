@@ -1,10 +1,9 @@
 import os
-import pty
 import re
 import subprocess
 
 import pytest
-from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, random_puzzle, run
+from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, posix_only, random_puzzle, run
 
 import shikaku_sat as s
 
@@ -85,6 +84,8 @@ def test_several_jobs_print_what_one_does(command):
 
 
 def on_a_terminal(*arguments, **env):
+    import pty
+
     leader, follower = pty.openpty()
     plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
     process = subprocess.Popen(
@@ -102,27 +103,17 @@ def on_a_terminal(*arguments, **env):
     return seen.decode()
 
 
+@posix_only
 def test_terminal_output():
     assert "\x1b[38;5;16;48;5;" in on_a_terminal("solve", SMALL)
     assert "\x1b" not in on_a_terminal("solve", SMALL, NO_COLOR="1") + run("solve", SMALL).stdout
     assert "3/3" in (many := on_a_terminal("solve", EXAMPLES)) or "2/3" in many
-    narrow = run("solve", SMALL, env={"PYTHONIOENCODING": "ascii"}).stdout
-    assert narrow.isascii() and s.parse(narrow) == s.load(SMALL)[0]
 
 
+@posix_only
 def test_a_name_cannot_steer_the_terminal(tmp_path):
     (path := tmp_path / "a\x1b[2J\nb.txt").write_text("2 .")
     assert "a\\x1b[2J\\nb.txt: unique" in run("solve", path).stdout
-
-
-def test_solutions_stream_and_a_closed_pipe_is_quiet():
-    endless = s.convert(next(s.generate(20, 20, family="dominoes")), "tatham").strip()
-    process = subprocess.Popen(
-        [*COMMAND, "solve", endless, "--max-solutions", "0"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    )
-    assert any(line.startswith(b"Solution 3") for line in process.stdout)
-    process.stdout.close()
-    assert process.stderr.read() == b"" and process.wait() == 141
 
 
 def test_convert(tmp_path):
@@ -136,8 +127,9 @@ def test_convert(tmp_path):
 
 
 def test_each_help_has_an_example():
-    commands = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE)
-    assert len(commands) == 17
+    listing = run("--help").stdout
+    commands = re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE)
+    assert len(commands) == 17 and "\nCompare solvers:\n  bench " in listing
     for command in commands:
         assert re.search(rf"Example: .*shikaku-sat {command}\b", run(command, "--help").stdout)
 
@@ -146,18 +138,6 @@ def test_solving_imports_nothing_heavy():
     imports = run("solve", SMALL, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "shikaku_sat.solving" in imports
     assert not re.search(r"\| +(numpy|z3|matplotlib|ortools|fastapi|psutil|rich\.console)$", imports, re.MULTILINE)
-
-
-def test_no_output_overwrites_an_input(tmp_path):
-    for name in ("p.csv", "p.cnf"):
-        (tmp_path / name).write_text("2,.\n")
-    for arguments in (
-        ["bench", ".", "--csv", "p.csv"],
-        ["bench", "p.csv", "--html", "p.csv"],
-        ["export", "p.cnf", "-o", "./"],
-    ):
-        assert "is also an input" in run(*arguments, cwd=tmp_path).stderr
-    assert {path.read_text() for path in tmp_path.iterdir()} == {"2,.\n"}
 
 
 def test_converted_neighbours_stay_apart(tmp_path):

@@ -5,18 +5,22 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import psutil
 import pytest
 from faulty import Faulty
-from support import COMMAND, SMALL, busy_descendants, is_gone, json_lines, run, wait_for
+from support import SMALL, busy_descendants, endless, exhaustive, json_lines, posix_only, run, start, wait_for
 
 import shikaku_sat as s
+from shikaku_sat.runtime.jobs import call
+from shikaku_sat.runtime.limits import NO_LIMITS
+from shikaku_sat.runtime.pool import Pool
 
 EASY = s.load(SMALL)[0]
-# No solver refutes this in any time that matters; only `auto` sees why it has no solution.
-ENDLESS = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham").strip()
+ENDLESS = endless()
 AVAILABLE = [backend["name"] for backend in s.list_backends()[1:] if backend["available"]]
 
 
@@ -86,38 +90,15 @@ def test_the_command_goes_on_after_a_timeout():
     assert done.returncode == 3 and [line["status"] for line in json_lines(done.stdout)] == ["unknown", "unique"]
 
 
-def start(*arguments, **options):
-    return subprocess.Popen(
-        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
-    )
-
-
 def test_the_command_outlives_its_solver():
     process = start("solve", ENDLESS, str(SMALL), "--backend", "cadical", "--json")
-    busy_descendants(process.pid)[0].send_signal(signal.SIGSEGV)
+    busy_descendants(process.pid)[0].terminate()
     output, errors = process.communicate()
     assert [(line["status"], line["cause"]) for line in json_lines(output)] == [("unknown", "crash"), ("unique", None)]
-    assert process.returncode == 3 and "Segmentation fault" in errors
+    assert process.returncode == 3 and ("exit code 15" if os.name == "nt" else "signal 15, Terminated") in errors
 
 
-@pytest.mark.parametrize(
-    ("how", "stop", "code"),
-    [
-        *((["--backend", name], signal.SIGINT, 130) for name in ("cadical103", "glucose", "kissat", "z3", "dfs")),
-        (["--solver-command", f"{sys.executable} -c 'while True: pass' {{}}"], signal.SIGINT, 130),
-        (["--backend", "cadical"], signal.SIGTERM, 143),
-        (["--solver-command", f"{sys.executable} -c 'while True: pass' {{}}"], signal.SIGKILL, -9),
-    ],
-)
-def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
-    process = start("solve", ENDLESS, *how, env=os.environ | {"TMPDIR": str(tmp_path)})
-    family = busy_descendants(process.pid)
-    process.send_signal(stop)
-    assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == code
-    wait_for(lambda: all(map(is_gone, family)))
-    assert stop == signal.SIGKILL or not list(tmp_path.iterdir())
-
-
+@posix_only
 @pytest.mark.parametrize("backend", ["cadical103", "glucose", "z3"])
 def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
     script = (
@@ -136,3 +117,27 @@ def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
 def test_a_memory_limit_is_not_used_up_by_earlier_jobs():
     assert s.solve(EASY, backend=Faulty("hoards_and_repeats"), max_solutions=1, timeout=60).status == "solved"
     assert s.solve(EASY, memory=100).status == "unique"
+
+
+def test_the_worker_is_python_itself_and_no_launcher():
+    with closing(Pool()) as pool, pool.assign() as worker:
+        assert call(os.getpid, limits=NO_LIMITS) == worker.start().pid
+
+
+@posix_only
+@pytest.mark.parametrize("command", [["count"], ["prove", "-o", "c"], *exhaustive(["explain"], ["repair"])])
+def test_the_time_limit_covers_reading(command, tmp_path):
+    os.mkfifo(tmp_path / "slow")
+    done = run(*command, "slow", "--timeout", 0.1, "--json", cwd=tmp_path)
+    (line,) = json_lines(done.stdout)
+    assert (done.returncode, line["status"], line["cause"]) == (3, "unknown", "timeout")
+    assert "slow: while it was read, the time limit" in done.stderr
+
+
+@posix_only
+def test_a_file_that_never_ends_costs_only_itself_but_standard_input_may_take_its_time(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    process = start("solve", tmp_path / "pipe", "-", "/dev/stdin", SMALL, "--timeout", 0.5, stdin=subprocess.PIPE)
+    time.sleep(3)
+    assert process.communicate("2 .")[0].endswith("4 puzzles: 2 unique, 1 unknown, 1 error\n")
+    assert process.returncode == 3

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
-from support import ROOT, doc_blocks, program, wait_for
+from support import ROOT, doc_blocks, endless, program, wait_for
 
 import shikaku_sat as s
 
@@ -65,9 +65,9 @@ def test_silent_connections_are_closed_and_cannot_lock_others_out():
     with serving("--jobs", 1, tuned={"SILENT_SECONDS": 1, "MAX_CONNECTIONS": 20}) as client, ExitStack() as stack:
         starts = [b"", b"POST /v1/solve HTTP/1.1\r\nHo", b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\nGET /"]
         silent = [stack.enter_context(connected(client, start)) for start in starts * 10]
-        endless = {"puzzle": s.convert(next(s.generate(40, 82, family="bottleneck", seed=0))), "backend": "cadical"}
+        hard = {"puzzle": endless(), "backend": "cadical"}
         # A job is no silence, however long it takes.
-        assert client.post("/v1/solve", json=endless | {"timeout": 2.5}).json()["cause"] == "timeout"
+        assert client.post("/v1/solve", json=hard | {"timeout": 2.5}).json()["cause"] == "timeout"
         assert [len(received_until_closed(each)) for each in silent[:2] + silent[-3:-1]] == [0] * 4
         assert received_until_closed(silent[-1]).startswith(b"HTTP/1.1 200")
 

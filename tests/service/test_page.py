@@ -5,7 +5,7 @@ import signal
 from xml.etree import ElementTree
 
 import pytest
-from support import SMALL, exhaustive, tool_file, trominoes, wait_for
+from support import SMALL, endless, exhaustive, tool_file, trominoes, wait_for
 
 import shikaku_sat as s
 
@@ -15,7 +15,7 @@ from serving import free_port, serving  # noqa: E402
 from workbench import DESKTOP, PHONE, Workbench  # noqa: E402
 
 TEXT = SMALL.read_text()
-ENDLESS = s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)))
+ENDLESS = endless()
 at_both_widths = pytest.mark.parametrize("page", [DESKTOP, PHONE], ids=["desktop", "phone"], indirect=True)
 slow = pytest.mark.exhaustive
 

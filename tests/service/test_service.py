@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import SMALL, is_gone, json_lines, run, wait_for
+from support import SMALL, endless, is_gone, json_lines, run, wait_for
 
 import shikaku_sat as s
 
@@ -16,7 +16,7 @@ pytest.importorskip("fastapi")
 serving = pytest.importorskip("serving").serving
 
 TEXT = SMALL.read_text()
-ENDLESS = {"puzzle": s.convert(next(s.generate(40, 82, family="bottleneck", seed=0)), "tatham"), "backend": "cadical"}
+ENDLESS = {"puzzle": endless(), "backend": "cadical"}
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,75 @@
+"""Standard output and error, so that their failure can never pass for a verdict."""
+
+import codecs
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.runtime.files import reason_for
+
+# The second is what Windows says.
+_PIPE_CLOSED = (errno.EPIPE, errno.EINVAL)
+
+
+class _Messages(io.FileIO):
+    """A message that cannot be written is lost, and changes no exit code."""
+
+    _has_failed = False
+
+    def write(self, data: Any) -> int:
+        if not self._has_failed:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self._has_failed = True
+                self._on_failure(error)
+        return len(data)
+
+    def _on_failure(self, error: OSError) -> None:
+        pass
+
+
+class _Results(_Messages):
+    """A result that cannot be written ends the command. Typer and Rich would turn an OSError into exit code 1."""
+
+    def _on_failure(self, error: OSError) -> None:
+        if error.errno in _PIPE_CLOSED:
+            raise SystemExit(Exit.PIPE_CLOSED)
+        print(f"error: cannot write standard output: {reason_for(error)}", file=sys.stderr, flush=True)
+        raise SystemExit(Exit.BAD_INPUT)
+
+
+def set_up_streams() -> None:
+    sys.stdout, sys.stderr = _guarded(sys.stdout, _Results), _guarded(sys.stderr, _Messages)
+
+
+def _guarded(stream: TextIO | None, kind: type[_Messages]) -> TextIO:
+    if stream is None:
+        return open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    stream.reconfigure(errors="backslashreplace")
+    # A Windows console, or a caller's capture, is no plain file.
+    if not isinstance(getattr(stream.buffer, "raw", stream.buffer), io.FileIO):
+        return stream
+    file = io.BufferedWriter(kind(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(file, stream.encoding, stream.errors, line_buffering=kind is _Messages or stream.isatty())
+
+
+def shows_boxes() -> bool:
+    """Box characters in an old code page could not be read back."""
+    return codecs.lookup(sys.stdout.encoding or "ascii").name.startswith("utf")
+
+
+def print_as_file(pieces: Iterable[str]) -> None:
+    """The bytes that -o would write, whatever the system's encoding and line ends."""
+    sys.stdout.flush()
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.buffer.writelines(piece.encode(errors="replace") for piece in pieces)
+    else:
+        sys.stdout.writelines(pieces)
+    sys.stdout.flush()

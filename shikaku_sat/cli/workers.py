@@ -1,0 +1,15 @@
+"""The one worker of a command, which keeps a solver's abort or a deaf library from trapping it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from shikaku_sat.runtime.pool import Pool
+
+COMMAND_POOL = Pool(may_fork=True)
+
+
+@contextmanager
+def in_worker() -> Iterator[None]:
+    with COMMAND_POOL.assign() as worker:
+        worker.start()
+        yield

@@ -1,0 +1,113 @@
+"""Writing a file whole or not at all, and harming nothing that was there."""
+
+import io
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from shikaku_sat.errors import InputError
+from shikaku_sat.runtime.compression import compressing, split_suffix
+from shikaku_sat.runtime.files import StrPath, descriptor_of, reason_for
+
+
+def write_file(path: StrPath, pieces: Iterable[str]) -> None:
+    """Compressed, if the name says so."""
+    _, suffix = split_suffix(path)
+    with replacing(path) as file:
+        stream = compressing(file, suffix) if suffix else file
+        with io.TextIOWrapper(stream, encoding="utf-8", errors="replace", newline="\n") as text:
+            text.writelines(pieces)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` only if the block succeeds."""
+    with _explained(path):
+        # What lies behind /dev/stdout belongs to the shell, which may be appending to it.
+        if (descriptor := descriptor_of(path)) is not None:
+            with open(descriptor, "wb", closefd=False) as file:
+                yield file
+            return
+        old = _status_if_replaceable(path)
+        if old and not stat.S_ISREG(old.st_mode):
+            with open(path, "wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_in(target.parent)
+        try:
+            # Nobody else may open it before it has the old file's permissions.
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
+                if old:
+                    _copy_permissions(old, draft)
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_file_writable(path: StrPath) -> None:
+    """To be called before the work. It leaves nothing behind."""
+    with _explained(path):
+        if descriptor_of(path) is None:
+            old = _status_if_replaceable(path)
+            if not old or stat.S_ISREG(old.st_mode):
+                _try_folder(Path(os.path.realpath(path)).parent)
+
+
+def check_folder_writable(path: StrPath) -> None:
+    with _explained(path):
+        _try_folder(Path(path))
+
+
+def _try_folder(folder: Path) -> None:
+    """Only trying tells: permissions say nothing of a read-only mount, or of /proc."""
+    nearest = next((each for each in (folder, *folder.parents) if each.exists()), folder)
+    if nearest.exists() and not nearest.is_dir():
+        raise OSError(0, f"{'it' if nearest == folder else 'a part of its path'} is a file, where a folder is needed")
+    draft = _draft_in(nearest)
+    draft.touch(exist_ok=False)
+    draft.unlink()
+
+
+def _status_if_replaceable(path: StrPath) -> os.stat_result | None:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return None
+    except NotADirectoryError:
+        raise OSError(0, "a part of its path is a file, where a folder is needed") from None
+    if stat.S_ISDIR(status.st_mode):
+        raise OSError(0, "it is a folder")
+    if not os.access(path, os.W_OK):
+        raise OSError(0, "it is read-only")
+    return status
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{os.urandom(6).hex()}.part"
+
+
+def _copy_permissions(old: os.stat_result, draft: Path) -> None:
+    if hasattr(os, "chown"):
+        # Any user can keep a group of their own, and only root the owner.
+        for owner in (-1, old.st_uid):
+            with suppress(OSError):
+                os.chown(draft, owner, old.st_gid)
+    mode = old.st_mode & 0o777
+    with suppress(OSError):  # Some file systems have no modes.
+        draft.chmod(mode if draft.stat().st_gid == old.st_gid else mode & ~stat.S_IRWXG)
+
+
+@contextmanager
+def _explained(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {reason_for(error)}") from None

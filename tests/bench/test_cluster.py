@@ -1,0 +1,74 @@
+"""A real Dask cluster on loopback."""
+
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+from support import EXAMPLES, PLUGINS, SMALL, endless, is_gone, lines_of, run, start, wait_for, whole_lines
+
+pytest.importorskip("distributed")
+pytestmark = pytest.mark.exhaustive
+
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    """Its workers start in another folder, and get no path to the puzzles."""
+
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+
+    def start(self, *arguments):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": self.folder}
+        self.processes.append(subprocess.Popen([sys.executable, "-m", "dask", *arguments, *LOCAL], **quiet))
+        return self.processes[-1]
+
+    def add_worker(self):
+        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    cluster, described = Cluster(tmp_path), tmp_path / "scheduler.json"
+    try:
+        cluster.start("scheduler", "--port", "0", "--scheduler-file", described)
+        wait_for(lambda: described.exists() and described.read_text().endswith("}"))
+        cluster.address = json.loads(described.read_text())["address"]
+        yield cluster
+    finally:
+        for process in cluster.processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_lost_worker_costs_no_run(cluster, tmp_path):
+    doomed, _ = cluster.add_worker(), cluster.add_worker()
+    path, hard, plugin = tmp_path / "r", endless(), f"{PLUGINS}/my_plugins.py:CONFLICTS"
+    matrix = ["examples", hard, "--backend", "cadical", "--encoding", plugin, "--timeout", 1, "--repeat", 6]
+    cluster.processes.append(
+        bench := start("bench", *matrix, "-o", path, "--scheduler", cluster.address, cwd=EXAMPLES.parent)
+    )
+    wait_for(lambda: whole_lines(path) > 4)
+    solvers = wait_for(psutil.Process(doomed.pid).children)
+    doomed.kill()
+    assert whole_lines(path) < 24 and bench.wait(timeout=120) == 0
+    wait_for(lambda: all(map(is_gone, solvers)))
+    lines = lines_of(path)
+    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 24
+    assert all(line["cause"] == ("timeout" if line["instance"] == hard else None) for line in lines)
+
+
+def test_a_run_that_kills_four_workers_costs_only_itself(cluster, tmp_path):
+    for _ in range(5):
+        cluster.add_worker()
+    # Its parent is our worker, whose parent is Dask's.
+    killer = f'"{sys.executable}" -c "import psutil; psutil.Process().parent().parent().kill()"'
+    arguments = ["bench", SMALL, "-o", tmp_path / "r", "--backend", "dfs", "--encoding", "cover"]
+    arguments += ["--solver-command", killer, "--scheduler", cluster.address]
+    done = run(*arguments)
+    lost, solved = sorted(lines_of(tmp_path / "r"), key=lambda line: line["backend"])
+    assert (done.returncode, lost["status"], lost["cause"], solved["status"]) == (0, "unknown", "crash", "unique")
+    assert lost["reason"] == "4 workers of the cluster died while running it" and "machines" not in done.stderr
+    assert "2 of 2 runs are already" in run(*arguments).stderr

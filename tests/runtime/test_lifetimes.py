@@ -1,0 +1,169 @@
+"""No process or folder outlives its owner, and none is ended by anyone else."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+from support import SMALL, busy_descendants, endless, is_gone, posix_only, start, wait_for, windows_only
+
+import shikaku_sat as s
+from shikaku_sat.runtime.jobs import call
+from shikaku_sat.runtime.limits import NO_LIMITS
+from shikaku_sat.runtime.pool import Pool
+
+ENDLESS = endless()
+SPINNING = ["--solver-command", f'"{sys.executable}" -c "while True: pass" {{}}']
+# Library code that is busy in a worker when the rest of a script runs.
+SOLVING = f"""
+import os, signal, sys, threading, time, shikaku_sat as s
+solving = threading.Thread(target=lambda: print(s.solve(s.parse({ENDLESS!r}), backend="cadical", timeout=LIMIT).cause))
+s.solve(s.parse("2 ."), timeout=60)
+solving.start()
+"""
+
+
+def script(text, **options):
+    return subprocess.Popen([sys.executable, "-uc", text], stdout=subprocess.PIPE, text=True, **options)
+
+
+def temporary_files_in(folder):
+    return os.environ | {"TMPDIR": str(folder)}
+
+
+def assert_nothing_is_left(family, folder):
+    wait_for(lambda: all(map(is_gone, family)) and not list(folder.iterdir()))
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("how", "stop", "code"),
+    [
+        *((["--backend", name], "SIGINT", 130) for name in ("cadical103", "glucose", "kissat", "z3", "dfs")),
+        (SPINNING, "SIGINT", 130),
+        (["--backend", "cadical"], "SIGTERM", 143),
+        (SPINNING, "SIGHUP", 129),
+    ],
+)
+def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
+    process = start("solve", ENDLESS, *how, env=temporary_files_in(tmp_path))
+    family = busy_descendants(process.pid)
+    process.send_signal(signal.Signals[stop])
+    assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == code
+    assert not list(tmp_path.iterdir())
+    assert_nothing_is_left(family, tmp_path)
+
+
+@pytest.mark.parametrize("how", [["--backend", "cadical"], SPINNING, [ENDLESS, "--jobs", 2, *SPINNING]])
+def test_nor_does_killing_it(how, tmp_path):
+    process = start("solve", ENDLESS, *how, env=temporary_files_in(tmp_path))
+    family = busy_descendants(process.pid, cpu_seconds=3 if os.name == "nt" else 0.6)
+    assert list(tmp_path.iterdir())
+    process.kill()
+    assert_nothing_is_left(family, tmp_path)
+
+
+@posix_only
+def test_nohup_is_respected():
+    ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}
+    process = start("solve", ENDLESS, "--backend", "cadical", "--timeout", 2, **ignoring)
+    busy_descendants(process.pid, cpu_seconds=0.1)
+    process.send_signal(signal.SIGHUP)
+    assert "time limit" in process.communicate()[0]
+
+
+def test_a_timeout_ends_an_outside_solver_whose_path_needs_quotes(tmp_path):
+    (solver := tmp_path / "it's my solver.py").write_text(
+        f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
+    )
+    result = s.solve(s.load(SMALL)[0], solver_command=f'"{sys.executable}" "{solver}" {{}}', timeout=3)
+    pid = int((tmp_path / "pid").read_text())
+    assert result.cause == "timeout"
+    wait_for(lambda: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)))
+
+
+@pytest.mark.parametrize("may_fork", [False, True])
+def test_a_worker_that_died_while_idle_is_replaced(may_fork):
+    text = f"""
+import os, psutil, time
+from shikaku_sat.runtime import jobs, limits, pool
+with pool.Pool(may_fork={may_fork}).assign() as worker:
+    first = worker.start()
+    psutil.Process(jobs.call(os.getpid, limits=limits.NO_LIMITS)).kill()
+    time.sleep(0.5)
+    print(jobs.call(os.getpid, limits=limits.NO_LIMITS) != first.pid)
+"""
+    assert script(text).communicate(timeout=60)[0] == "True\n"
+
+
+def test_closing_a_pool_leaves_no_process():
+    before = set(psutil.Process().children())
+    with closing(Pool()) as pool, pool.assign():
+        call(os.getpid, limits=NO_LIMITS)
+        family = set(psutil.Process().children()) - before
+    assert family and not any(each.is_running() for each in family)
+
+
+@posix_only
+def test_a_fork_that_exits_leaves_its_parent_s_worker_alone():
+    text = """
+import os, sys, shikaku_sat as s
+solutions = s.iter_solutions(next(s.generate(20, 20, family="dominoes")), backend="glucose", timeout=60)
+next(solutions)
+if not os.fork():
+    print(s.solve(s.parse("2 ."), timeout=60).status)
+    solutions.close()
+    sys.exit()
+os.wait()
+print(len([next(solutions) for _ in range(500)]))
+"""
+    assert script(text).communicate(timeout=60)[0] == "unique\n500\n"
+
+
+@posix_only
+def test_a_living_fork_does_not_keep_a_dead_parent_s_worker_alive(tmp_path):
+    forking = "print(pid) if (pid := os.fork()) else time.sleep(600)"
+    process = script(SOLVING.replace("LIMIT", "600") + forking, env=temporary_files_in(tmp_path))
+    fork = psutil.Process(int(process.stdout.readline()))
+    try:
+        family = [each for each in busy_descendants(process.pid) if each != fork]
+        process.kill()
+        assert_nothing_is_left(family, tmp_path)
+    finally:
+        fork.kill()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_ends_the_wait_for_a_worker(jobs):
+    text = f"""
+import signal, threading, time
+from shikaku_sat.runtime import jobs, limits, parallel
+sleep = lambda seconds: jobs.call(time.sleep, seconds, limits=limits.Limits(600))
+sleep(0)
+threading.Timer(1, lambda: RAISE).start()
+try:
+    list(parallel.in_order(sleep, [600, 600], {jobs}))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    # Windows handles Ctrl-C on a thread of its own, as here.
+    on_posix = "signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)"
+    raising = "signal.raise_signal(signal.SIGINT)" if os.name == "nt" else on_posix
+    assert script(text.replace("RAISE", raising)).communicate(timeout=60)[0] == "interrupted\n"
+
+
+@windows_only
+def test_the_console_s_ctrl_c_does_not_reach_a_worker():
+    pressing = """
+import ctypes
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+signal.signal(signal.SIGINT, lambda *_: print("heard"))
+time.sleep(1)
+os.kill(0, signal.CTRL_C_EVENT)
+time.sleep(1)
+"""
+    process = script(SOLVING.replace("LIMIT", "5") + pressing, creationflags=subprocess.CREATE_NO_WINDOW)
+    assert process.communicate(timeout=60)[0] == "heard\ntimeout\n"
