@@ -17,6 +17,11 @@ from shikaku_sat.formula.model import BooleanFormula, Clause, Formula, Model, bl
 # CaDiCaL takes its budget as a C int.
 _MAX_BUDGET = 2**31 - 1
 
+# Under Wine, Kissat crashes on four clauses, with python-sat alone.
+# For CaDiCaL 3, see github.com/pysathq/pysat/issues/222.
+_CRASHES = "python-sat's Windows build of it crashes; run the program itself with --solver-command"
+_NOT_ON_WINDOWS = {"ergo": "python-sat does not build it on Windows", "kissat404": _CRASHES, "cadical300": _CRASHES}
+
 
 @dataclass
 class PySat(Backend):
@@ -47,8 +52,8 @@ class PySat(Backend):
         return replace(self, options=dict(options))
 
     def missing(self) -> str | None:
-        if self.name == "ergo" and sys.platform == "win32":
-            return "python-sat does not build it on Windows"
+        if sys.platform == "win32" and self.name in _NOT_ON_WINDOWS:
+            return _NOT_ON_WINDOWS[self.name]
         return super().missing()
 
     def load(self) -> None:

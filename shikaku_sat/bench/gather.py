@@ -1,6 +1,6 @@
 """From the lines of results files to series that can be compared, with a warning wherever they may not be."""
 
-import os
+import posixpath
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -226,7 +226,12 @@ def _facts(line: Line) -> Facts:
     name, parameters = line["instance"], dict(line["parameters"])
     if line["rows"] and line["cols"]:
         parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
-    folder = "links/" if "://" in name else os.path.join(os.path.normpath(os.path.dirname(name)), "")
+    # Results travel between systems, and must be grouped alike on each.
+    folder = (
+        "links/"
+        if "://" in name
+        else posixpath.join(posixpath.normpath(posixpath.dirname(name.replace("\\", "/"))), "")
+    )
     return Facts(name, line["set"] or folder, parameters)
 
 

@@ -88,7 +88,7 @@ def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Ba
 
 def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
     """The usual ones, and one more for each encoder that none of them takes."""
-    chosen = list(map(find_backend, _DEFAULT_BACKENDS))
+    chosen = [backend for backend in map(find_backend, _DEFAULT_BACKENDS) if not backend.missing()]
     for encoder in encoders:
         if not any(encoder.kind in backend.kinds for backend in chosen):
             chosen.append(next(backend for backend in BACKENDS.built_in if encoder.kind in backend.kinds))

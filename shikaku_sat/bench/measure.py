@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import sys
 import time
 from collections.abc import Generator
 from contextlib import suppress
@@ -130,8 +131,9 @@ def _warm_up(engine: Engine) -> None:
 def _measured(
     puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
 ) -> Generator[dict[str, Any], None, None]:
-    with suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")  # Resets Linux's record of the peak.
+    if sys.platform == "linux":
+        with suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")  # Resets the record of the peak.
     yield {"cpu_before": (before := _cpu_seconds())}
     found = 0
     for stats, rectangles, complete, *_ in search(puzzle, engine, max_solutions, note):
@@ -151,9 +153,8 @@ def _cpu_seconds() -> float:
 
 
 def _peak_megabytes() -> float:
-    with suppress(OSError):
-        if match := re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
-            return int(match[1]) / 1024
+    if match := re.search(r"VmHWM:\s*(\d+)", _from_linux("/proc/self/status")):
+        return int(match[1]) / 1024
     import psutil
 
     return psutil.Process().memory_info().rss / (1 << 20)
@@ -168,8 +169,12 @@ def _version(engine: Engine) -> str | None:
 
 @cache
 def _machine() -> dict[str, Any]:
-    processor = platform.machine()
-    with suppress(OSError):
-        if match := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
-            processor = match[1]
+    match = re.search(r"model name\s*: (.*)", _from_linux("/proc/cpuinfo"))
+    processor = match[1] if match else platform.machine()
     return {"host": platform.node(), "system": platform.system(), "processor": processor, "cpus": os.cpu_count()}
+
+
+def _from_linux(path: str) -> str:
+    with suppress(OSError):
+        return Path(path).read_text() if sys.platform == "linux" else ""
+    return ""

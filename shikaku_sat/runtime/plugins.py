@@ -110,7 +110,8 @@ def one_line(error: BaseException) -> str:
 
 
 def is_reference(name: str) -> bool:
-    return ":" in name
+    # The colon of a Windows drive does not count.
+    return ":" in os.path.splitdrive(name)[1]
 
 
 def follow(reference: str) -> Any:

@@ -12,6 +12,8 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.runtime.compression import compressing, split_suffix
 from shikaku_sat.runtime.files import StrPath, descriptor_of, reason_for
 
+_FILE_IN_THE_WAY = "a file is where a folder is needed"
+
 
 def write_file(path: StrPath, pieces: Iterable[str]) -> None:
     """Compressed, if the name says so."""
@@ -68,7 +70,7 @@ def _try_folder(folder: Path) -> None:
     """Only trying tells: permissions say nothing of a read-only mount, or of /proc."""
     nearest = next((each for each in (folder, *folder.parents) if each.exists()), folder)
     if nearest.exists() and not nearest.is_dir():
-        raise OSError(0, f"{'it' if nearest == folder else 'a part of its path'} is a file, where a folder is needed")
+        raise OSError(0, _FILE_IN_THE_WAY)
     draft = _draft_in(nearest)
     draft.touch(exist_ok=False)
     draft.unlink()
@@ -80,7 +82,7 @@ def _status_if_replaceable(path: StrPath) -> os.stat_result | None:
     except FileNotFoundError:
         return None
     except NotADirectoryError:
-        raise OSError(0, "a part of its path is a file, where a folder is needed") from None
+        raise OSError(0, _FILE_IN_THE_WAY) from None
     if stat.S_ISDIR(status.st_mode):
         raise OSError(0, "it is a folder")
     if not os.access(path, os.W_OK):

@@ -1,18 +1,16 @@
-"""Listening."""
+"""Running the server."""
 
-import socket
 from collections.abc import Callable
-from ipaddress import ip_address
 
 import uvicorn
 
 from shikaku_sat.errors import UsageError
-from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.interrupts import on_stop_signals
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
 from shikaku_sat.service.app import create_app
 from shikaku_sat.service.connections import WatchedConnection
-from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
+from shikaku_sat.service.listener import listen
+from shikaku_sat.service.settings import Settings
 
 
 def run_server(
@@ -24,7 +22,7 @@ def run_server(
         raise UsageError("a server needs a finite timeout")
     for option, least in (("jobs", 1), ("queue", 0), ("max_body", 1), ("max_cells", 1), ("max_solutions", 2)):
         require_whole(f"--{option.replace('_', '-')}", getattr(settings, option), least)
-    with _bound(host, port, open_to_all=bool(settings.token) or allow_unauthenticated) as listener:
+    with listen(host, port, open_to_all=bool(settings.token) or allow_unauthenticated) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
             create_app(settings, lambda: on_ready(url)), log_level="warning", http=WatchedConnection, ws="none"
@@ -33,21 +31,3 @@ def run_server(
         # uvicorn raises the signal again once it has shut down, and that is a clean end.
         on_stop_signals(server.handle_exit)
         server.run([listener])
-
-
-def _bound(host: str, port: int, *, open_to_all: bool) -> socket.socket:
-    try:
-        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        if not (open_to_all or ip_address(address[0]).is_loopback):
-            raise UsageError(
-                f"{host} is not a loopback address, so anyone who can reach it could use this machine; "
-                f"set {TOKEN_VARIABLE}, or add --allow-unauthenticated"
-            )
-        listener = socket.socket(family, kind, protocol)
-        # Both let a server restart at once. On Windows the second would also let two share the port.
-        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
-        listener.bind(address)
-        listener.listen(2048)
-    except (OSError, UnicodeError) as error:
-        raise UsageError(f"cannot listen on {host} port {port}: {reason_for(error)}") from None
-    return listener

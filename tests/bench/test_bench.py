@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -31,12 +32,12 @@ EASY = s.load(SMALL)
 def test_the_default_matrix_and_its_lines(tmp_path):
     done = run("bench", EXAMPLES, "-o", path := tmp_path / "r.jsonl")
     lines = lines_of(path)
-    assert done.returncode == 0 and "virtual best" in done.stdout and len(lines) == 3 * 8
+    assert done.returncode == 0 and "virtual best" in done.stdout and len(lines) == 3 * (6 if os.name == "nt" else 8)
     for line in lines:
         assert line["format_version"] == 1 and line["status"] in ("unique", "multiple") and line["cause"] is None
-        assert (
-            min(line[key] for key in ("variables", "constraints", "encode_seconds", "solve_seconds", "cpu_seconds")) > 0
-        )
+        assert min(line[key] for key in ("variables", "constraints", "encode_seconds", "solve_seconds")) > 0
+        # Windows counts CPU time in steps of 16 ms.
+        assert line["cpu_seconds"] > 0 or os.name == "nt"
         assert line["seconds"] == pytest.approx(line["encode_seconds"] + line["solve_seconds"], abs=1e-5)
         assert line["peak_mb"] > 5 and "python-sat" in line["versions"]["solver"] and line["machine"]["cpus"]
         assert line["versions"]["core"] == BUILD_KIND
@@ -104,7 +105,18 @@ def test_a_disagreement_is_loud(mischief, why, tmp_path):
 
 @pytest.mark.parametrize("stop", ["kill", pytest.param("interrupt", marks=posix_only)])
 def test_kill_and_resume(stop, tmp_path):
-    arguments = ["bench", str(EXAMPLES), "-o", str(path := tmp_path / "r"), "--repeat", "25", "--jobs", "2"]
+    arguments = [
+        "bench",
+        str(EXAMPLES),
+        "-o",
+        str(path := tmp_path / "r"),
+        "--repeat",
+        "200",
+        "--backend",
+        "dfs",
+        "--jobs",
+        "2",
+    ]
     process = subprocess.Popen([*COMMAND, *arguments])
     wait_for(lambda: whole_lines(path) > 20)
     family = psutil.Process(process.pid).children(recursive=True)
@@ -170,7 +182,7 @@ def test_a_wrong_sum_is_no_solver_s_success(tmp_path):
 
 
 def test_the_parts_of_the_time_add_up_and_only_the_calls_are_the_solver_s(tmp_path):
-    backends = ["glucose", "kissat", "z3", Faulty("loads_slowly")]
+    backends = ["glucose", "lingeling" if os.name == "nt" else "kissat", "z3", Faulty("loads_slowly")]
     s.run_bench(EASY, tmp_path / "r", backends=backends, solver_commands=[f"{program('cadical')} {{}}"])
     for line in lines_of(tmp_path / "r"):
         parts = [line[f"{part}_seconds"] for part in ("encode", "load", "solver", "check")]

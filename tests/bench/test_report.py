@@ -13,7 +13,7 @@ from shikaku_sat.bench.uncertainty import holm, sign_flip_test
 
 def test_the_reports_arithmetic(tmp_path):
     times = {"a": [1, 3, None], "b": [2, None, None]}
-    names = ["x/1", "x/2", "y/3"]
+    names = ["x/1", "x\\2", "y/3"]
     write_results(tmp_path / "r", [(name, who, t) for who in times for name, t in zip(names, times[who], strict=True)])
     rows = [
         (row.folder, row.configuration[0], row.solved, row.median, row.par2) for row in s.report(tmp_path / "r").rows

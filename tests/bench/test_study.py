@@ -3,6 +3,7 @@ import hashlib
 import json
 import lzma
 import shutil
+import sys
 
 import pytest
 from support import EXAMPLES, ROOT, TESTS, lines_of, run
@@ -36,6 +37,7 @@ def test_the_frozen_study_runs_and_resumes(tmp_path):
 
 
 def test_the_manual_s_study_is_valid():
+    pytest.importorskip("ortools")
     study = read_study(ROOT / "studies" / "comparison.toml")
     assert len(study.configurations()) > 2 and next(study.instances()).parameters["family"] == "equal-area"
 
@@ -120,7 +122,7 @@ def test_a_submission(tmp_path):
 
 def test_a_seed_exports_the_very_formula_that_a_bench_run_got(tmp_path):
     (puzzle,) = s.generate(6, 6, family="equal-area", seed=1)
-    command = f"cp {{}} {tmp_path}/seen.cnf"
+    command = f'"{sys.executable}" -c "import shutil, sys; shutil.copy(*sys.argv[1:])" {{}} "{tmp_path}/seen.cnf"'
     s.run_bench([puzzle], tmp_path / "r", solver_commands=[command], seed=7)
     formulas = [(tmp_path / "seen.cnf").read_text(), s.export(puzzle, seed=7), s.export(puzzle)]
     seen, same, other = ([line for line in text.splitlines() if line[0] != "c"] for text in formulas)

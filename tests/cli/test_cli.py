@@ -40,7 +40,7 @@ def test_the_json_contract():
         ([AMBIGUOUS, "--max-solutions", 0], 0, "exactly 2 solutions"),
         ([AMBIGUOUS, "--require-unique"], 1, "multiple"),
         (["2x2:3b2", "--backend", "z3"], 1, "add up to 5 but the board has 4"),
-        (["3x2:3a1a2a", "--backend", "kissat"], 1, "the 3 at row 1, column 1 has no room"),
+        (["3x2:3a1a2a", "--backend", "minisat"], 1, "the 3 at row 1, column 1 has no room"),
         ([SMALL, "--require-unique", "--max-solutions", 1], 2, "--require-unique"),
         ([SMALL, "--backend", "glucos"], 2, "did you mean glucose"),
         ([SMALL, "--backend", "glucose", "--encoding", "placement"], 2, "runs on z3, cpsat"),

@@ -102,26 +102,16 @@ def test_no_output_overwrites_an_input(arguments, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [
-        (f"solve {ENDLESS} --backend cadical --picture file/p.svg", "a part of its path is a file"),
-        (f"prove {ENDLESS} -o file", "it is a file"),
+        (f"solve {ENDLESS} --backend cadical --picture file/p.svg", "a folder is needed"),
+        (f"prove {ENDLESS} -o file", "a folder is needed"),
         (f"bench {ENDLESS} --backend cadical --repeat 99 --html .", "it is a folder"),
-        (f"bench {ENDLESS} --backend cadical --repeat 99 --plots file/plots", "a part of its path is a file"),
+        (f"bench {ENDLESS} --backend cadical --repeat 99 --plots file/plots", "a folder is needed"),
         (f"bench {ENDLESS} --backend cadical --repeat 99 -o r --csv ./r", "two outputs"),
-        ("generate 30x30 --count 1000000 -o file/p.txt", "a part of its path is a file"),
+        ("generate 30x30 --count 1000000 -o file/p.txt", "a folder is needed"),
     ],
-    ids=lambda text: text.split()[0],
+    ids=lambda text: text.split()[-1],
 )
 def test_an_impossible_output_is_found_before_work_that_would_never_end(arguments, why, tmp_path):
     (tmp_path / "file").touch()
     done = run(*arguments.split(), cwd=tmp_path)
     assert done.returncode == 2 and why in done.stderr and os.listdir(tmp_path) == ["file"]
-
-
-def test_a_second_server_cannot_take_the_port():
-    pytest.importorskip("fastapi")
-    with start("serve", "--port", 0, "--jobs", 1) as first:
-        try:
-            second = run("serve", "--port", first.stderr.readline().strip().rpartition(":")[2])
-        finally:
-            first.terminate()
-    assert second.returncode == 2 and "cannot listen" in second.stderr

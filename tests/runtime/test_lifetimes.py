@@ -31,7 +31,7 @@ def script(text, **options):
 
 
 def temporary_files_in(folder):
-    return os.environ | {"TMPDIR": str(folder)}
+    return os.environ | {"TMPDIR": str(folder), "TEMP": str(folder)}
 
 
 def assert_nothing_is_left(family, folder):
@@ -46,6 +46,7 @@ def assert_nothing_is_left(family, folder):
         (SPINNING, "SIGINT", 130),
         (["--backend", "cadical"], "SIGTERM", 143),
         (SPINNING, "SIGHUP", 129),
+        (["--backend", "cadical"], "SIGKILL", -9),
     ],
 )
 def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
@@ -53,15 +54,18 @@ def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
     family = busy_descendants(process.pid)
     process.send_signal(signal.Signals[stop])
     assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == code
-    assert not list(tmp_path.iterdir())
+    assert stop == "SIGKILL" or not list(tmp_path.iterdir())
     assert_nothing_is_left(family, tmp_path)
 
 
-@pytest.mark.parametrize("how", [["--backend", "cadical"], SPINNING, [ENDLESS, "--jobs", 2, *SPINNING]])
-def test_nor_does_killing_it(how, tmp_path):
-    process = start("solve", ENDLESS, *how, env=temporary_files_in(tmp_path))
-    family = busy_descendants(process.pid, cpu_seconds=3 if os.name == "nt" else 0.6)
-    assert list(tmp_path.iterdir())
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_nor_does_killing_it_while_outside_solvers_run(jobs, tmp_path):
+    marking = f'"{sys.executable}" -c "import sys, time; open(sys.argv[1], \'w\'); time.sleep(600)" {{out}}'
+    process = start(
+        "solve", SMALL, SMALL, "--jobs", jobs, "--solver-command", marking, env=temporary_files_in(tmp_path)
+    )
+    wait_for(lambda: len(list(tmp_path.rglob("result"))) == jobs)
+    family = psutil.Process(process.pid).children(recursive=True)
     process.kill()
     assert_nothing_is_left(family, tmp_path)
 

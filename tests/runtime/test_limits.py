@@ -86,16 +86,17 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 
 def test_the_command_goes_on_after_a_timeout():
-    done = run("solve", ENDLESS, SMALL, "--backend", "kissat", "--timeout", 1, "--json")
+    done = run("solve", ENDLESS, SMALL, "--backend", "cadical", "--timeout", 1, "--json")
     assert done.returncode == 3 and [line["status"] for line in json_lines(done.stdout)] == ["unknown", "unique"]
 
 
+@posix_only
 def test_the_command_outlives_its_solver():
     process = start("solve", ENDLESS, str(SMALL), "--backend", "cadical", "--json")
-    busy_descendants(process.pid)[0].terminate()
+    busy_descendants(process.pid)[0].send_signal(signal.SIGSEGV)
     output, errors = process.communicate()
     assert [(line["status"], line["cause"]) for line in json_lines(output)] == [("unknown", "crash"), ("unique", None)]
-    assert process.returncode == 3 and ("exit code 15" if os.name == "nt" else "signal 15, Terminated") in errors
+    assert process.returncode == 3 and "Segmentation fault" in errors
 
 
 @posix_only
