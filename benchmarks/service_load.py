@@ -107,7 +107,7 @@ def load(server: psutil.Process, port: int) -> None:
         for index in range(first, len(requests), CLIENTS):
             route, body, wanted = requests[index]
             if index == len(requests) // 2:
-                server.children()[0].kill()
+                max(server.children(), key=lambda child: child.cpu_times().user).kill()
             answer = post(connection, route, body)
             right = answer.items() >= wanted.items()
             outcomes.append("right" if right else "crash reported" if answer.get("cause") == "crash" else "WRONG")

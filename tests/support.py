@@ -56,6 +56,11 @@ def exhaustive(*values):
     return [pytest.param(value, marks=pytest.mark.exhaustive) for value in values]
 
 
+def quick_only(values, quick, name=lambda value: value):
+    """All of them, with those not named in `quick` left to the exhaustive run."""
+    return [value if name(value) in quick else exhaustive(value)[0] for value in values]
+
+
 def corpus_table(name):
     with open(CORPUS / name, encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
@@ -112,6 +117,10 @@ def is_gone(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def workers_of(pid):
+    return [each for each in psutil.Process(pid).children() if "keeper.py" not in " ".join(each.cmdline())]
 
 
 def busy_descendants(pid, cpu_seconds=0.6):

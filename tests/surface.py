@@ -60,7 +60,7 @@ def library_facts():
 def command_facts():
     from shikaku_sat.cli import main
 
-    for command in main._COMMANDS:
+    for command in (command for group in main._GROUPS.values() for command in group):
         app = typer.Typer(add_completion=False)
         app.command()(command)
         for position, parameter in enumerate(typer.main.get_command(app).params):

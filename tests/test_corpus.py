@@ -131,6 +131,7 @@ def test_certificates(tmp_path):
         assert certificate.verified and certificate.status == row["status"]
 
 
+@pytest.mark.exhaustive
 def test_weights_refute_every_bottleneck_and_tromino_board(tmp_path):
     paths = [*CORPUS.glob("hard/bottleneck-*"), *CORPUS.glob("cliffs/trominoes-*")]
     made = [s.prove(*s.load(path), tmp_path, method="weights") for path in paths]
@@ -145,6 +146,7 @@ def test_weights_prove_nearly_every_published_puzzle_unique(tmp_path):
     assert sum(s.prove(puzzle, tmp_path, method="weights").verified for puzzle in unique) >= 510
 
 
+@pytest.mark.exhaustive
 def test_reach_stays_small_on_big_clues():
     text = s.export(puzzle_at("large/big-clues-200.txt"), encoding="reach")
     assert int(text.split("\np cnf ")[1].split(maxsplit=2)[1]) < 2_000_000

@@ -21,7 +21,12 @@ def blocks(page, language):
 
 @pytest.mark.parametrize(
     ("page", "language"),
-    [(page, language) for page in PAGES for language in ("python", "sh") if blocks(page, language)],
+    [
+        pytest.param(page, language, marks=[pytest.mark.exhaustive] * (language == "sh" and page.name != "tutorial.md"))
+        for page in PAGES
+        for language in ("python", "sh")
+        if blocks(page, language)
+    ],
     ids=lambda value: getattr(value, "name", value),
 )
 def test_examples_run(page, language, tmp_path):

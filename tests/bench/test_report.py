@@ -28,6 +28,7 @@ def test_the_reports_arithmetic(tmp_path):
     ]
 
 
+@pytest.mark.exhaustive
 def test_the_report_files(tmp_path, page):
     hostile = "=<img src=x onerror=alert(1)>$\\frac$"
     write_results(tmp_path / "r", [(f"{n}/p", who, n + t) for n in (1, 2) for t, who in enumerate(["b", hostile, "c"])])

@@ -126,6 +126,7 @@ def test_convert(tmp_path):
     assert run("convert", path, "--to", "json", "-o", path).returncode == 2 and path.read_text() == "2 .\n"
 
 
+@pytest.mark.exhaustive
 def test_each_help_has_an_example():
     listing = run("--help").stdout
     commands = re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE)

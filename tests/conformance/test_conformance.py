@@ -1,10 +1,11 @@
 """Every valid encoding, cardinality method and backend against the brute force."""
 
 from itertools import product
+from operator import attrgetter
 
 import pytest
 from faulty import Faulty
-from support import PLUGINS, as_sets, brute_force, random_puzzle
+from support import PLUGINS, as_sets, brute_force, quick_only, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat import GLUCOSE
@@ -16,8 +17,11 @@ from shikaku_sat.formula.cardinality import METHODS
 from shikaku_sat.interfaces import Encoder, Kind, check_conformance
 from shikaku_sat.solving.plan import MismatchError
 
+QUICK = ("glucose4", "cadical195", "kissat404", "minicard", "dfs", "cover", "reach", "area", "regular", "placement")
+NAME = attrgetter("name")
 
-@pytest.mark.parametrize("backend", BACKENDS.built_in, ids=lambda backend: backend.name)
+
+@pytest.mark.parametrize("backend", quick_only(BACKENDS.built_in, QUICK, NAME), ids=NAME)
 def test_every_backend_conforms(backend):
     if missing := backend.missing():
         pytest.skip(missing)
@@ -25,7 +29,7 @@ def test_every_backend_conforms(backend):
     assert check_conformance(backend) >= len(cases()) * (1 if backend.name == "dfs" else 37)
 
 
-@pytest.mark.parametrize("encoder", ENCODERS.built_in, ids=lambda encoder: encoder.name)
+@pytest.mark.parametrize("encoder", quick_only(ENCODERS.built_in, QUICK, NAME), ids=NAME)
 def test_every_encoder_conforms_and_holds_on_many_more_puzzles(encoder):
     able = [b["name"] for b in s.list_backends()[1:] if encoder.name in b["encodings"] and b["available"]]
     if not able:

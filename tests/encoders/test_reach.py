@@ -1,3 +1,4 @@
+import pytest
 from support import left_by, varied_puzzles
 
 from shikaku_sat.encoders import reach
@@ -18,6 +19,7 @@ def propagate(clauses):
         true |= units
 
 
+@pytest.mark.exhaustive
 def test_unit_propagation_on_reach_decides_what_the_room_rules_decide():
     beyond_cover = 0
     for puzzle in varied_puzzles():

@@ -27,6 +27,7 @@ def has_model(clauses, variables):
     return any(all(set(clause).intersection(true) for clause in clauses) for true in assignments)
 
 
+@pytest.mark.exhaustive
 def test_no_random_proof_refutes_a_satisfiable_formula(only_dratify):
     findings = Counter()
     for rng in map(Random, range(6000)):

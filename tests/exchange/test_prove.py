@@ -3,14 +3,15 @@ import subprocess
 import sys
 
 import pytest
-from support import AMBIGUOUS, SMALL, json_lines, program, run
+from support import AMBIGUOUS, SMALL, json_lines, program, quick_only, run
 
 import shikaku_sat as s
 
 BOTTLENECK = next(s.generate(6, 14, family="bottleneck", seed=0))
+PROVERS = [each["name"] for each in s.list_backends() if each["proofs"] and each["available"]]
 
 
-@pytest.mark.parametrize("backend", [b["name"] for b in s.list_backends() if b["proofs"] and b["available"]])
+@pytest.mark.parametrize("backend", quick_only(PROVERS, ("glucose4", "cadical195")))
 def test_every_prover_gives_proofs_that_verify(backend, tmp_path):
     expert = next(s.generate(12, 12, difficulty="expert", seed=1))
     for puzzle, status in [

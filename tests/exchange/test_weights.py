@@ -78,6 +78,7 @@ def test_a_question_mark_in_an_open_space_needs_few_of_its_rivals(tmp_path, monk
     assert made.verified and sum(abs(weight) for row in made.weights for weight in row) <= 4
 
 
+@pytest.mark.exhaustive
 def test_no_weights_is_no_verdict(tmp_path):
     drafts = s.generate(9, 9, difficulty="expert", count=30, seed=1)
     puzzle = next(each for each in drafts if not s.prove(each, tmp_path / "tries", method="weights").verified)

@@ -1,6 +1,7 @@
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 from support import brute_force, random_puzzle
 
 import shikaku_sat as s
@@ -9,6 +10,7 @@ from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.search.candidates import find_candidates
 
 
+@pytest.mark.exhaustive
 def test_no_rule_removes_a_rectangle_that_a_solution_uses():
     uses, with_unknowns = Counter(), Counter()
     puzzles = [random_puzzle(seed, 7) for seed in range(700)]

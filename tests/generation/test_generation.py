@@ -168,6 +168,7 @@ def test_no_positional_bias_by_a_test_that_can_find_one():
     assert {lean.towards for lean in s.survey(nudged).bias if lean.biased} == {"left", "top", "top left"}
 
 
+@pytest.mark.exhaustive
 def test_the_survey_command(tmp_path):
     (path := tmp_path / "set").write_text(
         s.convert([*s.generate(7, 12, family="mixed", count=30, seed=1), s.parse("3 .")])

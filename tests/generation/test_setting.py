@@ -154,6 +154,7 @@ def test_pinned_clues_stay():
     assert "no clue to pin at row 1, column 2" in run("repair", "-", "--pin", "1,2", stdin=s.convert(puzzle)).stderr
 
 
+@pytest.mark.exhaustive
 def test_a_repair_keeps_the_symmetry_or_says_that_it_broke_it():
     kept = 0
     for puzzle in s.generate(8, 10, family="mixed", symmetry="half-turn", count=30, seed=1):
@@ -165,6 +166,7 @@ def test_a_repair_keeps_the_symmetry_or_says_that_it_broke_it():
     assert "broke the clues' half-turn symmetry" in run("repair", "-", stdin="2 .\n. 2").stdout
 
 
+@pytest.mark.exhaustive
 def test_a_book(tmp_path):
     small = [
         replace(each, title=f"$x^{n}$ <b>", author="Zoë") for n, each in enumerate(s.generate(10, 10, count=5, seed=1))

@@ -71,6 +71,7 @@ def test_nor_does_killing_it_while_outside_solvers_run(jobs, tmp_path):
 
 
 @posix_only
+@pytest.mark.exhaustive
 def test_nohup_is_respected():
     ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}
     process = start("solve", ENDLESS, "--backend", "cadical", "--timeout", 2, **ignoring)

@@ -12,7 +12,18 @@ from contextlib import closing
 import psutil
 import pytest
 from faulty import Faulty
-from support import SMALL, busy_descendants, endless, exhaustive, json_lines, posix_only, run, start, wait_for
+from support import (
+    SMALL,
+    busy_descendants,
+    endless,
+    exhaustive,
+    json_lines,
+    posix_only,
+    quick_only,
+    run,
+    start,
+    wait_for,
+)
 
 import shikaku_sat as s
 from shikaku_sat.runtime.jobs import call
@@ -24,7 +35,7 @@ ENDLESS = endless()
 AVAILABLE = [backend["name"] for backend in s.list_backends()[1:] if backend["available"]]
 
 
-@pytest.mark.parametrize("backend", AVAILABLE)
+@pytest.mark.parametrize("backend", quick_only(AVAILABLE, ("glucose4", "cadical195", "z3", "dfs")))
 def test_a_timeout_holds_on_every_backend(backend):
     result = s.solve(s.parse(ENDLESS), backend=backend, timeout=0.3)
     assert (result.status, result.cause, result.complete) == ("unknown", "timeout", False)
@@ -100,7 +111,7 @@ def test_the_command_outlives_its_solver():
 
 
 @posix_only
-@pytest.mark.parametrize("backend", ["cadical103", "glucose", "z3"])
+@pytest.mark.parametrize("backend", ["glucose", *exhaustive("cadical103", "z3")])
 def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
     script = (
         "import shikaku_sat as s, sys, os, signal, time\n"

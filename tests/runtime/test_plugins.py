@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from support import PLUGINS, SMALL, json_lines, run
+from support import PLUGINS, SMALL, exhaustive, json_lines, run
 
 FILE = PLUGINS / "my_plugins.py"
 ENTRY_POINTS = """
@@ -27,7 +27,7 @@ def installed(tmp_path):
     return {"PYTHONPATH": str(info.parent)}
 
 
-@pytest.mark.parametrize("way", ["entry point", "module", "module here", "file"])
+@pytest.mark.parametrize("way", ["file", *exhaustive("entry point", "module", "module here")])
 def test_a_plugin_works_in_every_command(way, installed, tmp_path):
     source = FILE if way == "file" else "my_plugins"
     encoding, backend = ("conflicts", "mine") if way == "entry point" else (f"{source}:CONFLICTS", f"{source}:Mine")
@@ -84,6 +84,7 @@ def test_a_bad_reference_gets_one_line(reference, code, why):
     assert done.returncode == code and why in done.stderr and done.stderr.count("\n") == 1
 
 
+@pytest.mark.exhaustive
 def test_no_stored_file_or_request_can_load_code(tmp_path):
     pytest.importorskip("fastapi")
     from serving import serving

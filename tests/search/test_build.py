@@ -6,7 +6,7 @@ from importlib import import_module
 
 import psutil
 import pytest
-from support import ROOT, run, wait_for
+from support import ROOT, exhaustive, run, wait_for
 
 from shikaku_sat.search.arrays import BUILD_KIND
 
@@ -35,7 +35,7 @@ def test_the_checked_build_checks_bounds():
     [
         "DepthFirst(candidate_table(family(20, 42, 'bottleneck'))).next_tiling(10**15)",
         "s.count(family(40, 40, 'dominoes'))",
-        "find_weights(family(300, 300, 'dominoes'), None)",
+        *exhaustive("find_weights(family(300, 300, 'dominoes'), None)"),
     ],
 )
 def test_ctrl_c_stops_a_long_call(call):

@@ -56,6 +56,7 @@ def test_regions_share_no_cell_and_own_their_coordinates():
         )
 
 
+@pytest.mark.exhaustive
 def test_the_search_lists_every_tiling_however_often_it_is_paused():
     for puzzle in varied_puzzles():
         if puzzle.rows * puzzle.cols <= 48 and presolve(puzzle):

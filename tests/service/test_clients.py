@@ -47,6 +47,7 @@ def not_reading(client):
     return connection
 
 
+@pytest.mark.exhaustive
 def test_a_client_that_stops_reading_cannot_hold_up_sigterm():
     with serving("--jobs", 1, tuned={"READING_SECONDS_WHEN_STOPPING": 1}) as client, not_reading(client):
         client.process.terminate()
@@ -61,6 +62,7 @@ def test_unread_answers_are_dropped_beyond_a_budget():
         assert not received_until_closed(connection).endswith(b"}")
 
 
+@pytest.mark.exhaustive
 def test_silent_connections_are_closed_and_cannot_lock_others_out():
     with serving("--jobs", 1, tuned={"SILENT_SECONDS": 1, "MAX_CONNECTIONS": 20}) as client, ExitStack() as stack:
         starts = [b"", b"POST /v1/solve HTTP/1.1\r\nHo", b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\nGET /"]

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import SMALL, endless, is_gone, json_lines, run, wait_for
+from support import SMALL, endless, is_gone, json_lines, run, wait_for, workers_of
 
 import shikaku_sat as s
 
@@ -113,13 +113,13 @@ def test_crashes_disconnects_and_a_full_queue():
         wait_for(lambda: gauge(client, "queue_length"))
         refused = client.post("/v1/solve", json={"puzzle": TEXT})
         assert refused.status_code == 503 and refused.headers["Retry-After"] and client.get("/healthz").is_success
-        (worker,) = psutil.Process(client.process.pid).children()
+        (worker,) = workers_of(client.process.pid)
         before = worker.cpu_times().user
         wait_for(lambda: worker.cpu_times().user > before + 0.2)
         worker.kill()
         assert doomed.result().json()["cause"] == "crash" and waiting.result().json()["status"] == "unique"
 
-        (worker,) = psutil.Process(client.process.pid).children()
+        (worker,) = workers_of(client.process.pid)
         body = json.dumps(ENDLESS)
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as leaver:
             head = (

@@ -72,6 +72,7 @@ class Watched(Strategy):
         ({"MAX_REMEMBERED_RECTANGLES": 0}, [("Learning", False, True), ("Learning", True, True)]),
     ],
 )
+@pytest.mark.exhaustive
 def test_nothing_is_lost_or_repeated_when_the_turn_passes(settings, expected, monkeypatch):
     tiny = {"BACKTRACKING_WORK_PER_TICK": 1, "TICKS_PER_CONFLICT": 3_000, "CONFLICTS_BEFORE_GUESSING": 1}
     for name, value in (tiny | {"FIRST_CONFLICTS_PER_GUESS": 2, "TRUST_PER_ROUND": 0.02} | settings).items():

@@ -33,6 +33,7 @@ def test_a_count_that_gives_up_has_a_lower_bound():
     assert result.lower_bound > 1 and result.to_json()["count"] is None
 
 
+@pytest.mark.exhaustive
 def test_a_count_of_more_than_4300_digits_prints():
     rooms = list(product(range(0, 366, 3), range(0, 360, 3)))
     clues = [(row + step, col + step, 2) for row, col in rooms for step in (0, 1)]

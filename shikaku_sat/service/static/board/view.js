@@ -13,7 +13,7 @@ const READABLE = 18, ROOM_FOR_A_NUMBER = 22;
 
 let isDue = false;
 
-export function setUpBoard() {
+export function setUpView() {
   watch(["puzzle", "drawn", "tab", "cursor", "anchor", "camera", "frames", "frameIndex", "excerpt"], drawSoon);
   watch(["frames", "frameIndex", "excerpt", "tab"], drawLegend);
   watch(["frames", "frameIndex"], revealFrame);

@@ -1,8 +1,6 @@
 // The page. state.js holds all that it knows; jobs/ ask the server; board/ and panels/ draw the state and take input.
 
-import { setUpKeys } from "./board/keys.js";
-import { setUpPointer } from "./board/pointer.js";
-import { setUpBoard } from "./board/view.js";
+import { setUpBoard } from "./board.js";
 import { connect, setUpRunner } from "./jobs/runner.js";
 import { setUpLiveVerdict } from "./jobs/solving.js";
 import { setUpNavigation } from "./navigation.js";
@@ -20,8 +18,6 @@ setUpLiveVerdict();
 setUpHeader();
 setUpTabs();
 setUpBoard();
-setUpPointer();
-setUpKeys();
 setUpEditPanel();
 setUpPlayPanel();
 setUpSteps();
