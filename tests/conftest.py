@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 
@@ -11,6 +12,8 @@ from shikaku_sat.runtime.child import collect_seldom
 # Without bytecode, each of hundreds of subprocesses would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart():

@@ -117,7 +117,7 @@ def _curves(curves: Sequence[Curve], ranked: Sequence[Series], seconds: str) -> 
     height = 0.6 + 3 * down + 0.2 * ceil(len(ranked) / legend_columns)
     figure = Figure(figsize=(max(6, 3.8 * across), height), layout="constrained")
     omitted = f"; {len(shown)} of {len(kinds)} panels" if len(shown) < len(kinds) else ""
-    figure.suptitle(f"Median and quartiles; unsolved runs lie on the grey line{omitted}", fontsize=10)
+    figure.suptitle(f"Median and quartiles; unsolved runs count as the time limit{omitted}", fontsize=10)
     rank_of = {each.name: rank for rank, each in enumerate(ranked)}
     lines: dict[int, Line2D] = {}
     for index, kind in enumerate(shown):

@@ -1,7 +1,7 @@
 """Doing one job for each puzzle named on the command line."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -98,7 +98,7 @@ class Batch:
     ) -> Exit:
         require_whole("--jobs", jobs, 1)
         jobs = jobs if self.many else 1
-        with in_worker() if jobs == 1 else nullcontext():
+        with in_worker(jobs):
             return self.run(work, show, json_blanks, jobs, group)
 
     def each(self, job: Callable[[Puzzle], Exit]) -> Exit:

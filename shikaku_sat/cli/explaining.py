@@ -13,7 +13,7 @@ from shikaku_sat.cli.batch import Batch, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
 from shikaku_sat.cli.outputs import check_outputs
-from shikaku_sat.cli.terminal import say, say_json, say_status, show_board
+from shikaku_sat.cli.terminal import say, say_json, say_status, show_board, warn
 from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
 from shikaku_sat.solving.result import Status
@@ -83,6 +83,8 @@ def explain(
 def _show_hint(hint: Hint, named: bool) -> None:
     from shikaku_sat.explaining.pictures import clipped
 
+    if hint.status is Status.MULTIPLE:
+        warn(f"note: {hint.name} has more than one solution")
     if hint.mistakes:
         wrong = [clipped(each.rectangle, hint.puzzle) for each in hint.mistakes]
         regions = [list(each.cells()) for each in wrong]

@@ -2,19 +2,19 @@
 
 import os
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from shikaku_sat.cli.workers import COMMAND_POOL
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats.cells import PuzzleOrError, attempt
+from shikaku_sat.formats.cells import PuzzleOrError
 from shikaku_sat.formats.links import is_link
-from shikaku_sat.formats.registry import check_format, read_text
-from shikaku_sat.formats.sources import Entry, Unreadable, entries, listed, named, readings
+from shikaku_sat.formats.registry import about_how_many, check_format
+from shikaku_sat.formats.sources import Entry, Unreadable, entries, listed, named, readings, source_text
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
 from shikaku_sat.runtime.limits import Limits, checked_limits
 
-# A file of thousands of puzzles is split before its first is known, which a limit meant for one must not prevent.
+# A very short limit is meant for the solver. A disk or a busy machine can take longer than that.
 _LEAST_READING_SECONDS = 1
 
 
@@ -25,26 +25,33 @@ def read_entries(sources: Iterable[str], format: str | None, timeout: float | No
         yield from entries(sources, format)
         return
     check_format(format)
-    limits = Limits(max(seconds, _LEAST_READING_SECONDS))
+    seconds = max(seconds, _LEAST_READING_SECONDS)
     for each in listed(sources):
-        yield from [each] if isinstance(each, Unreadable) else named(each, _read_in_worker(each, format, limits))
+        yield from [each] if isinstance(each, Unreadable) else named(each, _read_in_worker(each, format, seconds))
 
 
-def _read_in_worker(source: str, format: str | None, limits: Limits) -> Iterator[PuzzleOrError]:
+def _read_in_worker(source: str, format: str | None, seconds: float) -> Iterator[PuzzleOrError]:
     # Only this process has these open. The wait is the time of the program that writes to them, and is not counted.
     is_stream = source == "-" or descriptor_of(source) is not None
-    text = attempt(read_file, source) if is_stream else None
-    if isinstance(text, InputError):
-        yield text
-        return
+    text = source_text(source) if is_stream else None
     with COMMAND_POOL.lend() as worker:
-        for reading in worker.run(_read, (source, text, format), limits):
-            worker.restart_clock()
+
+        def allow_for(puzzles: int) -> None:
+            worker.restart_clock(Limits(puzzles * seconds))
+
+        for reading in worker.run(_read, (source, text, format), Limits(seconds), on_note=allow_for):
+            allow_for(1)
             yield reading
 
 
-def _read(source: str, text: str | None, format: str | None) -> Generator[PuzzleOrError, None, None]:
-    yield from readings(source, format) if text is None else read_text(text, format)
+def _read(
+    source: str, text: str | InputError | None, format: str | None, note: Callable[[int], None]
+) -> Iterator[PuzzleOrError]:
+    text = source_text(source) if text is None else text
+    # Some formats are read to the end before their first puzzle is known.
+    if isinstance(text, str) and (puzzles := about_how_many(text, format)) > 1:
+        note(puzzles)
+    yield from readings(text, format)
 
 
 def one_puzzle(source: str, format: str | None, timeout: float | None) -> Puzzle:

@@ -1,7 +1,6 @@
 """convert, generate and book."""
 
 import re
-from contextlib import nullcontext
 from functools import partial
 from typing import Annotated
 
@@ -136,7 +135,7 @@ def generate(
     )
     made = 0
     try:
-        with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles", count > 1) as advance:
+        with in_worker(jobs), progress_bar("puzzles", count > 1) as advance:
             for made, puzzle in enumerate(puzzles, 1):
                 writer.add(puzzle, partial(level_json, seed=chosen_seed, limits=limits, is_instance=bool(family)))
                 advance(made, count)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from shikaku_sat.cli.streams import print_as_file, shows_boxes
+from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.exchange.convert import convert
 from shikaku_sat.formats import box
@@ -14,7 +15,7 @@ from shikaku_sat.formats.cells import adds_up
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import descriptor_of
-from shikaku_sat.runtime.writing import check_file_writable, check_folder_writable, write_file
+from shikaku_sat.runtime.writing import check_file_writable, check_folder_writable, would_replace, write_file
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
 _PARTED_BY_BLANK_LINES = ("grid", "csv", "box")
@@ -46,7 +47,7 @@ def check_outputs(
     for path in (*files, picture):
         if not path or path == "-":
             continue
-        if os.path.isfile(path) and any(os.path.isfile(each) and os.path.samefile(each, path) for each in sources):
+        if would_replace(path, sources):
             raise UsageError(f"{path} is also an input; write to another file")
         check_file_writable(path)
         if descriptor_of(path) is None and (os.path.isfile(path) or not os.path.exists(path)):
@@ -67,7 +68,10 @@ class Folder:
 
     def __init__(self, path: str, suffix: str, sources: Iterable[str] = ()) -> None:
         self._path, self._suffix = path, suffix
-        self._inputs = {os.path.realpath(source) for source in sources}
+        # By name, so that each file that is written is not compared with thousands of inputs.
+        self._inputs: dict[str, set[str]] = {}
+        for source in sources:
+            self._inputs.setdefault(os.path.realpath(source).casefold(), set()).add(source)
         self._taken: set[str] = set()
 
     def write(self, name: str, pieces: Iterable[str]) -> Path:
@@ -81,7 +85,7 @@ class Folder:
             unique = f"{stem}_{copies}"
         self._taken.add(unique.casefold())
         path = Path(self._path, unique + self._suffix)
-        if os.path.realpath(path) in self._inputs:
+        if would_replace(path, self._inputs.get(os.path.realpath(path).casefold(), ())):
             raise UsageError(f"{path} is also an input; write to another folder")
         write_file(path, pieces)
         return path
@@ -108,6 +112,8 @@ class PuzzleWriter:
         self._silent = bool(picture) and not (to or as_json or output)
         self._streaming = streams and not (self._output or self._silent)
         convert([], self._to)
+        if format_suffix(output) in (".svg", ".png", ".pdf"):
+            warn(f"warning: {output} will hold text; for a picture, use --picture")
         if is_folder(output):
             check_outputs(sources, picture=picture, folder=output)
         else:

@@ -156,6 +156,8 @@ def check(
         text = answer_text(answer)
         with located(answer):
             answers = read_answers(text, puzzles)
+    if any(each.is_key for each in answers):
+        warn("note: nothing is drawn on the link, so the answer that it checks for is judged")
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]
     for number, verdict in enumerate(verdicts, 1):
         name = answer if number == 1 else f"{answer}#{number}"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import shikaku_sat as library
@@ -37,7 +36,7 @@ def survey(
     subjects, code = batch.readable()
     if not subjects:
         return code
-    with in_worker() if jobs == 1 else nullcontext(), progress_bar("puzzles") as advance:
+    with in_worker(jobs), progress_bar("puzzles") as advance:
         result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
     if plots:
         result.save_plots(plots)

@@ -9,7 +9,11 @@ COMMAND_POOL = Pool(may_fork=True)
 
 
 @contextmanager
-def in_worker() -> Iterator[None]:
+def in_worker(jobs: int = 1) -> Iterator[None]:
+    """Several jobs have workers of their own."""
+    if jobs != 1:
+        yield
+        return
     with COMMAND_POOL.assign() as worker:
         worker.start()
         yield

@@ -71,7 +71,7 @@ class Layout:
     def _title_page(self, entries: Sequence[Entry], solutions_from: int) -> Scene:
         page = self._blank_page()
         middle, y = page.width / 2, 50.0
-        for line in wrap(self._title, int(self._width / (11 * 1.15 * _LETTER)), max_lines=3, placeholder="…"):
+        for line in wrap(self._title, int(self._width / (11 * 1.15 * _LETTER)), max_lines=5, placeholder="…"):
             page.captions.append(Caption(middle, y, line, 11, "center", is_bold=True))
             y += 14
         contents = f"{plural(len(entries), 'puzzle')}, with solutions from page {solutions_from}"

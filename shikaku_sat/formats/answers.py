@@ -46,7 +46,7 @@ def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:
             return Answer()
     first = as_answers(puzzle, answer)[0]
     boxed = first.by_borders and len(first.rectangles) == puzzle.rows * puzzle.cols - len(puzzle.holes)
-    return Answer() if boxed else first
+    return Answer() if boxed or first.is_key else first
 
 
 def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:

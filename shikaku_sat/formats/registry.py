@@ -1,5 +1,6 @@
 """The puzzle formats by name, and telling them apart by content."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -91,6 +92,10 @@ _ONE_FOR_EACH_PUZZLE = {
     "prolog": r"\]\s*+\)\s*+\.|\]\s*+\]",
     "python": r"(?<![\])])" + _MATRIX_END,
 }
+# What those miss: a grid's size line, the end of a list of clues or rows, and a link in a list.
+_SIGNS_OF_A_PUZZLE = r"^\d++[ x,]\d++$|[\]}]\s*+\]|://"
+# Enough for hundreds of large puzzles, and searched in some 20 ms.
+_SAMPLE_LENGTH = 1 << 20
 
 
 def normalised(text: str) -> str:
@@ -111,7 +116,7 @@ def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
     if not text.strip():
         yield InputError("it is empty")
         return
-    name = format or next((name for detect, name in _DETECTORS if detect(text)), None)
+    name = format or _detected(text)
     found = 0
     try:
         _refuse_too_many(text, name)
@@ -123,6 +128,19 @@ def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
     else:
         if not found:
             yield InputError(f"it holds no puzzle{f' in the {format} format' if format else ''}")
+
+
+def _detected(text: str) -> str | None:
+    return next((name for detect, name in _DETECTORS if detect(text)), None)
+
+
+def about_how_many(text: str, format: str | None) -> int:
+    """Puzzles, judged at once from the start of the text. It may be a few times too high."""
+    sample = normalised(text[:_SAMPLE_LENGTH])
+    name = format or _detected(sample)
+    patterns = [_SIGNS_OF_A_PUZZLE, *(pattern for key, pattern in _ONE_FOR_EACH_PUZZLE.items() if key == name)]
+    marks = max(sum(1 for _ in re.finditer(pattern, sample, re.MULTILINE)) for pattern in patterns)
+    return 1 + max(0, marks - 1) * math.ceil(len(text) / _SAMPLE_LENGTH)
 
 
 def _refuse_too_many(text: str, name: str | None) -> None:

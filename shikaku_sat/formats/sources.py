@@ -69,7 +69,7 @@ def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
 def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Entry]:
     check_format(format)
     for each in listed(sources):
-        yield from [each] if isinstance(each, Unreadable) else named(each, readings(each, format))
+        yield from [each] if isinstance(each, Unreadable) else named(each, readings(source_text(each), format))
 
 
 def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
@@ -78,11 +78,13 @@ def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
         yield from _in_folder(source) if source != "-" and os.path.isdir(source) else [source]
 
 
-def readings(source: str, format: str | None) -> Iterable[PuzzleOrError]:
-    """Of one file or link."""
-    if not os.path.exists(source) and (is_link(source) or "://" in source):
-        return read_text(source, format)
-    text = attempt(read_file, source)
+def source_text(source: str) -> str | InputError:
+    """A file's text, or the link itself."""
+    is_a_link = not os.path.exists(source) and (is_link(source) or "://" in source)
+    return source if is_a_link else attempt(read_file, source)
+
+
+def readings(text: str | InputError, format: str | None) -> Iterable[PuzzleOrError]:
     return read_text(text, format) if isinstance(text, str) else [text]
 
 

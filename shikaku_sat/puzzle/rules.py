@@ -54,6 +54,8 @@ class Answer:
     by_borders: bool = False
     # For rectangles that came as bare numbers: what those were taken to mean.
     reading: str | None = None
+    # Nothing was drawn: this is what the puzzle's own link checks a player's answer against.
+    is_key: bool = False
 
 
 def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:

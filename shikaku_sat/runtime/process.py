@@ -12,14 +12,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.runtime.child import serve
 from shikaku_sat.runtime.interrupts import wait_interruptibly
-from shikaku_sat.runtime.scratch import Scratch, start_python
+from shikaku_sat.runtime.scratch import Scratch, let_go_of, start_python
 
 if TYPE_CHECKING:
     import psutil
@@ -54,6 +54,9 @@ class _Fork:
         self.stdin, self.stdout = os.fdopen(our_requests, "wb"), os.fdopen(our_replies, "rb")
         self._code: int | None = None
 
+    def kill(self) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+
     def poll(self) -> int | None:
         return self._reap(os.WNOHANG)
 
@@ -74,25 +77,25 @@ class Process:
     """A worker, and every program that it starts. None of them outlives this process."""
 
     def __init__(self, may_fork: bool) -> None:
-        self._scratch = Scratch()
-        try:
+        with ExitStack() as undo:
+            self._scratch = undo.enter_context(closing(Scratch()))
             self._child = _started(self._scratch.folder, may_fork)
+            undo.callback(self._child.wait)
+            undo.callback(self._child.kill)
             self.pid = self._child.pid
             self._scratch.keep(group=self.pid)
-        except BaseException:
-            self._scratch.close()
-            raise
+            self._kill_group: Callable[[], object]
+            if sys.platform == "win32":
+                from shikaku_sat.runtime.windows import JobObject
+
+                self._job = JobObject(self.pid)
+                self._kill_group = self._job.kill
+            else:
+                self._kill_group = partial(os.killpg, self.pid, signal.SIGKILL)
+            undo.pop_all()
         assert self._child.stdin and self._child.stdout
         self._requests: IO[bytes] = self._child.stdin
         self._replies: IO[bytes] = self._child.stdout
-        self._kill_group: Callable[[], object]
-        if sys.platform == "win32":
-            from shikaku_sat.runtime.windows import JobObject
-
-            self._job = JobObject(self.pid)
-            self._kill_group = self._job.kill
-        else:
-            self._kill_group = partial(os.killpg, self.pid, signal.SIGKILL)
         self._reaped = False
         self._children: list[psutil.Process] = []
         self._next_search = 0.0
@@ -121,14 +124,10 @@ class Process:
 
     def disown(self) -> None:
         """In a fork of its parent: hold none of its pipes open, lest it outlive that parent."""
-        assert self._scratch.keeper and self._scratch.keeper.stdin
         self._reaped, self._reaping = True, threading.Lock()
-        nothing = os.open(os.devnull, os.O_RDWR)
-        # Closing them would send what they have buffered, or wait for a thread that the fork does not have.
-        for pipe in (self._requests, self._replies, self._scratch.keeper.stdin):
-            if not pipe.closed:
-                os.dup2(nothing, pipe.fileno(), inheritable=False)
-        os.close(nothing)
+        let_go_of(self._requests)
+        let_go_of(self._replies)
+        self._scratch.disown()
 
     def megabytes(self) -> float:
         """Its own resident memory, in MiB."""

@@ -5,15 +5,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from typing import IO
 
 from shikaku_sat.runtime.keeper import remove_folder
 
 _PREFIX = "shikaku-sat-"
-_KEEPER = os.path.join(os.path.dirname(__file__), "keeper.py")
+_KEEPER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "keeper.py")
 _is_within_scratch = False
 
 
-def start_python(arguments: Sequence[str], stdout: int) -> "subprocess.Popen[bytes]":
+def start_python(arguments: Sequence[str], stdout: int, folder: str | None = None) -> "subprocess.Popen[bytes]":
     """In a process group of its own, which keeps the terminal's Ctrl-C for the parent."""
     python, environment, flags = sys.executable, None, 0
     if sys.platform == "win32":
@@ -26,10 +27,18 @@ def start_python(arguments: Sequence[str], stdout: int) -> "subprocess.Popen[byt
         stdin=subprocess.PIPE,
         stdout=stdout,
         stderr=subprocess.DEVNULL,
+        cwd=folder,
         env=environment,
         creationflags=flags,
         start_new_session=True,
     )
+
+
+def let_go_of(pipe: IO[bytes]) -> None:
+    """In a fork. Closing it would send what it has buffered, or wait for a thread that the fork does not have."""
+    if not pipe.closed:
+        with open(os.devnull, "r+b", buffering=0) as nothing:
+            os.dup2(nothing.fileno(), pipe.fileno(), inheritable=False)
 
 
 def work_within(folder: str) -> None:
@@ -41,9 +50,9 @@ def work_within(folder: str) -> None:
 
 class Scratch:
     def __init__(self) -> None:
-        self.folder = tempfile.mkdtemp(prefix=_PREFIX)
+        self.folder = os.path.abspath(tempfile.mkdtemp(prefix=_PREFIX))
         self._owner = os.getpid()
-        self.keeper: subprocess.Popen[bytes] | None = None
+        self._keeper: subprocess.Popen[bytes] | None = None
 
     @classmethod
     def kept(cls) -> "Scratch":
@@ -54,12 +63,18 @@ class Scratch:
 
     def keep(self, group: int = 0) -> None:
         """Should this process die before `close`, the folder is removed and the process group killed."""
-        self.keeper = start_python(["-I", "-S", _KEEPER, self.folder, str(group)], stdout=subprocess.DEVNULL)
+        # Not in the caller's current folder, which Windows would then refuse to remove.
+        elsewhere = os.path.dirname(self.folder)
+        self._keeper = start_python(["-I", "-S", _KEEPER, self.folder, str(group)], subprocess.DEVNULL, elsewhere)
+
+    def disown(self) -> None:
+        if self._keeper and self._keeper.stdin:
+            let_go_of(self._keeper.stdin)
 
     def close(self) -> None:
         if os.getpid() != self._owner:
             return  # A fork of its owner is exiting.
         remove_folder(self.folder)
-        if self.keeper:
-            self.keeper.kill()
-            self.keeper.communicate()
+        if self._keeper:
+            self._keeper.kill()
+            self._keeper.communicate()

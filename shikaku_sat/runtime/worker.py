@@ -12,6 +12,7 @@ from weakref import WeakSet
 
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.runtime.child import Message, not_importable
+from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.runtime.plugins import pickled
 from shikaku_sat.runtime.process import Process, Usage
@@ -51,7 +52,10 @@ class Worker:
         if not self._process:
             with _starting:
                 _all_workers.add(self)
-                self._process, self._leftover = Process(self._may_fork), 0.0
+                try:
+                    self._process, self._leftover = Process(self._may_fork), 0.0
+                except OSError as error:
+                    raise CutShortError(f"no worker could be started: {reason_for(error)}", Cause.CRASH) from None
         return self._process
 
     def stop(self) -> str:
@@ -72,11 +76,14 @@ class Worker:
     def resume(self) -> None:
         self._cancelled = False
 
-    def restart_clock(self) -> None:
-        """Give the running job its whole time limit again."""
+    def restart_clock(self, limits: Limits) -> None:
+        """Give the running job these limits, from now."""
         with self._changed:
             if self._watched:
-                self._watched = (*self._watched[:2], time.monotonic())
+                process, earlier, _ = self._watched
+                self._watched = (process, limits, time.monotonic())
+                if limits != earlier:
+                    self._changed.notify_all()
 
     def disown(self) -> None:
         """In a fork, to which the process does not belong."""

@@ -29,16 +29,16 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only if the block succeeds."""
     with _explained(path):
         # What lies behind /dev/stdout belongs to the shell, which may be appending to it.
-        if (descriptor := descriptor_of(path)) is not None:
+        if (descriptor := _inherited_descriptor(path)) is not None:
             with open(descriptor, "wb", closefd=False) as file:
                 yield file
             return
-        old = _status_if_replaceable(path)
+        target = Path(os.path.realpath(path))
+        old = _status_if_replaceable(target)
         if old and not stat.S_ISREG(old.st_mode):
             with open(path, "wb") as file:
                 yield file
             return
-        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = _draft_in(target.parent)
         try:
@@ -55,15 +55,31 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
 def check_file_writable(path: StrPath) -> None:
     """To be called before the work. It leaves nothing behind."""
     with _explained(path):
-        if descriptor_of(path) is None:
-            old = _status_if_replaceable(path)
+        if _inherited_descriptor(path) is None:
+            target = Path(os.path.realpath(path))
+            old = _status_if_replaceable(target)
             if not old or stat.S_ISREG(old.st_mode):
-                _try_folder(Path(os.path.realpath(path)).parent)
+                _try_folder(target.parent)
 
 
 def check_folder_writable(path: StrPath) -> None:
     with _explained(path):
-        _try_folder(Path(path))
+        _try_folder(Path(os.path.realpath(path)))
+
+
+def would_replace(path: StrPath, others: Iterable[StrPath]) -> bool:
+    """Whether it is one of these files, by any name: through a link or `..`, or in other letter case."""
+    target = os.path.realpath(path)
+    return os.path.isfile(target) and any(os.path.isfile(each) and os.path.samefile(each, target) for each in others)
+
+
+def _inherited_descriptor(path: StrPath) -> int | None:
+    descriptor = descriptor_of(path)
+    # A number that the shell did not open may by now be one of our own pipes.
+    with suppress(OSError, OverflowError):
+        if descriptor is None or os.get_inheritable(descriptor):
+            return descriptor
+    raise OSError(0, "it is not open")
 
 
 def _try_folder(folder: Path) -> None:

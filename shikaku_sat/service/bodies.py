@@ -129,7 +129,7 @@ class Reply(BaseModel):
     status: str | None = None
     cause: str | None = Field(default=None, description="What cut the work short: timeout, memory or crash.")
     reason: str | None = None
-    warnings: list[str] = Field(default=[], description="Present if part of the puzzle's text was ignored.")
+    warnings: list[str] = Field(default=[], description="Present if text was ignored, or a link has no answer check.")
 
 
 class Placed(BaseModel):

@@ -1,12 +1,13 @@
 """Each route's job: apply the server's limits, call the library, and give its JSON."""
 
 import json
+import warnings
 from collections.abc import Callable, Generator
 from typing import Any
 
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
-from shikaku_sat.errors import CutShortError, ImpossibleError, UsageError
+from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError
 from shikaku_sat.exchange.excerpt import clue_in_formula
 from shikaku_sat.formats.cells import warnings_of
 from shikaku_sat.formats.sources import parse_quietly
@@ -117,7 +118,8 @@ class Handlers:
 
     def _text(self, body: bodies.ExportBody | bodies.ConvertBody, write: Callable[..., str], options: Json) -> Json:
         puzzle = self._puzzle(body)
-        text = call(_bounded_text, write, puzzle, body.to, options, limits=Limits(**self._limits(body)))
+        text, warned = call(_bounded_text, write, puzzle, body.to, options, limits=Limits(**self._limits(body)))
+        body._warnings += warned
         return {"name": puzzle.name, "format": body.to, "text": text, "cause": None, "reason": None}
 
 
@@ -155,7 +157,10 @@ def _svg(puzzle: Puzzle, _: str, answer: str | None) -> str:
     return solutions_svg(puzzle, right_answers(puzzle, answer) if answer else [])
 
 
-def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: Json) -> str:
-    text = write(puzzle, to, **options)
+def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: Json) -> tuple[str, tuple[str, ...]]:
+    """With the writer's warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", InputWarning)
+        text = write(puzzle, to, **options)
     _refuse_above(len(text), MAX_TEXT_CHARACTERS, "characters in a reply")
-    return text
+    return text, tuple(str(each.message) for each in caught if each.category is InputWarning)

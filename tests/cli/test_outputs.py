@@ -81,6 +81,7 @@ def test_a_replaced_file_keeps_its_mode_and_its_links(mode, tmp_path):
         "solve p.svg --picture p.svg",
         "bench . --csv p.csv",
         "export p.cnf -o ./",
+        "convert p.csv -o nowhere/../p.csv",
         *exhaustive(
             "explain p.svg --picture ./p.svg",
             "explain p.csv --answer p.svg --picture p.svg",
@@ -107,6 +108,8 @@ def test_no_output_overwrites_an_input(arguments, tmp_path):
         (f"bench {ENDLESS} --backend cadical --repeat 99 --html .", "it is a folder"),
         (f"bench {ENDLESS} --backend cadical --repeat 99 --plots file/plots", "a folder is needed"),
         (f"bench {ENDLESS} --backend cadical --repeat 99 -o r --csv ./r", "two outputs"),
+        pytest.param("generate 4x4 -o /dev/fd/4", "not open", marks=posix_only),
+        pytest.param(f"export {ENDLESS} -o /dev/fd/{10**20}", "not open", marks=posix_only),
         ("generate 30x30 --count 1000000 -o file/p.txt", "a folder is needed"),
     ],
     ids=lambda text: text.split()[-1],

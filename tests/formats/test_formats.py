@@ -219,3 +219,8 @@ def test_puzzles_from_tathams_generator_are_unique(size):
     for puzzle in map(s.parse, ids):
         assert f"{puzzle.cols}x{puzzle.rows}" == size and s.solve(puzzle).status == "unique"
     assert s.convert(map(s.parse, ids), "tatham").split() == ids
+
+
+@pytest.mark.parametrize("line", ['The "Big One"', '"The ""Big One""",,'])
+def test_a_title_keeps_its_quotes(line):
+    assert s.parse(f"{line}\n4,.,2\n.,.,.").title == 'The "Big One"'

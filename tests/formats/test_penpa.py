@@ -29,7 +29,9 @@ def test_the_numbering_and_the_answer_check_are_penpa_s():
 def test_a_link_is_also_its_answer():
     unique = [each for each in (random_puzzle(seed, 8) for seed in range(200)) if s.solve(each).status == "unique"]
     assert any(each.holes for each in unique) and all(s.check(each, s.convert(each, "penpa")) for each in unique)
-    assert run("check", LINK, LINK).returncode == 0
+    done = run("check", LINK, LINK)
+    assert done.returncode == 0 and "nothing is drawn" in done.stderr
+    assert s.hint(s.parse(LINK), LINK).leads_to
 
 
 def test_an_ambiguous_puzzle_gets_no_check_and_a_warning():

@@ -14,6 +14,7 @@ import shikaku_sat as s
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.pool import Pool
+from shikaku_sat.runtime.scratch import Scratch
 
 ENDLESS = endless()
 SPINNING = ["--solver-command", f'"{sys.executable}" -c "while True: pass" {{}}']
@@ -172,3 +173,15 @@ time.sleep(1)
 """
     process = script(SOLVING.replace("LIMIT", "5") + pressing, creationflags=subprocess.CREATE_NO_WINDOW)
     assert process.communicate(timeout=60)[0] == "heard\ntimeout\n"
+
+
+def test_a_worker_that_cannot_be_started_whole_is_a_crash_and_leaves_nothing(monkeypatch):
+    def refuse(*_, **__):
+        raise BlockingIOError(11, "Too many processes")
+
+    monkeypatch.setattr(Scratch, "keep", refuse)
+    before = set(psutil.Process().children())
+    with closing(Pool()) as pool, pool.assign():
+        result = s.solve(s.parse("2 ."))
+    assert (result.status, result.cause) == ("unknown", "crash") and "too many processes" in result.reason
+    assert set(psutil.Process().children()) <= before

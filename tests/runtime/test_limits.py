@@ -26,6 +26,7 @@ from support import (
 )
 
 import shikaku_sat as s
+from shikaku_sat.formats.registry import about_how_many
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.pool import Pool
@@ -153,3 +154,24 @@ def test_a_file_that_never_ends_costs_only_itself_but_standard_input_may_take_it
     time.sleep(3)
     assert process.communicate("2 .")[0].endswith("4 puzzles: 2 unique, 1 unknown, 1 error\n")
     assert process.returncode == 3
+
+
+@pytest.mark.parametrize("layout", ["grid", "headed", "box", "json", "array", "puzzlink", "pzprv3"])
+def test_a_file_s_time_for_reading_follows_its_number_of_puzzles(layout):
+    def written(puzzles):
+        if layout == "headed":
+            return "".join(f"{each.rows} {each.cols}\n{s.convert(each)}" for each in puzzles)
+        return (
+            f"[{','.join(s.convert(each, 'json').strip() for each in puzzles)}]"
+            if layout == "array"
+            else s.convert(puzzles, layout)
+        )
+
+    assert 200 <= about_how_many(written([EASY] * 200), None) <= 600
+    assert about_how_many(written(list(s.generate(60, 60, family="mixed", seed=1))), None) <= 3
+
+
+@pytest.mark.exhaustive
+def test_a_short_limit_suits_a_file_that_takes_long_to_read(tmp_path):
+    (tmp_path / "many").write_text("\n".join([s.convert(EASY)] * 40_000))
+    assert run("count", tmp_path / "many", "--timeout", 0.5).stdout.count(": 1 solution") > 39_000

@@ -168,3 +168,8 @@ def test_schemathesis_finds_no_server_error(tmp_path):
             [*command, f"{client.url}/openapi.json", *options], cwd=tmp_path, capture_output=True, text=True
         )
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_a_link_with_no_answer_check_comes_with_a_warning(api):
+    (warning,) = api.post("/v1/convert", json={"puzzle": "2 .\n. 2", "to": "penpa"}).json()["warnings"]
+    assert "no answer check" in warning

@@ -77,7 +77,9 @@ def labels_in(titles: Sequence[Line]) -> dict[str, str]:
     labels: dict[str, str] = {}
     for line in filter(is_title, titles):
         # A spreadsheet pads a title with empty fields.
-        text = line.text.rstrip(",;| \t").strip('"')
+        text = line.text.rstrip(",;| \t")
+        if quoted := re.fullmatch(r'"((?:[^"]|"")*+)"', text):
+            text = quoted[1].replace('""', '"')
         if match := _LABEL.fullmatch(text):
             labels.setdefault((match[1] or "author").lower(), match[2])
         else:

@@ -1,5 +1,6 @@
 """The puzzle in a Penpa+ link, and the answer that is drawn on it or that it checks for."""
 
+from dataclasses import replace
 from itertools import accumulate, product
 from typing import Any, TypeVar
 
@@ -33,13 +34,14 @@ def decode_answer(link: str) -> tuple[Puzzle, Answer]:
         raise InputError("this Penpa+ link holds a puzzle, but no answer")
     board = _Board(given["p"])
     puzzle, borders = board.puzzle(), board.drawn_borders()
-    if not borders and "a" in given:
+    is_key = not borders and "a" in given
+    if is_key:
         borders = board.checked_borders(given["a"])
 
     def parted(cell: Cell, other: Cell) -> bool:
         return board.frame.border(board.uncropped(cell), board.uncropped(other)) in borders
 
-    return puzzle, answer_from_borders(puzzle.rows, puzzle.cols, puzzle.holes, parted)
+    return puzzle, replace(answer_from_borders(puzzle.rows, puzzle.cols, puzzle.holes, parted), is_key=is_key)
 
 
 def _json(text: str, kind: type[T], what: str) -> T:
