@@ -92,7 +92,6 @@ def _told(result: Repair, renumbered: bool) -> list[str]:
     if result.moves and result.symmetry_kept:
         lines.append(f"The clues keep their {' and '.join(result.symmetry_kept)} symmetry.")
     if result.symmetry_broken:
-        lines.append(
-            f"This broke the clues' {' and '.join(result.symmetry_broken)} symmetry; --renumber keeps it, if numbers can do the job."
-        )
+        broken = " and ".join(result.symmetry_broken)
+        lines.append(f"This broke the clues' {broken} symmetry; --renumber keeps it, if numbers can do the job.")
     return lines

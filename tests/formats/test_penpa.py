@@ -31,7 +31,7 @@ def test_a_link_is_also_its_answer():
     assert any(each.holes for each in unique) and all(s.check(each, s.convert(each, "penpa")) for each in unique)
     done = run("check", LINK, LINK)
     assert done.returncode == 0 and "nothing is drawn" in done.stderr
-    assert s.hint(s.parse(LINK), LINK).leads_to
+    assert s.hint(s.parse(LINK), LINK).steps
 
 
 def test_an_ambiguous_puzzle_gets_no_check_and_a_warning():
