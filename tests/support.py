@@ -82,6 +82,7 @@ def run(*arguments, stdin=None, env=None, cwd=None):
         input=stdin or "",
         capture_output=True,
         encoding="utf-8",
+        errors="replace",  # Tables for people come in the locale's encoding, which on Windows is not UTF-8.
         env=os.environ | (env or {}),
         cwd=cwd,
         timeout=200,

@@ -2,7 +2,7 @@ cimport cython
 
 
 @cython.locals(size="long long", slot="long long", slots=cython.int[::1], kept=list)
-cpdef list distinct_clauses(object clauses)
+cpdef list distinct_by_table(object clauses)
 
 @cython.locals(total="long long", literal="long long", scrambled="long long")
 cdef long long _fingerprint(object clause) except -1

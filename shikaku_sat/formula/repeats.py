@@ -7,6 +7,8 @@ from shikaku_sat.formula.model import Clause
 
 Count = tuple[int, Sequence[int]]
 
+_COMPILED = not __file__.endswith(".py")
+
 
 def distinct_counts(counts: Sequence[Count]) -> list[Count]:
     """The first of each."""
@@ -17,7 +19,20 @@ def distinct_counts(counts: Sequence[Count]) -> list[Count]:
 
 
 def distinct_clauses(clauses: Sequence[Clause]) -> list[Clause]:
-    """The first of each. A set of sets would take longer than making the clauses, and thrice their memory."""
+    """The first of each."""
+    return distinct_by_table(clauses) if _COMPILED else distinct_by_dict(clauses)
+
+
+def distinct_by_dict(clauses: Sequence[Clause]) -> list[Clause]:
+    """The faster way when interpreted. Its keys take more memory than the clauses do."""
+    first: dict[tuple[int, ...], Clause] = {}
+    for clause in clauses:
+        first.setdefault(tuple(sorted(clause)), clause)
+    return list(first.values())
+
+
+def distinct_by_table(clauses: Sequence[Clause]) -> list[Clause]:
+    """The faster way when compiled, since it makes no object for each clause."""
     # An open hash table, at most half full. A slot holds 0, or the place of a kept clause counted from 1.
     size = 2 * len(clauses) + 1
     slots = array("i", [0]) * size
