@@ -18,7 +18,7 @@ from timing import CORPUS, heading, in_turns, row, shown
 from yardstick import yardstick
 
 import shikaku_sat as s
-from shikaku_sat.search.arrays import BUILD_KIND
+from shikaku_sat.runtime.arrays import BUILD_KIND
 
 ROOT = Path(s.__file__).parents[1]
 FIRST_RELEASE = "18b65e8"

@@ -4,7 +4,8 @@ from shikaku_sat.backends.base import Attempt, Backend, Session
 from shikaku_sat.conformance.check import check_conformance
 from shikaku_sat.encoders.base import Encoder, Encoding
 from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
-from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind, Linear
+from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind
+from shikaku_sat.formula.terms import Linear
 
 __all__ = [
     "Attempt",

@@ -1,5 +1,6 @@
 """Files as released. They must open in every later release, so they are never regenerated."""
 
+import hashlib
 import json
 import shutil
 import tarfile
@@ -8,6 +9,7 @@ import pytest
 from support import TESTS
 
 import shikaku_sat as s
+from shikaku_sat.interfaces import check_conformance
 from shikaku_sat.puzzle.model import renamed
 
 FROZEN = TESTS / "frozen"
@@ -25,7 +27,14 @@ def test_exported_formulas(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["certificate-1", "certificate-2-drat", "certificate-2-weights", "certificate-2-formula-3"]
+    "name",
+    [
+        "certificate-1",
+        "certificate-2-drat",
+        "certificate-2-weights",
+        "certificate-2-formula-3",
+        "certificate-2-reach-2",
+    ],
 )
 def test_a_certificate(name):
     certificate = s.verify(FROZEN / name)
@@ -39,8 +48,20 @@ def test_a_certificate_for_each_encoding_and_cardinality_method(tmp_path):
     assert len(verdicts) == 37 and verdicts == dict.fromkeys(verdicts, "unique")
 
 
+def test_each_version_of_an_encoder_still_writes_the_same_bytes():
+    frozen = json.loads((FROZEN / "export-hashes.json").read_text())
+    for options, expected in frozen["hashes"]:
+        text = "".join(s.export(s.parse(puzzle), **options) for puzzle in frozen["puzzles"])
+        assert hashlib.sha256(text.encode()).hexdigest()[:16] == expected, options
+
+
+@pytest.mark.parametrize("name", ["APPENDING", "CONSTRUCTING", "Passing"])
+def test_plugins_that_use_a_formula_as_lists(name):
+    assert check_conformance(f"{FROZEN}/released_plugins.py:{name}") >= 990
+
+
 def test_bench_results_are_reported_and_resumed(tmp_path):
     path = shutil.copy(FROZEN / "results-1.jsonl", tmp_path / "results.jsonl")
     before = path.read_text()
-    report = s.run_bench([renamed(PUZZLE, "puzzle-1.json")], path, backends=["glucose"])
+    report = s.run_bench([renamed(PUZZLE, "puzzle-1.json")], path, backends=["glucose"], encodings=["reach@1"])
     assert path.read_text() == before and report.rows[0].median == json.loads(before)["seconds"]

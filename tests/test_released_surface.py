@@ -6,11 +6,13 @@ import pytest
 from support import TESTS
 from surface import PARTS
 
-RELEASED = json.loads((TESTS / "frozen" / "surface-1.json").read_text())
+# Each file holds what one release added.
+RELEASES = [json.loads(path.read_text()) for path in (TESTS / "frozen").glob("surface-*.json")]
 
 
-@pytest.mark.parametrize("part", RELEASED)
+@pytest.mark.parametrize("part", PARTS)
 def test_nothing_released_is_gone(part):
     if part != "commands":
         pytest.importorskip("fastapi"), pytest.importorskip("ortools")
-    assert sorted(set(RELEASED[part]) - set(PARTS[part]())) == []
+    released = {fact for release in RELEASES for fact in release[part]}
+    assert released and sorted(released - set(PARTS[part]())) == []

@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from typing import NamedTuple, Self
 
 from shikaku_sat.errors import UsageError, install_hint
-from shikaku_sat.formula.model import BOOLEAN_KINDS, Clause, Formula, Kind, Model
+from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind
+from shikaku_sat.formula.terms import Clause, Model
 
 Options = Mapping[str, bool | int | float | str]
 
@@ -61,7 +62,9 @@ class Backend(ABC):
     kinds: frozenset[Kind] = BOOLEAN_KINDS
     # A backend that is not incremental is started afresh after each blocking clause.
     incremental: bool = False
+    # Whether it takes "exactly k" whole, and whether it then also takes "at most k" and "at least k" whole.
     native_cardinality: bool = False
+    native_inequalities: bool = False
     # False for an engine that cannot take cardinality constraints as clauses.
     takes_clauses: bool = True
     # Whether it implements `refute`.

@@ -13,10 +13,12 @@ from time import perf_counter
 
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
-from shikaku_sat.formula import dimacs, drat, syntaxes
-from shikaku_sat.formula.model import BooleanFormula, Formula, Model
+from shikaku_sat.formula import dimacs, drat
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.solver_output import Claim, read_solver_output, read_totals
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, Syntax, find_syntax
+from shikaku_sat.formula.terms import Model
 from shikaku_sat.runtime.scratch import Scratch
 
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
@@ -98,7 +100,7 @@ class _CommandSession(Session):
         )
         try:
             with self._input.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(syntaxes.write(syntax, formula))
+                file.writelines(syntax.write(formula))
         except BaseException:
             self.close()
             raise
@@ -118,9 +120,9 @@ class _CommandSession(Session):
 
     def _mismatch(self, values: Mapping[int, int]) -> str | None:
         if self._syntax.name == DIMACS.name:
-            assert isinstance(self._formula, BooleanFormula)
-            return dimacs.clause_mismatch(self._formula, values)
-        return self._syntax.mismatch(syntaxes.write(self._syntax, self._formula), values)
+            clauses = flat_parts(as_boolean(self._formula)).clauses.each_row()
+            return dimacs.clause_mismatch(self._formula.variables, clauses, values)
+        return self._syntax.mismatch(self._syntax.write(self._formula), values)
 
     def statistics(self) -> Mapping[str, float]:
         return self._totals

@@ -7,17 +7,9 @@ from typing import Any
 
 from shikaku_sat.backends.base import Backend, Options, Session
 from shikaku_sat.errors import Cause, CutShortError, UsageError
-from shikaku_sat.formula.model import (
-    BooleanFormula,
-    Choice,
-    Formula,
-    IntegerFormula,
-    Kind,
-    Linear,
-    Model,
-    blocking_choice,
-    blocking_clause,
-)
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind, by_class
+from shikaku_sat.formula.terms import Choice, Linear, Model, Relation, blocking_choice, blocking_clause
 from shikaku_sat.runtime.interrupts import hears_ctrl_c, wait_interruptibly
 
 # Waiting beside the search for Ctrl-C adds a quarter to a small formula's time, so one gets a moment without.
@@ -32,6 +24,7 @@ class CpSat(Backend):
     # It starts each search afresh, but keeps the model.
     incremental = True
     native_cardinality = True
+    native_inequalities = True
     module = "ortools.sat.python.cp_model"
     distribution = "ortools"
     extra = "cpsat"
@@ -69,11 +62,7 @@ class _CpSatSession(Session):
         self._model = cp_model.CpModel()
         # Indexed by the formula's numbers, which start at 1.
         self._variable: list[Any] = [None]
-        self._boolean = isinstance(formula, BooleanFormula)
-        if isinstance(formula, BooleanFormula):
-            self._add_boolean(formula)
-        else:
-            self._add_integer(formula)
+        by_class(formula, self._add_boolean, self._add_integer)
         self._totals = {"conflicts": 0, "decisions": 0}
         self._solver = cp_model.CpSolver()
         self._solver.parameters.num_workers = 1
@@ -113,18 +102,19 @@ class _CpSatSession(Session):
         return [variable[number] if number > 0 else ~variable[-number] for number in numbers]
 
     def _add_boolean(self, formula: BooleanFormula) -> None:
-        model = self._model
+        self._boolean, model = True, self._model
         self._variable += [model.new_bool_var("") for _ in range(formula.variables)]
-        for clause in formula.clauses:
+        clauses, cardinalities = flat_parts(formula)
+        for clause in clauses.each_row():
             model.add_bool_or(self._literals(clause))
-        for k, literals in formula.exactly:
-            if k == 1:
+        for literals, relation, bound in cardinalities.constraints():
+            if (relation, bound) == ("=", 1):
                 model.add_exactly_one(self._literals(literals))
             else:
-                model.add(sum(self._literals(literals)) == k)
+                self._add_comparison(sum(self._literals(literals)), relation, bound)
 
     def _add_integer(self, formula: IntegerFormula) -> None:
-        model, variable = self._model, self._variable
+        self._boolean, model, variable = False, self._model, self._variable
         variable += [model.new_int_var(low, high, "") for low, high in formula.bounds]
         for choice in formula.choices:
             self._add_choice(choice)
@@ -150,6 +140,9 @@ class _CpSatSession(Session):
     def _add_linear(self, linear: Linear) -> Any:
         variable = self._variable
         total: Any = sum(variable[term] if term > 0 else -1 * variable[-term] for term in linear.terms)
-        if linear.relation == "=":
-            return self._model.add(total == linear.bound)
-        return self._model.add(total <= linear.bound if linear.relation == "<=" else total >= linear.bound)
+        return self._add_comparison(total, linear.relation, linear.bound)
+
+    def _add_comparison(self, total: Any, relation: Relation, bound: int) -> Any:
+        if relation == "=":
+            return self._model.add(total == bound)
+        return self._model.add(total <= bound if relation == "<=" else total >= bound)

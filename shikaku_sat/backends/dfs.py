@@ -5,7 +5,10 @@ from functools import reduce
 from operator import or_
 
 from shikaku_sat.backends.base import Backend, Session
-from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, Model, check_formula_size
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, as_boolean
+from shikaku_sat.formula.size import check_formula_size
+from shikaku_sat.formula.terms import Model
 
 
 class Dfs(Backend):
@@ -16,8 +19,7 @@ class Dfs(Backend):
     takes_clauses = False
 
     def start(self, formula: Formula) -> Session:
-        assert isinstance(formula, BooleanFormula)
-        return _DfsSession(formula)
+        return _DfsSession(as_boolean(formula))
 
 
 class _DfsSession(Session):
@@ -25,7 +27,7 @@ class _DfsSession(Session):
 
     def __init__(self, formula: BooleanFormula) -> None:
         # Sets of one literal or none have become clauses on the way here.
-        sets = [*formula.clauses, *(literals for _, literals in formula.exactly)]
+        sets = [members for rows in flat_parts(formula) for members in rows.each_row()]
         check_formula_size(len(sets) * formula.variables // 128)
         self._variables = formula.variables
         self._sets = [sum(1 << variable for variable in members) for members in sets]

@@ -1,18 +1,18 @@
 """The solvers that python-sat ships."""
 
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import repeat
-from typing import Any
 
 from shikaku_sat.backends.base import Attempt, Backend, Options, Session
+from shikaku_sat.backends.pysat_loader import Loader
 from shikaku_sat.backends.pysat_options import check_options, configure
 from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.interrupts import reraise_interrupt
-from shikaku_sat.formula.model import BooleanFormula, Clause, Formula, Model, blocking_clause
+from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
+from shikaku_sat.formula.terms import Clause, Model, blocking_clause
 
 # CaDiCaL takes its budget as a C int.
 _MAX_BUDGET = 2**31 - 1
@@ -31,6 +31,7 @@ class PySat(Backend):
     prefix: str | None = None
     incremental: bool = True
     native_cardinality: bool = False
+    native_inequalities: bool = True
     proofs: bool = False
     assumptions: bool = True
     budgets: bool = True
@@ -40,8 +41,7 @@ class PySat(Backend):
     options: Options = field(default_factory=dict)
 
     def start(self, formula: Formula, *, with_proof: bool = False) -> "PySatSession":
-        assert isinstance(formula, BooleanFormula)
-        return PySatSession(self, formula, with_proof)
+        return PySatSession(self, as_boolean(formula), with_proof)
 
     def refute(self, formula: Formula) -> list[str] | None:
         with self.start(formula, with_proof=True) as session:
@@ -71,20 +71,18 @@ class PySatSession(Session):
         self._solver = Solver(name=backend.name, **({"with_proof": True} if with_proof else {}))
         # CaDiCaL takes options only before its first clause. Ergo's Jeroslow-Wang mode weighs the clauses it has.
         configure(self._solver, backend.options)
-        self._load = _clause_loader(backend, self._solver.solver)
-        # maplesat crashes on a formula with no variables.
-        self.add_clauses(formula.clauses or [(1, -1)])
-        for k, literals in formula.exactly:
-            self._solver.add_atmost(list(literals), k)
-            if k == 1:
-                self._solver.add_clause(literals)
-            else:
-                self._solver.add_atmost([-literal for literal in literals], len(literals) - k)
+        self.loader = Loader(self._solver.solver, backend.prefix or backend.name, formula.variables)
+        clauses, cardinalities = flat_parts(formula)
+        if not clauses.count:
+            # maplesat crashes on a formula with no variables.
+            self.add_clauses([(1, -1)])
+        self.loader.load_clauses(clauses)
+        self.loader.load_cardinalities(cardinalities)
         if "jw-mode" in backend.options:
             configure(self._solver, {"jw-mode": backend.options["jw-mode"]})
 
     def add_clauses(self, clauses: Iterable[Clause]) -> None:
-        self._load(clauses)
+        self.loader.load_lists(clauses)
 
     def solve(self) -> Model | None:
         return self._model() if self._decide((), None) else None
@@ -136,20 +134,6 @@ class PySatSession(Session):
 
     def close(self) -> None:
         self._solver.delete()
-
-
-def _clause_loader(backend: PySat, solver: Any) -> Callable[[Iterable[Clause]], object]:
-    """Loading is most of the time on easy puzzles, and python-sat's wrapper doubles it.
-
-    So call its C function directly where that can be found, and its public method where not.
-    """
-    import pysolvers
-
-    add = getattr(pysolvers, f"{backend.prefix or backend.name}_add_cl", None)
-    handles = [value for value in vars(solver).values() if type(value).__name__ == "PyCapsule"]
-    if add is None or len(handles) != 1:
-        return lambda clauses: deque(map(solver.add_clause, clauses), maxlen=0)
-    return lambda clauses: deque(map(add, repeat(handles[0]), clauses), maxlen=0)
 
 
 GLUCOSE = PySat("glucose4", ("glucose",), "glucose41", proofs=True)

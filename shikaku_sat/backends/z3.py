@@ -8,16 +8,10 @@ from typing import Any
 from shikaku_sat.backends.base import Backend, Options, Session
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula import smtlib
-from shikaku_sat.formula.model import (
-    BOOLEAN_KINDS,
-    BooleanFormula,
-    Formula,
-    Kind,
-    Model,
-    blocking_choice,
-    blocking_clause,
-)
+from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind
+from shikaku_sat.formula.terms import Cardinality, Model
 
+_OPERATORS = {"<=": "pble", "=": "pbeq", ">=": "pbge"}
 _DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true)|(\(- )?(\d+))")
 # Making a context takes 3 ms, as long as solving a formula of this many variables. A larger one would leave it bloated.
 _REUSE_CONTEXT_UP_TO = 2_000
@@ -30,6 +24,7 @@ class Z3(Backend):
     kinds = BOOLEAN_KINDS | {Kind.INTEGER}
     incremental = True
     native_cardinality = True
+    native_inequalities = True
     module = "z3"
     distribution = "z3-solver"
 
@@ -60,14 +55,15 @@ class _Z3Session(Session):
         import z3
 
         self._variables = formula.variables
-        self._boolean = isinstance(formula, BooleanFormula)
+        self._exclusion = smtlib.exclusion_writer(formula)
         self._is_small = formula.variables <= _REUSE_CONTEXT_UP_TO
         self._context = _idle_context() if self._is_small else z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
         self._seconds = 0.0
         for name, value in options.items():
             self._solver.set(name, value)
-        self._solver.from_string("".join((*smtlib.declarations(formula), *smtlib.assertions(formula, _pbeq))))
+        script = (*smtlib.declarations(formula), *smtlib.assertions(formula, _assert_whole))
+        self._solver.from_string("".join(script))
 
     def solve(self) -> Model | None:
         import z3
@@ -90,10 +86,7 @@ class _Z3Session(Session):
         return model
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        if self._boolean:
-            self._solver.from_string(smtlib.assert_clause(blocking_clause(values)))
-        else:
-            self._solver.from_string(smtlib.assert_choice(blocking_choice(values)))
+        self._solver.from_string(self._exclusion(values))
 
     def statistics(self) -> Mapping[str, float]:
         totals = self._solver.statistics()
@@ -117,5 +110,7 @@ def _idle_context() -> Any:
         return z3.Context()
 
 
-def _pbeq(k: int, literals: Sequence[int]) -> str:
-    return f"((_ pbeq {k}{' 1' * len(literals)}) {' '.join(map(smtlib.literal, literals))})"
+def _assert_whole(constraint: Cardinality) -> str:
+    literals, relation, bound = constraint
+    operator = f"(_ {_OPERATORS[relation]} {bound}{' 1' * len(literals)})"
+    return f"(assert ({operator} {' '.join(map(smtlib.literal, literals))}))\n"

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from shikaku_sat.bench.results import Line, configuration_key, solver_version
+from shikaku_sat.bench.results import Line, configuration_key, encoder_version, solver_version
 from shikaku_sat.bench.series import Conditions, Outcome, Run, Series
 from shikaku_sat.bench.verdicts import Verdicts
+from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause
 from shikaku_sat.puzzle.model import plural
 from shikaku_sat.solving.plan import AUTO
@@ -59,7 +60,8 @@ class Gathered:
         self._series: dict[tuple[_Solver, Conditions], Series] = {}
         self._instance_numbers: dict[str, int] = {}
         self._seed_numbers: dict[int, int] = {}
-        self._plain_names: dict[str, str] = {}
+        # The first line of each configuration.
+        self._examples: dict[str, Line] = {}
         self._labels: dict[str, str] = {}
         self._releases: set[str] = set()
         self._needing_no_solver: set[int] = set()
@@ -67,8 +69,7 @@ class Gathered:
 
     def add(self, line: Line) -> None:
         solver = _Solver(configuration_key(line), solver_version(line))
-        if solver.configuration not in self._plain_names:
-            self._plain_names[solver.configuration] = _plain_name(line)
+        self._examples.setdefault(solver.configuration, line)
         if line["label"]:
             self._labels[solver.configuration] = line["label"]
         machine = _described(line["machine"])
@@ -76,7 +77,7 @@ class Gathered:
         if (solver, conditions) not in self._series:
             self._series[solver, conditions] = Series("", conditions)
         self._series[solver, conditions].add(self._run(line))
-        self.verdicts.add(line, line["label"] or self._plain_names[solver.configuration])
+        self.verdicts.add(line, line["label"] or _plain_name(line, _is_superseded(line)))
         self.versions[_described(line["versions"])] = None
         if line["machine"]:
             self.machines[machine] = None
@@ -121,14 +122,15 @@ class Gathered:
     def _name_series(self) -> None:
         """Each gets the shortest name that tells it from the others."""
         solvers = dict.fromkeys(solver for solver, _ in self._series)
-        labels = self._plain_names | self._labels | dict(self.view.labels)
-        label_uses = Counter(labels[key] for key in self._plain_names)
+        plain_names = _plain_names(self._examples)
+        labels = plain_names | self._labels | dict(self.view.labels)
+        label_uses = Counter(labels[key] for key in plain_names)
         versions = Counter(solver.configuration for solver in solvers)
         suffixes = _suffixes(list(dict.fromkeys(conditions for _, conditions in self._series)))
         for (solver, conditions), series in self._series.items():
             series.name = labels[solver.configuration]
             if label_uses[series.name] > 1:
-                series.name += f" ({self._plain_names[solver.configuration]})"
+                series.name += f" ({plain_names[solver.configuration]})"
             if versions[solver.configuration] > 1:
                 series.name += f" [{solver.version or 'unknown version'}]"
             series.name += suffixes[conditions]
@@ -214,11 +216,25 @@ def _short_machine_name(machine: str, machines: list[str]) -> str:
     return host.removeprefix("host: ") if sum(each.partition(", ")[0] == host for each in machines) == 1 else machine
 
 
-def _plain_name(line: Line) -> str:
+def _plain_names(examples: Mapping[str, Line]) -> dict[str, str]:
+    """An encoding's version is shown where the results have several, and where an earlier one was asked for."""
+    versions = Counter(name for name, _ in {(line["encoding"], encoder_version(line)) for line in examples.values()})
+    return {
+        key: _plain_name(line, versions[line["encoding"]] > 1 or _is_superseded(line)) for key, line in examples.items()
+    }
+
+
+def _is_superseded(line: Line) -> bool:
+    version = line["encoder_version"]
+    return bool(version) and any(each.name == line["encoding"] and each.version > version for each in ENCODERS.built_in)
+
+
+def _plain_name(line: Line, with_version: bool) -> str:
     if line["encoding"] == AUTO:
         return str(line["backend"])
     options = " ".join(f"{name}={value}" for name, value in line["options"].items())
-    parts = (line["backend"], line["encoding"], line["cardinality"], "presolve" if line["presolve"] else None, options)
+    encoding = f"{line['encoding']}@{encoder_version(line)}" if with_version else line["encoding"]
+    parts = (line["backend"], encoding, line["cardinality"], "presolve" if line["presolve"] else None, options)
     return " / ".join(filter(None, parts))
 
 

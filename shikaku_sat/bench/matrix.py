@@ -96,10 +96,10 @@ def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
 
 
 def _refuse_namesakes(what: str, things: Sequence[Backend | Encoder]) -> None:
-    """Results know a configuration by its name alone. The same thing given twice is only run once."""
-    by_name: dict[str, Backend | Encoder] = {}
+    """Results know each only by its name, and an encoder's version. The same thing given twice is run once."""
+    by_name: dict[tuple[str, int], Backend | Encoder] = {}
     for thing in things:
-        first = by_name.setdefault(thing.name, thing)
+        first = by_name.setdefault((thing.name, thing.version if isinstance(thing, Encoder) else 0), thing)
         if first is not thing and (type(first) is not type(thing) or vars(first) != vars(thing)):
             raise UsageError(f"two different {what} have the name {thing.name!r}; give each a name of its own")
 

@@ -19,9 +19,9 @@ from shikaku_sat.bench.results import FORMAT_VERSION, Line
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
-from shikaku_sat.search.arrays import BUILD_KIND
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine

@@ -41,6 +41,7 @@ _REQUIRED: dict[str, tuple[type, ...]] = {
 # The first release did not write these. Each has its types, and the value that such lines stand for.
 _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
     "max_solutions": ((int,), 2),
+    "encoder_version": ((int, _NONE), None),
     "options": ((dict,), {}),
     "parameters": ((dict,), {}),
     "versions": ((dict,), {}),
@@ -62,7 +63,12 @@ _LOCKED_BYTE = 1 << 40
 def configuration_key(line: Mapping[str, Any]) -> str:
     """Equal for two lines just when they are of one solver, set up in one way."""
     choices = [line[key] for key in ("backend", "encoding", "cardinality", "presolve")]
-    return ascii([choices, sorted(line["options"].items())])
+    return ascii([choices, encoder_version(line), sorted(line["options"].items())])
+
+
+def encoder_version(line: Mapping[str, Any]) -> int:
+    """Every built-in encoder was at version 1 until lines began to record this."""
+    return int(line["encoder_version"] or 1)
 
 
 def solver_version(line: Mapping[str, Any]) -> str:

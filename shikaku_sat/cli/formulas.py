@@ -1,5 +1,7 @@
 """export and decode."""
 
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +15,7 @@ from shikaku_sat.cli.inputs import answer_text, text_of
 from shikaku_sat.cli.outputs import Folder, check_outputs, emit, format_suffix, is_folder
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
+from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
@@ -21,6 +24,10 @@ from shikaku_sat.solving.result import Status
 
 if TYPE_CHECKING:
     from shikaku_sat.bench.instances import Instance
+
+# The time to find each answer for a manifest, unless --timeout is given.
+_ANSWER_SECONDS = 10
+_TIMEOUT_HELP = f"Time limit for each formula; with --manifest, for each answer instead ({_ANSWER_SECONDS} s)."
 
 
 def export(
@@ -40,7 +47,8 @@ def export(
     manifest: Annotated[
         str | None, Option(metavar="FILE", help="List the files as JSON: hashes, sizes, parameters and answers.")
     ] = None,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="Time to find each answer for the manifest.")] = 10,
+    timeout: Annotated[float | None, Option(metavar="SECONDS", help=_TIMEOUT_HELP)] = None,
+    memory: o.Memory = None,
     format: o.Format = None,
 ) -> Exit:
     """Write the formulas of puzzles, or of a study's instances, for other solvers. Many need -o with a folder.
@@ -49,14 +57,17 @@ def export(
     """
     from shikaku_sat.bench.instances import instance_of
     from shikaku_sat.bench.manifest import Manifest
-    from shikaku_sat.exchange.export import export_recipe, formula_lines
+    from shikaku_sat.exchange.export import export_recipe, formula_text
     from shikaku_sat.formula.syntaxes import SYNTAXES, find_syntax
 
     by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
     syntax = find_syntax(to or next(by_suffix, "dimacs"))
     recipe = export_recipe(syntax, encoding, cardinality, bool(presolve), seed)
-    checked_limits(timeout, None)
-    batch, of_studies = _with_studies(puzzles, format)
+    limits = checked_limits(timeout, memory)
+    if manifest:
+        # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
+        limits = limits._replace(timeout=None)
+    batch, of_studies = _with_studies(puzzles, format, limits.timeout)
     if batch.many and (block or output in (None, "-")):
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
     if manifest and output in (None, "-"):
@@ -66,34 +77,40 @@ def export(
     check_outputs(inputs, manifest, folder=output) if to_folder else check_outputs(inputs, manifest, output)
     suffix = syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
-    listing = Manifest(manifest, syntax, recipe, timeout) if manifest else None
+    listing = Manifest(manifest, syntax, recipe, timeout or _ANSWER_SECONDS) if manifest else None
+
+    def write(puzzle: Puzzle, pieces: Iterable[str]) -> Path:
+        if folder:
+            return folder.write(puzzle.name, pieces)
+        emit(output, pieces)
+        return Path(str(output))
 
     def export_one(puzzle: Puzzle) -> Exit:
         blocked = _blocked(puzzle, block)
         try:
-            lines, size = formula_lines(puzzle, syntax, recipe, blocked, annotate)
+            size, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, limits)
+            with closing(pieces):
+                file = write(puzzle, pieces)
         except CutShortError as error:
             return complain(error, puzzle.name)
-        if folder:
-            file = folder.write(puzzle.name, lines)
-        else:
-            emit(output, lines)
-            file = Path(str(output))
         if listing:
             listing.add(of_studies.get(puzzle) or instance_of(puzzle), file, size, len(set(blocked)))
         return Exit.DONE
 
-    code = batch.each(export_one)
+    with in_worker():
+        code = batch.each(export_one)
     if listing:
         listing.save()
     return code
 
 
-def _with_studies(sources: list[str], format: str | None) -> tuple[Batch, dict[Puzzle, "Instance"]]:
+def _with_studies(
+    sources: list[str], format: str | None, timeout: float | None
+) -> tuple[Batch, dict[Puzzle, "Instance"]]:
     """All the puzzles, and what is known of those that come from a study."""
     from shikaku_sat.bench.study import is_study, read_study
 
-    batch = Batch([source for source in sources if not is_study(source)], format)
+    batch = Batch([source for source in sources if not is_study(source)], format, timeout)
     of_studies: dict[Puzzle, Instance] = {}
     for study in filter(is_study, sources):
         for instance in read_study(study).instances():

@@ -6,7 +6,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formula.cardinality import METHODS
+from shikaku_sat.formula.methods import METHODS
 
 
 class GroupedCommands(TyperGroup):
@@ -28,7 +28,7 @@ class ListingCommand(TyperCommand):
     """Its help lists what is installed. The lists are made only when it is shown, since finding plugins is slow."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        lists = {"<backends>": BACKENDS.names(), "<encodings>": ENCODERS.names(), "<methods>": METHODS}
+        lists = {"<backends>": BACKENDS.names(), "<encodings>": ENCODERS.names(), "<methods>": list(METHODS)}
         for option in self.params:
             if isinstance(option, TyperOption) and option.help:
                 for mark, names in lists.items():

@@ -17,9 +17,9 @@ from shikaku_sat.cli.help import GroupedCommands, ListingCommand
 from shikaku_sat.cli.streams import set_up_streams
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import InputWarning
+from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.child import collect_seldom
 from shikaku_sat.runtime.interrupts import on_stop_signals
-from shikaku_sat.search.arrays import BUILD_KIND
 
 _GROUPS: dict[str, tuple[Callable[..., Exit], ...]] = {
     "Solve": (solving.solve, solving.count, explaining.explain, solving.check, solving.backends),

@@ -47,7 +47,7 @@ PuzzleFormat = Annotated[
 
 # help.py fills in the lists.
 BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
-ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME."
+ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME. NAME@VERSION gives an earlier version."
 CARDINALITY_HELP = "<methods>."
 COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
 SOLVER_FORMAT_HELP = "What the solver command reads: dimacs (the default), smtlib or opb."

@@ -13,7 +13,7 @@ from shikaku_sat.errors import UsageError, WrongAnswerError
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.formats.registry import write
 from shikaku_sat.formula import drat
-from shikaku_sat.formula.cardinality import METHODS
+from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line

@@ -1,13 +1,15 @@
 """What an encoder is, and what it makes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from shikaku_sat.encoders.projections import Projection
+from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import Formula, Kind
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.search.census import Census
 
 
 class Encoding(NamedTuple):
@@ -28,7 +30,20 @@ class Encoder:
     counts_beyond_one: bool = False
     # Formula files record it. Raise it whenever the clauses or the variables' numbers change.
     version: int = 1
-    # Its earlier versions, by which the certificates that they made are still verified.
+    # Its earlier versions. NAME@VERSION selects one, and the certificates that they made are verified by them.
     earlier: tuple["Encoder", ...] = ()
     # Whether its formulas keep to the shapes that clues demand. The candidates already do.
     shapes: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizedEncoder(Encoder):
+    """One of our own. It takes candidates that are listed only on demand, and gives up its formula to the caller."""
+
+    # About how many terms its formula will have under this cardinality method. Integer encoders ignore the method.
+    size: Callable[[Census, Method], int]
+    shapes: bool = True
+
+
+def terms_for_exactly_one(cells_by_claims: Mapping[int, int], method: Method) -> int:
+    return sum(cells * method.terms(claims, "=", 1) for claims, cells in cells_by_claims.items())

@@ -1,16 +1,17 @@
 """What the integer encoders share: a box for each clue, right in every way but overlap."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from shikaku_sat.encoders.notes import Note, notes_on
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import IntegerFormula, Linear
-from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.formula.model import IntegerFormula
+from shikaku_sat.formula.terms import Linear, Relation
+from shikaku_sat.puzzle.candidates import Candidates, dimensions
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box, name_cell, name_clue, open_cells
 from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.search.census import Census
 
-_HEIGHT_MINUS_WIDTH: dict[Shape, tuple[Literal["<=", "=", ">="], int]] = {
+_HEIGHT_MINUS_WIDTH: dict[Shape, tuple[Relation, int]] = {
     Shape.SQUARE: ("=", 0),
     Shape.WIDE: ("<=", -1),
     Shape.TALL: (">=", 1),
@@ -25,58 +26,67 @@ class Box(NamedTuple):
     # Its clue, or the cell of its hole.
     owner: Clue | Cell
 
-    def name(self) -> str:
-        return name_clue(self.owner) if isinstance(self.owner, Clue) else f"the hole at {name_cell(*self.owner)}"
+
+def name_owner(owner: Clue | Cell) -> str:
+    return name_clue(owner) if isinstance(owner, Clue) else f"the hole at {name_cell(*owner)}"
 
 
-def clue_boxes(
-    formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None
-) -> list[Box]:
+def name_part(owner: Clue | Cell, part: str, place: int = 0) -> str:
+    return f"the {part} of the box of {name_owner(owner)}"
+
+
+def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) -> list[Box]:
     pairs = zip(puzzle.clues, candidates, strict=True)
-    boxes = [
-        _box(formula, clue, puzzle.shapes.get(clue[:2]), own, notes_on(clue, formula, legend)) for clue, own in pairs
-    ]
+    boxes = [_box(formula, clue, puzzle.shapes.get(clue[:2]), own) for clue, own in pairs]
     # Boxes that do not overlap need not cover the board.
     if any(clue.area is None for clue in puzzle.clues):
-        _require_cover(formula, puzzle, boxes, legend)
+        _require_cover(formula, puzzle, boxes)
     elif sum(clue.area or 0 for clue in puzzle.clues) != puzzle.rows * puzzle.cols - len(puzzle.holes):
+        formula.rule("the clues must add up to the board, and do not")
         formula.choices.append([])
-        if legend is not None:
-            legend.note(formula, "the clues must add up to the board, and do not")
     return boxes
 
 
-def hole_boxes(formula: IntegerFormula, puzzle: Puzzle, legend: Legend | None = None) -> list[Box]:
-    boxes = [_within(formula, [Rectangle(*hole, 1, 1)], hole) for hole in sorted(puzzle.holes)]
-    if legend is not None:
-        for box in boxes:
-            for part, variable in zip(Rectangle._fields, box.variables, strict=True):
-                legend.names[variable] = f"the {part} of the box of {box.name()}"
-    return boxes
+def hole_boxes(formula: IntegerFormula, puzzle: Puzzle) -> list[Box]:
+    return [_within(formula, [Rectangle(*hole, 1, 1)], hole) for hole in sorted(puzzle.holes)]
+
+
+def size_of_boxes(census: Census) -> int:
+    """About how many terms `clue_boxes` makes."""
+    has_unknowns = any(not figures.area for figures in census.clues)
+    total = 0
+    for figures, clues in census.clues.items():
+        # Ten terms place a box, two say each of its sizes, and six say that it holds a cell.
+        sizes = min(figures.candidates, len(dimensions(figures.area))) if figures.area else 1
+        total += clues * (10 + 2 * sizes + (6 * figures.box if has_unknowns else 0))
+    return total
 
 
 def _within(formula: IntegerFormula, rectangles: Sequence[Rectangle], owner: Clue | Cell) -> Box:
-    top, left, height, width = (formula.new_variable(min(v), max(v)) for v in zip(*rectangles, strict=True))
+    top, left, height, width = (
+        formula.new_variable(min(values), max(values), partial(name_part, owner, part), owner)
+        for part, values in zip(Rectangle._fields, zip(*rectangles, strict=True), strict=True)
+    )
     return Box((top, left, height, width), bounding_box(rectangles), owner)
 
 
-def _box(formula: IntegerFormula, clue: Clue, shape: Shape | None, rectangles: Sequence[Rectangle], note: Note) -> Box:
+def _box(formula: IntegerFormula, clue: Clue, shape: Shape | None, rectangles: Sequence[Rectangle]) -> Box:
     box = _within(formula, rectangles or [Rectangle(clue.row, clue.col, 1, 1)], clue)
     top, left, height, width = box.variables
+    formula.rule("its box holds it, and stays where its candidates are", clue)
     formula.require(
         *_holds(box, (clue.row, clue.col)),
         Linear((top, height), "<=", box.extent.top + box.extent.height),
         Linear((left, width), "<=", box.extent.left + box.extent.width),
     )
-    note("its box holds it, and stays where its candidates are")
     if clue.area is not None:
+        formula.rule("its box has the height and width of a candidate", clue)
         # A choice among divisor pairs keeps the area linear.
         sizes = sorted({rectangle[2:] for rectangle in rectangles})
         formula.choices.append([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in sizes])
-        note("its box has the height and width of a candidate")
     elif shape is not None:
+        formula.rule(f"its box is {shape}", clue)
         formula.require(Linear((height, -width), *_HEIGHT_MINUS_WIDTH[shape]))
-        note(f"its box is {shape}")
     return box
 
 
@@ -90,12 +100,15 @@ def _holds(box: Box, cell: Cell) -> tuple[Linear, ...]:
     )
 
 
-def _require_cover(formula: IntegerFormula, puzzle: Puzzle, boxes: list[Box], legend: Legend | None) -> None:
+def _require_cover(formula: IntegerFormula, puzzle: Puzzle, boxes: list[Box]) -> None:
     holders: dict[Cell, list[Box]] = {}
     for box in boxes:
         for cell in box.extent.cells():
             holders.setdefault(cell, []).append(box)
     for cell in open_cells(puzzle):
+        formula.rule(_some_box_covers, cell)
         formula.choices.append([_holds(box, cell) for box in holders.get(cell, ())])
-        if legend is not None:
-            legend.note(formula, f"some box covers {name_cell(*cell)}")
+
+
+def _some_box_covers(cell: Cell) -> str:
+    return f"some box covers {name_cell(*cell)}"

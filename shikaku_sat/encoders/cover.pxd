@@ -1,10 +1,8 @@
 cimport cython
 
-from shikaku_sat.encoders.territory cimport Claims
+from shikaku_sat.encoders.claims cimport Claims
+from shikaku_sat.search.table cimport Table
 
 
-@cython.locals(top=int, left=int, height=int, width=int)
-cdef int _claim_cells(Claims claims, dict chosen) except -1
-
-@cython.locals(height=int, width=int, total="long long")
-cdef long long _total_area(object candidates) except -1
+@cython.locals(claims=Claims, index=int)
+cpdef Claims claims_of_candidates(object puzzle, Table table)

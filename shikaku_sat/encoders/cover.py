@@ -3,39 +3,42 @@
 This is Knuth's exact cover problem, and the set partitioning model of Helmut Simonis' Shikaku lecture.
 """
 
-from shikaku_sat.encoders.base import Encoding
-from shikaku_sat.encoders.notes import AnnotatingEncoder
-from shikaku_sat.encoders.territory import Claims, candidate_variables
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import BooleanFormula, Kind, check_formula_size
+from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
+from shikaku_sat.encoders.choices import candidate_variables
+from shikaku_sat.encoders.claims import Claims
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.methods import Method
+from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.census import Census
+from shikaku_sat.search.table import Table, as_table
 
 
-def encode(puzzle: Puzzle, candidates: Candidates, legend: Legend | None = None) -> Encoding:
-    check_formula_size(_total_area(candidates))
-    formula, claims = BooleanFormula(), Claims(puzzle)
-    choices = candidate_variables(formula, candidates)
-    for chosen in choices.variable_of:
-        _claim_cells(claims, chosen)
+def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+    formula, table = BooleanFormula(), as_table(puzzle, candidates)
+    choices = candidate_variables(formula, puzzle.clues, table)
     # Only a clue's own candidates cover its cell, so this also picks one for each clue.
-    claims.require_exactly_one(formula, legend)
+    claims_of_candidates(puzzle, table).require_exactly_one(flat_parts(formula).cardinalities)
     return Encoding(formula, choices)
 
 
-def _claim_cells(claims: Claims, chosen: dict[Rectangle, int]) -> None:
-    for (top, left, height, width), candidate in chosen.items():
-        for row in range(top, top + height):
-            for col in range(left, left + width):
-                claims.add(row, col, candidate)
+def claims_of_candidates(puzzle: Puzzle, table: Table) -> Claims:
+    claims = Claims(puzzle)
+    for index in range(table.size - 1, -1, -1):
+        if index % 1024 == 1023:
+            let_ctrl_c_in()
+        for row in range(table.top[index], table.bottom[index]):
+            for col in range(table.left[index], table.right[index]):
+                claims.add(row, col, index + 1)
+    return claims
 
 
-def _total_area(candidates: Candidates) -> int:
-    total = 0
-    for own in candidates:
-        for _, _, height, width in own:
-            total += height * width
-    return total
+def size(census: Census, method: Method) -> int:
+    """Cells that the same candidates cover share a constraint, but only after each has been listed."""
+    listed = sum(figures.covered * clues for figures, clues in census.clues.items())
+    return max(listed, terms_for_exactly_one(census.blocks_by_candidates, method))
 
 
-ENCODER = AnnotatingEncoder("cover", Kind.EXACT_COVER, encode)
+ENCODER = SizedEncoder("cover", Kind.EXACT_COVER, encode, size=size)

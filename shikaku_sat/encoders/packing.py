@@ -1,11 +1,13 @@
 """Integer boxes under one no-overlap constraint: the geost model."""
 
-from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.encoders.boxes import clue_boxes, hole_boxes
+from shikaku_sat.encoders.base import Encoding, SizedEncoder
+from shikaku_sat.encoders.boxes import clue_boxes, hole_boxes, size_of_boxes
 from shikaku_sat.encoders.projections import Boxes
+from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import IntegerFormula, Kind
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.search.census import Census
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
@@ -15,4 +17,8 @@ def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
     return Encoding(formula, Boxes([box.variables for box in boxes]))
 
 
-ENCODER = Encoder("packing", Kind.PACKING, encode, shapes=True)
+def size(census: Census, method: Method) -> int:
+    return size_of_boxes(census) + 4 * sum(census.clues.values())
+
+
+ENCODER = SizedEncoder("packing", Kind.PACKING, encode, size=size)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from shikaku_sat.errors import WrongAnswerError
-from shikaku_sat.formula.model import Model
+from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.model import Cell, Rectangle, bounding_box
 
 # For each clue, its rows of numbers: a projection in the form that exported files keep.

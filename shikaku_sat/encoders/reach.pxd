@@ -1,34 +1,40 @@
 cimport cython
 
-from shikaku_sat.encoders.territory cimport Claims, Territory
+from shikaku_sat.encoders.buckets cimport Buckets
+from shikaku_sat.encoders.sharing cimport Sharing
+from shikaku_sat.encoders.territory cimport Territories
+from shikaku_sat.formula.flat cimport Clauses
+from shikaku_sat.search.table cimport Table
+
+cdef int TRUE, FALSE
 
 
-@cython.locals(top=int, left=int, height=int, width=int)
-cdef list _with_sides(dict variable_of)
-
-cdef int _require_a_candidate(list clauses, dict variable_of) except -1
-
-@cython.locals(top=int, left=int, bottom=int, right=int, y=int, x=int)
-cdef int _require_its_corners(list clauses, Territory territory, list chosen) except -1
-
-@cython.locals(top=int, left=int, bottom=int, right=int, y=int, x=int)
-cdef int _require_nothing_past_its_sides(list clauses, Territory territory, list chosen) except -1
-
-@cython.locals(top=int, left=int, bottom=int, right=int)
-cdef int _require_arms_to_end_at_a_side(list clauses, Territory territory, list chosen) except -1
-
-@cython.locals(top=int, left=int, bottom=int, right=int, y=int, x=int)
-cdef int _require_quadrants_to_end_at_a_corner(list clauses, Territory territory, list chosen) except -1
-
-cdef tuple _goes_on_or_ends(Territory territory, int y, int x, int down, int across, object ending)
-
-cdef tuple _distinct(int first, int last)
+@cython.locals(before=int, last=int)
+cdef int _ownership_variables(object formula, Territories territories, Sharing sharing) except -1
 
 
 @cython.final
-cdef class _Endings:
-    cdef dict by_end
+cdef class _Rules:
+    cdef Territories territories
+    cdef Table table
+    cdef Clauses clauses
+    cdef Buckets ending
+    cdef int first, end, own_cell
 
-    @cython.locals(candidates=list)
-    cdef int add(self, object end, object candidate) except -1
-    cdef object at(self, object end)
+    @cython.locals(index=int)
+    cdef int state_for_each_clue(self) except -1
+    cdef int _require_a_candidate(self) except -1
+    @cython.locals(bottom=int, right=int)
+    cdef int _require_its_corners(self) except -1
+    cdef int _require_corners(self, int candidate, int origin, int left, int right) except -1
+    @cython.locals(unchosen=int)
+    cdef int _require_nothing_past_its_sides(self) except -1
+    @cython.locals(y=int, x=int)
+    cdef int _require_arms_to_end_at_a_side(self) except -1
+    @cython.locals(further_y=int, is_sorted=bint)
+    cdef int _require_quadrants_to_end_at_a_corner(self) except -1
+    cdef void _goes_on_or_ends(self, int here, int further, int other_further, int bucket) except *
+    @cython.locals(index=int)
+    cdef int _sort_by_side(self, int[::1] sides, int least, int end) except -1
+    @cython.locals(index=int, bottom=int, right=int)
+    cdef int _sort_by_corner(self) except -1

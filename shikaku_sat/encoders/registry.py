@@ -1,10 +1,51 @@
-"""The encoders, by name."""
+"""The encoders, by name. NAME@VERSION selects a version of one."""
+
+from collections.abc import Sequence
 
 from shikaku_sat.encoders import area, cover, packing, placement, reach, regular
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.runtime.plugins import Registry
+from shikaku_sat.errors import UsageError
+from shikaku_sat.runtime.plugins import Registry, is_reference
 
-ENCODERS: Registry[Encoder] = Registry(
+
+class _Encoders(Registry[Encoder]):
+    def installed(self, name: str) -> Encoder | None:
+        plain, version = _split(name)
+        if version is not None and (encoder := super().installed(plain)):
+            return _as_of(encoder, version)
+        return super().installed(name)
+
+    def find(self, wanted: str | Encoder, also_known: Sequence[str] = ()) -> Encoder:
+        if isinstance(wanted, str):
+            plain, version = _split(wanted)
+            if version is not None and is_reference(plain):
+                return _as_of(super().find(plain), version)
+        return super().find(wanted, also_known)
+
+
+def _split(name: str) -> tuple[str, int | None]:
+    plain, _, digits = name.rpartition("@")
+    # int() refuses thousands of digits, and no version needs ten.
+    return (plain, int(digits)) if plain and digits.isdecimal() and len(digits) < 10 else (name, None)
+
+
+def asks_for_version_1(wanted: str | Encoder | None) -> bool:
+    return isinstance(wanted, str) and _split(wanted)[1] == 1
+
+
+def versions_of(encoder: Encoder) -> dict[int, Encoder]:
+    return {each.version: each for each in (*encoder.earlier, encoder)}
+
+
+def _as_of(encoder: Encoder, version: int) -> Encoder:
+    versions = versions_of(encoder)
+    if version not in versions:
+        known = ", ".join(f"{encoder.name}@{each}" for each in sorted(versions))
+        raise UsageError(f"the {encoder.name} encoding has no version {version}; choose from {known}")
+    return versions[version]
+
+
+ENCODERS = _Encoders(
     "encoding",
     "shikaku_sat.encoders",
     Encoder,

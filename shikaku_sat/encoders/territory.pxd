@@ -1,37 +1,36 @@
 cimport cython
 
+from shikaku_sat.encoders.claims cimport Claims
+from shikaku_sat.formula.flat cimport Clauses
+from shikaku_sat.search.outline cimport Outline
+from shikaku_sat.search.table cimport Table
 
-@cython.locals(variable=int)
-cpdef object candidate_variables(object formula, object candidates)
-
-
-@cython.final
-cdef class Claims:
-    cdef int cols
-    cdef object holes
-    cdef list by_cell
-
-    @cython.locals(claims=list)
-    cdef int add(self, int row, int col, object variable) except -1
+cdef int FALSE, TRUE
 
 
 @cython.final
-cdef class Territory:
-    cdef int row, col, top, bottom
-    cdef list firsts, lasts, origins, owning, lacking
+cdef class Territories:
+    cdef object puzzle
+    cdef readonly Table table
+    cdef readonly int size
+    cdef int clue, row, col, top, bottom, run_of_row_0, named_clue
+    cdef int[::1] top_of, first_run, first_place, first_variable, run_begin, run_end, run_origin, literals
+    cdef dict cells_of
 
-    @cython.locals(top=int, left=int, height=int, width=int)
-    cdef int _measure(self, object rectangles) except -1
-    cdef int _widen(self, int y, int first, int last) except -1
-    @cython.locals(variable=int)
-    cdef int _number(self, object formula, Claims claims) except -1
-    cdef int first(self, int y) except -1
-    cdef int last(self, int y) except -1
-    cdef bint has(self, int y, int x) except -1
-    @cython.locals(origin=int)
-    cdef object owns(self, int y, int x)
-    @cython.locals(origin=int)
-    cdef object lacks(self, int y, int x)
-    cpdef object require_rectangle(self, object formula, object note)
-    cdef int _require_cells_towards_the_clue(self, list clauses) except -1
-    cdef int _require_crossings(self, list clauses) except -1
+    @cython.locals(run=int, place=int)
+    cdef int _measure(self, int clue, Outline outline) except -1
+    cpdef int take_up(self, int clue) except -1
+    cdef int begin(self, int y) except -1
+    cdef int end(self, int y) except -1
+    cdef int origin(self, int y) except? -1
+    cdef int place(self, int y, int x) except -1
+    @cython.locals(run=int)
+    cdef int owns(self, int y, int x) except 0
+    cpdef int number_each_cell(self, int last_variable) except -1
+    @cython.locals(claims=Claims, clue=int, run=int)
+    cpdef Claims claims(self)
+    cpdef int require_rectangle(self, Clauses clauses) except -1
+    @cython.locals(nearer_y=int, nearer_x=int)
+    cdef int _require_cells_towards_the_clue(self, Clauses clauses) except -1
+    @cython.locals(x=int, crossing=int)
+    cdef int _require_crossings(self, Clauses clauses) except -1

@@ -1,157 +1,172 @@
-"""Parts that the Boolean encoders share. The rules' numbers are those of `reach` in the manual."""
+"""Literals for "this clue owns this cell", and the rules that make a clue's cells a rectangle.
 
-from collections.abc import Sequence
+The rules' numbers are those of `reach` in the manual.
+"""
 
-from shikaku_sat.encoders.notes import Note
-from shikaku_sat.encoders.projections import Choices
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import BooleanFormula
-from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, name_cell
+from bisect import bisect_right
+
+from shikaku_sat.encoders.claims import Claims
+from shikaku_sat.formula.flat import Clauses
+from shikaku_sat.formula.labels import Label
+from shikaku_sat.formula.terms import FALSE, TRUE
+from shikaku_sat.puzzle.model import Cell, Puzzle, name_cells, name_clue
+from shikaku_sat.runtime.arrays import enlarged, ints, room_after
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.outline import Outline
+from shikaku_sat.search.table import Table
 
 
-def candidate_variables(formula: BooleanFormula, candidates: Candidates) -> Choices:
-    variable_of, variable = [], formula.variables
-    for rectangles in candidates:
-        own = {}
-        for rectangle in rectangles:
-            variable += 1
-            own[rectangle] = variable
-        variable_of.append(own)
-    formula.variables = variable
-    return Choices(variable_of)
+class Territories:
+    """A clue's territory is the cells that its candidates cover. Each of those has a place in `literals`.
 
-
-class Claims:
-    """For each cell, the variables that would take it."""
-
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.cols, self.holes = puzzle.cols, puzzle.holes
-        # By cell, in reading order.
-        self.by_cell: list[list[int]] = [[] for _ in range(puzzle.rows * puzzle.cols)]
-
-    def add(self, row: int, col: int, variable: int) -> None:
-        claims = self.by_cell[row * self.cols + col]
-        claims.append(variable)
-
-    def require_exactly_one(self, formula: BooleanFormula, legend: Legend | None = None) -> None:
-        holes = {row * self.cols + col for row, col in self.holes}
-        exactly = formula.exactly
-        for cell, claims in enumerate(self.by_cell):
-            if cell not in holes:
-                exactly.append((1, claims))
-                if legend is not None:
-                    legend.note(formula, f"{name_cell(*divmod(cell, self.cols))} is covered exactly once")
-
-
-class Territory:
-    """The cells that a clue's candidates cover, each with a variable for "the clue owns this cell".
-
-    Every candidate holds the clue, so each row of the territory is one run of cells, and the runs
-    shorten away from the clue.
+    Most methods are about the clue in hand, which `take_up` chooses. Its rows are from `top` up to `bottom`.
     """
 
-    def __init__(self, formula: BooleanFormula, claims: Claims, clue: Clue, rectangles: Sequence[Rectangle]) -> None:
-        let_ctrl_c_in()
-        self.row, self.col, _ = clue
-        self._measure(rectangles)
-        self._number(formula, claims)
+    def __init__(self, puzzle: Puzzle, table: Table) -> None:
+        self.puzzle, self.table = puzzle, table
+        # By clue: its first row, its first run, its first place and its first variable.
+        self.top_of = ints(table.clues)
+        self.first_run = ints(table.clues + 1)
+        self.first_place = ints(table.clues + 1)
+        self.first_variable = ints(table.clues)
+        # By run, which is one row of one territory: its columns, and the place that its column 0 would have.
+        self.run_begin = ints(256)
+        self.run_end = ints(256)
+        self.run_origin = ints(256)
+        outline = Outline(table.rows)
+        for clue in range(table.clues):
+            self._measure(clue, outline)
+        self.literals = ints(self.first_place[self.table.clues] + 1)
+        self.named_clue = -1
+        self.cells_of: dict[int, list[Cell]] = {}
 
-    def _measure(self, rectangles: Sequence[Rectangle]) -> None:
-        self.top = self.bottom = self.row
-        for top, _, height, _ in rectangles:
-            self.top, self.bottom = min(self.top, top), max(self.bottom, top + height - 1)
-        # By row, from the top one.
-        self.firsts = [self.col] * (self.bottom - self.top + 1)
-        self.lasts = self.firsts.copy()
-        for top, left, height, width in rectangles:
-            self._widen(top, left, left + width - 1)
-            self._widen(top + height - 1, left, left + width - 1)
-        for y in range(self.top, self.row):
-            self._widen(y + 1, self.first(y), self.last(y))
-        for y in range(self.bottom, self.row, -1):
-            self._widen(y - 1, self.first(y), self.last(y))
+    def _measure(self, clue: int, outline: Outline) -> None:
+        table = self.table
+        outline.start(table.clue_row[clue], table.clue_col[clue])
+        for index in range(table.first[clue], table.first[clue + 1]):
+            outline.add(table.top[index], table.left[index], table.bottom[index], table.right[index])
+        outline.finish()
+        run, place = self.first_run[clue], self.first_place[clue]
+        for y in range(outline.top, outline.bottom):
+            if run == len(self.run_begin):
+                self.run_begin = enlarged(self.run_begin, room_after(run))
+                self.run_end = enlarged(self.run_end, room_after(run))
+                self.run_origin = enlarged(self.run_origin, room_after(run))
+            self.run_begin[run] = outline.begin[y]
+            self.run_end[run] = outline.end[y]
+            self.run_origin[run] = place - outline.begin[y]
+            place += outline.end[y] - outline.begin[y]
+            run += 1
+        self.top_of[clue] = outline.top
+        self.first_run[clue + 1] = run
+        self.first_place[clue + 1] = place
 
-    def _widen(self, y: int, first: int, last: int) -> None:
-        if first < self.first(y):
-            self.firsts[y - self.top] = first
-        if last > self.last(y):
-            self.lasts[y - self.top] = last
+    def take_up(self, clue: int) -> None:
+        self.clue = clue
+        self.row, self.col = self.table.clue_row[clue], self.table.clue_col[clue]
+        self.top = self.top_of[clue]
+        self.bottom = self.top + self.first_run[clue + 1] - self.first_run[clue]
+        self.run_of_row_0 = self.first_run[clue] - self.top
+        self.size = self.first_place[clue + 1] - self.first_place[clue]
+        # Small clues take about a microsecond, so only a few of those need to stop for Ctrl-C.
+        if self.size > 1000 or clue % 1024 == 1023:
+            let_ctrl_c_in()
 
-    def _number(self, formula: BooleanFormula, claims: Claims) -> None:
-        # By row: where its column 0 would be in the two lists below.
-        self.origins: list[int] = []
-        # Each literal is made once, and shared by all its clauses.
-        self.owning: list[int] = []
-        self.lacking: list[int] = []
-        variable = formula.variables
-        for y in range(self.top, self.bottom + 1):
-            self.origins.append(len(self.owning) - self.first(y))
-            for x in range(self.first(y), self.last(y) + 1):
-                variable += 1
-                self.owning.append(variable)
-                self.lacking.append(-variable)
-                claims.add(y, x, self.owns(y, x))
-        formula.variables = variable
+    def begin(self, y: int) -> int:
+        """The first column of the run in this row."""
+        return self.run_begin[self.run_of_row_0 + y]
 
-    def first(self, y: int) -> int:
-        """The first column of its run in this row."""
-        return self.firsts[y - self.top]
+    def end(self, y: int) -> int:
+        """One past its last column."""
+        return self.run_end[self.run_of_row_0 + y]
 
-    def last(self, y: int) -> int:
-        return self.lasts[y - self.top]
+    def origin(self, y: int) -> int:
+        """A cell of this row has its literal at this index plus its column."""
+        return self.run_origin[self.run_of_row_0 + y]
 
-    def has(self, y: int, x: int) -> bool:
-        return self.top <= y <= self.bottom and self.first(y) <= x <= self.last(y)
+    def place(self, y: int, x: int) -> int:
+        """Of a cell of the territory, counted from 0 in reading order."""
+        return self.run_origin[self.run_of_row_0 + y] + x - self.first_place[self.clue]
 
     def owns(self, y: int, x: int) -> int:
-        """The variable of a cell that it has."""
-        origin = self.origins[y - self.top]
-        return self.owning[origin + x]
+        """The literal of any cell. Outside the territory it is the constant false."""
+        run = self.run_of_row_0 + y
+        if self.top <= y < self.bottom and self.run_begin[run] <= x < self.run_end[run]:
+            return self.literals[self.run_origin[run] + x]
+        return FALSE
 
-    def lacks(self, y: int, x: int) -> int:
-        """The negation of that."""
-        origin = self.origins[y - self.top]
-        return self.lacking[origin + x]
+    def number_each_cell(self, last_variable: int) -> int:
+        """Give each cell a variable of its own, after `last_variable`. This gives the last of those."""
+        self.first_variable[self.clue] = last_variable + 1
+        for place in range(self.first_place[self.clue], self.first_place[self.clue + 1]):
+            last_variable += 1
+            self.literals[place] = last_variable
+        return last_variable
 
-    def variable_of(self) -> dict[Cell, int]:
+    def literal_of(self) -> dict[Cell, int]:
         """In reading order."""
-        rows = range(self.top, self.bottom + 1)
-        return {(y, x): self.owns(y, x) for y in rows for x in range(self.first(y), self.last(y) + 1)}
+        rows = range(self.top, self.bottom)
+        return {(y, x): self.owns(y, x) for y in rows for x in range(self.begin(y), self.end(y))}
 
-    def require_rectangle(self, formula: BooleanFormula, note: Note) -> None:
+    def meaning(self, first: int, place: int) -> Label:
+        """Of a variable in a group that starts at `first`. It takes up that variable's clue."""
+        clue = bisect_right(self.first_variable, first + place) - 1
+        if clue != self.named_clue:
+            self.take_up(clue)
+            self.named_clue, self.cells_of = clue, {}
+            for cell, literal in self.literal_of().items():
+                self.cells_of.setdefault(literal, []).append(cell)
+        owner = self.puzzle.clues[clue]
+        return Label(f"{name_clue(owner)} owns {name_cells(self.cells_of[first + place])}", owner)
+
+    def claims(self) -> Claims:
+        """Those of all the clues."""
+        claims = Claims(self.puzzle)
+        for clue in range(self.table.clues - 1, -1, -1):
+            self.take_up(clue)
+            for y in range(self.top, self.bottom):
+                run = self.run_of_row_0 + y
+                for x in range(self.run_begin[run], self.run_end[run]):
+                    claims.add(y, x, self.literals[self.run_origin[run] + x])
+        return claims
+
+    def require_rectangle(self, clauses: Clauses) -> None:
         """The owned cells are a rectangle that holds the clue."""
-        formula.clauses.append((self.owns(self.row, self.col),))
-        note("it owns its own cell")
-        self._require_cells_towards_the_clue(formula.clauses)
-        note("with a cell, it owns the neighbours towards the clue")
-        self._require_crossings(formula.clauses)
-        note("with a cell of its row and one of its column, it owns the cell where they cross")
+        owner = self.puzzle.clues[self.clue]
+        clauses.rule("it owns its own cell", owner)
+        clauses.add_one(self.owns(self.row, self.col))
+        clauses.rule("with a cell, it owns the neighbours towards the clue", owner)
+        self._require_cells_towards_the_clue(clauses)
+        clauses.rule("with a cell of its row and one of its column, it owns the cell where they cross", owner)
+        self._require_crossings(clauses)
 
-    def _require_cells_towards_the_clue(self, clauses: list[Sequence[int]]) -> None:
+    def _require_cells_towards_the_clue(self, clauses: Clauses) -> None:
         """Rule 2: owning a cell implies owning its neighbours one step towards the clue, which owns its own."""
         row, col = self.row, self.col
-        for y in range(self.top, self.bottom + 1):
-            nearer_y = y + 1 if y < row else y - 1
-            for x in range(self.first(y), self.last(y) + 1):
-                nearer_x = x + 1 if x < col else x - 1
+        for y in range(self.top, self.bottom):
+            nearer_y = y + 1 if y < row else y - 1 if y > row else y
+            this_row, nearer_row = self.origin(y), self.origin(nearer_y)
+            for x in range(self.begin(y), self.end(y)):
+                nearer_x = x + 1 if x < col else x - 1 if x > col else x
+                here = self.literals[this_row + x]
+                if here == TRUE:
+                    continue
                 if x != col and not (y == row and nearer_x == col):
-                    clauses.append((self.lacks(y, x), self.owns(y, nearer_x)))
+                    clauses.add_two(-here, self.literals[this_row + nearer_x])
                 if y != row and not (x == col and nearer_y == row):
-                    clauses.append((self.lacks(y, x), self.owns(nearer_y, x)))
+                    clauses.add_two(-here, self.literals[nearer_row + x])
 
-    def _require_crossings(self, clauses: list[Sequence[int]]) -> None:
+    def _require_crossings(self, clauses: Clauses) -> None:
         """Rule 3: owning a cell of the clue's column and one of its row implies owning the cell where they cross."""
         row, col = self.row, self.col
-        for y in range(self.top, self.bottom + 1):
+        clue_row, least, most = self.origin(row), self.begin(row), self.end(row)
+        for y in range(self.top, self.bottom):
             if y == row:
                 continue
+            this_row, begin, end = self.origin(y), self.begin(y), self.end(y)
+            on_column = self.literals[this_row + col]
             # One column past each end of the run is enough, since rule 2 carries that outwards.
-            for x in range(max(self.first(y) - 1, self.first(row)), min(self.last(y) + 1, self.last(row)) + 1):
-                if x == col:
-                    continue
-                if self.has(y, x):
-                    clauses.append((self.lacks(y, col), self.lacks(row, x), self.owns(y, x)))
-                else:
-                    clauses.append((self.lacks(y, col), self.lacks(row, x)))
+            for x in range(max(begin - 1, least), min(end + 1, most)):
+                if x != col:
+                    crossing = self.literals[this_row + x] if begin <= x < end else FALSE
+                    clauses.add_three(-on_column, -self.literals[clue_row + x], crossing)

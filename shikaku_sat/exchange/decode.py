@@ -19,9 +19,14 @@ def decode_named(formula: str, formula_name: str, output: str, output_name: str)
         claim, values = read_solver_output(output)
     with located(formula_name):
         mismatch = file.syntax.mismatch(file.lines, values)
-    encoding, cardinality, presolve, _ = file.options
+    encoding, cardinality, presolve, version = file.options
     result = Result(
-        puzzle=file.puzzle, solutions=list(file.blocked), encoding=encoding, cardinality=cardinality, presolve=presolve
+        puzzle=file.puzzle,
+        solutions=list(file.blocked),
+        encoding=encoding,
+        encoder_version=version,
+        cardinality=cardinality,
+        presolve=presolve,
     )
     if claim is Claim.UNKNOWN:
         result.cause, result.reason = Cause.TIMEOUT, "the other solver stopped without an answer"

@@ -6,7 +6,7 @@ them in some other way: drat-trim, for one, takes a header from inside a comment
 
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from enum import Enum, auto
 from pathlib import Path
@@ -16,7 +16,8 @@ import dratify
 
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
-from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.terms import Clause
 from shikaku_sat.runtime.scratch import Scratch
 
 
@@ -33,7 +34,7 @@ class ProofCheck(NamedTuple):
     reason: str | None = None
 
 
-def check_proof(clauses: Sequence[Clause], proof: Sequence[ProofStep]) -> ProofCheck:
+def check_proof(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> ProofCheck:
     formula, steps = _normalised(clauses, proof)
     if program := shutil.which("drat-trim"):
         if _drat_trim_accepts(program, formula, steps):
@@ -62,7 +63,7 @@ def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep]
     return ProofCheck(checker, Finding.FAILS, f"step {lenient.failed_step} does not follow from those before it")
 
 
-def _normalised(clauses: Sequence[Clause], proof: Sequence[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
+def _normalised(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
     """With no repeated literal, no gap in the variables' numbers, and the empty clause at the end.
 
     Checkers differ on the first, size their tables by the second, and solvers may leave out the third.

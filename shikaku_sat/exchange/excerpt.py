@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from shikaku_sat.encoders.glossary import Glossary, rule_in_words
 from shikaku_sat.errors import UsageError
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
-from shikaku_sat.puzzle.model import Cell, Puzzle, clue_at, name_cell, name_clue, rectangles_json
-from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.solving.blocking import build
+from shikaku_sat.puzzle.model import Cell, Puzzle, clue_at, name_cell, rectangles_json
+from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import text_recipe
 
 # Nobody reads more, and a large clue has hundreds of thousands.
@@ -19,24 +20,27 @@ def clue_in_formula(puzzle: Puzzle, cell: Cell, encoding: str | None, cardinalit
     """The numbers are those of the DIMACS export."""
     if cell not in clue_at(puzzle):
         raise UsageError(f"there is no clue at {name_cell(*cell)}")
-    clue = clue_at(puzzle)[cell]
-    recipe, candidates, legend = text_recipe(DIMACS, encoding, cardinality, False), find_candidates(puzzle), Legend()
-    formula, _ = build(puzzle, candidates, recipe, legend=legend)
-    assert isinstance(formula, BooleanFormula)
-    subject = f"{name_clue(puzzle.clues[clue])} "
-    own = {variable for variable, meaning in legend.names.items() if subject in meaning}
-    clauses = [clause for clause in formula.clauses if not own.isdisjoint(map(abs, clause))]
-    by_rule: dict[str, list[Clause]] = {}
-    for clause in clauses[:_MOST_CLAUSES]:
-        by_rule.setdefault(legend.rule_of(clause), []).append(list(clause))
-    mentioned = sorted({abs(literal) for clause in clauses[:_MOST_CLAUSES] for literal in clause})
+    index = clue_at(puzzle)[cell]
+    clue, recipe = puzzle.clues[index], text_recipe(DIMACS, encoding, cardinality, False)
+    encoded = build(puzzle, recipe)
+    glossary, clauses = Glossary(puzzle, encoded), flat_parts(as_boolean(encoded.formula)).clauses
+    own = {number for number in range(1, encoded.formula.variables + 1) if glossary.meaning(number).about == clue}
+    rows = []
+    for run, positions in clauses.runs.spans(clauses.count):
+        is_its_rule = clauses.runs.about(run) == clue
+        rows += [row for row in positions if is_its_rule or not own.isdisjoint(map(abs, clauses.row(row)))]
+    listed = {row: clauses.row(row) for row in rows[:_MOST_CLAUSES]}
+    by_rule: dict[str, list[list[int]]] = {}
+    for row, clause in listed.items():
+        by_rule.setdefault(rule_in_words(clauses.runs.rule(clauses.runs.run_at(row))), []).append(clause)
+    mentioned = sorted({abs(literal) for clause in listed.values() for literal in clause})
     return {
         "name": puzzle.name,
         "encoding": recipe.encoder.name,
-        "candidates": rectangles_json(candidates[clue]),
-        "variables": [{"number": number, "meaning": legend.names[number]} for number in mentioned],
+        "candidates": rectangles_json(candidate_table(puzzle).of_clue(index)),
+        "variables": [{"number": number, "meaning": glossary.meaning(number).text} for number in mentioned],
         "rules": [{"text": text, "clauses": own_clauses} for text, own_clauses in by_rule.items()],
-        "clauses": len(clauses),
+        "clauses": len(rows),
         "cause": None,
         "reason": None,
     }

@@ -1,26 +1,48 @@
 """A puzzle's formula, for other solvers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from typing import Any
 
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.answers import AnswerLike
-from shikaku_sat.formula.legend import Legend
 from shikaku_sat.formula.syntaxes import Syntax, find_syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
-from shikaku_sat.runtime.limits import require_whole
-from shikaku_sat.solving.blocking import build, recipe_candidates
+from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.solving.building import build
 from shikaku_sat.solving.check import right_answers
 from shikaku_sat.solving.plan import Recipe, text_recipe
 
+# Long enough that the trip from the worker costs little, and short enough for xz to pack before Ctrl-C is missed.
+_PIECE_LENGTH = 1 << 16
 
-def formula_lines(
-    puzzle: Puzzle, syntax: Syntax, recipe: Recipe, blocked: Sequence[Solution], annotate: bool = False
-) -> tuple[Iterator[str], dict[str, int]]:
-    """The lines of the file, and the formula's size."""
-    legend = Legend() if annotate else None
-    encoding = build(puzzle, recipe_candidates(puzzle, recipe), recipe, blocked, legend)
-    return formula_file.write(syntax, puzzle, recipe, encoding, blocked, legend), encoding.formula.size()
+
+def formula_text(
+    puzzle: Puzzle, syntax: Syntax, recipe: Recipe, blocked: Sequence[Solution], annotate: bool, limits: Limits
+) -> tuple[dict[str, int], Generator[str, None, None]]:
+    """The formula's size, once it is built, and then its file in pieces. Closing those stops the job."""
+    job = stream(_size_then_text, puzzle, syntax.name, recipe, blocked, annotate, limits=limits)
+    return next(job), job
+
+
+def _size_then_text(
+    puzzle: Puzzle, syntax: str, recipe: Recipe, blocked: Sequence[Solution], annotate: bool
+) -> Generator[Any, None, None]:
+    encoding = build(puzzle, recipe, blocked=blocked)
+    yield encoding.formula.size()
+    yield from _in_pieces(formula_file.write(find_syntax(syntax), puzzle, recipe, encoding, blocked, annotate))
+
+
+def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
+    piece, length = [], 0
+    for line in lines:
+        piece.append(line)
+        length += len(line)
+        if length >= _PIECE_LENGTH:
+            yield "".join(piece)
+            piece, length = [], 0
+    yield "".join(piece)
 
 
 def export_recipe(
@@ -40,14 +62,18 @@ def export(
     block: AnswerLike | None = None,
     seed: int = 0,
     annotate: bool = False,
+    timeout: float | None = None,
+    memory: int | None = None,
 ) -> str:
     """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude.
 
-    Any `seed` but 0 shuffles the constraints as a bench run with that seed does.
+    Any `seed` but 0 shuffles the constraints as a bench run with that seed does. If a limit (`timeout` in seconds,
+    `memory` in MiB) runs out, or the formula would be too large, this raises CutShortError.
     """
     require_puzzle(puzzle)
     syntax = find_syntax(to)
     recipe = export_recipe(syntax, encoding, cardinality, presolve, seed)
+    limits = checked_limits(timeout, memory)
     blocked = [] if block is None else right_answers(puzzle, block)
-    lines, _ = formula_lines(puzzle, syntax, recipe, blocked, annotate)
-    return "".join(lines)
+    _, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, limits)
+    return "".join(pieces)

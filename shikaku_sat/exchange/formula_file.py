@@ -10,11 +10,11 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoding
+from shikaku_sat.encoders.glossary import Glossary, rule_in_words
 from shikaku_sat.encoders.projections import PROJECTIONS, Projection, Table
 from shikaku_sat.errors import InputError, InternalError
 from shikaku_sat.formats import json_form
-from shikaku_sat.formula import syntaxes
-from shikaku_sat.formula.legend import Legend
+from shikaku_sat.formula.labels import Label
 from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, renamed
 from shikaku_sat.puzzle.rules import checked_solution
@@ -24,7 +24,7 @@ FORMAT_VERSION = 3
 # Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
 _READABLE_VERSIONS = ("1", "2", "3")
 # lrat-check refuses a line of more than 1,024 characters. This leaves room for the comment's key.
-_JSON_PER_LINE = 960
+_TEXT_PER_LINE = 960
 _SIGNATURE = "shikaku-sat format_version"
 
 
@@ -43,18 +43,28 @@ def write(
     recipe: Recipe,
     encoding: Encoding,
     blocked: Sequence[Solution],
-    legend: Legend | None = None,
+    annotate: bool = False,
 ) -> Iterator[str]:
     formula, projection = encoding
     comments = _comments(puzzle, recipe, projection, blocked)
-    if legend is not None:
-        comments = chain(comments, _legend_comments(legend))
-    return syntaxes.write(syntax, formula, comments, projection.variables(), legend)
+    if annotate:
+        comments = chain(comments, _variable_comments(Glossary(puzzle, encoding), formula.variables))
+    return syntax.write(formula, comments, projection.variables(), _rule_comment if annotate else None)
 
 
-def _legend_comments(legend: Legend) -> Iterator[str]:
+def _variable_comments(glossary: Glossary, variables: int) -> Iterator[str]:
     yield "legend in the sentences below, rows and columns count from 1"
-    yield from (f"variable {variable} {name}" for variable, name in sorted(legend.names.items()))
+    for variable in range(1, variables + 1):
+        yield f"variable {variable} {_as_comment(str(glossary.meaning(variable).text))}"
+
+
+def _rule_comment(rule: Label) -> str:
+    return _as_comment(rule_in_words(rule))
+
+
+def _as_comment(label: str) -> str:
+    """A plugin's label may hold anything."""
+    return _plain_json(label)[1:-1][:_TEXT_PER_LINE]
 
 
 def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
@@ -71,11 +81,15 @@ def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: S
 
 
 def _json_comments(key: str, value: object) -> Iterator[str]:
-    """JSON keeps a name on one line and in ASCII, whatever it holds. A long value continues under the same key."""
-    # drat-trim takes the word "cnf" for the header, even in a comment.
-    text = json.dumps(value).replace("cnf", "cn\\u0066")
-    for start in range(0, len(text), _JSON_PER_LINE):
-        yield f"{key} {text[start : start + _JSON_PER_LINE]}"
+    """A long value continues under the same key."""
+    text = _plain_json(value)
+    for start in range(0, len(text), _TEXT_PER_LINE):
+        yield f"{key} {text[start : start + _TEXT_PER_LINE]}"
+
+
+def _plain_json(value: object) -> str:
+    """JSON keeps any text on one line and in ASCII. drat-trim takes "cnf" for the header, even in a comment."""
+    return json.dumps(value).replace("cnf", "cn\\u0066")
 
 
 @dataclass

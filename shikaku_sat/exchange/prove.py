@@ -26,14 +26,15 @@ from shikaku_sat.exchange.certificate import (
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formula import drat
-from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.writing import check_folder_writable, replacing
-from shikaku_sat.solving.blocking import build, recipe_candidates
+from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import AUTO, Recipe, find_backend, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
@@ -136,15 +137,15 @@ def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Prog
     yield _Progress(found, {})
     if found.status is Status.MULTIPLE:
         return
-    encoding = build(puzzle, recipe_candidates(puzzle, recipe), recipe, found.solutions)
-    assert isinstance(encoding.formula, BooleanFormula)
+    encoding = build(puzzle, recipe, blocked=found.solutions)
+    clauses = flat_parts(as_boolean(encoding.formula)).clauses
     lines = prover.refute(encoding.formula)
     if lines is None:
         raise InternalError(f"{prover.name} found a solution that the search missed")
     # Solvers leave out the empty clause when propagation alone finds the conflict.
     proof = "".join(f"{line}\n" for line in (lines if lines[-1:] == ["0"] else [*lines, "0"]))
     try:
-        checker, finding, why = check_proof(encoding.formula.clauses, drat.read(proof.encode()))
+        checker, finding, why = check_proof(clauses.each_row(), drat.read(proof.encode()))
     except InputError as error:
         raise CutShortError(f"the proof from {prover.name} cannot be read: {error}", Cause.CRASH) from None
     if finding is Finding.FAILS:

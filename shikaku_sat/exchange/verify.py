@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.encoders.registry import ENCODERS, versions_of
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongAnswerError, located
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.exchange.certificate import (
@@ -25,14 +25,16 @@ from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formats import json_form
 from shikaku_sat.formats.json_text import is_matrix
 from shikaku_sat.formula import dimacs, drat
-from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.cardinality import Quirks
+from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.solving.blocking import build, recipe_candidates
+from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
@@ -137,13 +139,18 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
         raise InputError(f"its encoding {name[:40]!r} is not installed; if you trust it, give it with --encoding")
     if encoder.name != name:
         raise UsageError(f"the certificate was made with the encoding {name[:40]!r}, not {encoder.name!r}")
-    as_then = next((each for each in (encoder, *encoder.earlier) if each.version == version), None)
+    as_then = versions_of(encoder).get(version)
     if as_then is None:
         raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
     try:
-        return text_recipe(DIMACS, as_then, cardinality, presolve=False)._replace(keep_repeats=file.keeps_repeats)
+        recipe = text_recipe(DIMACS, as_then, cardinality, presolve=False)
     except UsageError as error:
         raise InputError(f"its `options` comment is damaged: {error}") from None
+    return recipe._replace(quirks=Quirks(repeated_constraints=file.keeps_repeats))
+
+
+def _always_holds(clause: frozenset[int]) -> bool:
+    return any(-literal in clause for literal in clause)
 
 
 def _check_drat(
@@ -154,10 +161,10 @@ def _check_drat(
     with located(folder / PROOF):
         proof = read_bytes(folder / PROOF)
     puzzle = doubtful.puzzle
-    encoded = build(puzzle, recipe_candidates(puzzle, recipe), recipe, doubtful.solutions).formula
-    assert isinstance(encoded, BooleanFormula)
+    encoded = flat_parts(as_boolean(build(puzzle, recipe, blocked=doubtful.solutions).formula))
     # Refuting some of the right clauses refutes them all; a clause from elsewhere proves nothing.
-    if not set(map(frozenset, clauses)) <= set(map(frozenset, encoded.clauses)):
+    foreign = set(map(frozenset, clauses)) - set(map(frozenset, encoded.clauses.each_row()))
+    if not all(map(_always_holds, foreign)):
         yield replace(doubtful, reason=f"{FORMULA} has clauses that are not part of this puzzle's encoding")
         return
     try:

@@ -2,12 +2,14 @@
 
 from shikaku_sat.backends.base import Session
 from shikaku_sat.backends.pysat import GLUCOSE
-from shikaku_sat.encoders import cover
+from shikaku_sat.encoders.cover import claims_of_candidates
 from shikaku_sat.errors import InternalError
-from shikaku_sat.formula.cardinality import ADAPTIVE, lowered
+from shikaku_sat.formula.cardinality import lowered
+from shikaku_sat.formula.methods import ADAPTIVE
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_blocks, clue_at, name_cells, open_cells
+from shikaku_sat.search.table import as_table
 from shikaku_sat.solving.reasons import Conflict, name_clues
 from shikaku_sat.solving.weights import find_weights
 
@@ -21,13 +23,15 @@ _ASSUMPTIONS_PER_CONFLICT = 200
 
 def core_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
     """Cells that no rectangles can all cover without an overlap: a minimal set, or the least that was soon found."""
-    formula, _ = cover.encode(puzzle, candidates)
-    assert isinstance(formula, BooleanFormula)
+    table = as_table(puzzle, candidates)
+    formula, claims = BooleanFormula(table.size), claims_of_candidates(puzzle, table)
     # Each cell gets a way to stay uncovered, and an assumption that shuts it. Covering a clue's cell
     # is placing that clue.
-    excuses = formula.new_variables(len(formula.exactly))
-    formula.exactly = [(1, [*claims, excuse]) for (_, claims), excuse in zip(formula.exactly, excuses, strict=True)]
-    cell_of = {-excuse: cell for excuse, cell in zip(excuses, open_cells(puzzle), strict=True)}
+    cell_of = {}
+    for cell in open_cells(puzzle):
+        (excuse,) = formula.new_variables(1)
+        formula.add_cardinality([*claims.on(*cell), excuse], "=", 1)
+        cell_of[-excuse] = cell
     with GLUCOSE.start(lowered(formula, ADAPTIVE)) as session:
         core, is_minimal = _shrunken_core(session, list(cell_of))
     return _described(puzzle, "core" if is_minimal else "search", sorted(map(cell_of.__getitem__, core)))

@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
-from shikaku_sat.formula.model import check_formula_size
+from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle, open_cells
 from shikaku_sat.search.flow import Imbalance

@@ -6,7 +6,7 @@ from shikaku_sat.encoders.projections import Choices
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.search.presolve import presolve, split
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.blocking import build
+from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import make_plan
 
 _PLAN = make_plan("cadical153", "reach")
@@ -34,7 +34,7 @@ def find_variation(puzzle: Puzzle, solution: Tiling) -> Variation:
 
 def _rectangles_in_use(region: Region, base: Tiling) -> list[set[Rectangle]]:
     """Enough of them to show which clues can move, and which of those affect each other."""
-    formula, choices = build(region.puzzle, region.candidates, _PLAN.recipe)
+    formula, choices = build(region.puzzle, _PLAN.recipe, region.candidates)
     assert isinstance(choices, Choices)
     used = [{rectangle} for rectangle in base]
 

@@ -1,11 +1,31 @@
 cimport cython
 
+from shikaku_sat.formula.flat cimport Cardinalities, Clauses
+from shikaku_sat.formula.labels cimport Runs
 
-@cython.locals(negated=list)
-cdef int _add_pairwise(list clauses, object literals) except -1
+cdef int AT_MOST, EXACTLY, AT_LEAST, _SCANNED_UP_TO
 
-@cython.locals(clauses=list, k=long)
-cdef int _lower(object result, object count, str method, long pairwise_up_to) except -1
 
-@cython.locals(pairwise_up_to=long)
-cpdef object lowered(object formula, str method, bint keep_repeats=*, object legend=*)
+@cython.final
+cdef class _Lowering:
+    cdef Clauses clauses
+    cdef Cardinalities source, whole
+    cdef readonly object result
+    cdef object method
+    cdef int pairwise_up_to
+    cdef bint is_native, exactly_only, repeated_constraints, repeated_literals
+
+    @cython.locals(total="long long", size="long long")
+    cpdef long long terms(self) except *
+    @cython.locals(run=int, row=int)
+    cpdef int run(self) except -1
+    cdef bint _is_dropped(self, int row) except -1
+    cdef bint _stays_whole(self, int row) except -1
+    @cython.locals(size=int, least=int, most=int)
+    cdef void _lower(self, int row, int run) except *
+    cdef int _fix_each(self, int row, int sign) except -1
+    @cython.locals(earlier=int, place=int)
+    cdef void _require_one(self, int row) except *
+    @cython.locals(first=int, second=int)
+    cdef void _forbid_two(self, int row, int run) except *
+    cdef int _encode(self, object constraint, int run) except -1

@@ -1,100 +1,141 @@
-"""Cardinality constraints as clauses."""
+"""Turning a formula's cardinality constraints into clauses, by one of the methods."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from shikaku_sat.formula.interrupts import reraise_interrupt
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import MAX_FORMULA_SIZE, BooleanFormula, Clause, check_formula_size
-from shikaku_sat.formula.repeats import Count, distinct_clauses, distinct_counts
-
-NATIVE = "native"
-ADAPTIVE = "adaptive"
-ONLY_EXACTLY_ONE = ("pairwise", "bitwise", "ladder")
-_COUNTERS = ("seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
-METHODS = (NATIVE, ADAPTIVE, *ONLY_EXACTLY_ONE, *_COUNTERS)
-
-# `adaptive` is pairwise up to this many literals, and the sequential counter beyond.
-_PAIRWISE_UP_TO = 12
+from shikaku_sat.formula.boolean import BooleanFormula, Flat, flat_parts, is_flat, tidied, with_parts
+from shikaku_sat.formula.flat import Cardinalities
+from shikaku_sat.formula.methods import ADAPTIVE, METHODS, NATIVE
+from shikaku_sat.formula.size import check_formula_size
+from shikaku_sat.formula.terms import AT_LEAST, AT_MOST, EXACTLY, RELATIONS, Cardinality
 
 
-def lowered(
-    formula: BooleanFormula, method: str, keep_repeats: bool = False, legend: Legend | None = None
-) -> BooleanFormula:
+class Quirks(NamedTuple):
+    """What a released backend or a released file needs to be done in the old way."""
+
+    # The backend takes "exactly" constraints whole, but not the other two relations.
+    exactly_only: bool = False
+    # Files from before format version 3 gave a repeated constraint auxiliaries of its own.
+    repeated_constraints: bool = False
+    # Version 1 of each encoder was released with the literal that python-sat's networks can put twice in a clause.
+    repeated_literals: bool = False
+
+
+NO_QUIRKS = Quirks()
+# In a clause of up to this many literals, scanning finds a repeated one faster than a dictionary does.
+_SCANNED_UP_TO = 16
+
+
+def lowered(formula: BooleanFormula, method: str, quirks: Quirks = NO_QUIRKS) -> BooleanFormula:
     """An equivalent formula with no constraint twice, and with only clauses unless the method is `native`.
 
-    Auxiliary variables come after the formula's own and need not be determined by them.
+    It takes over the arrays of `formula`, which must not be used again. Auxiliary variables come after the
+    formula's own, and need not be determined by them.
     """
-    result = BooleanFormula(formula.variables, list(formula.clauses))
-    counts = formula.exactly if keep_repeats else distinct_counts(formula.exactly)
-    pairwise_up_to = {"pairwise": MAX_FORMULA_SIZE, ADAPTIVE: _PAIRWISE_UP_TO}.get(method, 0)
-    check_formula_size(_estimated_size(counts, method))
-    for count in counts:
-        _lower(result, count, method, pairwise_up_to)
-        if legend is not None:
-            _describe(legend, result, legend.rule_of(count))
-    if not keep_repeats:
-        result.clauses = distinct_clauses(result.clauses)
-    return result
+    lowering = _Lowering(formula if is_flat(formula) else tidied(formula), method, quirks)
+    check_formula_size(lowering.terms())
+    lowering.run()
+    return lowering.result
 
 
-def _lower(result: BooleanFormula, count: Count, method: str, pairwise_up_to: int) -> None:
-    k, literals = count
-    clauses, size = result.clauses, len(literals)
-    # The corner cases are settled here, because solvers and CardEnc each mishandle some.
-    if not 0 <= k <= size:
-        clauses.append(())
-    elif k in (0, size):
-        for literal in literals:
-            clauses.append((literal if k else -literal,))
-    elif method == NATIVE:
-        result.exactly.append(count)
-    elif k == 1 and size <= pairwise_up_to:
-        _add_pairwise(clauses, literals)
-    else:
-        _encode(result, k, literals, "seqcounter" if method == ADAPTIVE else method)
+class _Lowering:
+    def __init__(self, formula: BooleanFormula, method: str, quirks: Quirks) -> None:
+        self.clauses, self.source = flat_parts(formula)
+        self.whole = Cardinalities()
+        self.result = with_parts(formula, Flat(self.clauses, self.whole))
+        self.is_native = method == NATIVE
+        self.method = METHODS[ADAPTIVE if self.is_native else method]
+        self.pairwise_up_to = self.method.pairwise_up_to
+        self.exactly_only, self.repeated_constraints, self.repeated_literals = quirks
 
+    def terms(self) -> int:
+        """About how large the result will be."""
+        source = self.source
+        total = self.clauses.terms
+        for row in range(source.count):
+            size, bound = source.starts[row + 1] - source.starts[row], source.bounds[row]
+            if self._is_dropped(row):
+                continue
+            if self._stays_whole(row):
+                total += size
+            elif bound == 1 and size <= self.pairwise_up_to and source.relations[row] == EXACTLY:
+                total += size * size
+            else:
+                total += self.method.terms(size, RELATIONS[source.relations[row]], bound)
+        return total
 
-def _describe(legend: Legend, result: BooleanFormula, rule: str) -> None:
-    legend.note(result, rule)
-    for variable in range(len(legend.names) + 1, result.variables + 1):
-        legend.names[variable] = f"an auxiliary that counts for the rule: {rule}"
+    def run(self) -> None:
+        runs = self.source.runs
+        for run in range(len(runs.texts)):
+            self.clauses.runs.begin_like(self.clauses.count, runs, run)
+            if self.is_native:
+                self.whole.runs.begin_like(self.whole.count, runs, run)
+            for row in range(runs.starts[run], runs.end_of(run, self.source.count)):
+                if not self._is_dropped(row):
+                    self._lower(row, run)
 
+    def _is_dropped(self, row: int) -> bool:
+        return bool(self.source.is_repeat[row]) and not self.repeated_constraints
 
-def _estimated_size(counts: Sequence[Count], method: str) -> int:
-    """0 for the methods whose size is checked as they go."""
-    if method == "pairwise":
-        return sum([len(literals) * len(literals) for _, literals in counts]) // 2
-    if method in (ADAPTIVE, "seqcounter"):
-        return 3 * sum([k * len(literals) for k, literals in counts])
-    return 0
+    def _stays_whole(self, row: int) -> bool:
+        return self.is_native and (self.source.relations[row] == EXACTLY or not self.exactly_only)
 
+    def _lower(self, row: int, run: int) -> None:
+        source = self.source
+        size, relation, bound = source.starts[row + 1] - source.starts[row], source.relations[row], source.bounds[row]
+        least = 0 if relation == AT_MOST else max(0, bound)
+        most = size if relation == AT_LEAST else min(size, bound)
+        # The corner cases are settled here, because solvers and python-sat's encodings each mishandle some.
+        if least > most:
+            self.clauses.end_clause()
+        elif least == size or most == 0:
+            self._fix_each(row, 1 if least == size else -1)
+        elif least == 0 and most == size:
+            return
+        elif self._stays_whole(row):
+            self.whole.push_row_of(source, row)
+            self.whole.end_constraint(relation, bound)
+        elif bound > 1:
+            self._encode(source.constraint(row), run)
+        else:
+            if relation != AT_MOST:
+                self._require_one(row)
+            if relation != AT_LEAST:
+                self._forbid_two(row, run)
 
-def _add_pairwise(clauses: list[Clause], literals: Sequence[int]) -> None:
-    clauses.append(literals)
-    negated = [-literal for literal in literals]
-    for first in range(len(negated)):
-        for second in range(first + 1, len(negated)):
-            clauses.append((negated[first], negated[second]))
+    def _fix_each(self, row: int, sign: int) -> None:
+        for place in range(self.source.starts[row], self.source.starts[row + 1]):
+            self.clauses.add_one(sign * self.source.literals[place])
 
+    def _require_one(self, row: int) -> None:
+        source = self.source
+        start, end = source.starts[row], source.starts[row + 1]
+        if end - start > _SCANNED_UP_TO:
+            self.clauses.add(source.row(row))
+            return
+        for place in range(start, end):
+            earlier = start
+            while source.literals[earlier] != source.literals[place]:
+                earlier += 1
+            if earlier == place:
+                self.clauses.push(source.literals[place])
+        self.clauses.end_clause()
 
-def _encode(formula: BooleanFormula, k: int, literals: Sequence[int], method: str) -> None:
-    from pysat.card import CardEnc, EncType
+    def _forbid_two(self, row: int, run: int) -> None:
+        source = self.source
+        start, end = source.starts[row], source.starts[row + 1]
+        if end - start > self.pairwise_up_to:
+            self._encode(Cardinality(source.row(row), "<=", 1), run)
+            return
+        for first in range(start, end):
+            for second in range(first + 1, end):
+                self.clauses.add_two(-source.literals[first], -source.literals[second])
 
-    encode = CardEnc.atmost if k == 1 else CardEnc.equals
-    try:
-        cnf = encode(list(literals), k, top_id=formula.variables, encoding=getattr(EncType, method))
-    except Exception as error:
-        reraise_interrupt(error)
-    if k == 1:
-        formula.clauses.append(literals)
-    formula.clauses += cnf.clauses
-    formula.variables = max(formula.variables, cnf.nv)
-    check_formula_size(len(formula.clauses))
-
-
-def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:
-    """Clauses, and for each k below `most` a new variable that they make true if more than k of the literals are."""
-    from pysat.card import ITotalizer
-
-    with ITotalizer(list(literals), ubound=most, top_id=last_variable) as counter:
-        return list(counter.cnf.clauses), list(counter.rhs)
+    def _encode(self, constraint: Cardinality, run: int) -> None:
+        clauses, last_variable = self.method.encode(constraint, self.result.variables)
+        self.result.new_variables(last_variable - self.result.variables, about=self.source.runs.rule(run))
+        for clause in clauses:
+            if self.repeated_literals:
+                self.clauses.push_all(clause)
+                self.clauses.end_clause()
+            else:
+                self.clauses.add(clause)

@@ -1,34 +1,51 @@
 """DIMACS CNF text."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formula.legend import Legend, lines_of
-from shikaku_sat.formula.model import BooleanFormula, Clause
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.flat import Clauses
+from shikaku_sat.formula.headings import Wording, under_headings
+from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
+from shikaku_sat.formula.terms import Clause
 
 # With eight digits a variable, this keeps a line within the 1,024 characters that lrat-check reads.
 _SHOWN_PER_LINE = 100
 
 
-def write(formula: BooleanFormula, shown: Iterable[int] | None = None, legend: Legend | None = None) -> Iterator[str]:
-    """The lines for a formula of clauses only. `shown` are the variables a model counter should count."""
-    assert not formula.exactly
-    yield f"p cnf {formula.variables} {len(formula.clauses)}\n"
+def write(
+    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
+) -> Iterator[str]:
+    """The text of a formula that has only clauses. `shown` are the variables that a model counter should count."""
+    clauses, cardinalities = flat_parts(as_boolean(formula))
+    assert not cardinalities.count
+    yield from (f"c {line}\n" for line in comments)
+    yield f"p cnf {formula.variables} {clauses.count}\n"
     if shown is not None:
         # Some counters read these only below the header.
         yield "c t pmc\n"
         variables = list(shown)
         for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
-            yield f"c p show {_literals(variables[start : start + _SHOWN_PER_LINE])}"
-    yield from lines_of(formula.clauses, _literals, legend, "c")
+            some = tuple(variables[start : start + _SHOWN_PER_LINE])
+            yield "c p show " + _template(len(some)) % some
+    yield from under_headings(clauses.count, clauses.runs, partial(_text_of, clauses), wording, "c")
 
 
-def _literals(clause: Clause) -> str:
-    return "%d " * len(clause) % tuple(clause) + "0\n"
+def _text_of(clauses: Clauses, rows: range) -> Iterator[str]:
+    """One `%` for thousands of clauses is several times faster than one for each."""
+    for literals, lengths in clauses.batches(rows.start, rows.stop):
+        templates = {length: _template(length) for length in set(lengths)}
+        yield "".join(map(templates.__getitem__, lengths)) % tuple(literals)
+
+
+def _template(length: int) -> str:
+    return "%d " * length + "0\n"
 
 
 def read(lines: Iterable[str]) -> BooleanFormula:
-    formula, declared = BooleanFormula(), None
+    variables, declared = 0, None
+    clauses: list[Clause] = []
     clause: list[int] = []
     for number, line in enumerate(lines, 1):
         words = line.split()
@@ -36,31 +53,32 @@ def read(lines: Iterable[str]) -> BooleanFormula:
             continue
         try:
             if words[0] == "p":
-                formula.variables, declared = map(int, words[2:])
+                variables, declared = map(int, words[2:])
                 continue
             for literal in map(int, words):
                 if literal:
                     clause.append(literal)
                 else:
-                    formula.clauses.append(clause)
+                    clauses.append(clause)
                     clause = []
         except ValueError:
             raise InputError(f"line {number} is not DIMACS") from None
-    if clause or declared != len(formula.clauses):
-        raise InputError(f"it is cut short or altered: {len(formula.clauses)} clauses, {declared} declared")
-    return formula
+    if clause or declared != len(clauses):
+        raise InputError(f"it is cut short or altered: {len(clauses)} clauses, {declared} declared")
+    return BooleanFormula(variables, clauses)
 
 
 def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
     """Why `values` is not a model of the formula in `lines`, if it is not."""
-    return clause_mismatch(read(lines), values)
+    formula = read(lines)
+    return clause_mismatch(formula.variables, formula.clauses, values)
 
 
-def clause_mismatch(formula: BooleanFormula, values: Mapping[int, int]) -> str | None:
-    if max(values, default=0) > formula.variables:
-        return f"it sets variable {max(values)}, but the formula has only {formula.variables}"
+def clause_mismatch(variables: int, clauses: Iterable[Clause], values: Mapping[int, int]) -> str | None:
+    if max(values, default=0) > variables:
+        return f"it sets variable {max(values)}, but the formula has only {variables}"
     true = {variable if value else -variable for variable, value in values.items()}
-    for number, clause in enumerate(formula.clauses, 1):
+    for number, clause in enumerate(clauses, 1):
         if true.isdisjoint(clause):
             return f"it does not satisfy clause {number}"
     return None

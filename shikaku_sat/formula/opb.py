@@ -5,21 +5,40 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formula.legend import Legend, lines_of
-from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.boolean import Flat, flat_parts
+from shikaku_sat.formula.headings import Wording, line_by_line, under_headings
+from shikaku_sat.formula.model import Formula, as_boolean
+from shikaku_sat.formula.terms import Cardinality, Clause
 
 _HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
 
 
-def header(formula: BooleanFormula) -> str:
+def write(
+    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
+) -> Iterator[str]:
+    """OPB has no way to say which variables are `shown`."""
+    clauses, counts = flat = flat_parts(as_boolean(formula))
+    yield _header(formula.variables, flat)
+    yield from (f"* {line}\n" for line in comments)
+    yield from under_headings(clauses.count, clauses.runs, line_by_line(clauses.row, _clause), wording, "*")
+    yield from under_headings(counts.count, counts.runs, line_by_line(counts.constraint, _cardinality), wording, "*")
+    if not clauses.count and not counts.count:
+        yield "+1 x1 >= 0 ;\n"
+
+
+def _header(variables: int, flat: Flat) -> str:
     """The line that must come first in the file, above any other comment, with the fields of 2024."""
-    constraints = len(formula.clauses) + len(formula.exactly)
-    equalities = sum(bool(literals) for _, literals in formula.exactly)
-    sums = chain((_magnitude(clause, 1) for clause in formula.clauses), (_magnitude(x, k) for k, x in formula.exactly))
+    clauses, counts = flat
+    constraints = clauses.count + counts.count
+    equalities = sum(each.relation == "=" for each in counts.constraints())
+    sums = chain(
+        (_magnitude(clause, 1) for clause in clauses.each_row()),
+        (_magnitude(literals, bound) for literals, _, bound in map(_without_at_most, counts.constraints())),
+    )
     # clasp 3.3 refuses the newer fields, but skips the line from a second *. Two words, "* 2024:", also keep
     # readers that go by pairs of words in step.
     return (
-        f"* #variable= {max(formula.variables, 1)} #constraint= {constraints or 1} "
+        f"* #variable= {max(variables, 1)} #constraint= {constraints or 1} "
         f"* 2024: #equal= {equalities} intsize= {max(sums, default=1).bit_length()}\n"
     )
 
@@ -34,11 +53,20 @@ def _shifted_bound(literals: Sequence[int], bound: int) -> int:
     return bound - sum(literal < 0 for literal in literals)
 
 
-def write(formula: BooleanFormula, legend: Legend | None = None) -> Iterator[str]:
-    yield from lines_of(formula.clauses, lambda clause: _constraint(clause, ">=", 1), legend, "*")
-    yield from lines_of(formula.exactly, lambda count: _constraint(count[1], "=", count[0]), legend, "*")
-    if not formula.clauses and not formula.exactly:
-        yield "+1 x1 >= 0 ;\n"
+def _without_at_most(constraint: Cardinality) -> Cardinality:
+    """The grammar has only = and >=. At most k are true just when all but k are false."""
+    literals, relation, bound = constraint
+    if relation != "<=":
+        return constraint
+    return Cardinality([-literal for literal in literals], ">=", len(literals) - bound)
+
+
+def _clause(clause: Clause) -> str:
+    return _constraint(clause, ">=", 1)
+
+
+def _cardinality(constraint: Cardinality) -> str:
+    return _constraint(*_without_at_most(constraint))
 
 
 def _constraint(literals: Sequence[int], relation: str, bound: int) -> str:

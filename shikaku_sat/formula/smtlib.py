@@ -1,14 +1,17 @@
 """SMT-LIB 2 text. Variable n is named xn."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formula.legend import Legend, lines_of
-from shikaku_sat.formula.model import BooleanFormula, Choice, Clause, Formula, Linear
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.headings import Wording, line_by_line, under_headings
+from shikaku_sat.formula.integer import rules_of
+from shikaku_sat.formula.model import BooleanFormula, Formula
+from shikaku_sat.formula.terms import Cardinality, Choice, Clause, Linear, Values, blocking_choice, blocking_clause
 
 Term = str | list["Term"]
-ExactlyWriter = Callable[[int, Sequence[int]], str]
+CardinalityWriter = Callable[[Cardinality], str]
 
 _TOKEN = re.compile(r'[()]|"[^"]*"|;[^\n]*|[^\s()]+')
 _OPERATORS: dict[str, Callable[[list[int]], int]] = {
@@ -24,13 +27,16 @@ _OPERATORS: dict[str, Callable[[list[int]], int]] = {
 }
 
 
-def write(formula: Formula, legend: Legend | None = None) -> Iterator[str]:
-    """A whole script in standard SMT-LIB."""
-    propositional = isinstance(formula, BooleanFormula) and not formula.exactly
+def write(
+    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
+) -> Iterator[str]:
+    """A whole script in standard SMT-LIB, which has no way to say which variables are `shown`."""
+    propositional = isinstance(formula, BooleanFormula) and not flat_parts(formula).cardinalities.count
+    yield from (f"; {line}\n" for line in comments)
     yield "(set-option :produce-models true)\n"
     yield f"(set-logic {'QF_UF' if propositional else 'QF_LIA'})\n"
     yield from declarations(formula)
-    yield from assertions(formula, _exactly_as_sum, legend)
+    yield from assertions(formula, _assert_as_sum, wording)
     yield "(check-sat)\n(get-model)\n"
 
 
@@ -39,24 +45,34 @@ def declarations(formula: Formula) -> Iterator[str]:
     return (f"(declare-fun x{variable} () {sort})\n" for variable in range(1, formula.variables + 1))
 
 
-def assertions(formula: Formula, exactly: ExactlyWriter, legend: Legend | None = None) -> Iterator[str]:
+def assertions(formula: Formula, assert_cardinality: CardinalityWriter, wording: Wording = None) -> Iterator[str]:
     if isinstance(formula, BooleanFormula):
-        yield from lines_of(formula.clauses, assert_clause, legend, ";")
-        yield from lines_of(formula.exactly, lambda count: f"(assert {exactly(*count)})\n", legend, ";")
+        clauses, counts = flat_parts(formula)
+        yield from under_headings(clauses.count, clauses.runs, line_by_line(clauses.row, _assert_clause), wording, ";")
+        lines = line_by_line(counts.constraint, assert_cardinality)
+        yield from under_headings(counts.count, counts.runs, lines, wording, ";")
         return
     assert not formula.disjoint_boxes
-    if legend:
+    if wording:
         yield "; rule each variable stays within its bounds\n"
     for variable, (low, high) in enumerate(formula.bounds, 1):
-        yield assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
-    yield from lines_of(formula.choices, assert_choice, legend, ";")
+        yield _assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
+    lines = line_by_line(formula.choices.__getitem__, _assert_choice)
+    yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")
 
 
-def assert_clause(clause: Clause) -> str:
+def exclusion_writer(formula: Formula) -> Callable[[Values], str]:
+    """It gives the assertion that forbids a combination of values of this formula's variables."""
+    if isinstance(formula, BooleanFormula):
+        return lambda values: _assert_clause(blocking_clause(values))
+    return lambda values: _assert_choice(blocking_choice(values))
+
+
+def _assert_clause(clause: Clause) -> str:
     return f"(assert {_joined('or', list(map(literal, clause)), 'false')})\n"
 
 
-def assert_choice(choice: Choice) -> str:
+def _assert_choice(choice: Choice) -> str:
     alternatives = [_joined("and", list(map(_comparison, each)), "true") for each in choice]
     return f"(assert {_joined('or', alternatives, 'false')})\n"
 
@@ -65,8 +81,9 @@ def literal(number: int) -> str:
     return f"x{number}" if number > 0 else f"(not x{-number})"
 
 
-def _exactly_as_sum(k: int, literals: Sequence[int]) -> str:
-    return f"(= {_joined('+', [f'(ite {literal(each)} 1 0)' for each in literals], '0')} {k})"
+def _assert_as_sum(constraint: Cardinality) -> str:
+    total = _joined("+", [f"(ite {literal(each)} 1 0)" for each in constraint.literals], "0")
+    return f"(assert ({constraint.relation} {total} {constraint.bound}))\n"
 
 
 def _comparison(linear: Linear) -> str:

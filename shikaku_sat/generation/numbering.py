@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 from shikaku_sat.encoders.projections import Choices
-from shikaku_sat.formula.model import Clause
+from shikaku_sat.formula.terms import Clause
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.puzzle.shapes import shape_of

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from shikaku_sat.formula.cardinality import unary_counter
+from shikaku_sat.formula.methods import unary_counter
 from shikaku_sat.generation.numbering import Numbering, open_candidates
 from shikaku_sat.puzzle.model import Clue, Puzzle, with_clues
 from shikaku_sat.puzzle.rules import clue_sum_problem

@@ -10,8 +10,8 @@ is offset by trusting them only in part. As that trust slowly grows, the beliefs
 from collections.abc import Iterable
 from random import Random
 
+from shikaku_sat.runtime.arrays import floats, ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
-from shikaku_sat.search.arrays import floats, ints
 from shikaku_sat.search.table import Table
 
 # The share of its old value that a message keeps. Without it, messages swing to and fro.

@@ -8,8 +8,8 @@ cells that only its own clue reaches. The cells to cover are those that some clu
 
 from shikaku_sat.puzzle.candidates import check_reach
 from shikaku_sat.puzzle.model import Rectangle
+from shikaku_sat.runtime.arrays import enlarged, ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
-from shikaku_sat.search.arrays import enlarged, ints
 from shikaku_sat.search.table import Table
 
 NONE = -1

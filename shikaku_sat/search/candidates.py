@@ -1,11 +1,17 @@
 """Listing candidates. Encoders number their variables in this order, so it must not change."""
 
-from shikaku_sat.puzzle.candidates import MAX_UNKNOWN_CANDIDATES, check_candidate_count, too_many_for_unknowns
+from shikaku_sat.puzzle.candidates import (
+    MAX_UNKNOWN_CANDIDATES,
+    Candidates,
+    check_candidate_count,
+    too_many_for_unknowns,
+)
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
+from shikaku_sat.runtime.arrays import ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
-from shikaku_sat.search.arrays import ints
-from shikaku_sat.search.table import Table
+from shikaku_sat.search.census import Census, CensusTaker
+from shikaku_sat.search.table import Table, as_table
 
 
 def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
@@ -14,15 +20,34 @@ def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
 
 def candidate_table(puzzle: Puzzle, pruned: bool = False) -> Table:
     """`pruned` leaves out those that cross a cell which is certain for an earlier clue, as the presolve would."""
-    lister = _Lister(puzzle)
-    shapes = puzzle.shapes
+    table = Table(puzzle.rows, puzzle.cols, len(puzzle.clues))
+    lister = _Lister(puzzle, table, None)
     for row, col, area in puzzle.clues:
-        lister.shape = shapes.get((row, col)) if shapes else None
+        table.add_clue(row, col)
         lister.add_clue(row, col, area or 0)
         if pruned:
-            lister.block_certain_cells()
-    check_candidate_count(lister.table.size)
-    return lister.table
+            lister.block_certain_cells(table)
+    check_candidate_count(table.size)
+    return table
+
+
+def take_census(puzzle: Puzzle, candidates: Candidates | None = None) -> Census:
+    """Of these candidates, or else of all that the puzzle has."""
+    taker = CensusTaker(puzzle.rows, puzzle.cols)
+    if candidates is None:
+        lister = _Lister(puzzle, None, taker)
+        for row, col, area in puzzle.clues:
+            taker.begin_clue(row, col, area or 0)
+            lister.add_clue(row, col, area or 0)
+            taker.end_clue()
+        return taker.census()
+    table = as_table(puzzle, candidates)
+    for clue, (row, col, area) in enumerate(puzzle.clues):
+        taker.begin_clue(row, col, area or 0)
+        for index in range(table.first[clue], table.first[clue + 1]):
+            taker.add_candidate(table.top[index], table.left[index], table.bottom[index], table.right[index])
+        taker.end_clue()
+    return taker.census()
 
 
 class _Lister:
@@ -31,9 +56,10 @@ class _Lister:
     So a rectangle that holds the clue fits just when its top and bottom rows do.
     """
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.rows, self.cols = puzzle.rows, puzzle.cols
-        self.table = Table(self.rows, self.cols, len(puzzle.clues))
+    def __init__(self, puzzle: Puzzle, table: Table | None, taker: CensusTaker | None) -> None:
+        """Each candidate goes to the table, or else to the census taker."""
+        self.rows, self.cols, self.shapes = puzzle.rows, puzzle.cols, puzzle.shapes
+        self.table, self.taker = table, taker
         self.blocked = bytearray(self.rows * self.cols)
         for row, col, _ in puzzle.clues:
             self.blocked[row * self.cols + col] = True
@@ -42,15 +68,16 @@ class _Lister:
         # The room of the clue in hand: by row, its first column and one past its last.
         self.begin = ints(self.rows)
         self.end = ints(self.rows)
-        self.for_unknowns = 0
+        self.clues = self.for_unknowns = 0
         self.shape: Shape | None = None
 
     def add_clue(self, row: int, col: int, area: int) -> None:
         """An area of 0 stands for `?`."""
         # Small clues take well under a microsecond, so only a few of those need to stop for Ctrl-C.
-        if area == 0 or area > 100 or self.table.clues % 1024 == 1023:
+        if area == 0 or area > 100 or self.clues % 1024 == 1023:
             let_ctrl_c_in()
-        self.table.add_clue(row, col)
+        self.clues += 1
+        self.shape = self.shapes.get((row, col)) if self.shapes else None
         largest = area or self.rows * self.cols
         self._measure_run(row, col, max(0, col - largest + 1), min(self.cols, col + largest))
         highest = self._measure_room(row, col, largest, -1)
@@ -60,9 +87,8 @@ class _Lister:
         else:
             self._add_of_any_area(row, col, highest, lowest)
 
-    def block_certain_cells(self) -> None:
+    def block_certain_cells(self, table: Table) -> None:
         """Those in every candidate of the clue that was added last, if it has any."""
-        table = self.table
         first = table.first[table.clues - 1]
         top, left, bottom, right = 0, 0, self.rows if first < table.size else 0, self.cols
         for index in range(first, table.size):
@@ -103,7 +129,7 @@ class _Lister:
                 begin = max(self.begin[top], self.begin[last], col - width + 1)
                 end = min(self.end[top], self.end[last], col + width)
                 for left in range(begin, end - width + 1):
-                    self.table.add_candidate(top, left, top + height, left + width)
+                    self._add_candidate(top, left, top + height, left + width)
 
     def _add_of_any_area(self, row: int, col: int, highest: int, lowest: int) -> None:
         for top in range(row, highest - 1, -1):
@@ -115,7 +141,13 @@ class _Lister:
                 for left in range(begin, col + 1):
                     for right in range(col + 1, end + 1):
                         if self._has_its_shape(last + 1 - top, right - left):
-                            self.table.add_candidate(top, left, last + 1, right)
+                            self._add_candidate(top, left, last + 1, right)
+
+    def _add_candidate(self, top: int, left: int, bottom: int, right: int) -> None:
+        if self.table is not None:
+            self.table.add_candidate(top, left, bottom, right)
+        elif self.taker is not None:
+            self.taker.add_candidate(top, left, bottom, right)
 
     def _has_its_shape(self, height: int, width: int) -> bool:
         return self.shape is None or self.shape is shape_of(height, width)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shikaku_sat.puzzle.model import Rectangle
-from shikaku_sat.search.arrays import ints
+from shikaku_sat.runtime.arrays import ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.table import Table
 

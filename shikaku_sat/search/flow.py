@@ -4,8 +4,8 @@ import sys
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from shikaku_sat.runtime.arrays import ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
-from shikaku_sat.search.arrays import ints
 from shikaku_sat.search.board import Board
 
 NONE = -1

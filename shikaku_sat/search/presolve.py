@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.search.arrays import Ints, ints
+from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.region import Presolved, Region

@@ -13,7 +13,8 @@ cdef class Table:
     cdef int add_clue(self, int row, int col) except -1
     cdef int add_candidate(self, int top, int left, int bottom, int right) except -1
     cdef int _grow(self) except -1
-    cdef object rectangle(self, int index)
+    cpdef object rectangle(self, int index)
+    cpdef list of_clue(self, int clue)
     @cython.locals(top=int, left=int, height=int, width=int)
     cdef int index_of(self, int clue, object rectangle) except -1
 

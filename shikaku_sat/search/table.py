@@ -1,10 +1,12 @@
 """Clues and their candidates in flat arrays: what every part of the core reads."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from typing import Any
 
 from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
-from shikaku_sat.puzzle.model import Clue, Rectangle
-from shikaku_sat.search.arrays import enlarged, ints
+from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle
+from shikaku_sat.runtime.arrays import enlarged, ints
 
 # Published puzzles have about six candidates a clue, so most tables never have to grow.
 _ROOM_PER_CLUE = 8
@@ -58,11 +60,25 @@ class Table:
         top, left = self.top[index], self.left[index]
         return _new_tuple(Rectangle, (top, left, self.bottom[index] - top, self.right[index] - left))
 
+    def of_clue(self, clue: int) -> list[Rectangle]:
+        return [self.rectangle(index) for index in range(self.first[clue], self.first[clue + 1])]
+
     def candidates(self) -> list[list[Rectangle]]:
-        found = []
-        for clue in range(self.clues):
-            found.append([self.rectangle(index) for index in range(self.first[clue], self.first[clue + 1])])
-        return found
+        return [self.of_clue(clue) for clue in range(self.clues)]
+
+    def clue_of(self, index: int) -> int:
+        return bisect_right(self.first, index, 0, self.clues) - 1
+
+    def chosen_by(self, values: Sequence[int]) -> list[Rectangle]:
+        """The candidates whose values are positive."""
+        if len(values) < self.size:
+            raise IndexError("there are fewer values than candidates")
+        return [self.rectangle(index) for index in range(self.size) if values[index] > 0]
+
+    def indices_of(self, tiling: Sequence[Rectangle]) -> list[int]:
+        if len(tiling) != self.clues:
+            raise ValueError("a tiling has one rectangle for each clue")
+        return [self.index_of(clue, tiling[clue]) for clue in range(self.clues)]
 
     def index_of(self, clue: int, rectangle: Rectangle) -> int:
         top, left, height, width = rectangle
@@ -71,6 +87,25 @@ class Table:
             if same_corner and self.bottom[index] == top + height and self.right[index] == left + width:
                 return index
         raise KeyError(rectangle)
+
+
+class OnDemand(Sequence[Sequence[Rectangle]]):
+    """A table as Candidates. Rectangles take ten times the table's memory, so a clue's are made when asked for."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def __len__(self) -> int:
+        return int(self.table.clues)
+
+    def __getitem__(self, clue: Any) -> Any:
+        return self.table.of_clue(range(len(self))[clue])
+
+
+def as_table(puzzle: Puzzle, candidates: Candidates) -> Table:
+    if isinstance(candidates, OnDemand):
+        return candidates.table
+    return table_of(puzzle.clues, candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols))
 
 
 def table_of(clues: Sequence[Clue], candidates: Candidates, box: Rectangle) -> Table:

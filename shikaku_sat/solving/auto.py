@@ -8,7 +8,8 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.blocking import Stats, Tilings, require_able
+from shikaku_sat.solving.blocking import Stats, Tilings
+from shikaku_sat.solving.building import require_able
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.strategies.turns import Strategy, in_turns
 

@@ -1,21 +1,16 @@
 """The one blocking-clause loop, for every encoder and backend."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from time import perf_counter
 
 from shikaku_sat.backends.base import Attempt
-from shikaku_sat.encoders.annotation import encode_annotated
-from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.errors import InputError, WrongAnswerError
-from shikaku_sat.formula.cardinality import lowered
-from shikaku_sat.formula.legend import Legend
-from shikaku_sat.formula.model import BooleanFormula, Model
+from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
-from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.search.presolve import presolve
-from shikaku_sat.solving.plan import Plan, Recipe
+from shikaku_sat.solving.building import build
+from shikaku_sat.solving.plan import Plan
 
 Tilings = Generator[Tiling, None, None]
 OnEncoded = Callable[[dict[str, float]], object]
@@ -33,48 +28,13 @@ class Stats(dict[str, float]):
             self[key] = self.get(key, 0) + amount
 
 
-def recipe_candidates(puzzle: Puzzle, recipe: Recipe) -> Candidates:
-    if not recipe.presolve:
-        return find_candidates(puzzle)
-    presolved = presolve(puzzle)
-    return presolved.candidates() if presolved else [[] for _ in puzzle.clues]
-
-
-def require_able(encoder: Encoder, puzzle: Puzzle) -> None:
-    if puzzle.shapes and not encoder.shapes:
-        raise InputError(
-            f"{puzzle.name}: the {encoder.name} encoding cannot hold shapes; if it does keep to them, "
-            "give its Encoder shapes=True"
-        )
-
-
-def build(
-    puzzle: Puzzle, candidates: Candidates, recipe: Recipe, blocked: Iterable[Tiling] = (), legend: Legend | None = None
-) -> Encoding:
-    require_able(recipe.encoder, puzzle)
-    if legend is None:
-        formula, projection = recipe.encoder.encode(puzzle, candidates)
-    else:
-        formula, projection = encode_annotated(recipe.encoder, puzzle, candidates, legend)
-    if isinstance(formula, BooleanFormula):
-        assert recipe.cardinality
-        formula = lowered(formula, recipe.cardinality, recipe.keep_repeats, legend)
-    for tiling in dict.fromkeys(map(tuple, blocked)):
-        formula.exclude(projection.values(tiling))
-    if legend is not None:
-        legend.note(formula, "blocking: the solution is not one that is already known")
-    return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
-
-
 class LoadedFormula:
     """A puzzle's formula in a solver, and the tilings that have been blocked in it."""
 
     def __init__(self, puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> None:
         """The candidates are by default the recipe's."""
         started = perf_counter()
-        if candidates is None:
-            candidates = recipe_candidates(puzzle, plan.recipe)
-        formula, self.projection = build(puzzle, candidates, plan.recipe)
+        formula, self.projection = build(puzzle, plan.recipe, candidates)
         stats.add(**formula.size(), encode_seconds=perf_counter() - started)
         if stats.on_encoded:
             stats.on_encoded(dict(stats))

@@ -7,7 +7,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError
-from shikaku_sat.formula.cardinality import METHODS, NATIVE
+from shikaku_sat.formula.methods import METHODS, NATIVE
 from shikaku_sat.formula.model import Kind
 from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.solving.auto import AutoEngine
@@ -24,7 +24,7 @@ _BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
 _CADICAL = make_plan("cadical", "reach")
 _GLUCOSE = make_plan("glucose", "reach")
 AUTO_ENGINE = AutoEngine(
-    {"backend": AUTO, "encoding": AUTO, "cardinality": None, "presolve": True},
+    {"backend": AUTO, "encoding": AUTO, "encoder_version": None, "cardinality": None, "presolve": True},
     _CADICAL.backend,
     (Backtracking(), ByFlow(), Guessing(_GLUCOSE), Learning(_CADICAL), ByWeights()),
 )
@@ -61,7 +61,13 @@ def make_engine(
 
 def _choices(name: str, plan: Plan) -> dict[str, Any]:
     encoder, cardinality, presolve = plan.recipe.encoder, plan.recipe.cardinality, plan.recipe.presolve
-    return {"backend": name, "encoding": encoder.name, "cardinality": cardinality, "presolve": presolve}
+    return {
+        "backend": name,
+        "encoding": encoder.name,
+        "encoder_version": encoder.version,
+        "cardinality": cardinality,
+        "presolve": presolve,
+    }
 
 
 def _backend_for_auto(kind: Kind, cardinality: str | None = None) -> Backend:

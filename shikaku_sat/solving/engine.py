@@ -15,7 +15,7 @@ from shikaku_sat.solving.plan import Plan
 class Engine(ABC):
     """It must pickle, because it is sent to worker processes."""
 
-    # The backend, encoding, cardinality and presolve, as results report them.
+    # The backend, the encoding and its version, the cardinality method and the presolve, as results report them.
     choices: dict[str, Any]
     # The solver that has the last word.
     backend: Backend

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1
 from shikaku_sat.errors import UsageError, unknown_name
-from shikaku_sat.formula.cardinality import METHODS, NATIVE, ONLY_EXACTLY_ONE
+from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
+from shikaku_sat.formula.methods import METHODS, NATIVE
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
 
 if TYPE_CHECKING:
@@ -31,8 +32,7 @@ class Recipe(NamedTuple):
     presolve: bool
     # Any but 0 shuffles the constraints.
     seed: int = 0
-    # Only to rebuild the formulas of files from before format version 3, whose auxiliaries are numbered so.
-    keep_repeats: bool = False
+    quirks: Quirks = NO_QUIRKS
 
 
 class Plan(NamedTuple):
@@ -59,7 +59,7 @@ def make_plan(
     encoder = choose_encoder(f"backend {solver.name}", solver.kinds, encoding, "cover" if native else "reach")
     methods = cardinality_methods(solver.native_cardinality, solver.takes_clauses)
     method = choose_cardinality(f"backend {solver.name}", methods, encoder, cardinality)
-    return Plan(solver, Recipe(encoder, method, presolve))
+    return Plan(solver, Recipe(encoder, method, presolve, quirks=Quirks(exactly_only=not solver.native_inequalities)))
 
 
 def _syntax_of(solver: Backend) -> Syntax | None:
@@ -73,7 +73,8 @@ def text_recipe(syntax: Syntax, encoding: str | Encoder | None, cardinality: str
     default = {"opb": "cover", "smtlib": "reach" if cardinality else "placement"}.get(syntax.name, "reach")
     encoder = choose_encoder(f"the {syntax.name} format", syntax.kinds, encoding, default)
     method = choose_cardinality(f"the {syntax.name} format", syntax.cardinality, encoder, cardinality)
-    return Recipe(encoder, method, presolve)
+    # Whoever asks for version 1 by its number is promised the released file, byte for byte.
+    return Recipe(encoder, method, presolve, quirks=Quirks(repeated_literals=asks_for_version_1(encoding)))
 
 
 def find_backend(backend: str | Backend) -> Backend:
@@ -82,7 +83,7 @@ def find_backend(backend: str | Backend) -> Backend:
 
 def cardinality_methods(native: bool, clauses: bool) -> list[str]:
     """The default comes first."""
-    return [NATIVE] * native + [method for method in METHODS if method != NATIVE] * clauses
+    return [method for method in METHODS if (native if method == NATIVE else clauses)]
 
 
 def encodings_for(kinds: Collection[Kind]) -> list[str]:
@@ -105,7 +106,7 @@ def choose_encoder(taker: str, kinds: Collection[Kind], encoding: str | Encoder 
 
 
 def choose_cardinality(taker: str, methods: list[str], encoder: Encoder, method: str | None) -> str | None:
-    if method is not None and method not in METHODS:
+    if method is not None and method not in list(METHODS):
         raise unknown_name("cardinality method", str(method), METHODS)
     if encoder.kind not in BOOLEAN_KINDS:
         if method is not None:
@@ -114,7 +115,7 @@ def choose_cardinality(taker: str, methods: list[str], encoder: Encoder, method:
                 f"or use {', '.join(encodings_for(BOOLEAN_KINDS))}"
             )
         return None
-    usable = [each for each in methods if not (encoder.counts_beyond_one and each in ONLY_EXACTLY_ONE)]
+    usable = [each for each in methods if METHODS[each].counts_beyond_one or not encoder.counts_beyond_one]
     if method is None or method in usable:
         return method or usable[0]
     if method in methods:

@@ -36,6 +36,7 @@ class Result:
     reason: str | None = None
     backend: str | None = None
     encoding: str | None = None
+    encoder_version: int | None = None
     cardinality: str | None = None
     presolve: bool = False
     # False when the verdict rests on an outside solver's word that there is no other model.
@@ -58,6 +59,7 @@ class Result:
             "reason": self.reason,
             "backend": self.backend,
             "encoding": self.encoding,
+            "encoder_version": self.encoder_version,
             "cardinality": self.cardinality,
             "presolve": self.presolve,
             "verified": self.verified,

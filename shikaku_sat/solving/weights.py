@@ -10,7 +10,7 @@ from operator import add
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.formula.model import MAX_FORMULA_SIZE
+from shikaku_sat.formula.size import MAX_FORMULA_SIZE
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem

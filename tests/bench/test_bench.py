@@ -24,7 +24,7 @@ import shikaku_sat as s
 from shikaku_sat.bench.results import ResultsFile
 from shikaku_sat.encoders import area
 from shikaku_sat.puzzle.model import renamed
-from shikaku_sat.search.arrays import BUILD_KIND
+from shikaku_sat.runtime.arrays import BUILD_KIND
 
 EASY = s.load(SMALL)
 

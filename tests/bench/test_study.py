@@ -84,7 +84,7 @@ def test_options_reach_the_solver(name, options, monkeypatch):
     backend = BACKENDS.find(name)
     if backend.missing():
         pytest.skip(backend.missing())
-    (puzzle,) = s.generate(6, 14, family="bottleneck", seed=1)
+    (puzzle,) = s.generate(8, 18, family="bottleneck", seed=1)
     plain, changed, again = (
         s.solve(puzzle, backend=each) for each in (backend, backend.with_options(options), backend)
     )

@@ -22,6 +22,7 @@ def test_the_json_contract():
         "reason": None,
         "backend": "glucose4",
         "encoding": "reach",
+        "encoder_version": 2,
         "cardinality": "adaptive",
         "presolve": False,
         "verified": True,

@@ -13,7 +13,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.conformance.cases import cases
 from shikaku_sat.encoders import cover
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formula.cardinality import METHODS
+from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.interfaces import Encoder, Kind, check_conformance
 from shikaku_sat.solving.plan import MismatchError
 

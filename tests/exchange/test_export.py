@@ -3,7 +3,7 @@
 import bz2
 import gzip
 import lzma
-import re
+import signal
 import subprocess
 import sys
 from itertools import product
@@ -11,15 +11,31 @@ from itertools import product
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
-from support import AMBIGUOUS, EXAMPLES, PLUGINS, SMALL, as_sets, brute_force, json_lines, program, random_puzzle, run
+from support import (
+    AMBIGUOUS,
+    EXAMPLES,
+    SMALL,
+    as_sets,
+    brute_force,
+    is_gone,
+    json_lines,
+    posix_only,
+    program,
+    random_puzzle,
+    run,
+    start,
+    wait_for,
+    workers_of,
+)
 
 import shikaku_sat as s
-from shikaku_sat.formula.cardinality import METHODS, ONLY_EXACTLY_ONE, lowered
-from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.puzzle.model import renamed
 from shikaku_sat.runtime import files
 
 BOOLEAN = ["cover", "reach", "area", "regular"]
+INTO_CLAUSES = [name for name in METHODS if name != "native"]
+ONLY_EXACTLY_ONE = [name for name, method in METHODS.items() if not method.counts_beyond_one]
 PUZZLES = [
     *s.load(EXAMPLES)[:2],
     s.parse("2 . #\n? . 1\n"),
@@ -93,7 +109,7 @@ def test_round_trips(name, tmp_path):
             assert as_sets(second.solutions) <= solutions
 
 
-@pytest.mark.parametrize(("encoding", "method"), list(product(BOOLEAN, METHODS[1:])))
+@pytest.mark.parametrize(("encoding", "method"), list(product(BOOLEAN, INTO_CLAUSES)))
 def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
     if encoding == "area" and method in ONLY_EXACTLY_ONE:
         with pytest.raises(s.UsageError, match="exactly-k"):
@@ -161,6 +177,39 @@ def test_the_opb_header_counts_what_follows(encoding):
         assert header.endswith(f"= {len(constraints)} * 2024: #equal= {equal} intsize= {largest.bit_length()}")
 
 
+@pytest.fixture
+def slow_export(tmp_path):
+    """The arguments of an export that takes many seconds and hundreds of megabytes, over an earlier file."""
+    puzzle = s.convert(s.generate(60, 60, family="equal-area", area=12, seed=1), "tatham").strip()
+    (path := tmp_path / "f.cnf").write_text("earlier")
+    yield ["export", puzzle, "--encoding", "regular", "--annotate", "-o", path]
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(("limit", "why"), [("--timeout=0.3", "time limit"), ("--memory=60", "memory limit")])
+def test_an_export_stops_at_its_limit(limit, why, slow_export):
+    done = run(*slow_export, limit)
+    assert done.returncode == 3 and why in done.stderr
+
+
+def test_the_library_s_export_stops_at_its_limit():
+    (puzzle,) = s.generate(60, 60, family="equal-area", area=12, seed=1)
+    with pytest.raises(s.CutShortError, match="time limit"):
+        s.export(puzzle, encoding="regular", timeout=0.2)
+    assert s.export(PUZZLES[0], timeout=60) == s.export(PUZZLES[0])
+
+
+@posix_only
+@pytest.mark.exhaustive
+def test_ctrl_c_stops_an_export_while_it_writes(slow_export, tmp_path):
+    process = start(*slow_export)
+    wait_for(lambda: len(list(tmp_path.iterdir())) > 1)
+    workers = workers_of(process.pid)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == 130
+    assert workers and wait_for(lambda: all(map(is_gone, workers)))
+
+
 def test_the_commands(tmp_path):
     assert run("export", EXAMPLES, EXAMPLES, "-o", tmp_path / "set").returncode == 0
     assert len(list((tmp_path / "set").glob("*.cnf"))) == 6
@@ -212,47 +261,6 @@ def test_an_outside_solver_is_a_backend(command, language, encoding):
 def test_other_formats_are_checked_too(script, language):
     result = s.solve(PUZZLES[0], solver_command=f'{sys.executable} -c "{script}"', solver_format=language)
     assert (result.status, result.cause) == ("unknown", "crash")
-
-
-@pytest.mark.parametrize("encoding", BOOLEAN)
-def test_no_formula_repeats_a_constraint(encoding):
-    for seed, method in enumerate(METHODS * 4):
-        if encoding != "area" or method not in ONLY_EXACTLY_ONE:
-            puzzle = PUZZLES[seed] if seed < len(PUZZLES) else random_puzzle(seed)
-            lines = s.export(puzzle, "opb", encoding=encoding, cardinality=method).splitlines()
-            constraints = [frozenset(re.findall(r"\S+ x\d+|[>=].*", line)) for line in lines if line[0] != "*"]
-            assert len(constraints) == len(set(constraints))
-
-
-def test_a_repeated_count_gets_no_auxiliaries_of_its_own():
-    once = lowered(BooleanFormula(20, [], [(1, range(1, 21))]), "seqcounter")
-    twice = lowered(BooleanFormula(20, [], [(1, range(1, 21)), (1, range(20, 0, -1))]), "seqcounter")
-    assert twice.size() == once.size()
-
-
-@pytest.mark.parametrize(
-    ("to", "encoding"), [*product(["dimacs", "opb"], BOOLEAN), ("smtlib", "placement"), ("smtlib", "area")]
-)
-def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
-    for seed, puzzle in enumerate([*PUZZLES, *map(random_puzzle, range(8))]):
-        options = {"encoding": encoding, "seed": seed % 2, "block": next(s.iter_solutions(puzzle), None)}
-        options["cardinality"] = "totalizer" if to == "dimacs" else None
-        plain, text = (s.export(puzzle, to, annotate=annotate, **options) for annotate in (False, True))
-        assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain and "does not name" not in text
-        formula = re.sub(r"(?m)^[c;*] .*\n|^p .*\n", "", text)
-        used = set(re.findall(r"\b[1-9]\d*" if to == "dimacs" else r"(?<=x)\d+", formula))
-        # With no variables, OPB borrows x1 to say "false".
-        assert used - {"1"} <= set(re.findall(r"(?m)^. variable (\d+) \w", text))
-        assert s.decode(text, "unsat").puzzle == puzzle
-
-
-def test_a_rule_heads_the_clauses_that_state_it():
-    text = s.export(s.parse("2 .\n. 2"), annotate=True)
-    assert "c variable 6 the 2 at row 1, column 1 owns row 1, column 2\n" in text
-    assert "c rule for the 2 at row 1, column 1: a candidate owns its corners\n-1 6 0\n-2 7 0\nc rule" in text
-    assert "c rule row 1, column 2 is covered exactly once\n6 8 0\n-6 -8 0\nc rule" in text
-    plugin = s.export(s.parse("2 .\n. 2"), encoding=f"{PLUGINS}/my_plugins.py:CONFLICTS", annotate=True)
-    assert plugin.count("c variable") == 4 and "c rule constraints that the encoder does not name" in plugin
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from support import ROOT, exhaustive, run, wait_for
 
-from shikaku_sat.search.arrays import BUILD_KIND
+from shikaku_sat.runtime.arrays import BUILD_KIND
 
 MODULES = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in (ROOT / "shikaku_sat").rglob("*.pxd")]
 

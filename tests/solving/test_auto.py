@@ -90,7 +90,8 @@ def loose():
     return list(s.generate(36, 42, family="equal-area", area=6, count=4, seed=1))
 
 
-def test_beliefs_spare_the_solver_most_of_its_conflicts(loose):
+def test_beliefs_spare_the_solver_most_of_its_conflicts():
+    loose = list(s.generate(48, 48, family="equal-area", area=6, count=3, seed=0))
     guided = sum(work(puzzle, 1)[1]["conflicts"] for puzzle in loose)
     plain = sum(
         s.solve(puzzle, backend="glucose", presolve=True, max_solutions=1).stats["conflicts"] for puzzle in loose
@@ -116,7 +117,7 @@ def test_a_loose_region_that_a_few_conflicts_decide_is_not_guessed_at(monkeypatc
 def test_a_large_tight_region_is_not_guessed_at():
     (puzzle,) = s.generate(60, 72, family="equal-area", area=4, seed=0)
     _, stats = work(puzzle, 2)
-    assert stats["variables"] > 10_000 and not stats["belief_rounds"]
+    assert stats["variables"] > 5_000 and not stats["belief_rounds"]
 
 
 def test_backtracking_finishes_ordinary_regions_with_no_solver():

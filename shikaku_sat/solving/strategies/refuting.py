@@ -1,7 +1,7 @@
 """Counting and colouring arguments, which take clause learning exponential time. They can only refute."""
 
 from shikaku_sat.backends import highs
-from shikaku_sat.formula.model import MAX_FORMULA_SIZE
+from shikaku_sat.formula.size import MAX_FORMULA_SIZE
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.flow import Sharing, demands_on
 from shikaku_sat.solving.strategies import thresholds

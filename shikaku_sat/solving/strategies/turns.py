@@ -11,6 +11,7 @@ from enum import Enum, auto
 from shikaku_sat.errors import InternalError
 from shikaku_sat.puzzle.model import Tiling
 from shikaku_sat.search.region import Region
+from shikaku_sat.search.table import OnDemand
 from shikaku_sat.solving.blocking import LoadedFormula, Stats, Tilings
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.strategies import thresholds
@@ -41,7 +42,7 @@ class Contest:
 
     @property
     def variables(self) -> int:
-        """Of the region's `reach` formula."""
+        """A measure of the region's formula: a variable for each candidate, and for each cell that a clue reaches."""
         return self.region.reach + self.region.size()
 
     @property
@@ -53,7 +54,7 @@ class Contest:
         return thresholds.TICKS_PER_CONFLICT + thresholds.CONFLICT_TICKS_PER_VARIABLE * self.variables
 
     def load(self, plan: Plan) -> LoadedFormula:
-        return LoadedFormula(self.region.puzzle, self.region.candidates, plan.seeded(self.seed), self.stats)
+        return LoadedFormula(self.region.puzzle, OnDemand(self.region.table), plan.seeded(self.seed), self.stats)
 
 
 class Savings:

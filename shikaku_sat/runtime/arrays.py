@@ -12,6 +12,8 @@ Floats = MutableSequence[float]
 
 # A small board needs thirty arrays, so making them counts.
 _ONE_INT: dict[int, "array[int] | list[int]"] = {fill: array("i", [fill]) if COMPILED else [fill] for fill in (0, -1)}
+# Up to a megabyte, unused room costs less than copying the array more often would.
+_GROW_FAST_BELOW = 65_536
 
 
 def ints(length: int, fill: int = 0) -> Ints:
@@ -27,3 +29,15 @@ def enlarged(old: Ints, length: int) -> Ints:
     new = ints(length)
     new[: len(old)] = old
     return new
+
+
+def room_after(used: int) -> int:
+    """The next length for an array that is full. Small ones grow fast to save time, and large ones to save memory."""
+    return 4 * used if used < _GROW_FAST_BELOW else used + used // 2
+
+
+def as_list(numbers: Ints, start: int, end: int) -> list[int]:
+    """A slice as a list, whichever the build."""
+    if COMPILED:
+        return [numbers[index] for index in range(start, end)]
+    return numbers[start:end]  # type: ignore[return-value]

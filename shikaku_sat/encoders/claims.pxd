@@ -1,0 +1,20 @@
+cimport cython
+
+from shikaku_sat.encoders.buckets cimport Buckets
+from shikaku_sat.formula.flat cimport Cardinalities, Clauses
+
+cdef int NONE, TRUE, EXACTLY
+
+
+@cython.final
+cdef class Claims:
+    cdef int cols, cells
+    cdef Buckets by_cell
+    cdef bytearray needs_no_constraint
+    cdef object rule
+
+    cdef int add(self, int row, int col, int literal) except -1
+    @cython.locals(only=int, certain=int, entry=int)
+    cpdef int settle_the_plain_cells(self, Clauses clauses) except -1
+    @cython.locals(only=int, previous_only=int)
+    cpdef int require_exactly_one(self, Cardinalities cardinalities) except -1

@@ -1,0 +1,233 @@
+"""Constraints with all their literals in one array, so that no constraint costs a Python object."""
+
+from collections.abc import Iterable, Iterator
+from operator import index
+
+from shikaku_sat.formula.labels import Runs, Text, shuffled_order
+from shikaku_sat.formula.size import check_formula_size
+from shikaku_sat.formula.terms import FALSE, RELATIONS, TRUE, Cardinality, Relation, checked_literal
+from shikaku_sat.runtime.arrays import COMPILED, as_list, enlarged, ints, room_after
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+
+# Rows are read out this many at a time, which keeps the Python objects for them few.
+ROWS_PER_BATCH = 4096
+# Any large odd number spreads literals over the hash table.
+_SCRAMBLER = 1_103_515_245
+
+
+class Rows:
+    """Row i has the literals from `starts[i]` up to `starts[i + 1]`. `push` adds a literal to the next row."""
+
+    def __init__(self) -> None:
+        self.count = self.terms = 0
+        self.literals = ints(4096)
+        self.runs = Runs()
+        self.starts = ints(1024)
+        # A row that is not in the hash table has the fingerprint 0.
+        self.fingerprints = ints(1024)
+        # An open hash table of rows, at most half full. A slot holds a row's number, or -1. Its size is a power of 2.
+        self.slots = ints(2048 if COMPILED else 0, -1)
+        # The interpreter is faster with a set in place of that table.
+        self.seen: set[tuple[int, ...]] = set()
+
+    def rule(self, text: Text, about: object) -> None:
+        """The rows that follow state this rule."""
+        self.runs.begin(self.count, text, about)
+
+    def push(self, literal: int) -> None:
+        if self.terms == len(self.literals):
+            self._make_room_for_literals()
+        self.literals[self.terms] = literal
+        self.terms += 1
+
+    def push_all(self, literals: Iterable[int]) -> None:
+        """For literals from anyone's code, so each is checked."""
+        for literal in literals:
+            is_plainly_right = type(literal) is int and literal != 0 and FALSE < literal < TRUE
+            self.push(literal if is_plainly_right else checked_literal(literal))
+
+    def push_row_of(self, other: "Rows", row: int) -> None:
+        for place in range(other.starts[row], other.starts[row + 1]):
+            self.push(other.literals[place])
+
+    def row(self, row: int) -> list[int]:
+        return as_list(self.literals, self.starts[row], self.starts[row + 1])
+
+    def batches(self, first: int, end: int) -> Iterator[tuple[list[int], list[int]]]:
+        """These rows, some at a time: the literals of a batch, and the length of each of its rows."""
+        for low in range(first, end, ROWS_PER_BATCH):
+            yield self._batch(low, min(end, low + ROWS_PER_BATCH))
+
+    def _batch(self, low: int, high: int) -> tuple[list[int], list[int]]:
+        lengths = [self.starts[row + 1] - self.starts[row] for row in range(low, high)]
+        return as_list(self.literals, self.starts[low], self.starts[high]), lengths
+
+    def each_row(self) -> Iterator[list[int]]:
+        return map(self.row, range(self.count))
+
+    def end_row(self) -> None:
+        self.count += 1
+        if self.count == len(self.starts):
+            self.starts = enlarged(self.starts, room_after(self.count))
+            self.fingerprints = enlarged(self.fingerprints, room_after(self.count))
+        self.starts[self.count] = self.terms
+        if 2 * self.count == len(self.slots):
+            self._enlarge_the_hash_table()
+        if self.count % 65_536 == 0:
+            let_ctrl_c_in()
+
+    def is_first_of_its_kind(self, kind: int) -> bool:
+        """Whether no earlier row that was asked about has the same `kind` and, in any order, the pushed literals."""
+        if not COMPILED:
+            known = len(self.seen)
+            self.seen.add((kind, *sorted(self.literals[self.starts[self.count] : self.terms])))
+            return len(self.seen) > known
+        # A sum, so that order does not matter; of scrambled squares, so that (1, 4) and (2, 3) differ.
+        # Rows with the same literals have the same sum, so their fingerprints are equal only if their kinds are.
+        total = kind
+        for place in range(self.starts[self.count], self.terms):
+            scrambled = (self.literals[place] * _SCRAMBLER) & 0x7FFFFFFF
+            total += (scrambled * scrambled) >> 28
+        fingerprint = (total & 0x3FFFFFFF) + 1
+        last_slot = len(self.slots) - 1
+        slot = fingerprint & last_slot
+        while (earlier := self.slots[slot]) >= 0:
+            if self.fingerprints[earlier] == fingerprint and self._has_the_pushed_literals(earlier):
+                return False
+            slot = (slot + 1) & last_slot
+        self.slots[slot] = self.count
+        self.fingerprints[self.count] = fingerprint
+        return True
+
+    def _has_the_pushed_literals(self, row: int) -> bool:
+        start, pushed = self.starts[row], self.starts[self.count]
+        length = self.terms - pushed
+        if self.starts[row + 1] - start != length:
+            return False
+        # Most repeats are in the same order or are swapped pairs, and need no sorting.
+        if length == 2 and self.literals[start] == self.literals[pushed + 1]:
+            return self.literals[start + 1] == self.literals[pushed]
+        for place in range(length):
+            if self.literals[start + place] != self.literals[pushed + place]:
+                return sorted(self.row(row)) == sorted(as_list(self.literals, pushed, self.terms))
+        return True
+
+    def _make_room_for_literals(self) -> None:
+        check_formula_size(self.terms)
+        self.literals = enlarged(self.literals, room_after(self.terms))
+
+    def _enlarge_the_hash_table(self) -> None:
+        # As with `room_after`, a small table grows fast to save time.
+        length = len(self.slots) * (4 if self.count < 65_536 else 2)
+        # The old table goes first, because this is where a large formula's memory peaks.
+        self.slots = ints(1)
+        self.slots, last_slot = ints(length, -1), length - 1
+        for row in range(self.count):
+            if self.fingerprints[row]:
+                slot = self.fingerprints[row] & last_slot
+                while self.slots[slot] >= 0:
+                    slot = (slot + 1) & last_slot
+                self.slots[slot] = row
+
+
+class Clauses(Rows):
+    """Of two clauses with the same literals in any order, only the first is kept."""
+
+    def add(self, literals: Iterable[int]) -> None:
+        """Any clause. A literal that it holds twice is kept once."""
+        self.push_all(dict.fromkeys(literals))
+        self.end_clause()
+
+    def add_verbatim(self, literals: Iterable[int]) -> None:
+        """Any clause, just as it is, and even if it is a repeat."""
+        self.push_all(literals)
+        self.end_row()
+
+    def add_one(self, literal: int) -> None:
+        """This and the next two methods also take TRUE and FALSE. They leave out a clause that always holds."""
+        if literal == TRUE:
+            return
+        if literal != FALSE:
+            self.push(literal)
+        self.end_clause()
+
+    def add_two(self, first: int, second: int) -> None:
+        if first == TRUE or second == TRUE or first == -second:
+            return
+        if first != FALSE:
+            self.push(first)
+        if second != FALSE and second != first:
+            self.push(second)
+        self.end_clause()
+
+    def add_three(self, first: int, second: int, third: int) -> None:
+        if third == TRUE or third == -first or third == -second:
+            return
+        if third in (FALSE, first, second):
+            self.add_two(first, second)
+        elif first in (FALSE, second):
+            self.add_two(second, third)
+        elif second == FALSE:
+            self.add_two(first, third)
+        elif first != TRUE and second != TRUE and first != -second:
+            self.push(first)
+            self.push(second)
+            self.push(third)
+            self.end_clause()
+
+    def end_clause(self) -> None:
+        """Make a clause of the pushed literals, which must be different and not constant."""
+        if self.is_first_of_its_kind(0):
+            self.end_row()
+        else:
+            self.terms = self.starts[self.count]
+
+    def shuffled(self, seed: int) -> "Clauses":
+        shuffled = Clauses()
+        order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
+        for row in order:
+            shuffled.push_row_of(self, row)
+            shuffled.end_clause()
+        return shuffled
+
+
+class Cardinalities(Rows):
+    """Repeats are kept and marked, because formulas of format version 1 and 2 gave each one auxiliaries."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.relations = ints(1024)
+        self.bounds = ints(1024)
+        self.is_repeat = ints(1024)
+
+    def add(self, literals: Iterable[int], relation: Relation, bound: int) -> None:
+        self.push_all(literals)
+        # Every bound below 0 says the same, as does every bound above the number of literals.
+        most = self.terms - self.starts[self.count] + 1
+        self.end_constraint(RELATIONS.index(relation), max(-1, min(index(bound), most)))
+
+    def end_constraint(self, relation: int, bound: int) -> None:
+        """Make a constraint of the pushed literals. The relation is AT_MOST, EXACTLY or AT_LEAST."""
+        row = self.count
+        if row == len(self.bounds):
+            self.relations = enlarged(self.relations, room_after(row))
+            self.bounds = enlarged(self.bounds, room_after(row))
+            self.is_repeat = enlarged(self.is_repeat, room_after(row))
+        self.relations[row] = relation
+        self.bounds[row] = bound
+        self.is_repeat[row] = not self.is_first_of_its_kind(3 * bound + relation)
+        self.end_row()
+
+    def constraint(self, row: int) -> Cardinality:
+        return Cardinality(self.row(row), RELATIONS[self.relations[row]], self.bounds[row])
+
+    def constraints(self) -> Iterator[Cardinality]:
+        return map(self.constraint, range(self.count))
+
+    def shuffled(self, seed: int) -> "Cardinalities":
+        shuffled = Cardinalities()
+        order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
+        for row in order:
+            shuffled.push_row_of(self, row)
+            shuffled.end_constraint(self.relations[row], self.bounds[row])
+        return shuffled

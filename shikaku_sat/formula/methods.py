@@ -1,0 +1,112 @@
+"""The cardinality methods: the ways to say with clauses that at most, at least or exactly k literals are true."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import sqrt
+from typing import NamedTuple
+
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formula.interrupts import reraise_interrupt
+from shikaku_sat.formula.size import MAX_FORMULA_SIZE
+from shikaku_sat.formula.terms import Cardinality, Clause, Relation
+
+NATIVE = "native"
+ADAPTIVE = "adaptive"
+
+# Given a constraint and the last variable in use, it gives clauses and the last variable that is in use after them.
+Encode = Callable[[Cardinality, int], tuple[Sequence[Clause], int]]
+
+
+class Method(NamedTuple):
+    name: str
+    encode: Encode
+    # About how many terms it takes to say that at most k of n literals are true. It is called with n and k.
+    terms_for_at_most: Callable[[int, int], float]
+    # Whether it can count past one.
+    counts_beyond_one: bool = True
+    # "At most one" of up to this many literals is said pair by pair, without `encode`.
+    pairwise_up_to: int = 0
+
+    def terms(self, size: int, relation: Relation, bound: int) -> int:
+        """About how many terms one constraint on `size` literals becomes."""
+        if self.name == NATIVE or not 0 < bound < size:
+            return size
+        total = 0.0
+        if relation != ">=":
+            is_pairwise = bound == 1 and size <= self.pairwise_up_to
+            total += _pairwise(size, bound) if is_pairwise else self.terms_for_at_most(size, bound)
+        if relation != "<=":
+            total += size if bound == 1 else self.terms_for_at_most(size, size - bound)
+        return round(total)
+
+
+def _by_pysat(name: str, constraint: Cardinality, last_variable: int) -> tuple[Sequence[Clause], int]:
+    from pysat.card import CardEnc, EncType, UnsupportedBound
+
+    literals, relation, bound = constraint
+    encode = {"<=": CardEnc.atmost, "=": CardEnc.equals, ">=": CardEnc.atleast}[relation]
+    try:
+        cnf = encode(list(literals), bound, top_id=last_variable, encoding=getattr(EncType, name))
+    except UnsupportedBound:
+        raise UsageError(
+            f"the {name} method cannot count to {bound}; choose another, and give the Encoder counts_beyond_one=True"
+        ) from None
+    except Exception as error:
+        reraise_interrupt(error)
+    # Where it makes no auxiliary, python-sat's `nv` can be below `top_id`.
+    return cnf.clauses, max(last_variable, cnf.nv)
+
+
+# The factors in these estimates were fitted to python-sat's clauses. A test holds them to those.
+
+
+def _pairwise(n: int, k: int) -> float:
+    return n * (n - 1)
+
+
+def _sequential_counter(n: int, k: int) -> float:
+    return 5 * k * (n - k) + n
+
+
+def _sorting_network(n: int, k: int) -> float:
+    depth = (n - 1).bit_length()
+    return 1.7 * (1 << depth) * depth**2
+
+
+def _cardinality_network(n: int, k: int) -> float:
+    return min(_sorting_network(n, k), n * (12 + 2.5 * k.bit_length() ** 2))
+
+
+def _from_pysat(name: str, terms: Callable[[int, int], float], counts_beyond_one: bool = True) -> Method:
+    return Method(name, partial(_by_pysat, name), terms, counts_beyond_one)
+
+
+_SEQUENTIAL_COUNTER = _from_pysat("seqcounter", _sequential_counter)
+# Up to 12 literals, pairs take at most twice the terms of a counter, and need no auxiliaries.
+_ADAPTIVE = _SEQUENTIAL_COUNTER._replace(name=ADAPTIVE, pairwise_up_to=12)
+
+METHODS = {
+    method.name: method
+    for method in (
+        # Constraints stay whole. Any that the solver cannot take are said as `adaptive` says them.
+        _ADAPTIVE._replace(name=NATIVE),
+        _ADAPTIVE,
+        _from_pysat("pairwise", _pairwise, counts_beyond_one=False)._replace(pairwise_up_to=MAX_FORMULA_SIZE),
+        _from_pysat("bitwise", lambda n, k: 2 * n * (n - 1).bit_length(), counts_beyond_one=False),
+        _from_pysat("ladder", lambda n, k: 9 * n, counts_beyond_one=False),
+        _SEQUENTIAL_COUNTER,
+        _from_pysat("sortnetwrk", _sorting_network),
+        _from_pysat("cardnetwrk", _cardinality_network),
+        _from_pysat("totalizer", lambda n, k: 1.5 * n * n + 2 * n * n.bit_length()),
+        _from_pysat("mtotalizer", lambda n, k: 5.5 * n * sqrt(n)),
+        _from_pysat("kmtotalizer", lambda n, k: n * (5 + 5.5 * sqrt(k))),
+    )
+}
+
+
+def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:
+    """Clauses, and for each k below `most` a new variable that they make true if more than k of the literals are."""
+    from pysat.card import ITotalizer
+
+    with ITotalizer(list(literals), ubound=most, top_id=last_variable) as counter:
+        return list(counter.cnf.clauses), list(counter.rhs)

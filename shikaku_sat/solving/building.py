@@ -1,0 +1,58 @@
+"""From a puzzle and a recipe to the formula that a solver or a file gets."""
+
+from collections.abc import Iterable
+
+from shikaku_sat.encoders.base import Encoder, Encoding, SizedEncoder
+from shikaku_sat.encoders.sizing import refusal, require_room
+from shikaku_sat.errors import InputError
+from shikaku_sat.formula.cardinality import lowered
+from shikaku_sat.formula.model import as_boolean, own_copy
+from shikaku_sat.formula.size import TooLargeError, roughly
+from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.search.candidates import candidate_table, take_census
+from shikaku_sat.search.presolve import presolve
+from shikaku_sat.search.table import OnDemand
+from shikaku_sat.solving.plan import Recipe
+
+
+def build(
+    puzzle: Puzzle, recipe: Recipe, candidates: Candidates | None = None, blocked: Iterable[Tiling] = ()
+) -> Encoding:
+    """The candidates are by default the recipe's: all that the puzzle has, or what the presolve leaves."""
+    require_able(recipe.encoder, puzzle)
+    if candidates is None and recipe.presolve:
+        presolved = presolve(puzzle)
+        candidates = presolved.candidates() if presolved else [[] for _ in puzzle.clues]
+    require_room(puzzle, candidates, recipe.encoder, recipe.cardinality)
+    if candidates is None:
+        candidates = OnDemand(candidate_table(puzzle))
+    try:
+        formula, projection = _encoded(puzzle, recipe, candidates)
+    except TooLargeError as error:
+        census = take_census(puzzle, candidates)
+        raise refusal(f"at least {roughly(error.terms)}", census, recipe.encoder, recipe.cardinality) from None
+    for tiling in dict.fromkeys(map(tuple, blocked)):
+        formula.rule("blocking: the solution is not one that is already known")
+        formula.exclude(projection.values(tiling))
+    return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
+
+
+def require_able(encoder: Encoder, puzzle: Puzzle) -> None:
+    if puzzle.shapes and not encoder.shapes:
+        raise InputError(
+            f"{puzzle.name}: the {encoder.name} encoding cannot hold shapes; if it does keep to them, "
+            "give its Encoder shapes=True"
+        )
+
+
+def _encoded(puzzle: Puzzle, recipe: Recipe, candidates: Candidates) -> Encoding:
+    encoder = recipe.encoder
+    if isinstance(encoder, SizedEncoder):
+        formula, projection = encoder.encode(puzzle, candidates)
+    else:
+        formula, projection = encoder.encode(puzzle, [list(own) for own in candidates])
+        formula = own_copy(formula)
+    if recipe.cardinality:
+        formula = lowered(as_boolean(formula), recipe.cardinality, recipe.quirks)
+    return Encoding(formula, projection)

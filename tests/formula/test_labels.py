@@ -1,0 +1,113 @@
+"""What a formula says of its own variables and rules: in annotated files, and in one clue's excerpt."""
+
+import re
+from itertools import product
+
+import pytest
+from support import EXAMPLES, PLUGINS, SMALL, random_puzzle
+
+import shikaku_sat as s
+from shikaku_sat.exchange.excerpt import clue_in_formula
+from shikaku_sat.interfaces import BooleanFormula, Choices, Encoder, Encoding, Kind
+from shikaku_sat.puzzle.model import name_clue
+
+BOOLEAN = ["cover", "reach", "reach@1", "area", "regular"]
+SQUARE = s.parse("2 .\n. 2")
+PUZZLES = [*s.load(EXAMPLES)[:2], *map(s.parse, ["2 . #\n? . 1", "3 . 1\n. 2 .", "3 .", "1"])]
+
+
+@pytest.mark.parametrize(
+    ("to", "encoding"), [*product(["dimacs", "opb"], BOOLEAN), ("smtlib", "placement"), ("smtlib", "area")]
+)
+def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
+    for seed, puzzle in enumerate([*PUZZLES, s.Puzzle(1, 1, [], [(0, 0)]), *map(random_puzzle, range(8))]):
+        options = {"encoding": encoding, "seed": seed % 2, "block": next(s.iter_solutions(puzzle), None)}
+        options["cardinality"] = "totalizer" if to == "dimacs" else None
+        plain, text = (s.export(puzzle, to, annotate=annotate, **options) for annotate in (False, True))
+        assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain and "does not name" not in text
+        formula = re.sub(r"(?m)^[c;*] .*\n|^p .*\n", "", text)
+        used = set(re.findall(r"\b[1-9]\d*" if to == "dimacs" else r"(?<=x)\d+", formula))
+        # With no variables, OPB borrows x1 to say "false".
+        assert used - {"1"} <= set(re.findall(r"(?m)^. variable (\d+) \w", text))
+        assert s.decode(text, "unsat").puzzle == puzzle
+
+
+def test_a_rule_heads_the_clauses_that_state_it():
+    text = s.export(SQUARE, encoding="reach@1", annotate=True)
+    assert "c variable 6 the 2 at row 1, column 1 owns row 1, column 2\n" in text
+    assert "c rule for the 2 at row 1, column 1: a candidate owns its corners\n-1 6 0\n-2 7 0\nc rule" in text
+    assert "c rule row 1, column 2 is covered exactly once\n6 8 0\n-6 -8 0\nc rule" in text
+
+
+def rule_of_each_clause(text):
+    rules = {}
+    for line in text.splitlines():
+        if line.startswith("c rule"):
+            rule = line
+        elif line[0] not in "cp":
+            rules[line] = rule
+    return rules
+
+
+def test_a_shuffled_clause_keeps_its_rule():
+    plain, shuffled = (rule_of_each_clause(s.export(*s.load(SMALL), annotate=True, seed=seed)) for seed in (0, 5))
+    assert plain == shuffled and list(plain) != list(shuffled)
+
+
+def test_a_plugin_that_names_nothing_still_has_its_solution_variables_named():
+    text = s.export(SQUARE, encoding=f"{PLUGINS}/my_plugins.py:CONFLICTS", annotate=True)
+    assert text.count(" takes ") == 4 + 1 and "c rule constraints that the encoder does not name" in text
+
+
+def labelled(words, by_lists):
+    def encode(puzzle, candidates):
+        formula, variable_of = BooleanFormula(), []
+        for clue, own in zip(puzzle.clues, candidates, strict=True):
+            variables = formula.new_variables(len(own), lambda place: f"{words} {place}", clue)
+            variable_of.append(dict(zip(own, variables, strict=True)))
+            formula.rule(words, clue)
+            if by_lists:
+                formula.exactly.append((1, variables))
+            else:
+                formula.add_cardinality(variables, "=", 1)
+        formula.rule("they lie alike")
+        formula.add_clause([-1, 3])
+        return Encoding(formula, Choices(variable_of))
+
+    return Encoder("labelled", Kind.BOOLEAN, encode)
+
+
+@pytest.mark.parametrize("by_lists", [False, True])
+def test_a_plugin_sets_its_own_labels(by_lists):
+    encoder = labelled("it picks", by_lists)
+    text = s.export(SQUARE, encoding=encoder, annotate=True)
+    assert "c variable 4 it picks 1\n" in text and "c rule they lie alike\n-1 3 0\n" in text
+    assert "c rule for the 2 at row 2, column 2: it picks\n3 4 0\n-3 -4 0\n" in text
+    assert clue_in_formula(SQUARE, (1, 1), encoder, None)["rules"] == [
+        {"text": "they lie alike", "clauses": [[-1, 3]]},
+        {"text": "for the 2 at row 2, column 2: it picks", "clauses": [[3, 4], [-3, -4]]},
+    ]
+
+
+@pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
+def test_a_label_stays_a_comment(to):
+    encoder = labelled("a\n0\np cnf 1 1\r(assert false)\u2028é" + "long " * 300, False)
+    plain, text = (s.export(SQUARE, to, encoding=encoder, annotate=annotate) for annotate in (False, True))
+    assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain
+    assert text.isascii() and "\r" not in text and max(map(len, text.splitlines())) <= 1000
+
+
+@pytest.mark.parametrize(("encoding", "method"), [("area", None), ("area", "totalizer"), ("reach", None)])
+def test_an_excerpt_has_every_clause_of_the_clue_with_those_on_its_auxiliaries(encoding, method):
+    (puzzle,) = s.load(SMALL)
+    text = s.export(puzzle, encoding=encoding, cardinality=method, annotate=True)
+    auxiliaries = 0
+    for clue in puzzle.clues:
+        own = dict(re.findall(rf"(?m)^c variable (\d+) (.*{name_clue(clue)}\b.*)", text))
+        auxiliaries += sum("auxiliary" in meaning for meaning in own.values())
+        clauses = [line.split()[:-1] for line in rule_of_each_clause(text)]
+        expected = [list(map(int, each)) for each in clauses if any(word.lstrip("-") in own for word in each)]
+        excerpt = clue_in_formula(puzzle, clue[:2], encoding, method)
+        shown = [clause for rule in excerpt["rules"] for clause in rule["clauses"]]
+        assert excerpt["clauses"] == len(expected) and sorted(shown) == sorted(expected[:300])
+    assert bool(auxiliaries) == (encoding == "area")
