@@ -1,25 +1,17 @@
 """Reading time against file size, and the size and memory of a large export."""
 
 import json
-import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from timing import CORPUS, heading, in_turns, row, seconds, shown
+from timing import CORPUS, heading, in_turns, row, run_command, seconds, shown
 
 import shikaku_sat as s
 from shikaku_sat.formats.cells import cell_texts
 from shikaku_sat.formats.registry import write
 
-_EXPORT = """
-import atexit, sys
-from shikaku_sat.cli.main import main
-atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
-main()
-"""
 # Repeated, each of these could make a careless reader look back over all that came before.
 _JUNK = [
     "[",
@@ -97,8 +89,7 @@ def main(folder: Path) -> None:
     source = CORPUS / "large" / "big-clues-200.txt"
     if not source.exists():
         (source := folder / "big.txt").write_text(s.convert(s.generate(200, 200, family="mixed", max_area=200, seed=0)))
-    command = [sys.executable, "-c", _EXPORT, "export", source, "--encoding", "reach", "-o", folder / "big.cnf"]
-    peak = int(subprocess.check_output(command)) / 1024
+    peak = run_command(["export", str(source), "--encoding", "reach", "-o", str(folder / "big.cnf")])
     with open(folder / "big.cnf") as file:
         clauses = int(next(line for line in file if line.startswith("p cnf")).split()[3])
     heading("export with reach", "clauses", "peak memory")

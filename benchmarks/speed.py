@@ -14,16 +14,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timing import CORPUS, heading, in_turns, row, shown
+from timing import CORPUS, ROOT, heading, in_turns, row, run_command, shown
 from yardstick import yardstick
 
 import shikaku_sat as s
 from shikaku_sat.runtime.arrays import BUILD_KIND
 
-ROOT = Path(s.__file__).parents[1]
 FIRST_RELEASE = "18b65e8"
 ID_COPIES = 20
-NAMED_BACKENDS = ("glucose", "cpsat", "z3")
+NAMED_BACKENDS = ("glucose", "cadical", "minicard", "cpsat", "z3")
 
 Sets = dict[str, list[s.Puzzle]]
 
@@ -61,17 +60,6 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
     # A yardstick that gives up counts only its time limit, which flatters it.
     assert all(their in (our, "unknown") for their, our in zip(*verdicts[:2], strict=True))
     row(name, backend, shown(theirs), shown(ours), f"{theirs / ours:.1f}")
-
-
-def run_command(arguments: list[str], package_root: Path) -> float:
-    """Runs the command from the package in that folder. Gives the peak MiB of its largest process."""
-    # A process starts with its parent's peak, so the measuring is left to a small one in between.
-    launcher = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-S", "-c", launcher, sys.executable, "-m", "shikaku_sat", *arguments]
-    return int(subprocess.check_output(command, cwd=package_root)) / 1024
 
 
 def many_ids(puzzles: list[s.Puzzle], scratch: Path) -> None:
@@ -131,7 +119,7 @@ def main() -> None:
     heading("work", "backend", "yardstick", "ours", "times faster")
     compare("janko", sets["janko"], "auto", 7)
     for backend in NAMED_BACKENDS:
-        compare("janko", sets["janko"], backend, 3)
+        compare("janko", sets["janko"], backend, 3 if backend in ("cpsat", "z3") else 7)
     if options.janko_only:
         return
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,12 +1,30 @@
 """What the benchmarks share."""
 
 import gc
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+ROOT = Path(__file__).resolve().parents[1]
+CORPUS = ROOT.parent / "shared" / "corpus"
+
+# A process starts with its parent's peak memory, so the measuring is left to a small one in between.
+_LAUNCHER = """
+import resource, subprocess, sys
+done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(done.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def run_command(arguments: list[str], package_root: Path = ROOT, exit_code: int = 0) -> float:
+    """Runs the command from the package in that folder. Gives the peak MiB of its largest process."""
+    command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, "-m", "shikaku_sat", *arguments]
+    code, kibibytes = map(int, subprocess.check_output(command, cwd=package_root).split())
+    assert code == exit_code, f"shikaku-sat {' '.join(arguments)} exited with {code}"
+    return kibibytes / 1024
 
 
 def seconds(work: Callable[[], object]) -> float:
