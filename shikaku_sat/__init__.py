@@ -6,11 +6,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from shikaku_sat.puzzle import notebook as _notebook
-
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from shikaku_sat._version import __version__
     from shikaku_sat.bench.report import Report, report
     from shikaku_sat.bench.run import run_bench, run_study
@@ -151,15 +147,6 @@ if not TYPE_CHECKING:
                 globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def _paint(puzzle: "Puzzle", solutions: "Sequence[Solution]") -> str:
-    from shikaku_sat.drawing.picture import solutions_svg
-
-    return solutions_svg(puzzle, solutions)
-
-
-_notebook.painter = _paint
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from importlib.util import find_spec
+from typing import Literal
 
 
 class Cause(StrEnum):
@@ -15,6 +16,13 @@ class Cause(StrEnum):
     INPUT = "input"
     # A way of proving or of checking does not reach this case, however long it is given.
     METHOD = "method"
+
+
+# A type checker lets a string enum be compared with any text, but it refuses a text that is not listed here.
+CauseName = (
+    Literal[Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH, Cause.INPUT, Cause.METHOD]
+    | Literal["timeout", "memory", "crash", "input", "method"]
+)
 
 
 class ShikakuError(Exception):
@@ -40,7 +48,7 @@ class ImpossibleError(ShikakuError):
 class CutShortError(ShikakuError):
     """A limit ran out or a solver died. This says nothing about the puzzle."""
 
-    def __init__(self, message: str, cause: Cause) -> None:
+    def __init__(self, message: str, cause: CauseName) -> None:
         super().__init__(message, cause)
         self.cause = cause
 
@@ -49,7 +57,7 @@ class CutShortError(ShikakuError):
 
 
 class WrongModelError(CutShortError):
-    """An outside solver's model does not satisfy the formula it was given."""
+    """A solver's model is wrong, and that ends only this job. An outside solver's is taken so, as is any in a bench."""
 
 
 class InternalError(ShikakuError):

@@ -112,7 +112,7 @@ class PySatSession(Session):
             return solve(assumptions=assumptions)
         except Exception as error:
             # An interrupted solver can hang when it is deleted, so it is left to leak.
-            vars(self._solver.solver).update(dict.fromkeys(vars(self._solver.solver)))
+            self._solver.solver.delete = lambda: None
             reraise_interrupt(error)
 
     def _model(self) -> Model:

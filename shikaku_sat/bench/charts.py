@@ -41,9 +41,9 @@ def bench_charts(
     for parameter in dict.fromkeys(curve.parameter for curve in curves):
         name = "scaling" if parameter == SIZE else "hardness-" + re.sub(r"[^a-zA-Z0-9]+", "-", parameter)[:40]
         charts[name] = _curves([each for each in curves if each.parameter == parameter], ranked, seconds)
-    if any(len(set(each.seeds)) > 1 for each in ranked):
+    if any(len(set(each.column("seed"))) > 1 for each in ranked):
         charts["seeds"] = _seeds(ranked, seconds)
-    if sized := [each for each in ranked if max(each.variables) >= 0]:
+    if sized := [each for each in ranked if max(each.column("variables")) >= 0]:
         charts["sizes"] = _sizes(sized)
     return charts
 
@@ -121,7 +121,7 @@ def _curves(curves: Sequence[Curve], ranked: Sequence[Series], seconds: str) -> 
     rank_of = {each.name: rank for rank, each in enumerate(ranked)}
     lines: dict[int, Line2D] = {}
     for index, kind in enumerate(shown):
-        axes = figure.add_subplot(down, across, index + 1, yscale="log", ylabel=seconds * (index % across == 0))
+        axes = figure.add_subplot(down, across, index + 1, yscale="log", ylabel="" if index % across else seconds)
         own = [curve for curve in curves if curve.instances == kind]
         for curve in own:
             rank = rank_of[curve.configuration]
@@ -173,7 +173,7 @@ def _sizes(ranked: Sequence[Series]) -> Figure:
     size = 10, 1.8 + 0.27 * len(ranked)
     figure, axes = new_chart("Formula size: median and range over the runs", "count", "", size)
     for index, (column, shift) in enumerate((("variables", -0.16), ("constraints", 0.16))):
-        counts = [[max(1, count) for count in getattr(each, column) if count >= 0] for each in ranked]
+        counts = [[max(1, count) for count in each.column(column) if count >= 0] for each in ranked]
         places = [row + shift for row in range(len(ranked))]
         axes.hlines(places, list(map(min, counts)), list(map(max, counts)), color=_COLOURS[index], alpha=0.45)
         axes.plot(list(map(median, counts)), places, _MARKERS[index], color=_COLOURS[index], label=column, markersize=5)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import quantiles
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from shikaku_sat.bench.gather import Facts
 from shikaku_sat.bench.series import Outcome, Series
@@ -29,9 +29,6 @@ class Curve(NamedTuple):
     instances: str
     configuration: str
     points: list[Point]
-
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"points": [point._asdict() for point in self.points]}
 
 
 def numeric_parameters(facts: Sequence[Facts]) -> list[str]:
@@ -75,6 +72,6 @@ def _kind(facts: Facts, parameter: str) -> str:
 
 
 def _point(x: float, runs: Series) -> Point:
-    scores = list(runs.scores)
+    scores = runs.column("score")
     lower, middle, upper = quantiles(scores, method="inclusive") if len(scores) > 1 else scores * 3
-    return Point(x, len(runs), runs.outcomes.count(Outcome.SOLVED), lower, middle, upper)
+    return Point(x, len(runs), runs.column("outcome").count(Outcome.SOLVED), lower, middle, upper)

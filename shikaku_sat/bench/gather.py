@@ -1,18 +1,20 @@
 """From the lines of results files to series that can be compared, with a warning wherever they may not be."""
 
 import posixpath
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from shikaku_sat.bench.results import Line, configuration_key, encoder_version, solver_version
-from shikaku_sat.bench.series import Conditions, Outcome, Run, Series
+from shikaku_sat.bench.series import RUN, Conditions, Outcome, Series
 from shikaku_sat.bench.verdicts import Verdicts
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause
 from shikaku_sat.puzzle.model import plural
-from shikaku_sat.solving.plan import AUTO
+from shikaku_sat.solving.options import AUTO
 from shikaku_sat.solving.result import Status
 
 TOTAL, SOLVER = TIMES = "total", "solver"
@@ -53,11 +55,13 @@ class Gathered:
         self.series: list[Series] = []
         self.warnings: list[str] = []
         self.verdicts = Verdicts()
-        self.machines: dict[str, None] = {}
+        # The host name of each, by its description.
+        self.machines: dict[str, str] = {}
         self.versions: dict[str, None] = {}
         # What each set of conditions adds to the names of its series.
         self.suffixes: dict[Conditions, str] = {}
-        self._series: dict[tuple[_Solver, Conditions], Series] = {}
+        # The bytes of each series' array, which take a fifth of the memory that tuples would.
+        self._runs: dict[tuple[_Solver, Conditions], bytearray] = defaultdict(bytearray)
         self._instance_numbers: dict[str, int] = {}
         self._seed_numbers: dict[int, int] = {}
         # The first line of each configuration.
@@ -73,17 +77,16 @@ class Gathered:
         if line["label"]:
             self._labels[solver.configuration] = line["label"]
         machine = _described(line["machine"])
-        conditions = Conditions(line["timeout"], line["memory"], line["max_solutions"], machine * self.view.by_machine)
-        if (solver, conditions) not in self._series:
-            self._series[solver, conditions] = Series("", conditions)
-        self._series[solver, conditions].add(self._run(line))
+        limits = line["timeout"], line["memory"], line["max_solutions"]
+        conditions = Conditions(*limits, machine if self.view.by_machine else "")
+        self._runs[solver, conditions] += np.array(self._run(line), RUN).tobytes()
         self.verdicts.add(line, line["label"] or _plain_name(line, _is_superseded(line)))
         self.versions[_described(line["versions"])] = None
         if line["machine"]:
-            self.machines[machine] = None
+            self.machines[machine] = str(line["machine"].get("host") or "")
         self._releases.add(f"{line['versions'].get('shikaku-sat')}, {line['versions'].get('core', 'interpreted')}")
 
-    def _run(self, line: Line) -> Run:
+    def _run(self, line: Line) -> tuple[float, ...]:
         instance = self._instance_numbers.setdefault(line["hash"], len(self.facts))
         if instance == len(self.facts):
             self.facts.append(_facts(line))
@@ -94,9 +97,8 @@ class Gathered:
         outcome = _outcome(line)
         score = self._seconds(line) if outcome is Outcome.SOLVED else 2 * line["timeout"]
         sizes = (-1 if line[key] is None else line[key] for key in ("variables", "constraints"))
-        return Run(
-            instance, self._seed_numbers.setdefault(line["seed"], len(self._seed_numbers)), outcome, score, *sizes
-        )
+        seed = self._seed_numbers.setdefault(line["seed"], len(self._seed_numbers))
+        return instance, seed, outcome, score, *sizes
 
     def _complete_facts(self, instance: int, line: Line) -> None:
         known = self.facts[instance]
@@ -111,37 +113,36 @@ class Gathered:
         return float(line["seconds"])
 
     def finish(self) -> None:
-        self._name_series()
-        self.series = list(self._series.values())
+        self._make_series()
         self._drop_what_no_solver_saw()
         self._drop_repeats()
         self._compare_coverage()
         self.series = [each for each in self.series if len(each)]
         self._warn_of_mixtures()
 
-    def _name_series(self) -> None:
+    def _make_series(self) -> None:
         """Each gets the shortest name that tells it from the others."""
-        solvers = dict.fromkeys(solver for solver, _ in self._series)
+        solvers = dict.fromkeys(solver for solver, _ in self._runs)
         plain_names = _plain_names(self._examples)
         labels = plain_names | self._labels | dict(self.view.labels)
         label_uses = Counter(labels[key] for key in plain_names)
         versions = Counter(solver.configuration for solver in solvers)
-        suffixes = _suffixes(list(dict.fromkeys(conditions for _, conditions in self._series)))
-        for (solver, conditions), series in self._series.items():
-            series.name = labels[solver.configuration]
-            if label_uses[series.name] > 1:
-                series.name += f" ({plain_names[solver.configuration]})"
+        self.suffixes = _suffixes(list(dict.fromkeys(conditions for _, conditions in self._runs)), self.machines)
+        for (solver, conditions), runs in self._runs.items():
+            name = labels[solver.configuration]
+            if label_uses[name] > 1:
+                name += f" ({plain_names[solver.configuration]})"
             if versions[solver.configuration] > 1:
-                series.name += f" [{solver.version or 'unknown version'}]"
-            series.name += suffixes[conditions]
-        self.suffixes = suffixes
+                name += f" [{solver.version or 'unknown version'}]"
+            self.series.append(Series(name + self.suffixes[conditions], conditions, np.frombuffer(runs, RUN)))
         for key, count in versions.items():
             if count > 1:
                 self.warnings.append(f"{labels[key]} ran as {count} versions of its solver, which are shown apart")
 
     def _drop_what_no_solver_saw(self) -> None:
         if self._needing_no_solver:
-            self.series = [each.where(lambda run: run.instance not in self._needing_no_solver) for each in self.series]
+            unseen = list(self._needing_no_solver)
+            self.series = [each.only(~np.isin(each.runs["instance"], unseen)) for each in self.series]
             example = self.facts[min(self._needing_no_solver)].name
             self.warnings.append(
                 f"leaving out {plural(len(self._needing_no_solver), 'instance')} with a wrong clue sum, "
@@ -156,16 +157,14 @@ class Gathered:
             self.warnings.append(f"leaving out {plural(dropped, 'run')} that had been made before{advice}")
 
     def _compare_coverage(self) -> None:
-        import numpy as np
-
         compared = []
         for conditions in self.suffixes:
             rivals = [each for each in self.series if each.conditions == conditions]
-            ids, counts = np.unique(np.concatenate([each.run_ids() for each in rivals]), return_counts=True)
+            ids, counts = np.unique(np.concatenate([each.ids() for each in rivals]), return_counts=True)
             lacking = [f"{each.name} lacks {len(ids) - len(each):,}" for each in rivals if len(each) < len(ids)]
             if lacking and self.view.shared_only:
-                shared = set(ids[counts == len(rivals)].tolist())
-                rivals = [_with_ids(each, shared) for each in rivals]
+                shared = ids[counts == len(rivals)]
+                rivals = [each.only(np.isin(each.ids(), shared)) for each in rivals]
                 self.warnings.append(f"comparing only the {len(shared):,} of {len(ids):,} runs that all have")
             elif lacking:
                 self.warnings.append(
@@ -190,13 +189,10 @@ class Gathered:
         self.warnings += [text for text, is_so in doubts.items() if is_so]
 
 
-def _with_ids(series: Series, ids: set[int]) -> Series:
-    return series.where(lambda run: run.id in ids)
-
-
-def _suffixes(all_conditions: list[Conditions]) -> dict[Conditions, str]:
+def _suffixes(all_conditions: list[Conditions], hosts: Mapping[str, str]) -> dict[Conditions, str]:
     """For each, words for whatever differs between them."""
-    machines = list(dict.fromkeys(each.machine for each in all_conditions))
+    machines = {each.machine for each in all_conditions}
+    machines_by_host = Counter(hosts.values())
     limits_differ = len({(each.timeout, each.memory) for each in all_conditions}) > 1
     tasks_differ = len({each.max_solutions for each in all_conditions}) > 1
     suffixes = {}
@@ -205,15 +201,10 @@ def _suffixes(all_conditions: list[Conditions]) -> dict[Conditions, str]:
         if tasks_differ:
             words.append(f"up to {plural(each.max_solutions, 'solution')}" if each.max_solutions else "all solutions")
         if len(machines) > 1:
-            words.append(_short_machine_name(each.machine, machines))
+            host = hosts.get(each.machine)
+            words.append(host if host and machines_by_host[host] == 1 else each.machine)
         suffixes[each] = f" [{', '.join(words)}]" if words else ""
     return suffixes
-
-
-def _short_machine_name(machine: str, machines: list[str]) -> str:
-    """Its host name, which a description starts with, if no other has that."""
-    host = machine.partition(", ")[0]
-    return host.removeprefix("host: ") if sum(each.partition(", ")[0] == host for each in machines) == 1 else machine
 
 
 def _plain_names(examples: Mapping[str, Line]) -> dict[str, str]:

@@ -46,7 +46,7 @@ class Manifest:
                 "bytes": file.stat().st_size,
                 **size,
                 "answer": "sat" if has_model else "unsat" if result.complete else "unknown",
-                "status": result.status.value,
+                "status": result.status,
                 **instance.description(),
             }
         )

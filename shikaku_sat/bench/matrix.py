@@ -1,12 +1,11 @@
 """The runs of a bench: instances x backends x encodings x cardinality methods x repeats."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import cycle, product
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from itertools import product, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
 from shikaku_sat.backends.base import Backend, Options
-from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.bench.instances import Instance
 from shikaku_sat.encoders.base import Encoder
@@ -17,7 +16,10 @@ from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.solving.catalogue import make_engine
 from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.plan import AUTO, MismatchError, find_backend
+from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.plan import MismatchError
+
+T = TypeVar("T")
 
 _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
 _DEFAULT_ENCODINGS = ("cover", "reach")
@@ -50,7 +52,7 @@ def combinations(
     presolve: bool | None,
 ) -> tuple[list[Configuration], list[str]]:
     """The combinations that work, and the names of those that do not."""
-    solvers = [each if each == AUTO else find_backend(each) for each in backends if each != "all"]
+    solvers = [SolveOptions(backend=each).solver for each in backends if each != "all"]
     solvers += _outside_solvers(commands, formats)
     if "all" in backends:
         solvers += [backend for backend in BACKENDS.everything() if not backend.missing()]
@@ -58,19 +60,21 @@ def combinations(
     if not solvers:
         encoders = encoders or [ENCODERS.find(each) for each in _DEFAULT_ENCODINGS]
         solvers += _default_backends(encoders)
-    _refuse_namesakes("backends", [each for each in solvers if isinstance(each, Backend)])
+    _refuse_namesakes("backends", [each for each in solvers if each])
     _refuse_namesakes("encodings", encoders)
     engines: dict[tuple[object, ...], Engine] = {}
     skipped, errors = [], []
-    for solver, encoder, method in product(
-        solvers, [*encoders] if encoders else [None], [*methods] if methods else [None]
-    ):
-        boolean = encoder is None or encoder.kind in BOOLEAN_KINDS
+    for solver, encoder, method in product(solvers, _or_default(encoders), _or_default(methods)):
+        options = SolveOptions(solver or AUTO, encoder, method, presolve)
+        if encoder and encoder.kind not in BOOLEAN_KINDS:
+            # The methods are meant for the other encodings of the bench.
+            options = replace(options, cardinality=None)
         try:
-            engine = make_engine(solver, encoder, method if boolean else None, presolve)
+            engine = make_engine(options)
         except MismatchError as error:
             errors.append(error)
-            skipped.append("/".join(getattr(part, "name", str(part)) for part in (solver, encoder, method) if part))
+            names = solver.name if solver else AUTO, encoder.name if encoder else None, method
+            skipped.append("/".join(filter(None, names)))
         else:
             engines.setdefault(tuple(engine.choices.values()), engine)
     if not engines:
@@ -78,17 +82,22 @@ def combinations(
     return list(map(Configuration, engines.values())), skipped
 
 
-def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend]:
-    if formats and not commands:
-        raise UsageError("a solver format goes with a solver command")
-    if len(formats) not in (0, 1, len(commands)):
+def _or_default(choices: Sequence[T]) -> Sequence[T | None]:
+    return choices or [None]
+
+
+def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend | None]:
+    if commands and len(formats) not in (0, 1, len(commands)):
         raise UsageError(f"give one solver format for all {len(commands)} solver commands, or one for each")
-    return list(map(Command, commands, cycle(formats or ["dimacs"])))
+    if len(formats) == 1:
+        formats = [formats[0] for _ in commands] or formats
+    pairs = zip_longest(commands, formats)
+    return [SolveOptions(solver_command=command, solver_format=format).solver for command, format in pairs]
 
 
 def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
     """The usual ones, and one more for each encoder that none of them takes."""
-    chosen = [backend for backend in map(find_backend, _DEFAULT_BACKENDS) if not backend.missing()]
+    chosen = [backend for backend in map(BACKENDS.find, _DEFAULT_BACKENDS) if not backend.missing()]
     for encoder in encoders:
         if not any(encoder.kind in backend.kinds for backend in chosen):
             chosen.append(next(backend for backend in BACKENDS.built_in if encoder.kind in backend.kinds))
@@ -109,13 +118,14 @@ class Matrix:
     instances: Sequence[Instance]
     configurations: Sequence[Configuration]
     seeds: range
-    limits: Limits
-    max_solutions: int
+    # Only its limits and its `max_solutions` count here.
+    options: SolveOptions
 
     def __len__(self) -> int:
         return len(self.instances) * len(self.configurations) * len(self.seeds)
 
     def __iter__(self) -> Iterator[Task]:
+        limits = self.options.limits
         versions = [each.engine.backend.version() for each in self.configurations]
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.
         for seed, instance in product(self.seeds, self.instances):
@@ -125,9 +135,9 @@ class Matrix:
                     **configuration.identity(),
                     "label": configuration.label,
                     "seed": seed,
-                    "timeout": self.limits.timeout,
-                    "memory": self.limits.memory,
-                    "max_solutions": self.max_solutions,
+                    "timeout": limits.timeout,
+                    "memory": limits.memory,
+                    "max_solutions": self.options.max_solutions,
                     "versions": {"solver": version},
                 }
-                yield Task(instance.puzzle, configuration.engine.seeded(seed), self.limits, heading)
+                yield Task(instance.puzzle, configuration.engine.seeded(seed), limits, heading)

@@ -5,7 +5,7 @@ import platform
 import re
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -22,13 +22,13 @@ from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
+from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.result import Status, status_of
+from shikaku_sat.solving.result import Result, Status
+from shikaku_sat.solving.run import Run, Update
 from shikaku_sat.solving.solve import search
-
-Failure = CutShortError | InternalError
 
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
@@ -43,78 +43,92 @@ def purpose(task: Task) -> str:
 def run_once(task: Task) -> Line:
     worker = assigned_worker()
     assert worker
-    seen: dict[str, Any] = {"found": 0, "complete": False}
-    failure: Failure | None = None
     started = time.perf_counter()
+
+    def updates(on_note: OnEncoded) -> Iterable[Update]:
+        nonlocal started
+        arguments = task.puzzle, task.engine, task.heading["max_solutions"]
+        job = stream(_measured, *arguments, limits=task.limits, warm_up=partial(_warm_up, task.engine), on_note=on_note)
+        # The first update says only that the warm-up is over.
+        yield next(job)
+        started = time.perf_counter()
+        yield from job
+
+    run = Run(task.puzzle, task.engine.choices, updates)
     try:
-        for event in stream(
-            _measured,
-            task.puzzle,
-            task.engine,
-            task.heading["max_solutions"],
-            limits=task.limits,
-            warm_up=partial(_warm_up, task.engine),
-            on_note=seen.update,
-        ):
-            seen |= event
-            if "cpu_before" in event:
-                started = time.perf_counter()
-    except (CutShortError, InternalError) as error:
-        failure = error
-        seen["seconds"] = time.perf_counter() - started
-        seen["cpu_seconds"] = max(0.0, worker.peak.cpu_seconds - seen.get("cpu_before", 0.0)) or None
-    peak = max(seen.get("peak_mb") or 0.0, worker.peak.megabytes)
-    if not failure and peak > (task.limits.memory or peak):
-        failure, seen["complete"], seen["found"] = task.limits.out_of_memory(), False, 0
-    seen |= {"peak_mb": peak or None, "solver": _version(task.engine)}
-    return _line(task, seen, failure, _machine())
+        run.finish()
+    except InternalError as error:
+        kind = WrongModelError if isinstance(error, WrongAnswerError) else CutShortError
+        run.cut_short(kind(str(error), Cause.CRASH))
+    stats = run.result.stats
+    if run.error:
+        stats["seconds"] = time.perf_counter() - started
+        stats["cpu_seconds"] = max(0.0, worker.peak.cpu_seconds - stats.get("cpu_before", 0.0))
+    stats["peak_mb"] = max(stats.get("peak_mb", 0.0), worker.peak.megabytes)
+    if not run.error and task.limits.memory and stats["peak_mb"] > task.limits.memory:
+        run = _failed_run(task, task.limits.out_of_memory(), stats)
+    return _line(task, run, _version(task.engine), _machine())
 
 
 def lost_run(task: Task, reason: str) -> Line:
     """For a run that took its machine down with it. Nothing is known of either."""
-    seen = {"found": 0, "complete": False, "seconds": 0.0, "solver": task.heading["versions"]["solver"]}
-    return _line(task, seen, CutShortError(reason, Cause.CRASH), machine={})
+    run = _failed_run(task, CutShortError(reason, Cause.CRASH), {"seconds": 0.0})
+    return _line(task, run, task.heading["versions"]["solver"], machine={})
 
 
-def _line(task: Task, seen: dict[str, Any], failure: Failure | None, machine: dict[str, Any]) -> Line:
-    wrong = isinstance(failure, WrongAnswerError | WrongModelError)
+def _failed_run(task: Task, error: CutShortError, stats: dict[str, float]) -> Run:
+    run = Run(task.puzzle, task.engine.choices, lambda _: [Update(stats)])
+    run.finish()
+    run.cut_short(error)
+    return run
+
+
+def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, Any]) -> Line:
+    result, stats, wrong = run.result, run.result.stats, isinstance(run.error, WrongModelError)
     measures = {
-        "seconds": seen["seconds"],
-        "solve_seconds": seen["seconds"] - seen.get("encode_seconds", seen["seconds"] if failure else 0),
-        **{key: seen.get(key) for key in ("cpu_seconds", "peak_mb", *_STATS)},
-        **(dict.fromkeys(_PARTS) if failure else _parts(task.engine, seen)),
+        "seconds": stats["seconds"],
+        "solve_seconds": stats["seconds"] - stats.get("encode_seconds", stats["seconds"] if run.error else 0),
+        **{key: stats.get(key) or None for key in ("cpu_seconds", "peak_mb")},
+        **{key: stats.get(key) for key in _STATS},
+        **(dict.fromkeys(_PARTS) if run.error else _parts(task.engine, stats)),
     }
     return {
         "format_version": FORMAT_VERSION,
         **task.heading,
-        "status": (Status.UNKNOWN if wrong else status_of(seen["found"], seen["complete"])).value,
-        "cause": failure and getattr(failure, "cause", Cause.CRASH).value,
-        "reason": failure and str(failure),
+        "status": as_json(Status.UNKNOWN if wrong else result.status),
+        "cause": as_json(result.cause),
+        "reason": result.reason if run.error else None,
         "wrong": wrong,
         "solver_ran": clue_sum_problem(task.puzzle) is None,
-        "solution": seen.get("solution"),
+        "solution": _hash_of_first(result),
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {
             "shikaku-sat": __version__,
             "core": BUILD_KIND,
             "python": platform.python_version(),
-            "solver": seen["solver"],
+            "solver": solver_version,
         },
         "machine": machine,
     }
 
 
-def _parts(engine: Engine, seen: dict[str, Any]) -> dict[str, float | None]:
+def _hash_of_first(result: Result) -> str | None:
+    if not result.solutions:
+        return None
+    return sha256(repr(list(map(tuple, result.solutions[0]))).encode()).hexdigest()[:16]
+
+
+def _parts(engine: Engine, stats: dict[str, Any]) -> dict[str, float | None]:
     """Where the time after encoding went. `auto` is a solver of its own, so all its time is the solver's."""
     if isinstance(engine, AutoEngine):
-        return dict.fromkeys(_PARTS) | {"solver_seconds": seen["seconds"]}
-    load, solver = seen.get("load_seconds", 0.0), seen.get("solver_seconds", 0.0)
+        return dict.fromkeys(_PARTS) | {"solver_seconds": stats["seconds"]}
+    load, solver = stats.get("load_seconds", 0.0), stats.get("solver_seconds", 0.0)
     return {
         "load_seconds": load,
         "solver_seconds": solver,
-        "first_call_seconds": seen.get("first_call_seconds", solver),
-        "check_seconds": seen["seconds"] - seen.get("encode_seconds", 0.0) - load - solver,
+        "first_call_seconds": stats.get("first_call_seconds", solver),
+        "check_seconds": stats["seconds"] - stats.get("encode_seconds", 0.0) - load - solver,
     }
 
 
@@ -128,23 +142,19 @@ def _warm_up(engine: Engine) -> None:
             list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), engine, 2))
 
 
-def _measured(
-    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
-) -> Generator[dict[str, Any], None, None]:
+def _measured(puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded) -> Generator[Update, None, None]:
     if sys.platform == "linux":
         with suppress(OSError):
             Path("/proc/self/clear_refs").write_text("5")  # Resets the record of the peak.
-    yield {"cpu_before": (before := _cpu_seconds())}
-    found = 0
-    for stats, rectangles, complete, *_ in search(puzzle, engine, max_solutions, note):
-        event: dict[str, Any] = stats | {"cpu_seconds": _cpu_seconds() - before, "complete": complete}
-        if rectangles is not None:
-            event["found"] = found = found + 1
-            if found == 1:
-                event["first_call_seconds"] = stats.get("solver_seconds")
-                event["solution"] = sha256(repr(list(map(tuple, rectangles))).encode()).hexdigest()[:16]
-        yield event
-    yield {"peak_mb": _peak_megabytes()}
+    cpu_before = _cpu_seconds()
+    yield Update({"cpu_before": cpu_before})
+    for number, update in enumerate(search(puzzle, engine, max_solutions, note), 1):
+        update.stats["cpu_seconds"] = _cpu_seconds() - cpu_before
+        if number == 1 and "solver_seconds" in update.stats:
+            update.stats["first_call_seconds"] = update.stats["solver_seconds"]
+        # Two solutions settle the status. Sending more would only add to the time that is measured.
+        yield update if number <= 2 else update._replace(found=None)
+    note({"peak_mb": _peak_megabytes()})
 
 
 def _cpu_seconds() -> float:

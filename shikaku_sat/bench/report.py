@@ -14,13 +14,14 @@ from shikaku_sat.bench.tables import Entry, Table, save_csv, tables
 from shikaku_sat.bench.uncertainty import Comparison, compare_neighbours, spread
 from shikaku_sat.errors import InputError, UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.schema import Field, HasSchema
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(HasSchema):
     """`rows` come overall and then by set or folder, each best first and closed by the virtual best solver."""
 
     rows: list[Row]
@@ -35,15 +36,14 @@ class Report:
     _pair: list[Series] = field(repr=False)
     _setups: list[str] = field(repr=False)
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "rows": [entry.fields() for entry in self._entries],
-            "disagreements": self.disagreements,
-            "warnings": self.warnings,
-            "time": self.time,
-            "comparisons": [each._asdict() for each in self.comparisons],
-            "curves": [each.to_json() for each in self.curves],
-        }
+    _schema = (
+        Field("rows", list[dict[str, Any]], "The rankings.", lambda report: map(Entry.fields, report._entries)),
+        Field("disagreements", list[str], "The wrong answers, and the verdicts that contradict each other."),
+        Field("warnings", list[str], "Whatever could make the comparison misleading."),
+        Field("time", str, "Which time was ranked: `total` or `solver`."),
+        Field("comparisons", list[Comparison], "A test for each pair of neighbours in the ranking."),
+        Field("curves", list[Curve], "Time against each parameter."),
+    )
 
     def save_csv(self, path: StrPath) -> None:
         save_csv(self._entries, path)
@@ -103,11 +103,11 @@ def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), ag
     for conditions, suffix in gathered.suffixes.items():
         rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=lambda s: s.par2)
         if rivals:
-            champion = virtual_best(rivals)
-            champion.name += suffix
+            virtual = virtual_best(rivals)
+            virtual.name += suffix
             ranked += rivals
-            best.append(champion)
-            closed.append([*rivals, champion])
+            best.append(virtual)
+            closed.append([*rivals, virtual])
             comparisons += compare_neighbours(rivals)
     limits = dict.fromkeys(f"limits: {each.timeout:g} s, {each.memory} MiB" for each in gathered.suffixes)
     timed = "times: the solver's own" if view.time == SOLVER else "times: encoding, loading, solving and checking"
@@ -146,8 +146,8 @@ def _entries(rankings: list[list[Series]], facts: list[Facts]) -> list[Entry]:
     group_of = {instance: each.group for instance, each in enumerate(facts)}
     by_group: dict[str, list[Entry]] = {}
     for ranking in rankings:
-        *rivals, champion = (each.split(group_of) for each in ranking)
-        for group, best in champion.items():
+        *rivals, virtual = (each.split(group_of) for each in ranking)
+        for group, best in virtual.items():
             parts = sorted((rival[group] for rival in rivals if group in rival), key=lambda part: part.par2)
             heading = f"{group} (a set)" if group == OVERALL else group
             by_group.setdefault(group, []).extend(Entry(part.row(heading), spread(part)) for part in (*parts, best))

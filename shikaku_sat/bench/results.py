@@ -2,14 +2,15 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from hashlib import blake2b
 from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, Any, Self
+
+from filelock import FileLock, Timeout
 
 from shikaku_sat.errors import InputError, UsageError, located
 from shikaku_sat.runtime.compression import MARK_LENGTH, inflating, split_suffix, suffix_by_content
@@ -56,8 +57,6 @@ _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
 _START = b'{"format_version"'
 # A line of ours is under 2 kB, unless its instance is a long link.
 _LONGEST_LINE = 64 << 20
-# A lock on Windows keeps readers out too, so it is on a byte far beyond the end of any results.
-_LOCKED_BYTE = 1 << 40
 
 
 def configuration_key(line: Mapping[str, Any]) -> str:
@@ -123,6 +122,12 @@ def _fault(line: Any) -> str | None:
     return None
 
 
+def _remove(lock: Path) -> None:
+    # Windows refuses while the lock is held, and there filelock removes it.
+    with suppress(OSError):
+        lock.unlink()
+
+
 class ResultsFile:
     """Open for appending, and locked against a second bench."""
 
@@ -133,39 +138,31 @@ class ResultsFile:
         self._done: set[int] = set()
 
     def __enter__(self) -> Self:
-        try:
-            if Path(self._path).exists() and not Path(self._path).is_file():
-                raise OSError(0, "it is not a plain file")
-            Path(self._path).parent.mkdir(parents=True, exist_ok=True)
-            self._file = open(self._path, "a+b")
-        except OSError as error:
-            raise self._cannot_write(error) from None
-        try:
-            self._lock()
+        with ExitStack() as stack:
+            try:
+                self._open(stack)
+            except Timeout:
+                raise InputError(f"{self._path}: another bench is writing to it") from None
+            except OSError as error:
+                raise self._cannot_write(error) from None
             with located(self._path):
                 self._resume()
-        except BaseException:
-            self._file.close()
-            raise
+            self._closing = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._closing.close()
 
-    def _lock(self) -> None:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                os.lseek(self._file.fileno(), _LOCKED_BYTE, os.SEEK_SET)
-                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
-                os.lseek(self._file.fileno(), 0, os.SEEK_END)
-            else:
-                import fcntl
-
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise InputError(f"{self._path}: another bench is writing to it") from None
+    def _open(self, stack: ExitStack) -> None:
+        path = Path(os.path.realpath(self._path))
+        if path.exists() and not path.is_file():
+            raise OSError(0, "it is not a plain file")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A kill leaves the lock's file behind. With its dot, that is not taken for a puzzle.
+        lock = path.with_name(f".{path.name[:200]}.lock")
+        stack.enter_context(FileLock(lock, timeout=0))
+        stack.callback(_remove, lock)
+        self._file = stack.enter_context(open(path, "a+b"))  # noqa: SIM115
 
     def _resume(self) -> None:
         self._file.seek(0)

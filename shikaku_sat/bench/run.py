@@ -16,8 +16,9 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
+from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, whole_number
 from shikaku_sat.runtime.parallel import as_finished
+from shikaku_sat.solving.options import SolveOptions
 
 
 class Settings(NamedTuple):
@@ -95,19 +96,19 @@ def run_study(
 def _run(
     instances: Iterable[Instance], configurations: Sequence[Configuration], settings: Settings, runner: _Runner
 ) -> Report:
-    for option, least in (("repeat", 1), ("seed", 0), ("memory", 1), ("max_solutions", 0)):
-        require_whole(option, getattr(settings, option), least)
-    require_whole("jobs", runner.jobs, 1)
-    limits = checked_limits(settings.timeout, settings.memory)
-    if limits.timeout is None or limits.timeout >= LONGEST_TIMEOUT:
+    # A memory of None, which would be no limit, is refused.
+    memory = whole_number("memory", settings.memory, 1)
+    options = SolveOptions(max_solutions=settings.max_solutions, timeout=settings.timeout, memory=memory)
+    first_seed, repeat = whole_number("seed", settings.seed, 0), whole_number("repeat", settings.repeat, 1)
+    whole_number("jobs", runner.jobs, 1)
+    if options.limits.timeout in (None, LONGEST_TIMEOUT):
         raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
     if runner.scheduler is not None:
         require_extra("distributed", "cluster", "a scheduler")
     distinct, notice = without_copies(instances)
     if notice:
         runner.on_notice(notice)
-    seeds = range(settings.seed, settings.seed + settings.repeat)
-    _make_missing_runs(Matrix(distinct, configurations, seeds, limits, settings.max_solutions), runner)
+    _make_missing_runs(Matrix(distinct, configurations, range(first_seed, first_seed + repeat), options), runner)
     # A label may have changed since the runs were made.
     labels = {configuration_key(each.identity()): each.label for each in configurations if each.label}
     return report_on([runner.results], View(labels=labels))

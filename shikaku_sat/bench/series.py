@@ -1,11 +1,14 @@
 """One configuration's runs, and the rows of the report that sum them up."""
 
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from statistics import fmean, median, median_high
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 OVERALL = "all"
 VIRTUAL_BEST = "virtual best"
@@ -30,21 +33,11 @@ class Conditions(NamedTuple):
     machine: str
 
 
-class Run(NamedTuple):
-    # Instances and seeds are numbered as they are met.
-    instance: int
-    seed: int
-    outcome: int
-    # Its time, or twice the limit if it is not solved.
-    score: float
-    # -1 where no formula was made.
-    variables: int = -1
-    constraints: int = -1
-
-    @property
-    def id(self) -> int:
-        """The same for every configuration's run on one instance with one seed."""
-        return self.instance << 32 | self.seed
+# Instances and seeds are numbered as they are met. A score is the time, or twice the limit if the run is not solved.
+# The two sizes are -1 where no formula was made.
+RUN = np.dtype(
+    [("instance", "u4"), ("seed", "u4"), ("outcome", "u1"), ("score", "f8"), ("variables", "i8"), ("constraints", "i8")]
+)
 
 
 class Row(NamedTuple):
@@ -63,92 +56,69 @@ class Row(NamedTuple):
     par2: float
 
 
+@dataclass(eq=False)
 class Series:
-    """One configuration's runs, in columns of a few bytes a run."""
+    """One configuration's runs, as an array of the type RUN."""
 
-    def __init__(self, name: str, conditions: Conditions, runs: Iterable[Run] = ()) -> None:
-        self.name, self.conditions, self.timeout = name, conditions, conditions.timeout
-        self.instances, self.seeds, self.outcomes, self.scores = array("I"), array("I"), array("B"), array("d")
-        self.variables, self.constraints = array("q"), array("q")
-        self._columns: list[array[Any]] = [
-            self.instances,
-            self.seeds,
-            self.outcomes,
-            self.scores,
-            self.variables,
-            self.constraints,
-        ]
-        for run in runs:
-            self.add(run)
+    name: str
+    conditions: Conditions
+    runs: NDArray[Any]
 
     def __len__(self) -> int:
-        return len(self.scores)
+        return len(self.runs)
 
-    def add(self, run: Run) -> None:
-        for column, value in zip(self._columns, run, strict=True):
-            column.append(value)
+    @property
+    def timeout(self) -> float:
+        return self.conditions.timeout
 
-    def runs(self) -> Iterable[Run]:
-        return map(Run, *self._columns)
+    @property
+    def par2(self) -> float:
+        return fmean(self.column("score"))
 
-    def where(self, is_wanted: Callable[[Run], bool]) -> "Series":
-        return Series(self.name, self.conditions, filter(is_wanted, self.runs()))
+    def column(self, name: str) -> list[Any]:
+        return list(self.runs[name].tolist())
 
-    def split(self, part_of: Mapping[int, T]) -> "dict[T, Series]":
+    def ids(self) -> NDArray[np.uint64]:
+        """A run's id is the same for every configuration's run on one instance with one seed."""
+        return np.asarray(self.runs["instance"].astype(np.uint64) << 32 | self.runs["seed"])
+
+    def only(self, chosen: Any) -> Self:
+        """The runs at these positions, or where this mask is true."""
+        return replace(self, runs=self.runs[chosen])
+
+    def without_repeats(self) -> Self:
+        """The first run with each id."""
+        _, firsts = np.unique(self.ids(), return_index=True)
+        return self.only(np.sort(firsts))
+
+    def split(self, part_of: Mapping[int, T]) -> dict[T, Self]:
         """By the part that each instance belongs to, if any."""
-        parts: dict[T, Series] = {}
-        for run in self.runs():
-            if run.instance in part_of:
-                part = part_of[run.instance]
-                if part not in parts:
-                    parts[part] = Series(self.name, self.conditions)
-                parts[part].add(run)
-        return parts
+        positions: dict[T, list[int]] = {}
+        for position, instance in enumerate(self.column("instance")):
+            if instance in part_of:
+                positions.setdefault(part_of[instance], []).append(position)
+        return {part: self.only(own) for part, own in positions.items()}
 
-    def without_repeats(self) -> "Series":
-        """The first run on each instance with each seed."""
-        import numpy as np
-
-        _, firsts = np.unique(self.run_ids(), return_index=True)
-        if len(firsts) == len(self):
-            return self
-        kept = set(firsts.tolist())
-        return Series(self.name, self.conditions, (run for index, run in enumerate(self.runs()) if index in kept))
-
-    def run_ids(self) -> "array[int]":
-        return array("Q", (run.id for run in self.runs()))
-
-    def scores_by(self, column: "array[int]") -> "dict[int, array[float]]":
-        scores: dict[int, array[float]] = {}
-        for key, score in zip(column, self.scores, strict=True):
-            scores.setdefault(key, array("d")).append(score)
+    def scores_by(self, column: str) -> dict[int, list[float]]:
+        scores: dict[int, list[float]] = {}
+        for key, score in zip(self.column(column), self.column("score"), strict=True):
+            scores.setdefault(key, []).append(score)
         return scores
 
     def by_instance(self) -> dict[int, float]:
         """Each instance's median score over its seeds."""
-        return {instance: median_high(each) for instance, each in self.scores_by(self.instances).items()}
-
-    @property
-    def par2(self) -> float:
-        return fmean(self.scores)
+        return {instance: median_high(each) for instance, each in self.scores_by("instance").items()}
 
     def row(self, folder: str) -> Row:
-        counts = Counter(self.outcomes)
-        done, late, large, failed = (counts[outcome] for outcome in Outcome)
-        middle = median(run.score for run in self.runs() if run.outcome == Outcome.SOLVED) if done else None
-        return Row(folder, self.name, len(self), done, late, large, failed, middle, self.par2)
+        counts = Counter(self.column("outcome"))
+        solved = self.only(self.runs["outcome"] == Outcome.SOLVED).column("score")
+        middle = median(solved) if solved else None
+        solved_runs, timeouts, out_of_memory, errors = (counts[outcome] for outcome in Outcome)
+        return Row(folder, self.name, len(self), solved_runs, timeouts, out_of_memory, errors, middle, self.par2)
 
 
-def virtual_best(rivals: Iterable[Series]) -> Series:
+def virtual_best(rivals: Sequence[Series]) -> Series:
     """For each instance and seed, the best run of any configuration."""
-    import numpy as np
-
-    first, *_ = rivals = list(rivals)
-    instances, seeds, outcomes, scores = (
-        np.concatenate([getattr(each, column) for each in rivals])
-        for column in ("instances", "seeds", "outcomes", "scores")
-    )
-    order = np.lexsort((outcomes, scores, seeds, instances))
-    starts = (np.diff(instances[order], prepend=-1) != 0) | (np.diff(seeds[order], prepend=-1) != 0)
-    best = (Run(instances[run], seeds[run], outcomes[run], scores[run]) for run in order[starts])
-    return Series(VIRTUAL_BEST, first.conditions, best)
+    runs = np.concatenate([each.runs for each in rivals])
+    runs.sort(order=["instance", "seed", "score", "outcome"])
+    return Series(VIRTUAL_BEST, rivals[0].conditions, runs).without_repeats()

@@ -4,9 +4,9 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import product
-from typing import Any
+from typing import Any, get_args
 
 from shikaku_sat.bench.instances import Instance, instance_of
 from shikaku_sat.bench.matrix import Configuration
@@ -19,29 +19,35 @@ from shikaku_sat.generation.generate import generate
 from shikaku_sat.generation.request import parse_size
 from shikaku_sat.runtime.files import StrPath, read_file
 from shikaku_sat.solving.catalogue import make_engine
-from shikaku_sat.solving.plan import AUTO, find_backend
+from shikaku_sat.solving.options import SolveOptions
 
 FORMAT_VERSION = 1
 
 Table = dict[str, Any]
 Types = Mapping[str, tuple[type, ...]]
 
-_SETTINGS: Types = {
-    "timeout": (int, float),
-    "memory": (int,),
+_TYPE_NAMES = {int: "a whole number", float: "a decimal", str: "a text", bool: "true or false", list: "a list"}
+
+
+def _toml_types(annotation: Any) -> tuple[type, ...]:
+    types = tuple(each for each in get_args(annotation) or [annotation] if each in _TYPE_NAMES)
+    return (int, *types) if float in types else types
+
+
+_SOLVING: Types = {each.name: _toml_types(each.type) for each in fields(SolveOptions)}
+# These options of solving hold for the whole study. Each configuration has its own of the others.
+_SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_solutions")} | {
     "repeat": (int,),
     "seed": (int,),
-    "max_solutions": (int,),
 }
 _TOP: Types = {"format_version": (int,), **_SETTINGS, "configuration": (list,), "instances": (list,), "sweep": (list,)}
 _CONFIGURATION: Types = {
-    **dict.fromkeys(("label", "backend", "encoding", "cardinality", "solver_command", "solver_format"), (str,)),
-    "presolve": (bool,),
+    "label": (str,),
+    **{key: types for key, types in _SOLVING.items() if key not in _SETTINGS},
     "options": (dict,),
 }
 _INSTANCES: Types = {"label": (str,), "paths": (list, str)}
 _SWEEP: Types = {"label": (str,), "family": (str,), "sizes": (list, str, int), "seeds": (list, int)}
-_TYPE_NAMES = {int: "a whole number", float: "a decimal", str: "a text", bool: "true or false", list: "a list"}
 # More than this is a slip of the finger, and would take long to generate before anything ran.
 _MAX_SWEEP = 1_000_000
 
@@ -125,15 +131,14 @@ def _configuration(table: Table) -> Configuration:
     _check_keys(table, _CONFIGURATION)
     if "backend" not in table and "solver_command" not in table:
         raise InputError("it needs `backend` or `solver_command`")
-    backend, options = table.get("backend", AUTO), _flattened(table.get("options", {}))
-    if options:
-        if backend == AUTO:
+    options = SolveOptions(**{key: value for key, value in table.items() if key in _SOLVING})
+    own_options = _flattened(table.get("options", {}))
+    if own_options:
+        if options.solver is None or options.solver_command:
             raise UsageError("options are for a named backend; a solver command has its own on its line")
-        backend = find_backend(backend)
-        if not backend.missing():
-            backend = backend.with_options(options)
-    rest = (table.get(key) for key in ("encoding", "cardinality", "presolve", "solver_command", "solver_format"))
-    return Configuration(make_engine(backend, *rest), table.get("label"), options)
+        if not options.solver.missing():
+            options = replace(options, backend=options.solver.with_options(own_options))
+    return Configuration(make_engine(options), table.get("label"), own_options)
 
 
 def _flattened(options: Table, prefix: str = "") -> Table:

@@ -34,7 +34,9 @@ class Table(NamedTuple):
 def tables(entries: Sequence[Entry], comparisons: Sequence[Comparison]) -> Iterator[Table]:
     """The overall ranking, the tests between its neighbours, and then a ranking for each set."""
     has_seeds = any(entry.spread.best_seed is not None for entry in entries)
-    headings = (*_HEADINGS, "95% interval", *["over seeds"] * has_seeds)
+    headings = [*_HEADINGS, "95% interval"]
+    if has_seeds:
+        headings.append("over seeds")
     for index, (folder, own) in enumerate(groupby(entries, lambda entry: entry.row.folder)):
         yield Table(f"Instances: {folder}", headings, [_cells(entry)[: len(headings)] for entry in own])
         if index == 0 and comparisons:

@@ -58,13 +58,13 @@ def spread(series: Series) -> Spread:
 
 
 def par2_by_seed(series: Series) -> list[float]:
-    return list(map(fmean, series.scores_by(series.seeds).values()))
+    return list(map(fmean, series.scores_by("seed").values()))
 
 
 def _interval(series: Series) -> tuple[float, float] | tuple[None, None]:
     """A percentile bootstrap."""
-    _, instance_of_run = np.unique(series.instances, return_inverse=True)
-    totals, runs = np.bincount(instance_of_run, series.scores), np.bincount(instance_of_run)
+    _, instance_of_run = np.unique(series.runs["instance"], return_inverse=True)
+    totals, runs = np.bincount(instance_of_run, series.runs["score"]), np.bincount(instance_of_run)
     if len(runs) < 2:
         return None, None
     rng, means = np.random.default_rng(0), []
@@ -95,7 +95,7 @@ def compare_neighbours(ranked: Sequence[Series]) -> list[Comparison]:
 
 
 def _differences(better: Series, worse: Series) -> NDArray[np.float64]:
-    ours, theirs = better.scores_by(better.instances), worse.scores_by(worse.instances)
+    ours, theirs = better.scores_by("instance"), worse.scores_by("instance")
     return np.array([fmean(theirs[instance]) - fmean(ours[instance]) for instance in ours if instance in theirs])
 
 

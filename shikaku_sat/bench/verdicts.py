@@ -26,7 +26,7 @@ class Verdicts:
                 if statuses <= {Status.UNIQUE, Status.SOLVED} and len({each for _, each in claims}) == 1:
                     continue
                 said = (
-                    f"{who} says {status}" + f" (solution {which})" * bool(which)
+                    f"{who} says {status} (solution {which})" if which else f"{who} says {status}"
                     for (status, which), who in claims.items()
                 )
                 found.append(f"{name}: {', but '.join(said)}")

@@ -1,9 +1,9 @@
 """Doing one job for each puzzle named on the command line."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.failures import complain
@@ -13,8 +13,9 @@ from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError
 from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.runtime.limits import require_whole
+from shikaku_sat.runtime.limits import whole_number
 from shikaku_sat.runtime.parallel import in_order
+from shikaku_sat.runtime.schema import HasSchema, blank_json
 
 T = TypeVar("T")
 # For some puzzles, a task each. The tasks are called in order.
@@ -59,26 +60,26 @@ class Batch:
         self,
         work: Work[T],
         show: Callable[[T], Exit],
-        json_blanks: Mapping[str, Any] | None = None,
+        json_of: type[HasSchema] | None = None,
         jobs: int = 1,
         group: int = 1,
     ) -> Exit:
         """Do the `work` on `jobs` groups of up to `group` puzzles at a time, and `show` each outcome in order.
 
-        A bad puzzle does not stop the rest, and the highest exit code wins. With `json_blanks`, a
-        puzzle that fails still gets its JSON line, filled out with those fields.
+        A bad puzzle does not stop the rest, and the highest exit code wins. With `json_of`, a
+        puzzle that fails still gets a JSON line, with the fields of that kind of result.
         """
         worst = Exit.DONE
         with progress_bar("puzzles", self.many) as advance, closing(self._tasks(work, jobs, group)) as tasks:
             for done, entry in enumerate(self.entries):
                 advance(done, len(self.entries))
                 if isinstance(entry, Unreadable):
-                    worst = max(worst, _fail(entry.name, entry.error(), json_blanks))
+                    worst = max(worst, _fail(entry.name, entry.error(), json_of))
                     continue
                 try:
                     worst = max(worst, show(next(tasks)()))
                 except (InputError, InternalError) as error:
-                    worst = max(worst, _fail(entry.name, error, json_blanks))
+                    worst = max(worst, _fail(entry.name, error, json_of))
         return worst
 
     def _tasks(self, work: Work[T], jobs: int, group: int) -> Generator[Callable[[], T], None, None]:
@@ -94,12 +95,12 @@ class Batch:
             yield from (task for some in finished for task in some)
 
     def run_in_workers(
-        self, work: Work[T], show: Callable[[T], Exit], json_blanks: Mapping[str, Any] | None, jobs: int, group: int = 1
+        self, work: Work[T], show: Callable[[T], Exit], json_of: type[HasSchema] | None, jobs: int, group: int = 1
     ) -> Exit:
-        require_whole("--jobs", jobs, 1)
+        whole_number("jobs", jobs, 1)
         jobs = jobs if self.many else 1
         with in_worker(jobs):
-            return self.run(work, show, json_blanks, jobs, group)
+            return self.run(work, show, json_of, jobs, group)
 
     def each(self, job: Callable[[Puzzle], Exit]) -> Exit:
         """For a job that writes its own output."""
@@ -116,25 +117,25 @@ class Batch:
         return puzzles, self.each(keep)
 
 
-def _fail(name: str, error: Exception, json_blanks: Mapping[str, Any] | None) -> Exit:
+def _fail(name: str, error: Exception, json_of: type[HasSchema] | None) -> Exit:
     code = complain(error, name if isinstance(error, InternalError) else "")
-    if json_blanks is not None:
-        _say_failure(name, json_blanks, error)
+    if json_of is not None:
+        _say_failure(name, json_of, error)
     return code
 
 
-def _say_failure(name: str, blanks: Mapping[str, Any], error: Exception) -> None:
+def _say_failure(name: str, kind: type[HasSchema], error: Exception) -> None:
     status = "error" if isinstance(error, InputError) else "unknown"
     cause = "input" if isinstance(error, InputError) else error.cause if isinstance(error, CutShortError) else "crash"
-    say_json({"name": name, **blanks, "status": status, "cause": cause, "reason": str(error)})
+    say_json({**blank_json(kind), "name": name, "status": status, "cause": cause, "reason": str(error)})
 
 
 @contextmanager
-def line_on_failure(name: str, blanks: Mapping[str, Any], as_json: bool) -> Iterator[None]:
+def line_on_failure(name: str, kind: type[HasSchema], as_json: bool) -> Iterator[None]:
     """For commands on one puzzle: with --json, input that cannot be read still gets its line."""
     try:
         yield
     except (InputError, CutShortError) as error:
         if as_json:
-            _say_failure(name, blanks, error)
+            _say_failure(name, kind, error)
         raise

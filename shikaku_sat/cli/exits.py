@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from shikaku_sat.errors import Cause
+from shikaku_sat.errors import CauseName
 
 
 class Exit(IntEnum):
@@ -15,5 +15,5 @@ class Exit(IntEnum):
     PIPE_CLOSED = 141
 
 
-def exit_for(cause: Cause | None, *, no: bool = False) -> Exit:
+def exit_for(cause: CauseName | None, *, no: bool = False) -> Exit:
     return Exit.CUT_SHORT if cause else Exit.NO if no else Exit.DONE

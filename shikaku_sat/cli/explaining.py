@@ -21,7 +21,6 @@ from shikaku_sat.solving.result import Status
 if TYPE_CHECKING:
     from shikaku_sat import Explanation, Hint, Step
 
-_JSON_BLANKS: dict[str, object] = dict.fromkeys(("grade", "score", "clues", "candidates", "open_after")) | {"steps": []}
 _SHOWN = 3
 
 
@@ -70,7 +69,8 @@ def explain(
         say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
 
-    blanks = _JSON_BLANKS if as_json else None
+    # The line for a puzzle that fails has an explanation's fields, also among hints.
+    blanks = library.Explanation if as_json else None
     if hint or answer:
         code = batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
     else:
@@ -83,6 +83,7 @@ def explain(
 def _show_hint(hint: Hint, named: bool) -> None:
     from shikaku_sat.explaining.pictures import clipped
 
+    prefix = f"{hint.name}: " if named else ""
     if hint.status is Status.MULTIPLE:
         warn(f"note: {hint.name} has more than one solution")
     if hint.mistakes:
@@ -92,11 +93,11 @@ def _show_hint(hint: Hint, named: bool) -> None:
         for _, reason in hint.mistakes:
             say(f"{hint.name}: {reason}")
     elif hint.leads_to:
-        say(f"{hint.name}: " * named + f"The next rectangle to draw is at {name_rectangle(hint.leads_to)}:")
+        say(f"{prefix}The next rectangle to draw is at {name_rectangle(hint.leads_to)}:")
         for number, step in enumerate(hint.steps, 1):
             _say_step(str(number), step)
     elif hint.step:
-        say(f"{hint.name}: " * named + hint.step.text)
+        say(prefix + hint.step.text)
     else:
         say(f"{hint.name}: {hint.reason}")
 

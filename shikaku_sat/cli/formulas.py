@@ -14,13 +14,14 @@ from shikaku_sat.cli.failures import complain
 from shikaku_sat.cli.inputs import answer_text, text_of
 from shikaku_sat.cli.outputs import Folder, check_outputs, emit, format_suffix, is_folder
 from shikaku_sat.cli.terminal import say_json
-from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_solutions
+from shikaku_sat.cli.verdicts import say_verdict, show_solutions
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
-from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.solving.plan import text_recipe
+from shikaku_sat.solving.result import Result, Status
 
 if TYPE_CHECKING:
     from shikaku_sat.bench.instances import Instance
@@ -34,7 +35,7 @@ def export(
     puzzles: o.Puzzles,
     to: Annotated[
         str | None,
-        Option("--to", metavar="FORMAT", help="dimacs, smtlib or opb; by default -o's suffix decides, or dimacs."),
+        Option("--to", metavar="FORMAT", help="<formula formats>; by default -o's suffix decides, or dimacs."),
     ] = None,
     output: o.Output = None,
     encoding: o.Encoding = None,
@@ -57,13 +58,15 @@ def export(
     """
     from shikaku_sat.bench.instances import instance_of
     from shikaku_sat.bench.manifest import Manifest
-    from shikaku_sat.exchange.export import export_recipe, formula_text
+    from shikaku_sat.exchange.export import formula_text
     from shikaku_sat.formula.syntaxes import SYNTAXES, find_syntax
 
     by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
     syntax = find_syntax(to or next(by_suffix, "dimacs"))
-    recipe = export_recipe(syntax, encoding, cardinality, bool(presolve), seed)
-    limits = checked_limits(timeout, memory)
+    options = SolveOptions(
+        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory
+    )
+    recipe, limits = text_recipe(syntax, options, seed), options.limits
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
@@ -131,7 +134,7 @@ def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -
 
 
 def _blocked(puzzle: Puzzle, answer_path: str | None) -> list[Solution]:
-    from shikaku_sat.solving.check import right_answers
+    from shikaku_sat.formats.answers import right_answers
 
     if not answer_path:
         return []
@@ -151,7 +154,7 @@ def decode(
     """
     from shikaku_sat.exchange.decode import decode_named
 
-    with line_on_failure(formula, JSON_BLANKS, as_json):
+    with line_on_failure(formula, Result, as_json):
         result = decode_named(text_of(formula), formula, text_of(output), output)
     if as_json:
         say_json(result.to_json())

@@ -1,12 +1,18 @@
-"""The text of --help."""
+"""Our additions to Typer: lists in the text of --help, and a warning for an option that is given twice."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.cli.terminal import warn
 from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.formats.registry import READERS, WRITERS
 from shikaku_sat.formula.methods import METHODS
+
+# `bench` takes each of these many times, so people try that on other commands.
+_COMPARED_BY_BENCH = ("--backend", "--encoding", "--cardinality", "--solver-command")
 
 
 class GroupedCommands(TyperGroup):
@@ -24,11 +30,27 @@ class GroupedCommands(TyperGroup):
                 formatter.write_dl(rows)
 
 
-class ListingCommand(TyperCommand):
-    """Its help lists what is installed. The lists are made only when it is shown, since finding plugins is slow."""
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        flags = [word.partition("=")[0] for word in args]
+        for option in self.params:
+            flag = option.opts[0]
+            if flag in _COMPARED_BY_BENCH and not option.multiple and flags.count(flag) > 1:
+                warn(f"warning: only the last {flag} is used; to compare several, use `shikaku-sat bench`")
+        return super().parse_args(ctx, args)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        lists = {"<backends>": BACKENDS.names(), "<encodings>": ENCODERS.names(), "<methods>": list(METHODS)}
+        """The lists are made only when the help is shown, since finding plugins is slow."""
+        from shikaku_sat.formula.syntaxes import SYNTAXES
+
+        lists: dict[str, Iterable[str]] = {
+            "<backends>": BACKENDS.names(),
+            "<encodings>": ENCODERS.names(),
+            "<methods>": METHODS,
+            "<formula formats>": SYNTAXES,
+            "<readers>": READERS,
+            "<writers>": WRITERS,
+        }
         for option in self.params:
             if isinstance(option, TyperOption) and option.help:
                 for mark, names in lists.items():

@@ -13,7 +13,7 @@ from shikaku_sat._version import __version__
 from shikaku_sat.cli import comparing, explaining, formulas, making, proving, repairing, serving, solving, surveying
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.failures import guarded
-from shikaku_sat.cli.help import GroupedCommands, ListingCommand
+from shikaku_sat.cli.help import Command, GroupedCommands
 from shikaku_sat.cli.streams import set_up_streams
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import InputWarning
@@ -54,7 +54,9 @@ def _root(
 
 
 def _with_example_unwrapped(command: Callable[..., object]) -> str:
-    return cleandoc(command.__doc__ or "").replace("Example:", "\b\nExample:")
+    """The last paragraph is the example. Click does not wrap a paragraph that starts with a backspace."""
+    description, _, example = cleandoc(command.__doc__ or "").rpartition("\n\n")
+    return f"{description}\n\n\b\n{example}"
 
 
 def _show_our_warnings_plainly() -> None:
@@ -95,5 +97,5 @@ def main() -> None:
     named = [command for command in groups if [command.__name__] == sys.argv[1:2]]
     for command in named or groups:
         text = _with_example_unwrapped(command)
-        app.command(cls=ListingCommand, help=text, rich_help_panel=groups[command])(guarded(command))
+        app.command(cls=Command, help=text, rich_help_panel=groups[command])(guarded(command))
     app(prog_name="shikaku-sat")

@@ -1,8 +1,7 @@
 """convert, generate and book."""
 
-import re
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -113,13 +112,13 @@ def generate(
         cols,
         count=count,
         seed=chosen_seed,
-        difficulty=difficulty,
+        difficulty=cast(Any, difficulty),
         min_area=min_area,
         max_area=max_area,
         max_side=max_side,
         symmetry=symmetry,
         holes=holes,
-        areas=_numbers(areas),
+        areas=None if areas is None else o.numbers_in(areas, "give the areas as numbers with commas, such as 2,3,5"),
         pattern=template,
         hide_numbers=hide_numbers,
         distinct=distinct,
@@ -147,12 +146,6 @@ def generate(
         if seed is None and made:
             warn(f"seed {chosen_seed}")
     return Exit.DONE
-
-
-def _numbers(text: str | None) -> list[int] | None:
-    if text is not None and not re.fullmatch(r"[0-9]{1,9}(?: ?, ?[0-9]{1,9})*", text):
-        raise UsageError(f"give the areas as numbers with commas, such as 2,3,5; not {text!r}")
-    return None if text is None else list(map(int, text.split(",")))
 
 
 def _board(size: str | None, mask: str | None, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:

@@ -1,8 +1,11 @@
 """Arguments and options that mean the same in every command."""
 
+import re
 from typing import Annotated
 
 from typer import Argument, Option
+
+from shikaku_sat.errors import UsageError
 
 Puzzles = Annotated[
     list[str],
@@ -16,15 +19,7 @@ OnePuzzle = Annotated[
     str,
     Argument(metavar="PUZZLE", help="A file, - for standard input, a puzz.link or Penpa+ link, or a Tatham game ID."),
 ]
-Format = Annotated[
-    str | None,
-    Option(
-        "--format",
-        metavar="NAME",
-        help="Instead of detecting it: grid, csv, box, json, puzzlink, penpa, pzprv3, tatham, task, prolog, "
-        "python or minizinc.",
-    ),
-]
+Format = Annotated[str | None, Option("--format", metavar="NAME", help="Instead of detecting it: <readers>.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each puzzle or run.")]
 Memory = Annotated[int | None, Option(metavar="MIB", help="Memory limit for each puzzle or run.")]
@@ -40,17 +35,14 @@ Output = Annotated[
         help="Write to this file, or a file for each puzzle if it is a folder or ends in /.",
     ),
 ]
-PuzzleFormat = Annotated[
-    str | None,
-    Option("--to", metavar="FORMAT", help="grid (the default), csv, box, json, puzzlink, penpa, pzprv3 or tatham."),
-]
+PuzzleFormat = Annotated[str | None, Option("--to", metavar="FORMAT", help="<writers>. The first is the default.")]
 
 # help.py fills in the lists.
 BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
 ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME. NAME@VERSION gives an earlier version."
 CARDINALITY_HELP = "<methods>."
 COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
-SOLVER_FORMAT_HELP = "What the solver command reads: dimacs (the default), smtlib or opb."
+SOLVER_FORMAT_HELP = "What the solver command reads: <formula formats>. The first is the default."
 MAX_SOLUTIONS_HELP = "2 tests uniqueness, 1 skips that, 0 lists all."
 
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
@@ -63,3 +55,10 @@ Presolve = Annotated[
         show_default=False,
     ),
 ]
+
+
+def numbers_in(text: str, advice: str, count: int | None = None) -> list[int]:
+    """From an option such as `2,3,5`."""
+    if not re.fullmatch(r"[0-9]{1,9}(?: ?, ?[0-9]{1,9})*", text) or count not in (None, text.count(",") + 1):
+        raise UsageError(f"{advice}; not {text!r}")
+    return list(map(int, text.split(",")))

@@ -126,7 +126,7 @@ class PuzzleWriter:
     def add(self, puzzle: Puzzle, as_json: Callable[[Puzzle], object] | None = None) -> None:
         """`as_json` gives more than the puzzle's own JSON."""
         text = json.dumps(as_json(puzzle)) + "\n" if as_json and self._to == "json" else self._text([puzzle])
-        gap = "\n" * (bool(self._puzzles) and self._to in _PARTED_BY_BLANK_LINES)
+        gap = "\n" if self._puzzles and self._to in _PARTED_BY_BLANK_LINES else ""
         if self._folder:
             self._folder.write(puzzle.name, [text])
         elif self._streaming:

@@ -21,9 +21,6 @@ from shikaku_sat.puzzle.model import Puzzle, plural
 if TYPE_CHECKING:
     from shikaku_sat import Certificate
 
-_NO_CERTIFICATE = {"solutions": [], "verified": False} | dict.fromkeys(
-    ("checker", "folder", "method", "weights", "puzzle")
-)
 # A drawing of this many rows and columns just fills a large terminal. The verdict is what matters here.
 _DRAWN_UP_TO = 25
 
@@ -52,11 +49,11 @@ def prove(
     """
     from shikaku_sat.exchange.certificate import FORMULA, MANIFEST, PROOF
 
-    with line_on_failure(puzzle, _NO_CERTIFICATE, as_json):
+    with line_on_failure(puzzle, library.Certificate, as_json):
         subject = one_puzzle(puzzle, format, timeout)
         files = [os.path.join(output, name) for name in (MANIFEST, FORMULA, PROOF)]
         check_outputs([puzzle], *files, picture=picture, folder=output)
-    with line_on_failure(puzzle, _NO_CERTIFICATE, as_json), in_worker():
+    with line_on_failure(puzzle, library.Certificate, as_json), in_worker():
         certificate = library.prove(
             subject,
             output,
@@ -102,7 +99,7 @@ def verify(
     Example: shikaku-sat verify certificate --puzzle instances/examples/small-5x5.txt
     """
     check_outputs([puzzle], picture=picture)
-    with line_on_failure(folder, _NO_CERTIFICATE, as_json):
+    with line_on_failure(folder, library.Certificate, as_json):
         meant = None if puzzle is None else one_puzzle(puzzle, format, timeout)
         with in_worker():
             certificate = library.verify(folder, puzzle=meant, encoding=encoding, timeout=timeout, memory=memory)

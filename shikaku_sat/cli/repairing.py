@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -43,7 +42,7 @@ def repair(
 
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
-    with line_on_failure(puzzle, {"puzzle": None, "moves": [], "minimal": False}, as_json):
+    with line_on_failure(puzzle, library.Repair, as_json):
         subject = one_puzzle(puzzle, format, timeout)
     writer = PuzzleWriter(to, False, output, picture, [puzzle])
     piped = output == "-" or bool(to and not output)
@@ -75,10 +74,8 @@ def repair(
 
 
 def _cell(text: str) -> Cell:
-    match = re.fullmatch(r"([0-9]{1,9}) ?, ?([0-9]{1,9})", text)
-    if not match:
-        raise UsageError(f"give a pin as ROW,COL, counted from 1, such as 2,5; not {text!r}")
-    return int(match[1]) - 1, int(match[2]) - 1
+    row, col = o.numbers_in(text, "give a pin as ROW,COL, counted from 1, such as 2,5", count=2)
+    return row - 1, col - 1
 
 
 def _told(result: Repair, renumbered: bool) -> list[str]:

@@ -15,16 +15,17 @@ from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
 from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
-from shikaku_sat.cli.verdicts import JSON_BLANKS, say_verdict, show_numbered, show_solutions
+from shikaku_sat.cli.verdicts import say_verdict, show_numbered, show_solutions
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, Solution, plural
-from shikaku_sat.runtime.limits import NO_LIMITS, checked_limits, require_whole
+from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.pipeline import pipelined_runs
-from shikaku_sat.solving.plan import AUTO
 from shikaku_sat.solving.result import Result, Status
-from shikaku_sat.solving.solve import Run
+from shikaku_sat.solving.run import Run
+from shikaku_sat.solving.solve import start_run
 
 # With this many, the trip to the worker is a few percent of the time on easy puzzles.
 _PUZZLES_PER_TRIP = 64
@@ -52,9 +53,10 @@ def solve(
 
     Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt --backend glucose
     """
-    engine = make_engine(backend, encoding, cardinality, presolve, solver_command, solver_format)
-    limits = checked_limits(timeout, memory)
-    require_whole("--max-solutions", max_solutions, 0)
+    options = SolveOptions(
+        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory
+    )
+    engine = make_engine(options)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
     batch = Batch(puzzles, format, timeout)
@@ -66,8 +68,8 @@ def solve(
     to_picture: list[Result] = []
 
     def work(some: Sequence[Puzzle]) -> Iterator[Callable[[], Result]]:
-        alone = (Run.alone(puzzle, engine, max_solutions, limits) for puzzle in some)
-        runs = pipelined_runs(some, engine, max_solutions) if limits == NO_LIMITS else alone
+        alone = (start_run(puzzle, engine, options) for puzzle in some)
+        runs = pipelined_runs(some, engine, max_solutions) if options.limits == NO_LIMITS else alone
         return (partial(finish, run) for run in runs)
 
     def finish(run: Run) -> Result:
@@ -88,7 +90,7 @@ def solve(
         refused = result.status is Status.UNSOLVABLE or (require_unique and result.status is Status.MULTIPLE)
         return exit_for(result.cause, no=refused)
 
-    code = batch.run_in_workers(work, show, JSON_BLANKS if as_json else None, jobs, _PUZZLES_PER_TRIP)
+    code = batch.run_in_workers(work, show, Result if as_json else None, jobs, _PUZZLES_PER_TRIP)
     if batch.many and not as_json:
         tally[Status.UNKNOWN] += batch.cut_short()
         tally[Status.ERROR] = len(batch.entries) - tally.total()
@@ -127,11 +129,11 @@ def count(
         elif result.cause:
             say(f"{result.name}: at least {line['lower_bound']}; gave up, as {result.reason}")
         else:
-            say(f"{result.name}: {line['count']} solution{'s' * (result.count != 1)}")
+            say(f"{result.name}: {line['count']} {'solution' if result.count == 1 else 'solutions'}")
         return exit_for(result.cause)
 
-    blanks = {"count": None, "lower_bound": None} if as_json else None
-    return batch.run_in_workers(one_by_one(partial(library.count, timeout=timeout, memory=memory)), show, blanks, jobs)
+    work = one_by_one(partial(library.count, timeout=timeout, memory=memory))
+    return batch.run_in_workers(work, show, library.Count if as_json else None, jobs)
 
 
 def check(
@@ -151,7 +153,7 @@ def check(
     """
     from shikaku_sat.formats.answers import read_answers
 
-    with line_on_failure(puzzle, {"valid": None, "rule": None, "cell": None}, as_json):
+    with line_on_failure(puzzle, library.Verdict, as_json):
         puzzles = library.load(puzzle, format=format)
         text = answer_text(answer)
         with located(answer):

@@ -7,13 +7,6 @@ from shikaku_sat.drawing.terminal import differing_cells
 from shikaku_sat.puzzle.model import Solution, plural
 from shikaku_sat.solving.result import Result, Status
 
-JSON_BLANKS = dict.fromkeys(("rows", "cols", "status", "backend", "encoding", "cardinality", "presolve")) | {
-    "solutions": [],
-    "complete": False,
-    "verified": False,
-    "stats": {},
-}
-
 
 def show_solutions(solutions: Sequence[Solution]) -> None:
     """One solution, or two with each one's differences marked."""

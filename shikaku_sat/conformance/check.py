@@ -18,6 +18,7 @@ from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line
 from shikaku_sat.solving.blocking import Stats, by_blocking
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
 
 # Between them they take every kind of formula, with cardinality constraints as clauses and whole.
@@ -62,7 +63,7 @@ def _plans(backends: list[Backend], encoders: list[Encoder], presolve: bool) -> 
     plans: dict[tuple[str, str | None], Plan] = {}
     for backend, encoder, method in product(backends, encoders, [None, *METHODS]):
         with suppress(MismatchError):
-            plan = make_plan(backend, encoder, method, presolve)
+            plan = make_plan(SolveOptions(backend, encoder, method, presolve))
             plans.setdefault((encoder.name, plan.recipe.cardinality), plan)
     return list(plans.values())
 

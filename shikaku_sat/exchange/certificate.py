@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from shikaku_sat._version import __version__
-from shikaku_sat.errors import Cause, InputError
-from shikaku_sat.formats.json_form import puzzle_json
+from shikaku_sat.errors import CauseName, InputError
 from shikaku_sat.formats.json_text import shown
 from shikaku_sat.puzzle.model import Puzzle, Solution
-from shikaku_sat.solving.result import Status
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.solving.result import NAME, SOLUTIONS, STATUS, StatusName
 
 FORMAT_VERSION = 2
 # Version 1 had no `method`, since there was only DRAT.
@@ -21,41 +21,40 @@ WEIGHTS_CHECKER = "exact arithmetic"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certificate:
+class Certificate(HasSchema):
     """`verified` says that `folder` holds a proof of `status` which `checker` accepted."""
 
     puzzle: Puzzle = field(repr=False)
-    status: Status
+    status: StatusName
     method: str
     solutions: list[Solution] = field(default_factory=list, repr=False)
     weights: list[list[int]] | None = field(default=None, repr=False)
     verified: bool = False
     checker: str | None = None
     folder: str | None = None
-    cause: Cause | None = None
+    cause: CauseName | None = None
     reason: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.puzzle.name,
-            "status": self.status.value,
-            "solutions": [solution.to_json() for solution in self.solutions],
-            "verified": self.verified,
-            "checker": self.checker,
-            "folder": self.folder,
-            "cause": self.cause and self.cause.value,
-            "reason": self.reason,
-            "method": self.method,
-            "weights": self.weights,
-            "puzzle": puzzle_json(self.puzzle),
-        }
+    _schema = (
+        NAME,
+        STATUS,
+        SOLUTIONS,
+        Field("verified", bool, "Whether the checker accepted a proof of the status.", blank=False),
+        Field("checker", str | None, "What checked the proof."),
+        Field("folder", str | None, "Where the certificate is stored."),
+        CAUSE,
+        REASON,
+        Field("method", str, "`drat` or `weights`."),
+        Field("weights", list[list[int]] | None, "For that method, a row of them for each row of the board."),
+        Field("puzzle", dict[str, Any], "The puzzle that it is about, as puzzle JSON."),
+    )
 
 
 def manifest_text(certificate: Certificate, backend: str) -> str:
     manifest = {
         "format_version": FORMAT_VERSION,
         "method": certificate.method,
-        "status": certificate.status.value,
+        "status": certificate.status,
         "name": certificate.puzzle.name,
         "solutions": [solution.to_json() for solution in certificate.solutions],
         "backend": backend,
@@ -63,7 +62,7 @@ def manifest_text(certificate: Certificate, backend: str) -> str:
         "version": __version__,
     }
     if certificate.method == WEIGHTS:
-        manifest |= {"puzzle": puzzle_json(certificate.puzzle), "weights": certificate.weights}
+        manifest |= {"puzzle": certificate.puzzle.to_json(), "weights": certificate.weights}
     return json.dumps(manifest) + "\n"
 
 

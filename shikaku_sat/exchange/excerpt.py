@@ -7,21 +7,23 @@ from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
-from shikaku_sat.puzzle.model import Cell, Puzzle, clue_at, name_cell, rectangles_json
+from shikaku_sat.puzzle.model import Cell, Puzzle, clue_at, name_cell
+from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.solving.building import build
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import text_recipe
 
 # Nobody reads more, and a large clue has hundreds of thousands.
 _MOST_CLAUSES = 300
 
 
-def clue_in_formula(puzzle: Puzzle, cell: Cell, encoding: str | None, cardinality: str | None) -> dict[str, Any]:
+def clue_in_formula(puzzle: Puzzle, cell: Cell, options: SolveOptions) -> dict[str, Any]:
     """The numbers are those of the DIMACS export."""
     if cell not in clue_at(puzzle):
         raise UsageError(f"there is no clue at {name_cell(*cell)}")
     index = clue_at(puzzle)[cell]
-    clue, recipe = puzzle.clues[index], text_recipe(DIMACS, encoding, cardinality, False)
+    clue, recipe = puzzle.clues[index], text_recipe(DIMACS, options)
     encoded = build(puzzle, recipe)
     glossary, clauses = Glossary(puzzle, encoded), flat_parts(as_boolean(encoded.formula)).clauses
     own = {number for number in range(1, encoded.formula.variables + 1) if glossary.meaning(number).about == clue}
@@ -37,7 +39,7 @@ def clue_in_formula(puzzle: Puzzle, cell: Cell, encoding: str | None, cardinalit
     return {
         "name": puzzle.name,
         "encoding": recipe.encoder.name,
-        "candidates": rectangles_json(candidate_table(puzzle).of_clue(index)),
+        "candidates": as_json(candidate_table(puzzle).of_clue(index)),
         "variables": [{"number": number, "meaning": glossary.meaning(number).text} for number in mentioned],
         "rules": [{"text": text, "clauses": own_clauses} for text, own_clauses in by_rule.items()],
         "clauses": len(rows),

@@ -5,13 +5,13 @@ from typing import Any
 
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formats.answers import AnswerLike
+from shikaku_sat.formats.answers import AnswerLike, right_answers
 from shikaku_sat.formula.syntaxes import Syntax, find_syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
 from shikaku_sat.runtime.jobs import stream
-from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.solving.building import build
-from shikaku_sat.solving.check import right_answers
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
 
 # Long enough that the trip from the worker costs little, and short enough for xz to pack before Ctrl-C is missed.
@@ -45,13 +45,6 @@ def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
     yield "".join(piece)
 
 
-def export_recipe(
-    syntax: Syntax, encoding: str | Encoder | None, cardinality: str | None, presolve: bool, seed: int
-) -> Recipe:
-    require_whole("seed", seed, 0)
-    return text_recipe(syntax, encoding, cardinality, presolve)._replace(seed=seed)
-
-
 def export(
     puzzle: Puzzle,
     to: str = "dimacs",
@@ -72,8 +65,10 @@ def export(
     """
     require_puzzle(puzzle)
     syntax = find_syntax(to)
-    recipe = export_recipe(syntax, encoding, cardinality, presolve, seed)
-    limits = checked_limits(timeout, memory)
+    options = SolveOptions(
+        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory
+    )
+    recipe = text_recipe(syntax, options, seed)
     blocked = [] if block is None else right_answers(puzzle, block)
-    _, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, limits)
+    _, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, options.limits)
     return "".join(pieces)

@@ -72,7 +72,7 @@ def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: S
     yield f"{_SIGNATURE} {FORMAT_VERSION}"
     yield from _json_comments("name", puzzle.name)
     yield from _json_comments("options", options._asdict() | {"seed": recipe.seed})
-    yield from _json_comments("puzzle", json_form.puzzle_json(puzzle))
+    yield from _json_comments("puzzle", puzzle.to_json())
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
     yield f"meaning {projection.tag} {projection.legend} (clues, rows and columns count from 0)"
     for clue, rows in enumerate(projection.table()):

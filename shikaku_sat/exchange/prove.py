@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shikaku_sat.backends.base import Backend
-from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError, unknown_name
@@ -32,10 +31,10 @@ from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import stream
-from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.writing import check_folder_writable, replacing
 from shikaku_sat.solving.building import build
-from shikaku_sat.solving.plan import AUTO, Recipe, find_backend, text_recipe
+from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
@@ -68,16 +67,16 @@ def prove(
 ) -> Certificate:
     """Write a checked certificate of uniqueness or unsolvability. Nothing is written without one."""
     require_puzzle(puzzle)
-    limits = checked_limits(timeout, memory)
+    named = AUTO if solver_command is not None and backend == DEFAULT_PROVER else backend
+    options = SolveOptions(named, encoding, cardinality, solver_command=solver_command, timeout=timeout, memory=memory)
     if method not in METHODS:
         raise unknown_name("method", str(method), METHODS)
     check_folder_writable(folder)
     if method == DRAT:
-        prover = _prover(backend, solver_command)
-        recipe = text_recipe(DIMACS, encoding, cardinality, presolve=False)
-        proving = stream(_by_drat, puzzle, prover, recipe, limits=limits, warm_up=prover.load)
+        prover, recipe = _prover(options), text_recipe(DIMACS, options)
+        proving = stream(_by_drat, puzzle, prover, recipe, limits=options.limits, warm_up=prover.load)
     elif (backend, solver_command, encoding, cardinality) == (DEFAULT_PROVER, None, None, None):
-        proving = stream(_by_weights, puzzle, limits=limits)
+        proving = stream(_by_weights, puzzle, limits=options.limits)
     else:
         raise UsageError("weights need no backend, solver command, encoding or cardinality method; leave those out")
     found, files = Certificate(puzzle=puzzle, status=Status.UNKNOWN, method=method), dict[str, str]()
@@ -93,16 +92,13 @@ def prove(
     return replace(found, folder=str(folder))
 
 
-def _prover(backend: str | Backend, solver_command: str | None) -> Backend:
-    if solver_command is None:
-        prover = None if backend == AUTO else find_backend(backend)
-        if prover is None or not prover.proofs:
-            able = ", ".join(each.name for each in BACKENDS.everything() if each.proofs)
-            raise UsageError(f"backend {prover.name if prover else AUTO} gives no proofs that verify; these do: {able}")
-    elif backend != DEFAULT_PROVER:
-        raise UsageError("give either a backend or a solver command, not both")
-    elif not (prover := Command(solver_command)).proofs:
-        raise UsageError("the solver command must say where its proof goes, as in 'cadical -q {} {proof}'")
+def _prover(options: SolveOptions) -> Backend:
+    prover = options.solver
+    if prover is None or not prover.proofs:
+        if options.solver_command is not None:
+            raise UsageError("the solver command must say where its proof goes, as in 'cadical -q {} {proof}'")
+        able = ", ".join(each.name for each in BACKENDS.everything() if each.proofs)
+        raise UsageError(f"backend {prover.name if prover else AUTO} gives no proofs that verify; these do: {able}")
     if missing := prover.missing():
         raise UsageError(f"backend {prover.name} cannot run here: {missing}")
     return prover

@@ -33,8 +33,8 @@ from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
 from shikaku_sat.runtime.jobs import stream
-from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.solving.building import build
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.solve import solve_or_raise
@@ -55,8 +55,7 @@ def verify(
 
     `encoding` supplies the encoder of a DRAT certificate, where it is not an installed one.
     """
-    limits = checked_limits(timeout, memory)
-    encoder = None if encoding is None else ENCODERS.find(encoding)
+    options = SolveOptions(encoding=encoding, timeout=timeout, memory=memory)
     with located(Path(folder, MANIFEST)):
         manifest = read_manifest(read_file(Path(folder, MANIFEST)))
     if manifest["method"] == WEIGHTS:
@@ -75,11 +74,11 @@ def verify(
     if fault := _fault_in_claim(manifest, doubtful):
         return replace(doubtful, reason=fault)
     if file is None:
-        checking = stream(_check_weights, doubtful, limits=limits)
+        checking = stream(_check_weights, doubtful, limits=options.limits)
     else:
         with located(Path(folder, FORMULA)):
-            recipe = _recipe_of(file, encoder)
-        checking = stream(_check_drat, doubtful, recipe, file.lines, Path(folder), limits=limits)
+            recipe = _recipe_of(file, options.encoder)
+        checking = stream(_check_drat, doubtful, recipe, file.lines, Path(folder), limits=options.limits)
     try:
         for later in checking:
             doubtful = later
@@ -143,7 +142,7 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
     if as_then is None:
         raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
     try:
-        recipe = text_recipe(DIMACS, as_then, cardinality, presolve=False)
+        recipe = text_recipe(DIMACS, SolveOptions(encoding=as_then, cardinality=cardinality))
     except UsageError as error:
         raise InputError(f"its `options` comment is damaged: {error}") from None
     return recipe._replace(quirks=Quirks(repeated_constraints=file.keeps_repeats))

@@ -7,12 +7,13 @@ moves that the easiest rule has open, at once. Nothing then depends on an order,
 from collections.abc import Iterator
 from enum import StrEnum
 from math import fsum, log2
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.state import Deduction
 from shikaku_sat.explaining.steps import SEARCH
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.schema import Field
 from shikaku_sat.search.candidates import find_candidates
 
 # Each kind of reasoning counts twice the one before. `flow` and `subset` are one kind, as they are for the grade.
@@ -29,6 +30,12 @@ class Grade(StrEnum):
     MEDIUM = "medium"
     HARD = "hard"
     EXPERT = "expert"
+
+
+# As with `CauseName`, this lets a type checker find a misspelt text.
+GradeName = Literal[Grade.EASY, Grade.MEDIUM, Grade.HARD, Grade.EXPERT] | Literal["easy", "medium", "hard", "expert"]
+GRADE = Field("grade", Grade | None, "Only a puzzle with one solution has a grade.")
+SCORE = Field("score", float | None, "The effort that solving it takes a person.")
 
 
 class Round(NamedTuple):

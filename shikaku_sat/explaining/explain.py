@@ -2,13 +2,12 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from shikaku_sat.drawing.scene import Panel
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.conflicts import FEW_CLUES, core_conflict, weights_conflict
-from shikaku_sat.explaining.effort import Grade, grade_and_score
+from shikaku_sat.explaining.effort import GRADE, SCORE, GradeName, grade_and_score
 from shikaku_sat.explaining.ladder import LEVELS, Ladder
 from shikaku_sat.explaining.pictures import conflict_panel, regions_panel, step_panels
 from shikaku_sat.explaining.state import ContradictionError
@@ -17,61 +16,63 @@ from shikaku_sat.explaining.variation import find_variation
 from shikaku_sat.puzzle.candidates import Candidates, reached_cells
 from shikaku_sat.puzzle.model import (
     Cell,
+    Position,
     Puzzle,
     Rectangle,
     Solution,
-    cells_json,
     plural,
-    rectangles_json,
+    positions,
     require_puzzle,
 )
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
 from shikaku_sat.solving.solve import solve_or_raise
 
 # Up to this many cells summed over the candidates, looking for weights takes under half a second.
 _WEIGHTS_UP_TO_TERMS = 10_000
 
 
+def _free_regions(explanation: "Explanation") -> list[list[Position]] | None:
+    return None if explanation.free_regions is None else list(map(positions, explanation.free_regions))
+
+
 @dataclass(frozen=True, kw_only=True)
-class Explanation:
+class Explanation(HasSchema):
     puzzle: Puzzle = field(repr=False)
-    status: Status
-    # Only a puzzle with one solution has a grade, and a score of effort.
-    grade: Grade | None = None
+    status: StatusName
+    grade: GradeName | None = None
     score: float | None = None
     steps: list[Step] = field(default_factory=list, repr=False)
     reason: str | None = None
-    cause: Cause | None = None
+    cause: CauseName | None = None
     candidates: int | None = None
     open_after: dict[str, int] | None = None
     solutions: list[Solution] = field(default_factory=list, repr=False)
-    # For an unsolvable puzzle.
     conflict: Conflict | None = field(default=None, repr=False)
-    # For an ambiguous one: the rectangles in every solution, and the cells of each part that varies.
     common: list[Rectangle] | None = field(default=None, repr=False)
     free_regions: list[list[Cell]] | None = field(default=None, repr=False)
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.puzzle.name,
-            "status": self.status.value,
-            "grade": self.grade and self.grade.value,
-            "score": self.score,
-            "steps": [step.to_json() for step in self.steps],
-            "reason": self.reason,
-            "cause": self.cause and self.cause.value,
-            "clues": len(self.puzzle.clues),
-            "candidates": self.candidates,
-            "open_after": self.open_after,
-            "conflict": self.conflict and self.conflict.to_json(),
-            "common": self.common and rectangles_json(self.common),
-            "free_regions": self.free_regions and [cells_json(cells) for cells in self.free_regions],
-        }
+    _schema = (
+        NAME,
+        ID,
+        STATUS,
+        GRADE,
+        SCORE,
+        Field("steps", list[Step], "The solving path.", blank=[]),
+        REASON,
+        CAUSE,
+        Field("clues", int, "The number of clues.", lambda each: len(each.puzzle.clues)),
+        Field("candidates", int | None, "The number of candidate rectangles."),
+        Field("open_after", dict[str, int] | None, "What each level of the ladder leaves open."),
+        Field("conflict", Conflict | None, "Why an unsolvable puzzle has no solution."),
+        Field("common", list[Rectangle] | None, "The rectangles that are in every solution of an ambiguous puzzle."),
+        Field("free_regions", list[list[Position]] | None, "The cells of each part that varies.", _free_regions),
+    )
 
     def _panels(self) -> list[Panel]:
         if self.common is not None and self.free_regions is not None:

@@ -1,10 +1,9 @@
 """The shortest way to one more rectangle from a partial answer, or the mistakes in it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from shikaku_sat.drawing.scene import Panel
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import ShortestChains
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.mistakes import Mistake, completed, sort_out
@@ -15,47 +14,46 @@ from shikaku_sat.formats.answers import AnswerLike, partial_answer
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
 from shikaku_sat.solving.solve import solve_or_raise
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hint:
+class Hint(HasSchema):
     """Either `steps`, of which the last places a rectangle, or a `reason` why there are none, such as `mistakes`."""
 
     name: str
-    status: Status
+    status: StatusName
     puzzle: Puzzle = field(repr=False)
     # The rectangles of the answer that are right.
     drawn: list[Rectangle] = field(default_factory=list, repr=False)
     steps: list[Step] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     reason: str | None = None
-    cause: Cause | None = None
+    cause: CauseName | None = None
     # The first step; the rectangle to draw, unless that step places it; and the first wrong rectangle.
     step: Step | None = field(init=False, repr=False)
     leads_to: Rectangle | None = field(init=False, repr=False)
     mistake: Rectangle | None = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            step=self.steps[0] if self.steps else None,
-            leads_to=self.steps[-1].placed if len(self.steps) > 1 else None,
-            mistake=self.mistakes[0].rectangle if self.mistakes else None,
-        )
+        object.__setattr__(self, "step", self.steps[0] if self.steps else None)
+        object.__setattr__(self, "leads_to", self.steps[-1].placed if len(self.steps) > 1 else None)
+        object.__setattr__(self, "mistake", self.mistakes[0].rectangle if self.mistakes else None)
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "status": self.status.value,
-            "steps": [step.to_json() for step in self.steps],
-            "leads_to": self.leads_to and self.leads_to._asdict(),
-            "mistake": self.mistake and self.mistake._asdict(),
-            "mistakes": [{"rectangle": each._asdict(), "reason": reason} for each, reason in self.mistakes],
-            "reason": self.reason,
-            "cause": self.cause and self.cause.value,
-        }
+    _schema = (
+        NAME,
+        ID,
+        STATUS,
+        Field("steps", list[Step], "The fewest steps to one more rectangle.", blank=[]),
+        Field("leads_to", Rectangle | None, "The rectangle to draw, unless the first step places it."),
+        Field("mistake", Rectangle | None, "The first wrong rectangle of the answer."),
+        Field("mistakes", list[Mistake], "Every wrong rectangle, with its reason.", blank=[]),
+        REASON,
+        CAUSE,
+    )
 
     def _panels(self) -> list[Panel]:
         if self.mistakes:

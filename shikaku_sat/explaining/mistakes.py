@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
+from shikaku_sat.formats.answers import with_reading
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell, name_rectangle
 from shikaku_sat.puzzle.rules import Answer, BrokenRule, placement_violation
-from shikaku_sat.solving.check import with_reading
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.solve import solve_or_raise
 

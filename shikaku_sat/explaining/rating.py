@@ -1,15 +1,15 @@
 """What a pack or a book says of each puzzle."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.explaining.effort import Grade, grade_and_score
+from shikaku_sat.errors import CauseName, CutShortError
+from shikaku_sat.explaining.effort import GRADE, SCORE, GradeName, grade_and_score
 from shikaku_sat.puzzle.identity import content_hash
-from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.solving.result import Status
+from shikaku_sat.runtime.schema import Field, HasSchema
+from shikaku_sat.solving.result import Status, StatusName
 from shikaku_sat.solving.solve import solve_or_raise
 
 # Among a million puzzles, two share so many hex digits of their hashes about once in 40 million packs.
@@ -17,15 +17,15 @@ _ID_DIGITS = 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rating:
+class Rating(HasSchema):
     """Only a puzzle with one solution has a grade and a score. `solution` is the first found."""
 
     puzzle: Puzzle = field(repr=False)
-    status: Status = Status.UNKNOWN
-    grade: Grade | None = None
+    status: StatusName = Status.UNKNOWN
+    grade: GradeName | None = None
     score: float | None = None
     solution: Solution | None = field(default=None, repr=False)
-    cause: Cause | None = None
+    cause: CauseName | None = None
     reason: str | None = None
 
     @property
@@ -33,13 +33,12 @@ class Rating:
         """The puzzle's own, or else one that follows from its content."""
         return content_hash(self.puzzle)[:_ID_DIGITS] if self.puzzle.id is None else self.puzzle.id
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "grade": self.grade and self.grade.value,
-            "score": self.score,
-            "solution": None if self.solution is None else self.solution.to_json(),
-        }
+    _schema = (
+        Field("id", str | int, "The puzzle's own id, or else one that follows from its content."),
+        GRADE,
+        SCORE,
+        Field("solution", list[Rectangle] | None, "The first solution that was found."),
+    )
 
 
 def rate(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Rating:

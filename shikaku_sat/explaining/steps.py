@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from typing import Any
+from typing import Self
 
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.ladder import Ladder
@@ -10,19 +10,20 @@ from shikaku_sat.explaining.state import Deduction, State
 from shikaku_sat.puzzle.model import (
     Cell,
     Clue,
+    Position,
     Rectangle,
     Tiling,
-    cells_json,
     name_rectangle,
-    rectangles_json,
+    positions,
 )
+from shikaku_sat.runtime.schema import Field, HasSchema
 
 SEARCH = "search"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
-    """`rule` is a level of the ladder, or `search` where none makes progress."""
+class Step(HasSchema):
+    """One step of a solving path."""
 
     rule: str
     text: str
@@ -30,19 +31,17 @@ class Step:
     cells: tuple[Cell, ...] = ()
     placed: Rectangle | None = None
     removed: tuple[Rectangle, ...] = ()
-    # For `lookahead`: the steps that would follow from the rectangle that it removes.
     chain: tuple["Step", ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "rule": self.rule,
-            "text": self.text,
-            "clues": [clue._asdict() for clue in self.clues],
-            "cells": cells_json(self.cells),
-            "placed": self.placed and self.placed._asdict(),
-            "removed": rectangles_json(self.removed),
-            "chain": [step.to_json() for step in self.chain],
-        }
+    _schema = (
+        Field("rule", str, "A level of the ladder, or `search` where none makes progress."),
+        Field("text", str, "The step in words."),
+        Field("clues", list[Clue], "The clues that it is about."),
+        Field("cells", list[Position], "The cells that it is about.", lambda each: positions(each.cells)),
+        Field("placed", Rectangle | None, "The rectangle that it places."),
+        Field("removed", list[Rectangle], "The candidates that it rules out."),
+        Field("chain", list[Self], "For `lookahead`, the steps that would follow from the rectangle that it removes."),
+    )
 
 
 def searched(state: State, solution: Tiling) -> Deduction | None:

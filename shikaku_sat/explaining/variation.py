@@ -7,9 +7,10 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.search.presolve import presolve, split
 from shikaku_sat.search.region import Region
 from shikaku_sat.solving.building import build
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import make_plan
 
-_PLAN = make_plan("cadical153", "reach")
+_PLAN = make_plan(SolveOptions("cadical153", "reach"))
 
 
 class Variation(NamedTuple):

@@ -1,7 +1,7 @@
 """Reading someone's answer: a list or table of rectangles, a grid of region labels, or borders drawn in any format."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from shikaku_sat.errors import InputError, located
@@ -13,11 +13,12 @@ from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.penpa import envelope
 from shikaku_sat.formats.quadruples import TABLE_WIDTHS, answer_from_numbers
 from shikaku_sat.formats.registry import normalised, read_text
-from shikaku_sat.puzzle.model import Puzzle, Rectangle
-from shikaku_sat.puzzle.rules import Answer, first_violation, placement_violation
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, bounding_box, require_puzzle
+from shikaku_sat.puzzle.rules import Answer, first_violation, in_clue_order, placement_violation
+from shikaku_sat.runtime.limits import plain_int
 
-# Text in any answer format, or rectangles such as a Solution's.
-AnswerLike = str | Answer | Sequence[Sequence[int]]
+# Text in any answer format, rectangles such as a Solution's, or loaded JSON.
+AnswerLike = str | Answer | Sequence[Sequence[int]] | Sequence[Mapping[str, int]] | Mapping[str, Any]
 
 _UNLABELLED = frozenset(["", ".", "-", "_", "·", "?", "#"])
 
@@ -27,12 +28,51 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
         return read_answers(answer, [puzzle])
     if isinstance(answer, Answer):
         return [answer]
-    listed = list(answer) if isinstance(answer, Iterable) else [()]
-    if not all(isinstance(r, Sequence) and len(r) == 4 and all(type(n) is int for n in r) for r in listed):
+    listed: list[Any] = list(answer) if isinstance(answer, Iterable) else [()]
+    if isinstance(answer, Mapping) or any(map(_has_named_keys, listed)):
+        return read_answers(json_text.as_text(answer if isinstance(answer, Mapping) else listed), [puzzle])
+    numbers = [list(map(plain_int, each)) if isinstance(each, Iterable) else [] for each in listed]
+    if not all(len(each) == 4 and set(map(type, each)) == {int} for each in numbers):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
     if all(isinstance(each, Rectangle) for each in listed):
-        return [Answer([Rectangle(*rectangle) for rectangle in listed])]
-    return [answer_from_numbers(listed, puzzle)]
+        return [Answer([Rectangle(*each) for each in numbers])]
+    return [answer_from_numbers(numbers, puzzle)]
+
+
+def _has_named_keys(item: object) -> bool:
+    """Whether it is a rectangle in JSON, or a solution made of those."""
+    return isinstance(item, Mapping) or (isinstance(item, list) and any(isinstance(each, Mapping) for each in item))
+
+
+def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
+    """The different solutions in `answer`, which must all be right."""
+    solutions = []
+    for each in as_answers(puzzle, answer):
+        if fault := first_violation(puzzle, each):
+            raise InputError(f"the answer is wrong: {with_reading(fault.message, each)}")
+        solutions.append(in_clue_order(puzzle, each.rectangles))
+    return list(dict.fromkeys(solutions))
+
+
+def with_reading(fault: str, answer: Answer) -> str:
+    return f"{fault}, reading each rectangle as {answer.reading}" if answer.reading else fault
+
+
+def solution_from_json(data: object, puzzle: Puzzle | None) -> Solution:
+    value = json_text.load(json_text.as_text(data), 1)
+    answers = _json_answers(value)
+    if len(answers) != 1 or not isinstance(answers[0], list):
+        raise InputError("this JSON should hold one solution: a list of rectangles, or an object that has one")
+    rectangles = json_form.rectangles(answers[0])
+    if puzzle is None and isinstance(value, dict) and ("clues" in value or "puzzle" in value):
+        puzzle = json_form.from_value(value)
+    if puzzle is not None:
+        require_puzzle(puzzle)
+        return right_answers(puzzle, rectangles)[0]
+    if any(min(top, left) < 0 or min(height, width) < 1 for top, left, height, width in rectangles):
+        raise InputError("a rectangle needs a top and a left of at least 0, and a height and a width of at least 1")
+    _, _, rows, cols = bounding_box([Rectangle(0, 0, 1, 1), *rectangles])
+    return Solution(Puzzle(rows, cols, []), tuple(rectangles))
 
 
 def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, relabelled
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
 
@@ -91,10 +91,8 @@ def _ragged(rows: Sequence[Row]) -> InputError:
     usual = mode(len(row.tokens) for row in rows)
     odd = next(row for row in rows if len(row.tokens) != usual)
     model = next(row for row in rows if len(row.tokens) == usual)
-    count = len(odd.tokens)
-    return InputError(
-        f"{odd.where}: ragged row: it has {count} cell{'s' * (count != 1)}, but {model.where} has {usual}"
-    )
+    cells = plural(len(odd.tokens), "cell")
+    return InputError(f"{odd.where}: ragged row: it has {cells}, but {model.where} has {usual}")
 
 
 def adds_up(puzzle: Puzzle) -> bool:
@@ -124,11 +122,11 @@ def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle) -> Puzzle | None:
 
 def with_warning(puzzle: Puzzle, warning: str) -> Puzzle:
     """Whoever hands the puzzle to the user passes the warning on."""
-    return relabelled(puzzle, _warnings=(*warnings_of(puzzle), warning))
+    return relabelled(puzzle, _warnings=(*puzzle._warnings, warning))
 
 
 def warnings_of(puzzle: Puzzle) -> tuple[str, ...]:
-    return tuple(vars(puzzle).get("_warnings", ()))
+    return puzzle._warnings
 
 
 def attempt(read: Callable[..., T], *arguments: object, where: str = "") -> T | InputError:
@@ -156,6 +154,14 @@ def numbered_matches(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str,
         line += text.count("\n", counted, match.start())
         counted = match.start()
         yield f"line {line}", match
+
+
+def unquoted(text: str) -> str:
+    """A part of a link, with its %XX escapes undone."""
+    # Importing this would cost every command a few milliseconds.
+    from urllib.parse import unquote
+
+    return unquote(text)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

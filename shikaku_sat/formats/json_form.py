@@ -11,10 +11,7 @@ from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, chec
 from shikaku_sat.formats.clue_lists import from_clue_list
 from shikaku_sat.formats.json_text import fields, is_matrix, shown, values, whole
 from shikaku_sat.formats.lookalikes import puzzle_from_matrix
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, cells_json, relabelled
-
-# A puzzle has the later version only if it has shapes, which releases that read only the first would drop.
-PLAIN_VERSION, SHAPES_VERSION = 1, 2
+from shikaku_sat.puzzle.model import PLAIN_VERSION, SHAPES_VERSION, Puzzle, Rectangle, relabelled
 
 Object = dict[str, Any]
 Size = tuple[int, int]
@@ -23,23 +20,8 @@ _LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID
 _NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
 
 
-def puzzle_json(puzzle: Puzzle) -> Object:
-    clues: list[Object] = [{"row": row, "col": col, "area": area} for row, col, area in puzzle.clues]
-    for clue in clues if puzzle.shapes else ():
-        if shape := puzzle.shapes.get((clue["row"], clue["col"])):
-            clue["shape"] = shape.value
-    return {
-        "format_version": SHAPES_VERSION if puzzle.shapes else PLAIN_VERSION,
-        **{label: getattr(puzzle, label) for label in _LABELS if getattr(puzzle, label) is not None},
-        "rows": puzzle.rows,
-        "cols": puzzle.cols,
-        "clues": clues,
-        "holes": cells_json(sorted(puzzle.holes)),
-    }
-
-
 def write(puzzles: Sequence[Puzzle]) -> str:
-    return "".join(json.dumps(puzzle_json(puzzle)) + "\n" for puzzle in puzzles)
+    return "".join(json.dumps(puzzle.to_json()) + "\n" for puzzle in puzzles)
 
 
 def rectangles(items: Any) -> list[Rectangle]:
@@ -197,7 +179,7 @@ def _from_matrix(matrix: list[list[Any]], size: Size | None) -> Puzzle:
         Row(f"row {number}", ["" if cell is None else str(cell).strip() for cell in row])
         for number, row in enumerate(matrix, 1)
     ]
-    puzzle = puzzle_from_matrix(rows, "if it is a grid as it stands, write null for its empty cells")
+    puzzle = puzzle_from_matrix(rows, "null")
     if size and sorted(size) != sorted((puzzle.rows, puzzle.cols)):
         raise InputError(f"the size says {size[0]}x{size[1]}, but the matrix is {puzzle.rows}x{puzzle.cols}")
     return puzzle

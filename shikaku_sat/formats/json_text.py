@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -50,6 +50,22 @@ def load(text: str, first_line: int) -> Any:
         raise InputError(f"line {first_line}: {error}") from None
     except ValueError:
         raise InputError(f"line {first_line}: a number is far too long") from None
+
+
+def as_text(value: object) -> str:
+    """Text as it is, and anything else as JSON. NumPy's arrays and numbers become plain ones."""
+    try:
+        return value if isinstance(value, str) else json.dumps(value, default=_plain)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"this is neither text nor JSON: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"it holds a {type(value).__name__}")
+    return value.tolist()
 
 
 def is_matrix(value: Any) -> bool:

@@ -61,4 +61,4 @@ def read(text: str) -> Iterator[PuzzleOrError]:
 
 def _puzzle(tokens: list[list[str]]) -> Puzzle:
     rows = [Row(f"row {number}", row) for number, row in enumerate(tokens, 1)]
-    return puzzle_from_matrix(rows, "if it is a grid as it stands, write x for its empty cells")
+    return puzzle_from_matrix(rows, "x")

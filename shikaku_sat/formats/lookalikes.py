@@ -9,15 +9,16 @@ from shikaku_sat.formats.quadruples import TABLE_WIDTHS, tile_some_board
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, bounding_box
 
 
-def puzzle_from_matrix(rows: Sequence[Row], way_out: str) -> Puzzle:
+def puzzle_from_matrix(rows: Sequence[Row], empty_mark: str) -> Puzzle:
     """For rows that are certainly rows, though perhaps not of a puzzle."""
     puzzle = puzzle_from_rows(rows)
     puzzle = with_a_mark_as_holes(rows, puzzle) or puzzle
-    refuse_lookalike(rows, puzzle, way_out)
+    if problem := lookalike_problem(rows, puzzle):
+        raise InputError(f"{problem}. But if it is a grid as it stands, write {empty_mark} for its empty cells")
     return puzzle
 
 
-def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized: bool = False) -> None:
+def lookalike_problem(rows: Sequence[Row], puzzle: Puzzle, *, sized: bool = False) -> str | None:
     """`sized` says that a header vouches for the grid, so only strong evidence counts against it."""
     suspect = not sized and not adds_up(puzzle)
     if puzzle.cols == 3 and all(token.isdecimal() for row in rows for token in row.tokens):
@@ -26,23 +27,20 @@ def refuse_lookalike(rows: Sequence[Row], puzzle: Puzzle, way_out: str, *, sized
             if _could_be_clues(triples) and (
                 suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
             ):
-                raise InputError(
+                return (
                     f"{rows[0].where}: this looks like a list of row, column and area triples, which is not a "
-                    f"layout that can be read safely; write the puzzle as a grid. But {way_out}"
+                    "layout that can be read safely; write the puzzle as a grid"
                 )
     if not adds_up(puzzle) and _is_answer(rows):
-        raise InputError(
-            f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle. "
-            f"But {way_out}"
-        )
-    if not suspect:
-        return
-    for edge in (rows[0].tokens, [row.tokens[0] for row in rows]):
-        if (edge[0].isdecimal() and _counts_up(edge)) or (edge[1:2] and edge[1].isdecimal() and _counts_up(edge[1:])):
-            raise InputError(
-                f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; "
-                f"remove them. But {way_out}"
-            )
+        return f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle"
+    if suspect and any(map(_are_labels, (rows[0].tokens, [row.tokens[0] for row in rows]))):
+        return f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; remove them"
+    return None
+
+
+def _are_labels(edge: Sequence[str]) -> bool:
+    """Whether they count up, with or without the cell in the corner."""
+    return any(tokens and tokens[0].isdecimal() and _counts_up(tokens) for tokens in (edge, edge[1:]))
 
 
 def _counts_up(tokens: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import adds_up, attempt, raised, require_able, with_warning
+from shikaku_sat.formats.cells import adds_up, attempt, raised, require_able, unquoted, with_warning
 from shikaku_sat.puzzle.model import Puzzle, check_size, name_cell
 
 _SLASH = r"(?:/|%(?:25)?2F)"
@@ -17,14 +17,15 @@ _WIDE = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "%": (3, 8192
 
 
 def decode(link: str) -> Puzzle:
-    from urllib.parse import unquote
-
-    # % is both a prefix of the body and the escape of a nested link, so try the plainest reading first.
-    spellings = [each for each in (link, unquote(link), unquote(unquote(link))) if _PARTS.search(each)]
-    readings = [attempt(_decode, each) for each in dict.fromkeys(spellings)]
+    # % is both a prefix of the body and the escape of a link that was put inside another, once or twice.
+    once = unquoted(link)
+    spellings = dict.fromkeys([link, once, unquoted(once)])
+    readings = [attempt(_decode, each) for each in spellings if _PARTS.search(each)]
     if not readings:
         raise InputError("this link is damaged: it should hold shikaku/COLS/ROWS/BODY")
-    return raised(max(readings, key=lambda each: isinstance(each, Puzzle) and 1 + adds_up(each)))
+    # The plainest reading that adds up is best, then the plainest that can be read, and then the plainest error.
+    puzzles = [each for each in readings if isinstance(each, Puzzle)]
+    return raised([*filter(adds_up, puzzles), *puzzles, *readings][0])
 
 
 def _decode(link: str) -> Puzzle:

@@ -13,6 +13,7 @@ from shikaku_sat.formats.cells import (
     numbered_matches,
     puzzle_from_rows,
     require_able,
+    unquoted,
 )
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
@@ -23,11 +24,9 @@ LINK = re.compile(r"pzprv3(?:\.\d)?(?:/|%2F)", re.IGNORECASE)
 
 def from_link(link: str) -> str:
     """The file in a link such as puzz.link/p?type=player&pzprv3%2Fshikaku%2F..."""
-    from urllib.parse import unquote_plus
-
     start = LINK.search(link)
     assert start
-    return unquote_plus(link[start.start() :].partition("&")[0]).replace("_", " ")
+    return unquoted(link[start.start() :].partition("&")[0].replace("+", " ")).replace("_", " ")
 
 
 def detect(text: str) -> bool:

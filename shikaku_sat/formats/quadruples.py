@@ -31,7 +31,9 @@ class _Reading(NamedTuple):
     def name(self) -> str:
         words = ["top", "left", *(("height", "width") if self.end == "size" else ("bottom", "right"))]
         order = ", ".join(words if self.rows_first else (words[1], words[0], words[3], words[2]))
-        return f"[{order}]" + " from 1" * self.first + " with exclusive ends" * (self.end == "past")
+        start = " from 1" if self.first else ""
+        end = " with exclusive ends" if self.end == "past" else ""
+        return f"[{order}]{start}{end}"
 
 
 # Our own comes first, and so wins a tie.

@@ -139,15 +139,19 @@ def about_how_many(text: str, format: str | None) -> int:
     sample = normalised(text[:_SAMPLE_LENGTH])
     name = format or _detected(sample)
     patterns = [_SIGNS_OF_A_PUZZLE, *(pattern for key, pattern in _ONE_FOR_EACH_PUZZLE.items() if key == name)]
-    marks = max(sum(1 for _ in re.finditer(pattern, sample, re.MULTILINE)) for pattern in patterns)
+    marks = max(_count_marks(pattern, sample) for pattern in patterns)
     return 1 + max(0, marks - 1) * math.ceil(len(text) / _SAMPLE_LENGTH)
 
 
 def _refuse_too_many(text: str, name: str | None) -> None:
     # The shortest puzzle takes two characters.
     if len(text) > 2 * MAX_PUZZLES and name in _ONE_FOR_EACH_PUZZLE:
-        marks = re.finditer(_ONE_FOR_EACH_PUZZLE[name], text, re.MULTILINE)
-        check_puzzle_count(sum(1 for _ in islice(marks, MAX_PUZZLES + 1)))
+        check_puzzle_count(_count_marks(_ONE_FOR_EACH_PUZZLE[name], text))
+
+
+def _count_marks(pattern: str, text: str) -> int:
+    """It stops once there are too many."""
+    return sum(1 for _ in islice(re.finditer(pattern, text, re.MULTILINE), MAX_PUZZLES + 1))
 
 
 def write(puzzles: Sequence[Puzzle], to: str) -> str:

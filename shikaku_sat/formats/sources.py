@@ -3,11 +3,12 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from shikaku_sat.errors import Cause, CutShortError, InputError, InputWarning, UsageError
+from shikaku_sat.errors import Cause, CauseName, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
+from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
 from shikaku_sat.puzzle.model import Puzzle, renamed
@@ -26,7 +27,7 @@ class Unreadable(NamedTuple):
 
     name: str
     reason: str
-    cause: Cause = Cause.INPUT
+    cause: CauseName = Cause.INPUT
 
     def error(self) -> InputError | CutShortError:
         return InputError(self.reason) if self.cause is Cause.INPUT else CutShortError(self.reason, self.cause)
@@ -35,18 +36,19 @@ class Unreadable(NamedTuple):
 Entry = Puzzle | Unreadable
 
 
-def parse(text: str, *, format: str | None = None) -> Puzzle:
-    """The one puzzle in `text`, whose format is detected unless given."""
+def parse(text: str | Mapping[str, Any] | Sequence[Any], *, format: str | None = None) -> Puzzle:
+    """The one puzzle in `text`, whose format is detected unless given. JSON may also come already loaded."""
     puzzle = parse_quietly(text, format)
     for warning in warnings_of(puzzle):
         warnings.warn(warning, InputWarning, stacklevel=2)
     return puzzle
 
 
-def parse_quietly(text: str, format: str | None) -> Puzzle:
+def parse_quietly(given: object, format: str | None) -> Puzzle:
     """The caller passes its warnings on."""
-    if not isinstance(text, str):
-        raise UsageError(f"parse() takes text, not a {type(text).__name__}; load() reads files")
+    if not isinstance(given, str | Mapping | list | tuple) and not hasattr(given, "tolist"):
+        raise UsageError(f"parse() takes text or loaded JSON, not a {type(given).__name__}; load() reads files")
+    text = as_text(given)
     check_file_size(len(text))
     puzzle, *others = read_text(text, format)
     for other in (puzzle, *others):

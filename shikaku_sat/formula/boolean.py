@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from shikaku_sat.formula.clause_tuples import ClauseTuples
 from shikaku_sat.formula.flat import Cardinalities, Clauses
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
 from shikaku_sat.formula.terms import RELATIONS, Cardinality, Clause, Relation, Values, blocking_clause
@@ -190,7 +189,11 @@ def is_flat(formula: BooleanFormula) -> bool:
 
 
 def _empty_parts() -> Flat:
-    return Flat(Clauses() if COMPILED else cast(Clauses, ClauseTuples()), Cardinalities())
+    if COMPILED:
+        return Flat(Clauses(), Cardinalities())
+    from shikaku_sat.formula.clause_tuples import ClauseTuples
+
+    return Flat(ClauseTuples(), Cardinalities())
 
 
 def _listed(flat: Flat) -> _Lists:

@@ -3,17 +3,17 @@
 The interpreter fills an array one literal at a time, and that takes three times as long as making a tuple does.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from itertools import chain
 
-from shikaku_sat.formula.flat import ROWS_PER_BATCH
-from shikaku_sat.formula.labels import Runs, Text, shuffled_order
+from shikaku_sat.formula.flat import Clauses, Rows
+from shikaku_sat.formula.labels import Runs
 from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import FALSE, TRUE, checked_literal
+from shikaku_sat.formula.terms import FALSE, TRUE, Clause, checked_literal
 
 
-class ClauseTuples:
-    """Each method does what the one of the same name in `Clauses` does."""
+class ClauseTuples(Clauses):
+    """The compiled `Clauses` allows no subclass, so only an interpreted install can import this."""
 
     def __init__(self) -> None:
         self.runs = Runs()
@@ -21,25 +21,25 @@ class ClauseTuples:
         self._clauses: dict[Hashable, tuple[int, ...]] = {}
         self._listed: list[tuple[int, ...]] = []
         self._pushed: list[int] = []
-        self.push = self._pushed.append
+        self.push = self._pushed.append  # type: ignore[assignment]
         self._terms_from_others = 0
 
     @property
-    def count(self) -> int:
+    def count(self) -> int:  # type: ignore[override]
         return len(self._clauses)
 
     @property
-    def terms(self) -> int:
+    def terms(self) -> int:  # type: ignore[override]
         return sum(map(len, self._clauses.values()))
-
-    def rule(self, text: Text, about: object) -> None:
-        self.runs.begin(len(self._clauses), text, about)
 
     def push_all(self, literals: Iterable[int]) -> None:
         checked = list(map(checked_literal, literals))
         self._terms_from_others += len(checked)
         check_formula_size(self._terms_from_others)
         self._pushed += checked
+
+    def push_row_of(self, other: Rows, row: int) -> None:
+        self._pushed += other.row(row)
 
     def end_clause(self) -> None:
         pushed = self._pushed
@@ -48,21 +48,12 @@ class ClauseTuples:
         self._clauses.setdefault(tuple(pushed), clause)
         pushed.clear()
 
-    def add(self, literals: Iterable[int]) -> None:
-        self.push_all(dict.fromkeys(literals))
-        self.end_clause()
-
-    def add_verbatim(self, literals: Iterable[int]) -> None:
-        self.push_all(literals)
+    def end_row(self) -> None:
         self._clauses[len(self._clauses)] = tuple(self._pushed)
         self._pushed.clear()
 
-    def add_one(self, literal: int) -> None:
-        if literal != TRUE:
-            clause = () if literal == FALSE else (literal,)
-            self._clauses[clause] = clause
-
     def add_two(self, first: int, second: int) -> None:
+        """Most clauses are pairs, so these skip the pushing."""
         if first == TRUE or second == TRUE or first == -second:
             return
         if first in (FALSE, second):
@@ -73,39 +64,14 @@ class ClauseTuples:
             clause = first, second
             self._clauses.setdefault(clause if first < second else (second, first), clause)
 
-    def add_three(self, first: int, second: int, third: int) -> None:
-        if third == TRUE or third == -first or third == -second:
-            return
-        if third in (FALSE, first, second):
-            self.add_two(first, second)
-        elif first in (FALSE, second):
-            self.add_two(second, third)
-        elif second == FALSE:
-            self.add_two(first, third)
-        elif first != TRUE and second != TRUE and first != -second:
-            clause = first, second, third
-            self._clauses.setdefault(tuple(sorted(clause)), clause)
-
-    def each_row(self) -> Iterable[tuple[int, ...]]:
+    def each_row(self) -> Iterable[Clause]:
         return self._clauses.values()
 
     def row(self, row: int) -> list[int]:
-        return list(self._in_order()[row])
-
-    def batches(self, first: int, end: int) -> Iterator[tuple[list[int], list[int]]]:
-        for low in range(first, end, ROWS_PER_BATCH):
-            batch = self._in_order()[low : min(end, low + ROWS_PER_BATCH)]
-            yield list(chain.from_iterable(batch)), list(map(len, batch))
-
-    def shuffled(self, seed: int) -> "ClauseTuples":
-        shuffled, clauses = ClauseTuples(), self._in_order()
-        order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
-        for row in order:
-            shuffled._pushed += clauses[row]
-            shuffled.end_clause()
-        return shuffled
-
-    def _in_order(self) -> list[tuple[int, ...]]:
         if len(self._listed) != len(self._clauses):
             self._listed = list(self._clauses.values())
-        return self._listed
+        return list(self._listed[row])
+
+    def _batch(self, low: int, high: int) -> tuple[list[int], list[int]]:
+        batch = list(map(self.row, range(low, high)))
+        return list(chain.from_iterable(batch)), list(map(len, batch))

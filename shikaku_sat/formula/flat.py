@@ -5,12 +5,12 @@ from operator import index
 
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
 from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import FALSE, RELATIONS, TRUE, Cardinality, Relation, checked_literal
+from shikaku_sat.formula.terms import FALSE, RELATIONS, TRUE, Cardinality, Clause, Relation, checked_literal
 from shikaku_sat.runtime.arrays import COMPILED, as_list, enlarged, ints, room_after
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 
 # Rows are read out this many at a time, which keeps the Python objects for them few.
-ROWS_PER_BATCH = 4096
+_ROWS_PER_BATCH = 4096
 # Any large odd number spreads literals over the hash table.
 _SCRAMBLER = 1_103_515_245
 
@@ -55,14 +55,14 @@ class Rows:
 
     def batches(self, first: int, end: int) -> Iterator[tuple[list[int], list[int]]]:
         """These rows, some at a time: the literals of a batch, and the length of each of its rows."""
-        for low in range(first, end, ROWS_PER_BATCH):
-            yield self._batch(low, min(end, low + ROWS_PER_BATCH))
+        for low in range(first, end, _ROWS_PER_BATCH):
+            yield self._batch(low, min(end, low + _ROWS_PER_BATCH))
 
     def _batch(self, low: int, high: int) -> tuple[list[int], list[int]]:
         lengths = [self.starts[row + 1] - self.starts[row] for row in range(low, high)]
         return as_list(self.literals, self.starts[low], self.starts[high]), lengths
 
-    def each_row(self) -> Iterator[list[int]]:
+    def each_row(self) -> Iterable[Clause]:
         return map(self.row, range(self.count))
 
     def end_row(self) -> None:
@@ -183,7 +183,7 @@ class Clauses(Rows):
             self.terms = self.starts[self.count]
 
     def shuffled(self, seed: int) -> "Clauses":
-        shuffled = Clauses()
+        shuffled = type(self)()
         order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
         for row in order:
             shuffled.push_row_of(self, row)

@@ -28,12 +28,10 @@ _CLAIMS = {
         ["s UNKNOWN", "c UNKNOWN", "s INDETERMINATE", "INDETERMINATE", "INDET", "unknown", "timeout"], Claim.UNKNOWN
     ),
 }
-# As CaDiCaL, Kissat, MiniSat, Glucose and clasp print them; as Z3 does; and as cvc5 does.
-_TOTAL = re.compile(
-    r"^(?:(?:c )?(conflicts|decisions|choices) *:|[ (]:(?:sat-)?(conflicts|decisions)|sat::(conflicts|decisions) =)"
-    r" *([0-9]{1,18})\b",
-    re.IGNORECASE | re.MULTILINE,
-)
+# A total's name starts its line in one of these ways: as CaDiCaL, Kissat, MiniSat, Glucose and clasp print it, as Z3
+# does, and as cvc5 does.
+_BEFORE_A_TOTAL = r"(?:c )?(?=\w+ *:)|[ (]:(?:sat-)?|sat::"
+_TOTAL = re.compile(rf"(?im)^(?:{_BEFORE_A_TOTAL})(conflicts|decisions|choices) *[:=]? *([0-9]{{1,18}})\b")
 # CaDiCaL and Z3 leave a total of 0 out of the statistics that these belong to.
 _HAS_STATISTICS = re.compile(r"^c --- \[ statistics \]|^[ (]:rlimit-count", re.MULTILINE)
 _LITERAL = re.compile(r"([-~]?)(x?)([0-9]{1,12})")
@@ -67,8 +65,8 @@ def read_solver_output(text: str) -> SolverOutput:
 def read_totals(text: str) -> dict[str, int]:
     """`conflicts` and `decisions`, where the solver printed them. A later line overrides an earlier one."""
     totals = {"conflicts": 0} if _HAS_STATISTICS.search(text) else {}
-    for *names, number in _TOTAL.findall(text):
-        totals["conflicts" if "".join(names).lower() == "conflicts" else "decisions"] = int(number)
+    for name, number in _TOTAL.findall(text):
+        totals["conflicts" if name.lower() == "conflicts" else "decisions"] = int(number)
     return totals
 
 

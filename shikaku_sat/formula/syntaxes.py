@@ -28,18 +28,21 @@ class Syntax(NamedTuple):
     suffix: str
     comment: str
     kinds: frozenset[Kind]
+    default_encoding: str
     # The default comes first.
     cardinality: list[str]
     write: Writer
     mismatch: Callable[[Iterable[str], Mapping[int, int]], str | None]
 
 
-DIMACS = Syntax("dimacs", ".cnf", "c", BOOLEAN_KINDS, _AS_CLAUSES, dimacs.write, dimacs.mismatch)
-SMTLIB = Syntax(
-    "smtlib", ".smt2", ";", BOOLEAN_KINDS | {Kind.INTEGER}, [*_AS_CLAUSES, NATIVE], smtlib.write, smtlib.mismatch
+_WITH_INTEGERS = BOOLEAN_KINDS | {Kind.INTEGER}
+_TABLE = (
+    Syntax("dimacs", ".cnf", "c", BOOLEAN_KINDS, "reach", _AS_CLAUSES, dimacs.write, dimacs.mismatch),
+    Syntax("smtlib", ".smt2", ";", _WITH_INTEGERS, "placement", [*_AS_CLAUSES, NATIVE], smtlib.write, smtlib.mismatch),
+    Syntax("opb", ".opb", "*", BOOLEAN_KINDS, "cover", [NATIVE, *_AS_CLAUSES], opb.write, opb.mismatch),
 )
-OPB = Syntax("opb", ".opb", "*", BOOLEAN_KINDS, [NATIVE, *_AS_CLAUSES], opb.write, opb.mismatch)
-SYNTAXES = {syntax.name: syntax for syntax in (DIMACS, SMTLIB, OPB)}
+SYNTAXES = {syntax.name: syntax for syntax in _TABLE}
+DIMACS, SMTLIB = SYNTAXES["dimacs"], SYNTAXES["smtlib"]
 
 
 def find_syntax(name: str) -> Syntax:

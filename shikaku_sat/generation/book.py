@@ -9,7 +9,7 @@ from shikaku_sat.errors import CutShortError, InputError, InputWarning, UsageErr
 from shikaku_sat.explaining.rating import rate
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.limits import require_whole
+from shikaku_sat.runtime.limits import whole_number
 from shikaku_sat.runtime.writing import check_file_writable
 
 # In millimetres. A pencil needs about this much to draw between the numbers.
@@ -37,7 +37,7 @@ def save_book(
     if str(paper).lower() not in PAPERS:
         raise unknown_name("paper", str(paper), PAPERS)
     if per_page is not None:
-        require_whole("per_page", per_page, 1)
+        per_page = whole_number("per_page", per_page, 1)
         if per_page > _MOST_PER_PAGE:
             raise UsageError(f"a page holds at most {_MOST_PER_PAGE} puzzles, not {per_page}")
     check_file_writable(path)
@@ -63,4 +63,4 @@ def _entry(puzzle: Puzzle, timeout: float | None, memory: int | None) -> Entry:
         raise CutShortError(f"{puzzle.name}: {rating.reason}", rating.cause)
     if rating.grade is None or rating.score is None or rating.solution is None:
         raise InputError(f"{puzzle.name}: a book needs one solution, and the verdict is {rating.status}; try `repair`")
-    return Entry(rating.solution, rating.grade.value, rating.score)
+    return Entry(rating.solution, str(rating.grade), rating.score)

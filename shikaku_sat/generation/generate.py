@@ -8,6 +8,7 @@ from itertools import islice
 from random import Random, SystemRandom
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError, unknown_name
+from shikaku_sat.explaining.effort import GradeName
 from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.families import FAMILIES
 from shikaku_sat.generation.hiding import with_numbers_hidden
@@ -18,7 +19,7 @@ from shikaku_sat.generation.unique import make_puzzle
 from shikaku_sat.puzzle.identity import twin_key
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, renamed, require_puzzle
 from shikaku_sat.runtime.jobs import call
-from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
 from shikaku_sat.runtime.parallel import in_order
 
 _UNIQUE_OPTIONS = (*FAMILIES["mixed"].options, "difficulty", "solutions", "hide_numbers")
@@ -38,7 +39,7 @@ def generate(
     *,
     count: int = 1,
     seed: int | None = None,
-    difficulty: str | None = None,
+    difficulty: GradeName | None = None,
     min_area: int | None = None,
     max_area: int | None = None,
     areas: Iterable[int] | None = None,
@@ -80,10 +81,8 @@ def generate(
         pattern=pattern,
     )
     _check_options(request, family)
-    require_whole("count", count, 1)
-    require_whole("jobs", jobs, 1)
-    seed = fresh_seed() if seed is None else seed
-    require_whole("seed", seed, 0)
+    count, jobs = whole_number("count", count, 1), whole_number("jobs", jobs, 1)
+    seed = fresh_seed() if seed is None else whole_number("seed", seed, 0)
     make = partial(_make_within, checked_limits(timeout, memory), request, family, seed)
     if distinct:
         return _without_twins(in_order(make, counting(1), jobs), count)
@@ -96,7 +95,7 @@ def _board(
     if pattern is None:
         if rows is None or cols is None:
             raise UsageError("give the rows and the columns, or a pattern")
-        return rows, cols, holes
+        return plain_int(rows), plain_int(cols), holes
     require_puzzle(pattern)
     if rows not in (None, pattern.rows) or cols not in (None, pattern.cols):
         raise UsageError(f"the pattern is {pattern.rows}x{pattern.cols}, not {rows}x{cols}")
@@ -124,7 +123,7 @@ def _check_options(request: Request, family: str | None) -> None:
 
 def _as_areas(areas: Iterable[int] | None) -> tuple[int, ...] | None:
     try:
-        return None if areas is None else tuple(sorted(set(areas)))
+        return None if areas is None else tuple(sorted(set(map(plain_int, areas))))
     except TypeError:
         raise UsageError("areas must be whole numbers, such as [2, 3, 5]") from None
 

@@ -18,9 +18,10 @@ from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.presolve import presolve, split
 from shikaku_sat.solving.blocking import LoadedFormula, Stats
 from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import make_plan
 
-_PLAN = make_plan("glucose", "reach")
+_PLAN = make_plan(SolveOptions("glucose", "reach"))
 # Tilings of each ambiguous region to learn from in one round. Each is far cheaper than a call of the solver.
 _RIVALS = 8
 # A round of the loop is charged as this many conflicts, besides those of its call.

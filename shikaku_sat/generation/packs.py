@@ -3,7 +3,6 @@
 from typing import Any
 
 from shikaku_sat.explaining.rating import Rating, rate
-from shikaku_sat.formats.json_form import puzzle_json
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
 
@@ -11,4 +10,4 @@ from shikaku_sat.runtime.limits import Limits
 def level_json(puzzle: Puzzle, seed: int, limits: Limits, *, is_instance: bool) -> dict[str, Any]:
     """It still reads as the puzzle. An instance of a family is made to be slow to solve, and so is not rated."""
     rating = Rating(puzzle=puzzle) if is_instance else rate(puzzle, timeout=limits.timeout, memory=limits.memory)
-    return puzzle_json(puzzle) | {"seed": seed} | rating.to_json()
+    return puzzle.to_json() | {"seed": seed} | rating.to_json()

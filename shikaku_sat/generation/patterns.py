@@ -69,7 +69,9 @@ def _filled_somehow(pattern: Puzzle, request: Request, rng: Random) -> Puzzle:
         return puzzle
     if core is None:
         raise CutShortError("the solver found no filling, though one may exist", Cause.TIMEOUT)
-    limited = " within these limits" * bool(request.min_area or request.max_area or request.max_side or request.areas)
+    limited = (
+        " within these limits" if request.min_area or request.max_area or request.max_side or request.areas else ""
+    )
     why = _plain_obstacle(pattern, open_candidates(pattern, _unknowns(pattern), widest))
     raise ImpossibleError(f"no filling exists{limited}: {why or 'any numbers leave no solution, or several'}")
 

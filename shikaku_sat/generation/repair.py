@@ -6,8 +6,7 @@ from itertools import combinations, permutations
 from math import comb, perm
 from typing import Any, NamedTuple
 
-from shikaku_sat.errors import Cause, CutShortError, InternalError, UsageError
-from shikaku_sat.formats.json_form import puzzle_json
+from shikaku_sat.errors import Cause, CauseName, CutShortError, InternalError, UsageError
 from shikaku_sat.generation.clue_moves import with_clues_moved
 from shikaku_sat.generation.renumbering import renumbered
 from shikaku_sat.generation.symmetric_moves import with_orbits_moved
@@ -27,7 +26,8 @@ from shikaku_sat.puzzle.model import (
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.solving.result import Result, Status
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.solving.result import NAME, STATUS, Result, Status, StatusName
 from shikaku_sat.solving.solve import is_unique, solve_or_raise
 
 # Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
@@ -41,33 +41,30 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repair:
+class Repair(HasSchema):
     """`puzzle` is the repaired one, or None with a `reason`. `status` is the original's."""
 
     name: str
-    status: Status
+    status: StatusName
     puzzle: Puzzle | None = field(default=None, repr=False)
     moves: list[Move] = field(default_factory=list)
-    # Whether it is proven that no fewer clues, moved anywhere or given any numbers, would do.
     minimal: bool = False
-    # The symmetries that the original's clues had.
     symmetry_kept: list[str] = field(default_factory=list)
     symmetry_broken: list[str] = field(default_factory=list)
-    cause: Cause | None = None
+    cause: CauseName | None = None
     reason: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "status": self.status.value,
-            "puzzle": self.puzzle and puzzle_json(self.puzzle),
-            "moves": [{"before": before._asdict(), "after": after._asdict()} for before, after in self.moves],
-            "minimal": self.minimal,
-            "symmetry_kept": self.symmetry_kept,
-            "symmetry_broken": self.symmetry_broken,
-            "cause": self.cause and self.cause.value,
-            "reason": self.reason,
-        }
+    _schema = (
+        NAME._replace(get=None),
+        STATUS,
+        Field("puzzle", dict[str, Any] | None, "The repaired puzzle, as puzzle JSON."),
+        Field("moves", list[Move], "Each clue that changed.", blank=[]),
+        Field("minimal", bool, "Whether it is proven that changing fewer clues would not do.", blank=False),
+        Field("symmetry_kept", list[str], "The symmetries of the clues that the repair keeps.", blank=[]),
+        Field("symmetry_broken", list[str], "Those that it breaks.", blank=[]),
+        CAUSE,
+        REASON,
+    )
 
 
 def repair(

@@ -14,9 +14,10 @@ from shikaku_sat.generation.symmetry import QUARTER_TURN, SYMMETRIES
 from shikaku_sat.generation.tiler import Sizes, Tiler, natural_sizes
 from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
-from shikaku_sat.runtime.limits import require_whole
+from shikaku_sat.runtime.limits import whole_number
 
 DEFAULT_MAX_AREA = 16
+_LEAST_VALUES = {"min_area": 1, "max_area": 1, "max_side": 1, "solutions": 1, "area": 1, "variation": 0}
 
 
 def parse_size(size: str) -> tuple[int, int]:
@@ -48,11 +49,9 @@ class Request:
 
     def __post_init__(self) -> None:
         Puzzle(self.rows, self.cols, (), self.holes)
-        for option in ("min_area", "max_area", "max_side", "solutions", "area"):
+        for option, least in _LEAST_VALUES.items():
             if getattr(self, option) is not None:
-                require_whole(option, getattr(self, option), 1)
-        if self.variation is not None:
-            require_whole("variation", self.variation, 0)
+                object.__setattr__(self, option, whole_number(option, getattr(self, option), least))
         if self.solvable is not None and type(self.solvable) is not bool:
             raise UsageError(f"solvable must be true or false, not {self.solvable!r}")
         if self.symmetry is not None and self.symmetry not in list(SYMMETRIES):
@@ -62,7 +61,7 @@ class Request:
         if self.difficulty and self.solutions not in (None, 1):
             raise UsageError("only a puzzle with one solution has a difficulty; leave out one of the two")
         for area in self.areas or ():
-            require_whole("each of the areas", area, 1)
+            whole_number("each of the areas", area, 1)
         if self.areas == ():
             raise UsageError("give at least one area")
         if self.symmetry == QUARTER_TURN and self.rows != self.cols:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from statistics import StatisticsError, correlation, fmean
 from typing import Any, NamedTuple
@@ -14,8 +14,9 @@ from shikaku_sat.puzzle.identity import twin_key
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import call
-from shikaku_sat.runtime.limits import Limits, checked_limits, require_whole
+from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
 from shikaku_sat.runtime.parallel import in_order
+from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.solving.count import count
 
 _HEAT_MAP_SIDE = 10
@@ -31,23 +32,28 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey:
+class Survey(HasSchema):
     puzzles: int
-    # How many puzzles, or for `clue_sizes` how many clues, have each value.
     solution_counts: dict[str, int]
     grades: dict[str, int]
     clue_sizes: dict[str, int]
-    # Clues per cell: overall, and across the board with every puzzle stretched to one size.
     density: float
     heat_map: list[list[float]]
     bias: list[Lean]
-    # For `mean_clue` and `density`: the correlation with being ambiguous, and the ambiguous share by band.
     ambiguity: dict[str, dict[str, Any]]
-    # The names in each group of puzzles that are the same but for rotation and mirroring.
     twins: list[list[str]]
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"bias": [lean._asdict() for lean in self.bias]}
+    _schema = (
+        Field("puzzles", int, "How many puzzles there are."),
+        Field("solution_counts", dict[str, int], "How many puzzles have each number of solutions."),
+        Field("grades", dict[str, int], "How many puzzles have each grade."),
+        Field("clue_sizes", dict[str, int], "How many clues have each number."),
+        Field("density", float, "Clues per cell."),
+        Field("heat_map", list[list[float]], "The density across the board, with every puzzle stretched to one size."),
+        Field("bias", list[Lean], "Whether the clues lean to one side, along each axis."),
+        Field("ambiguity", dict[str, Any], "How being ambiguous goes with `mean_clue` and with `density`."),
+        Field("twins", list[list[str]], "The names of puzzles that are the same but for rotation and mirroring."),
+    )
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
@@ -61,7 +67,7 @@ def survey(
     puzzles: Iterable[Puzzle], *, jobs: int = 1, timeout: float | None = None, memory: int | None = None
 ) -> Survey:
     """Count and grade each puzzle, within the limits for each, and sum up the set."""
-    require_whole("jobs", jobs, 1)
+    jobs = whole_number("jobs", jobs, 1)
     findings = list(in_order(partial(_examine, checked_limits(timeout, memory)), puzzles, jobs))
     if not findings:
         raise UsageError("there are no puzzles to survey")

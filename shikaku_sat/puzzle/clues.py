@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.runtime.limits import plain_int
 
 MAX_CELLS = 6_250_000
 
@@ -24,15 +25,21 @@ def name_cell(row: int, col: int) -> str:
     return f"row {row + 1}, column {col + 1}"
 
 
+def checked_holes(rows: int, cols: int, holes: Iterable[tuple[int, int]]) -> frozenset[tuple[int, int]]:
+    cells = [_numbers(hole, 2, "a hole is (row, col)") for hole in _each(holes, "holes")]
+    for row, col in cells:
+        _position(row, col, rows, cols)
+    return frozenset(cells)
+
+
 def checked_clues(
     rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
 ) -> tuple[Clue, ...]:
-    """In reading order. Raises InputError for a clue or a hole that cannot be."""
-    for row, col in holes:
-        _position(row, col, rows, cols)
+    """In reading order. Raises InputError for a clue that cannot be."""
     listed = []
     previous, is_ordered = -1, True
-    for clue in clues:
+    for given in _each(clues, "clues"):
+        clue = _numbers(given, 3, "a clue is (row, col, area)")
         row, col, area = clue
         position = _position(row, col, rows, cols)
         if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
@@ -47,6 +54,26 @@ def checked_clues(
             if listed[index][:2] == listed[index - 1][:2]:
                 raise InputError(f"{name_cell(*listed[index][:2])} has two clues")
     return tuple(listed)
+
+
+def _each(items: Any, what: str) -> Any:
+    if not hasattr(items, "__iter__") and not hasattr(items, "__getitem__"):
+        raise InputError(f"the {what} should be a list, not {items!r:.40}")
+    return items
+
+
+def _numbers(item: Any, count: int, rule: str) -> Any:
+    """A tuple of this length, with NumPy's integers as Python's."""
+    try:
+        numbers = item if isinstance(item, tuple) else tuple(item)
+    except TypeError:
+        numbers = ()
+    if len(numbers) != count or isinstance(item, dict):
+        raise InputError(f"{rule}, not {item!r:.40}")
+    for number in numbers:
+        if type(number) is not int and number is not None:
+            return tuple(map(plain_int, numbers))
+    return numbers
 
 
 def _position(row: int, col: int, rows: int, cols: int) -> int:

@@ -7,19 +7,29 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count, product
 from operator import index
-from typing import Any, NamedTuple, overload
+from typing import Any, ClassVar, NamedTuple, overload
 
 from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.puzzle import notebook
 from shikaku_sat.puzzle.clues import MAX_CELLS as MAX_CELLS
 from shikaku_sat.puzzle.clues import Clue as Clue
-from shikaku_sat.puzzle.clues import checked_clues
+from shikaku_sat.puzzle.clues import checked_clues, checked_holes
 from shikaku_sat.puzzle.clues import name_cell as name_cell
 from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.runtime.limits import plain_int
 
 MAX_SIDE = 10_000
 
+# The versions of the puzzle JSON format.
+PLAIN_VERSION, SHAPES_VERSION = 1, 2
+
 Cell = tuple[int, int]
+
+
+class Position(NamedTuple):
+    """A cell as results give it in JSON."""
+
+    row: int
+    col: int
 
 
 class Rectangle(NamedTuple):
@@ -79,13 +89,15 @@ class Puzzle:
     title: str | None = field(compare=False, repr=False)
     author: str | None = field(compare=False, repr=False)
     id: str | int | None = field(compare=False, repr=False)
+    # What its reader warned of. A puzzle that has warnings hides this default with its own.
+    _warnings: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self,
         rows: int,
         cols: int,
         clues: Iterable[tuple[int, int, int | None]],
-        holes: Iterable[Cell] = (),
+        holes: Iterable[Cell] | None = (),
         name: str = "puzzle",
         *,
         shapes: Mapping[Cell, str] | None = None,
@@ -93,10 +105,36 @@ class Puzzle:
         author: str | None = None,
         id: str | int | None = None,
     ) -> None:
+        rows, cols = plain_int(rows), plain_int(cols)
         check_size(rows, cols)
-        gaps = frozenset((row, col) for row, col in holes)
+        gaps = checked_holes(rows, cols, () if holes is None else holes)
+        # The class is frozen, so the fields above are set past its guard.
         vars(self).update(rows=rows, cols=cols, clues=checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
-        vars(self).update(shapes=self._checked_shapes(shapes) if shapes else {}, title=title, author=author, id=id)
+        vars(self).update(
+            shapes=self._checked_shapes(shapes) if shapes else {}, title=title, author=author, id=plain_int(id)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The puzzle JSON format. A puzzle has its later version only if it has shapes, which older readers drop."""
+        clues: list[dict[str, Any]] = [{"row": row, "col": col, "area": area} for row, col, area in self.clues]
+        for cell, shape in self.shapes.items():
+            clues[self._clue_at[cell]]["shape"] = shape.value
+        labels = {"title": self.title, "author": self.author, "id": self.id}
+        return {
+            "format_version": SHAPES_VERSION if self.shapes else PLAIN_VERSION,
+            **{label: text for label, text in labels.items() if text is not None},
+            "rows": self.rows,
+            "cols": self.cols,
+            "clues": clues,
+            "holes": [{"row": row, "col": col} for row, col in sorted(self.holes)],
+        }
+
+    @staticmethod
+    def from_json(data: str | Mapping[str, Any] | Sequence[Any]) -> Puzzle:
+        """From what `to_json` gives or from a line of a pack, loaded or still as text."""
+        from shikaku_sat.formats.sources import parse
+
+        return parse(data, format="json")
 
     def _checked_shapes(self, shapes: Mapping[Cell, str]) -> dict[Cell, Shape]:
         if not isinstance(shapes, Mapping):
@@ -113,7 +151,7 @@ class Puzzle:
         return {(clue.row, clue.col): number for number, clue in enumerate(self.clues)}
 
     def _repr_svg_(self) -> str | None:
-        return notebook.picture(self, [])
+        return notebook_picture(self, [])
 
     def __getstate__(self) -> dict[str, Any]:
         # Plain tuples pickle several times faster than named ones.
@@ -121,7 +159,7 @@ class Puzzle:
         return state | {"clues": list(map(tuple, self.clues))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle from the first release has none of these.
+        # An old pickle has none of these.
         vars(self).update(shapes={}, title=None, author=None, id=None)
         vars(self).update(state, clues=tuple(map(partial(tuple.__new__, Clue), state["clues"])))
 
@@ -147,18 +185,44 @@ class Solution(Sequence[Rectangle]):
         return self.rectangles[index]
 
     def to_json(self) -> list[dict[str, int]]:
-        return rectangles_json(self.rectangles)
+        return [{"top": t, "left": x, "height": h, "width": w} for t, x, h, w in self.rectangles]
+
+    @staticmethod
+    def from_json(data: str | Mapping[str, Any] | Sequence[Any], puzzle: Puzzle | None = None) -> Solution:
+        """From what `to_json` gives. With a `puzzle`, or from a line of a pack, it must be a right answer.
+
+        Otherwise there is nothing to check it against, and its `puzzle` is a board with no clues.
+        """
+        from shikaku_sat.formats.answers import solution_from_json
+
+        return solution_from_json(data, puzzle)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        # One that was read without its puzzle still equals the one that was written.
+        both_have_puzzles = self.puzzle.clues and other.puzzle.clues
+        return self.rectangles == other.rectangles and (self.puzzle == other.puzzle or not both_have_puzzles)
+
+    def __hash__(self) -> int:
+        return hash(self.rectangles)
 
     def _repr_svg_(self) -> str | None:
-        return notebook.picture(self.puzzle, [self])
+        return notebook_picture(self.puzzle, [self])
 
 
-def rectangles_json(rectangles: Iterable[Rectangle]) -> list[dict[str, int]]:
-    return [{"top": t, "left": x, "height": h, "width": w} for t, x, h, w in rectangles]
+def notebook_picture(puzzle: Puzzle, solutions: Sequence[Solution]) -> str | None:
+    """None, for a board too large to draw, makes Jupyter fall back to text."""
+    from shikaku_sat.drawing.picture import solutions_svg
+
+    try:
+        return solutions_svg(puzzle, solutions)
+    except InputError:
+        return None
 
 
-def cells_json(cells: Iterable[Cell]) -> list[dict[str, int]]:
-    return [{"row": row, "col": col} for row, col in cells]
+def positions(cells: Iterable[Cell]) -> list[Position]:
+    return [Position(*cell) for cell in cells]
 
 
 def require_puzzle(value: object) -> None:
@@ -166,9 +230,9 @@ def require_puzzle(value: object) -> None:
         raise UsageError(f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}")
 
 
-def as_cells(option: str, pairs: Iterable[Cell]) -> frozenset[Cell]:
+def as_cells(option: str, pairs: Iterable[Cell] | None) -> frozenset[Cell]:
     try:
-        return frozenset((index(row), index(col)) for row, col in pairs)
+        return frozenset((index(row), index(col)) for row, col in (() if pairs is None else pairs))
     except (TypeError, ValueError):
         raise UsageError(f"{option} must be pairs of a row and a column, such as [(0, 0), (2, 3)]") from None
 

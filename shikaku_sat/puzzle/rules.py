@@ -139,4 +139,4 @@ def clue_sum_problem(puzzle: Puzzle) -> str | None:
     if total + unknown <= cells if unknown else total == cells:
         return None
     extra = f", with at least {unknown} more for the ? clues," if unknown else ""
-    return f"the clues add up to {total}{extra} but the board has {cells} cell{'s' * (cells != 1)}"
+    return f"the clues add up to {total}{extra} but the board has {cells} {'cell' if cells == 1 else 'cells'}"

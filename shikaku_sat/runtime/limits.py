@@ -1,6 +1,8 @@
 """Limits on a job, and checks of numeric options."""
 
-from typing import NamedTuple
+from numbers import Real
+from operator import index
+from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 
@@ -26,13 +28,23 @@ NO_LIMITS = Limits()
 def checked_limits(timeout: float | None, memory: int | None) -> Limits:
     if timeout is None and memory is None:
         return NO_LIMITS
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise UsageError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
-    if memory is not None:
-        require_whole("memory", memory, 1)
-    return Limits(timeout and min(timeout, LONGEST_TIMEOUT), memory)
+    if timeout is not None:
+        if not (isinstance(timeout, Real) and float(timeout) > 0):
+            raise UsageError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
+        timeout = min(timeout if type(timeout) is int else float(timeout), LONGEST_TIMEOUT)
+    return Limits(timeout, None if memory is None else whole_number("memory", memory, 1))
 
 
-def require_whole(option: str, value: int, least: int) -> None:
-    if type(value) is not int or value < least:
+def whole_number(option: str, value: int, least: int) -> int:
+    number = plain_int(value)
+    if type(number) is not int or number < least:
         raise UsageError(f"{option} must be a whole number of at least {least}, not {value!r}")
+    return number
+
+
+def plain_int(value: Any) -> Any:
+    """An integer of any library, such as NumPy, as Python's own. Anything else, True included, stays as it is."""
+    try:
+        return value if isinstance(value, bool) else index(value)
+    except TypeError:
+        return value

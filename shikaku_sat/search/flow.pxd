@@ -24,11 +24,11 @@ cdef class Sharing:
     cdef int _give_to_neediest(self, int cell) except -1
     cdef bint _may_search(self) except -1
     @cython.locals(each=int, slot=int)
-    cdef object _feed_clues(self)
-    cdef bint _feed(self, int hungry) except -1
+    cdef object _fill_clues(self)
+    cdef bint _add_a_cell_to(self, int unfilled) except -1
     @cython.locals(each=int)
-    cdef object _house_cells(self)
-    cdef bint _house(self, int free) except -1
+    cdef object _assign_free_cells(self)
+    cdef bint _assign(self, int free) except -1
     cdef int _pass_along(self, int taker, int free) except -1
     cdef list _clues_seen(self)
     cdef object _slots_of(self, int clue)

@@ -63,7 +63,7 @@ class Sharing:
         self.via_clue = ints(self.clues)
         self.via_cell = ints(self.clues)
         self._share_greedily()
-        self.imbalance = self._feed_clues() or self._house_cells()
+        self.imbalance = self._fill_clues() or self._assign_free_cells()
 
     def owners(self) -> dict[int, int]:
         return {self.cell_names[cell]: self.clue_names[self.holder[cell]] for cell in range(self.cells)}
@@ -96,7 +96,7 @@ class Sharing:
                 self.clue_at[self.clues_from[cell]] = clue
 
     def _share_greedily(self) -> None:
-        """Give each cell to the hungry clue with the fewest to spare, leaving little to augment."""
+        """Give each cell to the unfilled clue with the fewest to spare, leaving little to augment."""
         self.spare = ints(self.clues)
         for clue in range(self.clues):
             self.spare[clue] = self.cells_from[clue + 1] - self.cells_from[clue] - self.least[clue]
@@ -126,19 +126,19 @@ class Sharing:
         self.gave_up = self.work_left < 0
         return not self.gave_up
 
-    def _feed_clues(self) -> Imbalance | None:
+    def _fill_clues(self) -> Imbalance | None:
         for clue in range(self.clues):
             while self.load[clue] < self.least[clue] and self._may_search():
-                if not self._feed(clue):
+                if not self._add_a_cell_to(clue):
                     clues = self._clues_seen()
                     cells = {self.cell_at[slot] for each in clues for slot in self._slots_of(each)}
                     return self._imbalance(clues, cells, sum([self.least[each] for each in clues]))
         return None
 
-    def _feed(self, hungry: int) -> bool:
+    def _add_a_cell_to(self, unfilled: int) -> bool:
         """Find a free cell along a chain of clues that each take a cell from the next."""
-        self.seen_in[hungry] = self.searches
-        self.queue[0] = hungry
+        self.seen_in[unfilled] = self.searches
+        self.queue[0] = unfilled
         head, tail = 0, 1
         while head < tail:
             clue = self.queue[head]
@@ -149,10 +149,10 @@ class Sharing:
                 holder = self.holder[cell]
                 if holder == NONE:
                     self.holder[cell] = clue
-                    while clue != hungry:
+                    while clue != unfilled:
                         self.holder[self.via_cell[clue]] = self.via_clue[clue]
                         clue = self.via_clue[clue]
-                    self.load[hungry] += 1
+                    self.load[unfilled] += 1
                     return True
                 if self.seen_in[holder] != self.searches:
                     self.seen_in[holder] = self.searches
@@ -161,16 +161,16 @@ class Sharing:
                     tail += 1
         return False
 
-    def _house_cells(self) -> Imbalance | None:
+    def _assign_free_cells(self) -> Imbalance | None:
         for cell in range(self.cells):
-            if self.holder[cell] == NONE and self._may_search() and not self._house(cell):
+            if self.holder[cell] == NONE and self._may_search() and not self._assign(cell):
                 clues = self._clues_seen()
                 full = set(clues)
                 cells = {cell, *[other for other in range(self.cells) if self.holder[other] in full]}
                 return self._imbalance(clues, cells, sum([self.most[each] for each in clues]))
         return None
 
-    def _house(self, free: int) -> bool:
+    def _assign(self, free: int) -> bool:
         """Find a clue with room along a chain of clues that each pass a cell to the next."""
         self.queue[0] = free
         head, tail = 0, 1

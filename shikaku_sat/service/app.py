@@ -12,11 +12,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from shikaku_sat._version import __version__
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError
-from shikaku_sat.service import bodies
+from shikaku_sat.formats.grid.choice import MayBeGridError
+from shikaku_sat.service import bodies, reply_models
 from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.gate import Gate
 from shikaku_sat.service.handlers import Handlers, Json, cut_short, warm_up
@@ -34,7 +36,7 @@ _PAGE_HEADERS = {
     "Cache-Control": "no-cache",
 }
 _ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": bodies.ErrorReply} for status in (400, 401, 403, 408, 413, 415, 422, 503)
+    status: {"model": reply_models.ErrorReply} for status in (400, 401, 403, 408, 413, 415, 422, 503)
 }
 _REFUSALS: dict[int | str, dict[str, Any]] = {status: _ERRORS[status] for status in (401, 403)}
 
@@ -65,22 +67,22 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
     for kind in (RequestValidationError, HTTPException, InputError, UsageError):
         app.add_exception_handler(kind, _as_error_reply)
 
-    def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[bodies.Reply]) -> None:
+    def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[BaseModel]) -> None:
         async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
             return await _while_connected(request, admission, partial(_answer, handler, body, reply, metrics))
 
         name = handler.__name__
         app.post(f"/v1/{name}", name=name, operation_id=name, response_model=reply, responses=_ERRORS)(route)
 
-    add_job(handlers.solve, bodies.SolveBody, bodies.SolveReply)
-    add_job(handlers.count, bodies.PuzzleBody, bodies.CountReply)
-    add_job(handlers.check, bodies.CheckBody, bodies.CheckReply)
-    add_job(handlers.explain, bodies.ExplainBody, bodies.ExplainReply)
-    add_job(handlers.repair, bodies.RepairBody, bodies.RepairReply)
-    add_job(handlers.clue, bodies.ClueBody, bodies.ClueReply)
-    add_job(handlers.export, bodies.ExportBody, bodies.TextReply)
-    add_job(handlers.convert, bodies.ConvertBody, bodies.TextReply)
-    add_job(handlers.generate, bodies.GenerateBody, bodies.GenerateReply)
+    add_job(handlers.solve, bodies.SolveBody, reply_models.SOLVE)
+    add_job(handlers.count, bodies.PuzzleBody, reply_models.COUNT)
+    add_job(handlers.check, bodies.CheckBody, reply_models.CHECK)
+    add_job(handlers.explain, bodies.ExplainBody, reply_models.EXPLAIN)
+    add_job(handlers.repair, bodies.RepairBody, reply_models.REPAIR)
+    add_job(handlers.clue, bodies.ClueBody, reply_models.CLUE)
+    add_job(handlers.export, bodies.ExportBody, reply_models.TEXT)
+    add_job(handlers.convert, bodies.ConvertBody, reply_models.TEXT)
+    add_job(handlers.generate, bodies.GenerateBody, reply_models.GENERATE)
 
     @app.get("/v1/backends", operation_id="backends", responses=_REFUSALS)
     async def available_backends() -> list[dict[str, Any]]:
@@ -112,7 +114,7 @@ def _page_file(file: Path) -> Callable[[], Response]:
     return lambda: Response(content, headers=_PAGE_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
 
 
-def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[bodies.Reply], metrics: Metrics) -> Response:
+def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[BaseModel], metrics: Metrics) -> Response:
     try:
         reply = handler(body)
     except CutShortError as error:
@@ -150,4 +152,6 @@ async def _as_error_reply(_: Request, error: Exception) -> Response:
         return error_reply(422, f"{str(fault['loc'][:2][-1])[:40]}: {fault['msg']}")
     if isinstance(error, HTTPException):
         return error_reply(error.status_code, error.detail, error.headers)
+    if isinstance(error, MayBeGridError):
+        return error_reply(422, error.advising('set the format to "grid"'))
     return error_reply(error.status if isinstance(error, RefusalError) else 422, str(error))

@@ -1,9 +1,10 @@
-"""Request bodies, with the library's option names, and the replies as OpenAPI describes them."""
+"""Request bodies, with the library's option names. The library checks the options' values."""
 
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from shikaku_sat.formula.syntaxes import SYNTAXES
 from shikaku_sat.runtime.plugins import is_reference
 
 
@@ -28,8 +29,8 @@ class Body(BaseModel):
     # What the readers warned of, for the reply.
     _warnings: tuple[str, ...] = ()
 
-    timeout: float | None = Field(None, gt=0, description="Seconds; the server's limit caps it.")
-    memory: Whole | None = Field(None, description="MiB; the server's limit caps it.")
+    timeout: float | None = Field(None, description="Seconds, above 0; the server's limit caps it.")
+    memory: int | None = Field(None, description="MiB, at least 1; the server's limit caps it.")
 
 
 class PuzzleBody(Body):
@@ -48,7 +49,7 @@ class FormulaBody(PuzzleBody):
 
 class SolveBody(FormulaBody):
     backend: PluginName = "auto"
-    max_solutions: int = Field(2, ge=0, description="0 lists as many as the server allows.")
+    max_solutions: int = Field(2, description="0 lists as many as the server allows.")
 
 
 class CheckBody(PuzzleBody):
@@ -75,8 +76,8 @@ class ClueBody(PuzzleBody):
 
 class ExportBody(FormulaBody):
     annotate: bool = False
-    seed: int = Field(0, ge=0, lt=2**63)
-    to: Text = Field("dimacs", description="dimacs, smtlib or opb.")
+    seed: int = Field(0, lt=2**63)
+    to: Text = Field("dimacs", description=f"One of {', '.join(SYNTAXES)}.")
     block: Answer | None = None
 
 
@@ -109,73 +110,3 @@ class GenerateBody(Body):
     variation: int | None = Field(None, ge=0, le=10**9)
     shapes: bool = False
     to: Text = Field("grid", description="The format of `text` in the reply.")
-
-
-class ErrorDetail(BaseModel):
-    code: str
-    message: str
-
-
-class ErrorReply(BaseModel):
-    error: ErrorDetail
-
-
-class Reply(BaseModel):
-    """What the command of the same name prints with --json."""
-
-    model_config = ConfigDict(extra="allow")
-
-    name: str | None = None
-    status: str | None = None
-    cause: str | None = Field(default=None, description="What cut the work short: timeout, memory or crash.")
-    reason: str | None = None
-    warnings: list[str] = Field(default=[], description="Present if text was ignored, or a link has no answer check.")
-
-
-class Placed(BaseModel):
-    top: int
-    left: int
-    height: int
-    width: int
-
-
-class SolveReply(Reply):
-    solutions: list[list[Placed]] = []
-    complete: bool = False
-
-
-class CountReply(Reply):
-    count: str | None = None
-    lower_bound: str | None = None
-
-
-class CheckReply(Reply):
-    valid: bool | None = None
-    rule: str | None = None
-
-
-class ExplainReply(Reply):
-    grade: str | None = None
-    steps: list[dict[str, Any]] = []
-
-
-class RepairReply(Reply):
-    puzzle: dict[str, Any] | None = None
-    moves: list[dict[str, Any]] = []
-
-
-class ClueReply(Reply):
-    candidates: list[Placed] = []
-    variables: list[dict[str, Any]] = Field(default=[], description="Each has its `number` and `meaning`.")
-    rules: list[dict[str, Any]] = Field(default=[], description="Each has its `text`, and its `clauses` on this clue.")
-    clauses: int | None = Field(default=None, description="How many there are; not all may be listed.")
-
-
-class TextReply(Reply):
-    format: str | None = None
-    text: str | None = None
-
-
-class GenerateReply(TextReply):
-    seed: int | None = None
-    puzzles: list[dict[str, Any]] = []

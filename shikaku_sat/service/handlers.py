@@ -1,24 +1,26 @@
 """Each route's job: apply the server's limits, call the library, and give its JSON."""
 
-import json
 import warnings
 from collections.abc import Callable, Generator
+from dataclasses import fields
 from typing import Any
 
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError
 from shikaku_sat.exchange.excerpt import clue_in_formula
+from shikaku_sat.formats.answers import right_answers
 from shikaku_sat.formats.cells import warnings_of
+from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
 from shikaku_sat.generation.packs import level_json
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import call, stream
-from shikaku_sat.runtime.limits import NO_LIMITS, Limits
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits, checked_limits
 from shikaku_sat.service import bodies
 from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
-from shikaku_sat.solving.check import right_answers
+from shikaku_sat.solving.options import SolveOptions
 
 Json = dict[str, Any]
 
@@ -36,36 +38,34 @@ class Handlers:
         puzzle = self._puzzle(body)
         room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
         _refuse_above(body.max_solutions, room, "solutions for a puzzle with so many clues")
-        options = body.model_dump(include={"backend", "encoding", "cardinality", "presolve"})
-        wanted = body.max_solutions or min(most, room)
-        return library.solve(puzzle, **options, max_solutions=wanted, **self._limits(body)).to_json()
+        capped = {"max_solutions": body.max_solutions or min(most, room), **self._limits(body)}
+        return library.solve(puzzle, **_options(body) | capped).to_json()
 
     def count(self, body: bodies.PuzzleBody) -> Json:
         return library.count(self._puzzle(body), **self._limits(body)).to_json()
 
     def check(self, body: bodies.CheckBody) -> Json:
         limits = Limits(**self._limits(body))
-        return call(library.check, self._puzzle(body), _as_text(body.answer), limits=limits).to_json()
+        return call(library.check, self._puzzle(body), as_text(body.answer), limits=limits).to_json()
 
     def explain(self, body: bodies.ExplainBody) -> Json:
         if body.hint or body.answer is not None:
-            answer = _as_text(body.answer) if body.answer else ()
+            answer = as_text(body.answer) if body.answer else ()
             return library.hint(self._puzzle(body), answer, **self._limits(body)).to_json()
         return library.explain(self._puzzle(body), **self._limits(body)).to_json()
 
     def clue(self, body: bodies.ClueBody) -> Json:
-        arguments = self._puzzle(body), (body.row, body.col), body.encoding, body.cardinality
+        arguments = self._puzzle(body), (body.row, body.col), SolveOptions(**_options(body))
         return call(clue_in_formula, *arguments, limits=Limits(**self._limits(body)))
 
     def export(self, body: bodies.ExportBody) -> Json:
-        block = None if body.block is None else _as_text(body.block)
-        options = {"encoding": body.encoding, "cardinality": body.cardinality, "presolve": bool(body.presolve)}
-        options |= body.model_dump(include={"annotate", "seed"})
+        block = None if body.block is None else as_text(body.block)
+        options = body.model_dump(include={"encoding", "cardinality", "presolve", "annotate", "seed"})
         return self._text(body, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:
         if body.to == "svg":
-            return self._text(body, _svg, {"answer": body.answer and _as_text(body.answer)})
+            return self._text(body, _svg, {"answer": body.answer and as_text(body.answer)})
         if body.answer is not None:
             raise UsageError('an answer is drawn only with "to": "svg"')
         return self._text(body, library.convert, {})
@@ -99,14 +99,18 @@ class Handlers:
         return Limits(self._settings.timeout, self._settings.memory)
 
     def _limits(self, body: bodies.Body) -> Json:
-        timeout, memory = self._settings.timeout, self._settings.memory
-        return {"timeout": min(body.timeout or timeout, timeout), "memory": min(body.memory or memory, memory)}
+        asked, timeout, memory = (
+            checked_limits(body.timeout, body.memory),
+            self._settings.timeout,
+            self._settings.memory,
+        )
+        return {"timeout": min(asked.timeout or timeout, timeout), "memory": min(asked.memory or memory, memory)}
 
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
         return self._read(body, body.puzzle, body.format)
 
     def _read(self, body: bodies.Body, given: object, format: str | None) -> Puzzle:
-        text = _as_text(given)
+        text = as_text(given)
         arguments = text, format, self._settings.max_cells
         # A short Penpa+ link can inflate to a large board.
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
@@ -124,7 +128,7 @@ class Handlers:
 
 
 def cut_short(error: CutShortError) -> Json:
-    return {"status": "unknown", "cause": error.cause.value, "reason": str(error)}
+    return {"status": "unknown", "cause": str(error.cause), "reason": str(error)}
 
 
 def warm_up() -> None:
@@ -132,13 +136,13 @@ def warm_up() -> None:
     library.solve(library.parse("2 ."), backend="glucose", memory=1 << 20)
 
 
+def _options(body: bodies.Body) -> Json:
+    return body.model_dump(include={each.name for each in fields(SolveOptions)})
+
+
 def _refuse_above(asked: int, most: int, what: str) -> None:
     if asked > most:
         raise RefusalError(413, f"{asked:,} is over this server's limit of {most:,} {what}")
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _parsed(text: str, format: str | None, max_cells: int) -> Puzzle:

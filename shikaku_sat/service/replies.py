@@ -26,8 +26,5 @@ def json_reply(value: object, status: int = 200, headers: Mapping[str, str] | No
 
 def error_reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     usual = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}.get(status, {})
-    error = {
-        "code": _CODES.get(status, "error"),
-        "message": message.replace("use --format grid", 'set the format to "grid"'),
-    }
+    error = {"code": _CODES.get(status, "error"), "message": message}
     return json_reply({"error": error}, status, usual | dict(headers or {}))

@@ -6,7 +6,7 @@ import uvicorn
 
 from shikaku_sat.errors import UsageError
 from shikaku_sat.runtime.interrupts import on_stop_signals
-from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, require_whole
+from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, checked_limits, whole_number
 from shikaku_sat.service.app import create_app
 from shikaku_sat.service.connections import WatchedConnection
 from shikaku_sat.service.listener import listen
@@ -21,7 +21,7 @@ def run_server(
     if settings.timeout >= LONGEST_TIMEOUT:
         raise UsageError("a server needs a finite timeout")
     for option, least in (("jobs", 1), ("queue", 0), ("max_body", 1), ("max_cells", 1), ("max_solutions", 2)):
-        require_whole(f"--{option.replace('_', '-')}", getattr(settings, option), least)
+        whole_number(f"--{option.replace('_', '-')}", getattr(settings, option), least)
     with listen(host, port, open_to_all=bool(settings.token) or allow_unauthenticated) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         config = uvicorn.Config(

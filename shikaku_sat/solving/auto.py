@@ -34,19 +34,19 @@ class AutoEngine(Engine):
             yield rectangles
             return
         # The smallest regions are the quickest to refute, and to give a second solution.
-        wheels = [_Wheel(region, self.region_tilings(region, stats)) for region in sorted(regions, key=Region.size)]
+        cursors = [_Cursor(region, self.region_tilings(region, stats)) for region in sorted(regions, key=Region.size)]
         try:
-            turned = len(wheels) if all(wheel.turn() for wheel in wheels) else 0
-            while turned:
-                for wheel in wheels[:turned]:
-                    wheel.region.lay(wheel.current, rectangles)
+            moved = len(cursors) if all(cursor.advance() for cursor in cursors) else 0
+            while moved:
+                for cursor in cursors[:moved]:
+                    cursor.region.lay(cursor.current, rectangles)
                 yield tuple(rectangles)
-                # As on an odometer, a wheel that comes round turns the next.
-                turned = next((count for count, wheel in enumerate(wheels, 1) if wheel.turn()), 0)
-                wheels[-1].forget()
+                # As in counting: a cursor that goes back to its start moves the next one on.
+                moved = next((count for count, cursor in enumerate(cursors, 1) if cursor.advance()), 0)
+                cursors[-1].forget()
         finally:
-            for wheel in wheels:
-                wheel.source.close()
+            for cursor in cursors:
+                cursor.source.close()
 
     def region_tilings(self, region: Region, stats: Stats | None = None) -> Tilings:
         """Every tiling of one region, in its own coordinates."""
@@ -64,7 +64,7 @@ class AutoEngine(Engine):
             strategy.load()
 
 
-class _Wheel:
+class _Cursor:
     """Cycles through a region's tilings, finding each only once."""
 
     def __init__(self, region: Region, source: Tilings) -> None:
@@ -76,8 +76,8 @@ class _Wheel:
     def current(self) -> Tiling:
         return self.seen[self.position]
 
-    def turn(self) -> bool:
-        """False when it has come round to the start."""
+    def advance(self) -> bool:
+        """False when it has gone back to the start."""
         self.position += 1
         if self.position == len(self.seen):
             tiling = next(self.source, None)
@@ -88,5 +88,5 @@ class _Wheel:
         return True
 
     def forget(self) -> None:
-        """For the last wheel, which never comes round."""
+        """For the last region's cursor, which never goes back."""
         self.seen, self.position = [self.current], 0

@@ -1,18 +1,18 @@
 """The engines that options can ask for, and a description of each backend."""
 
+from dataclasses import replace
 from typing import Any
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
-from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.methods import METHODS, NATIVE
 from shikaku_sat.formula.model import Kind
 from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.engine import Engine, FormulaEngine
-from shikaku_sat.solving.plan import AUTO, Plan, cardinality_methods, encodings_for, make_plan
+from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.plan import Plan, cardinality_methods, encodings_for, make_plan
 from shikaku_sat.solving.strategies.backtracking import Backtracking
 from shikaku_sat.solving.strategies.guessing import Guessing
 from shikaku_sat.solving.strategies.learning import Learning, OneFormula
@@ -21,8 +21,8 @@ from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
 # Given an encoding or a cardinality method, `auto` uses the first of these that can take it.
 _BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
 
-_CADICAL = make_plan("cadical", "reach")
-_GLUCOSE = make_plan("glucose", "reach")
+_CADICAL = make_plan(SolveOptions("cadical", "reach"))
+_GLUCOSE = make_plan(SolveOptions("glucose", "reach"))
 AUTO_ENGINE = AutoEngine(
     {"backend": AUTO, "encoding": AUTO, "encoder_version": None, "cardinality": None, "presolve": True},
     _CADICAL.backend,
@@ -30,30 +30,15 @@ AUTO_ENGINE = AutoEngine(
 )
 
 
-def make_engine(
-    backend: str | Backend = AUTO,
-    encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
-    presolve: bool | None = None,
-    solver_command: str | None = None,
-    solver_format: str | None = None,
-) -> Engine:
-    if solver_command is not None:
-        from shikaku_sat.backends.command import Command
-
-        if backend != AUTO:
-            raise UsageError("give either a backend or a solver command, not both")
-        backend = Command(solver_command, solver_format)
-    elif solver_format is not None:
-        raise UsageError("a solver format goes with a solver command")
-    if backend != AUTO:
-        plan = make_plan(backend, encoding, cardinality, bool(presolve))
+def make_engine(options: SolveOptions) -> Engine:
+    if options.solver:
+        plan = make_plan(options)
         return FormulaEngine(_choices(plan.backend.name, plan), plan.backend, plan)
-    presolve = presolve is None or presolve
-    if presolve and encoding is None and cardinality is None:
+    presolve = options.presolve is None or options.presolve
+    if presolve and options.encoder is None and options.cardinality is None:
         return AUTO_ENGINE
-    kind = Kind.BOOLEAN if encoding is None else ENCODERS.find(encoding).kind
-    plan = make_plan(_backend_for_auto(kind, cardinality), encoding, cardinality, presolve)
+    backend = _backend_for_auto(options.encoder.kind if options.encoder else Kind.BOOLEAN, options.cardinality)
+    plan = make_plan(replace(options, backend=backend, presolve=presolve))
     if presolve:
         return AutoEngine(_choices(AUTO, plan), plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
     return FormulaEngine(_choices(AUTO, plan), plan.backend, plan)

@@ -1,23 +1,23 @@
 """Is this answer right, and if not, which rule breaks where?"""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-from shikaku_sat.errors import InputError
-from shikaku_sat.formats.answers import AnswerLike, as_answers
-from shikaku_sat.puzzle.model import Cell, Puzzle, Solution, cells_json, require_puzzle
-from shikaku_sat.puzzle.rules import Answer, BrokenRule, first_violation, in_clue_order
+from shikaku_sat.formats.answers import AnswerLike, as_answers, with_reading
+from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
+from shikaku_sat.puzzle.rules import BrokenRule, first_violation
+from shikaku_sat.runtime.schema import REASON, Field, HasSchema
+from shikaku_sat.solving.result import ID, NAME
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict:
+class Verdict(HasSchema):
     """True if the answer is right. Otherwise `rule`, `cell` and `reason` give the first fault."""
 
     name: str
+    id: str | int | None = None
     rule: BrokenRule | None = None
     cell: Cell | None = None
     reason: str | None = None
-    # What rectangles that came as bare numbers were taken to mean.
     reading: str | None = None
 
     @property
@@ -27,38 +27,24 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.valid
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "valid": self.valid,
-            "rule": self.rule and self.rule.value,
-            "cell": self.cell and cells_json([self.cell])[0],
-            "reason": self.reason,
-            "reading": self.reading,
-        }
+    _schema = (
+        NAME._replace(get=None),
+        ID._replace(get=None),
+        Field("valid", bool, "Whether the answer is right."),
+        Field("rule", BrokenRule | None, "The first rule that it breaks."),
+        Field("cell", Position | None, "Where it does so.", lambda verdict: verdict.cell and Position(*verdict.cell)),
+        REASON,
+        Field("reading", str | None, "What rectangles that came as bare numbers were taken to mean."),
+    )
 
 
 def check(puzzle: Puzzle, answer: AnswerLike) -> Verdict:
     """Judge an answer, given as text or as rectangles. If the text holds several, all must be right."""
     require_puzzle(puzzle)
-    reading = None
+    verdict = Verdict(name=puzzle.name, id=puzzle.id)
     for each in as_answers(puzzle, answer):
         if fault := first_violation(puzzle, each):
             reason = with_reading(fault.message, each)
-            return Verdict(name=puzzle.name, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)
-        reading = reading or each.reading
-    return Verdict(name=puzzle.name, reading=reading)
-
-
-def with_reading(fault: str, answer: Answer) -> str:
-    return f"{fault}, reading each rectangle as {answer.reading}" if answer.reading else fault
-
-
-def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
-    """The different solutions in `answer`, which must all be right."""
-    solutions = []
-    for each in as_answers(puzzle, answer):
-        if fault := first_violation(puzzle, each):
-            raise InputError(f"the answer is wrong: {with_reading(fault.message, each)}")
-        solutions.append(in_clue_order(puzzle, each.rectangles))
-    return list(dict.fromkeys(solutions))
+            return replace(verdict, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)
+        verdict = replace(verdict, reading=verdict.reading or each.reading)
+    return verdict

@@ -3,17 +3,18 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.puzzle.model import Puzzle, Tiling, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.search.counting import count_by_sweep
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
 from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.result import ID, NAME
 
 _DEFAULT_MEGABYTES = 2048
 # Two generations of sweep states, with their keys and counts, and room to spare.
@@ -27,44 +28,48 @@ _BOUNDS_PER_DOUBLING = 64
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Count:
+class Count(HasSchema):
     """`count` is None if a limit ran out; there are still at least `lower_bound` solutions."""
 
     name: str
+    id: str | int | None = None
     count: int | None
     lower_bound: int
-    cause: Cause | None = None
+    cause: CauseName | None = None
     reason: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "count": None if self.count is None else decimal_text(self.count),
-            "lower_bound": decimal_text(self.lower_bound),
-            "cause": self.cause and self.cause.value,
-            "reason": self.reason,
-        }
+    _schema = (
+        NAME._replace(get=None),
+        ID._replace(get=None),
+        Field("count", str | None, "The number of solutions, as decimal text.", lambda each: decimal_text(each.count)),
+        Field("lower_bound", str, "There are at least this many.", lambda each: decimal_text(each.lower_bound)),
+        CAUSE,
+        REASON,
+    )
 
     def __repr__(self) -> str:
-        return f"<Count for {self.name!r}: {'at least ' * (self.count is None)}{decimal_text(self.lower_bound)}>"
+        at_least = "at least " if self.count is None else ""
+        return f"<Count for {self.name!r}: {at_least}{decimal_text(self.lower_bound)}>"
 
 
-def decimal_text(number: int) -> str:
+def decimal_text(number: int | None) -> str | None:
     """str() refuses integers of more than 4,300 digits."""
-    return str(Decimal(number))
+    return None if number is None else str(Decimal(number))
 
 
 def count(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Count:
     """Count the solutions exactly, within `timeout` seconds and `memory` MiB if given."""
     require_puzzle(puzzle)
     limits, bound = checked_limits(timeout, memory), 0
-    max_states = (memory or _DEFAULT_MEGABYTES) * _STATES_PER_MEGABYTE
+    max_states = (limits.memory or _DEFAULT_MEGABYTES) * _STATES_PER_MEGABYTE
     try:
         for higher in stream(rising_bounds, puzzle, max_states, limits=limits):
             bound = higher
     except CutShortError as error:
-        return Count(name=puzzle.name, count=None, lower_bound=bound, cause=error.cause, reason=str(error))
-    return Count(name=puzzle.name, count=bound, lower_bound=bound)
+        return Count(
+            name=puzzle.name, id=puzzle.id, count=None, lower_bound=bound, cause=error.cause, reason=str(error)
+        )
+    return Count(name=puzzle.name, id=puzzle.id, count=bound, lower_bound=bound)
 
 
 def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]:

@@ -8,14 +8,15 @@ from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.solve import Run, Update, search_and_say_why
+from shikaku_sat.solving.run import Run, Update
+from shikaku_sat.solving.solve import search_and_say_why
 
 
 def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> Iterator[Run]:
     """With no limits, since those are for each puzzle. Finish each run before taking the next."""
     pipeline = _Pipeline(puzzles, engine, max_solutions)
     for index, puzzle in enumerate(puzzles):
-        yield Run(puzzle, engine, partial(pipeline.updates, index))
+        yield Run(puzzle, engine.choices, partial(pipeline.updates, index))
 
 
 class _Pipeline:

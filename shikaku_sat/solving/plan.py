@@ -9,15 +9,15 @@ from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1
-from shikaku_sat.errors import UsageError, unknown_name
+from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
 from shikaku_sat.formula.methods import METHODS, NATIVE
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
+from shikaku_sat.runtime.limits import whole_number
+from shikaku_sat.solving.options import SolveOptions
 
 if TYPE_CHECKING:
     from shikaku_sat.formula.syntaxes import Syntax
-
-AUTO = "auto"
 
 
 class MismatchError(UsageError):
@@ -43,23 +43,22 @@ class Plan(NamedTuple):
         return Plan(self.backend, self.recipe._replace(seed=seed))
 
 
-def make_plan(
-    backend: str | Backend,
-    encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
-    presolve: bool = False,
-) -> Plan:
-    solver = find_backend(backend)
+def make_plan(options: SolveOptions) -> Plan:
+    """For any backend but `auto`."""
+    solver = options.solver
+    assert solver
     if missing := solver.missing():
         raise UsageError(f"backend {solver.name} cannot run here: {missing}")
     if solver.outside and (syntax := _syntax_of(solver)):
-        return Plan(solver, text_recipe(syntax, encoding, cardinality, presolve))
+        return Plan(solver, text_recipe(syntax, options))
+    taker = f"backend {solver.name}"
     # With native constraints `cover` is the faster; as clauses it grows with the square of the overlap.
-    native = solver.native_cardinality and cardinality in (None, NATIVE)
-    encoder = choose_encoder(f"backend {solver.name}", solver.kinds, encoding, "cover" if native else "reach")
+    native = solver.native_cardinality and options.cardinality in (None, NATIVE)
+    encoder = _choose_encoder(taker, solver.kinds, options.encoder, ["cover" if native else "reach"])
     methods = cardinality_methods(solver.native_cardinality, solver.takes_clauses)
-    method = choose_cardinality(f"backend {solver.name}", methods, encoder, cardinality)
-    return Plan(solver, Recipe(encoder, method, presolve, quirks=Quirks(exactly_only=not solver.native_inequalities)))
+    method = _choose_cardinality(taker, methods, encoder, options.cardinality)
+    quirks = Quirks(exactly_only=not solver.native_inequalities)
+    return Plan(solver, Recipe(encoder, method, bool(options.presolve), quirks=quirks))
 
 
 def _syntax_of(solver: Backend) -> Syntax | None:
@@ -68,17 +67,16 @@ def _syntax_of(solver: Backend) -> Syntax | None:
     return solver.syntax if isinstance(solver, Command) else None
 
 
-def text_recipe(syntax: Syntax, encoding: str | Encoder | None, cardinality: str | None, presolve: bool) -> Recipe:
+def text_recipe(syntax: Syntax, options: SolveOptions, seed: int = 0) -> Recipe:
     """For a formula that is written out, whether for a file or for an outside solver."""
-    default = {"opb": "cover", "smtlib": "reach" if cardinality else "placement"}.get(syntax.name, "reach")
-    encoder = choose_encoder(f"the {syntax.name} format", syntax.kinds, encoding, default)
-    method = choose_cardinality(f"the {syntax.name} format", syntax.cardinality, encoder, cardinality)
+    taker = f"the {syntax.name} format"
+    # Whoever names a cardinality method means a Boolean encoding.
+    kinds = BOOLEAN_KINDS if options.cardinality and not options.encoder else syntax.kinds
+    encoder = _choose_encoder(taker, kinds, options.encoder, [syntax.default_encoding, "reach"])
+    method = _choose_cardinality(taker, syntax.cardinality, encoder, options.cardinality)
     # Whoever asks for version 1 by its number is promised the released file, byte for byte.
-    return Recipe(encoder, method, presolve, quirks=Quirks(repeated_literals=asks_for_version_1(encoding)))
-
-
-def find_backend(backend: str | Backend) -> Backend:
-    return BACKENDS.find(backend, also_known=[AUTO])
+    quirks = Quirks(repeated_literals=asks_for_version_1(options.encoding))
+    return Recipe(encoder, method, bool(options.presolve), whole_number("seed", seed, 0), quirks)
 
 
 def cardinality_methods(native: bool, clauses: bool) -> list[str]:
@@ -90,11 +88,10 @@ def encodings_for(kinds: Collection[Kind]) -> list[str]:
     return [encoder.name for encoder in ENCODERS.everything() if encoder.kind in kinds]
 
 
-def choose_encoder(taker: str, kinds: Collection[Kind], encoding: str | Encoder | None, default: str) -> Encoder:
-    if encoding is None:
-        preferred = (ENCODERS.find(default), *ENCODERS.built_in)
-        encoding = next((each for each in preferred if each.kind in kinds), default)
-    encoder = ENCODERS.find(encoding)
+def _choose_encoder(taker: str, kinds: Collection[Kind], encoder: Encoder | None, defaults: list[str]) -> Encoder:
+    if encoder is None:
+        preferred = (*map(ENCODERS.find, defaults), *ENCODERS.built_in)
+        encoder = next((each for each in preferred if each.kind in kinds), preferred[0])
     if encoder.kind not in kinds:
         names = encodings_for(kinds)
         others = [backend.name for backend in BACKENDS.everything() if encoder.kind in backend.kinds]
@@ -105,9 +102,7 @@ def choose_encoder(taker: str, kinds: Collection[Kind], encoding: str | Encoder 
     return encoder
 
 
-def choose_cardinality(taker: str, methods: list[str], encoder: Encoder, method: str | None) -> str | None:
-    if method is not None and method not in list(METHODS):
-        raise unknown_name("cardinality method", str(method), METHODS)
+def _choose_cardinality(taker: str, methods: list[str], encoder: Encoder, method: str | None) -> str | None:
     if encoder.kind not in BOOLEAN_KINDS:
         if method is not None:
             raise MismatchError(

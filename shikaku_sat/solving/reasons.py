@@ -1,29 +1,41 @@
 """Reasons for having no solution that a person can check against the bare puzzle."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, cells_json, name_cell, name_clue, open_cells, plural
+from shikaku_sat.puzzle.model import (
+    Cell,
+    Clue,
+    Position,
+    Puzzle,
+    name_cell,
+    name_clue,
+    open_cells,
+    plural,
+    positions,
+)
 from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.flow import Imbalance, Sharing, demands_on
 
 
 @dataclass(frozen=True)
-class Conflict:
+class Conflict(HasSchema):
     """Why there is no solution. docs/deduction.md lists the kinds."""
 
     kind: str
     sentence: str
     clues: tuple[Clue, ...] = ()
     cells: tuple[Cell, ...] = ()
-    # For `weights`: a row of them for each row of the board.
     weights: list[list[int]] | None = field(default=None, hash=False)
 
-    def to_json(self) -> dict[str, Any]:
-        clues = [clue._asdict() for clue in self.clues]
-        return {"kind": self.kind, "clues": clues, "cells": cells_json(self.cells), "weights": self.weights}
+    _schema = (
+        Field("kind", str, "The kind of reason."),
+        Field("clues", list[Clue], "The clues that are involved."),
+        Field("cells", list[Position], "The cells that are involved.", lambda each: positions(each.cells)),
+        Field("weights", list[list[int]] | None, "For the kind `weights`, a row of them for each row of the board."),
+    )
 
 
 def simple_conflict(puzzle: Puzzle) -> Conflict | None:

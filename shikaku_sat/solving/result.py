@@ -1,12 +1,13 @@
-"""The result of solving, and its one JSON form."""
+"""The result of solving, and the JSON fields that it shares with other results."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from operator import attrgetter
+from typing import Literal
 
-from shikaku_sat.errors import Cause
-from shikaku_sat.puzzle import notebook
-from shikaku_sat.puzzle.model import Puzzle, Solution
+from shikaku_sat.errors import CauseName
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, notebook_picture
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 
 
 class Status(StrEnum):
@@ -18,56 +19,66 @@ class Status(StrEnum):
     ERROR = "error"
 
 
-def status_of(found: int, complete: bool) -> Status:
-    if found > 1:
-        return Status.MULTIPLE
-    if complete:
-        return Status.UNIQUE if found else Status.UNSOLVABLE
-    return Status.SOLVED if found else Status.UNKNOWN
+# As with `CauseName`, this lets a type checker find a misspelt text.
+StatusName = (
+    Literal[Status.UNIQUE, Status.MULTIPLE, Status.SOLVED, Status.UNSOLVABLE, Status.UNKNOWN, Status.ERROR]
+    | Literal["unique", "multiple", "solved", "unsolvable", "unknown", "error"]
+)
+
+NAME = Field("name", str, "Where the puzzle came from.", attrgetter("puzzle.name"))
+ID = Field("id", str | int | None, "The id that the puzzle's file gave it.", attrgetter("puzzle.id"))
+STATUS = Field("status", Status, "The verdict on the puzzle.")
+SOLUTIONS = Field("solutions", list[list[Rectangle]], "Each has the rectangles in the order of the clues.", blank=[])
 
 
 @dataclass(kw_only=True)
-class Result:
+class Result(HasSchema):
     puzzle: Puzzle = field(repr=False)
     solutions: list[Solution] = field(default_factory=list, repr=False)
-    # Whether `solutions` holds every solution.
     complete: bool = False
-    cause: Cause | None = None
+    cause: CauseName | None = None
     reason: str | None = None
     backend: str | None = None
     encoding: str | None = None
     encoder_version: int | None = None
     cardinality: str | None = None
     presolve: bool = False
-    # False when the verdict rests on an outside solver's word that there is no other model.
     verified: bool = True
     stats: dict[str, float] = field(default_factory=dict)
 
-    @property
-    def status(self) -> Status:
-        return status_of(len(self.solutions), self.complete)
+    _schema = (
+        NAME,
+        ID,
+        Field("rows", int, "The height of the board.", attrgetter("puzzle.rows")),
+        Field("cols", int, "The width of the board.", attrgetter("puzzle.cols")),
+        STATUS,
+        SOLUTIONS,
+        Field("complete", bool, "Whether `solutions` holds every solution.", blank=False),
+        CAUSE,
+        REASON,
+        Field("backend", str | None, "The backend that ran."),
+        Field("encoding", str | None, "The encoding, or `auto` if that backend was left to choose."),
+        Field("encoder_version", int | None, "The version of that encoding."),
+        Field("cardinality", str | None, "The cardinality method."),
+        Field("presolve", bool, "Whether deduction ran before the encoding."),
+        Field("verified", bool, "False if only an outside solver says that there is no other solution.", blank=False),
+        Field("stats", dict[str, float], "Times and counts.", lambda result: _rounded(result.stats), blank={}),
+    )
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "name": self.puzzle.name,
-            "rows": self.puzzle.rows,
-            "cols": self.puzzle.cols,
-            "status": self.status.value,
-            "solutions": [solution.to_json() for solution in self.solutions],
-            "complete": self.complete,
-            "cause": self.cause and self.cause.value,
-            "reason": self.reason,
-            "backend": self.backend,
-            "encoding": self.encoding,
-            "encoder_version": self.encoder_version,
-            "cardinality": self.cardinality,
-            "presolve": self.presolve,
-            "verified": self.verified,
-            "stats": {key: round(value, 6) for key, value in self.stats.items()},
-        }
+    @property
+    def status(self) -> StatusName:
+        if len(self.solutions) > 1:
+            return Status.MULTIPLE
+        if self.complete:
+            return Status.UNIQUE if self.solutions else Status.UNSOLVABLE
+        return Status.SOLVED if self.solutions else Status.UNKNOWN
 
     def __repr__(self) -> str:
         return f"<Result for {self.puzzle.name!r}: {self.status}, {len(self.solutions)} found>"
 
     def _repr_svg_(self) -> str | None:
-        return notebook.picture(self.puzzle, self.solutions)
+        return notebook_picture(self.puzzle, self.solutions)
+
+
+def _rounded(stats: dict[str, float]) -> dict[str, float]:
+    return {key: round(value, 6) for key, value in stats.items()}

@@ -13,6 +13,7 @@ def test_the_json_contract():
     assert isinstance(line.pop("stats"), dict)
     assert line == {
         "name": "stdin",
+        "id": None,
         "rows": 1,
         "cols": 2,
         "status": "unique",

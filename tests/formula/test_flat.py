@@ -1,25 +1,26 @@
-"""The two stores of clauses, against a plain statement of what they should keep."""
+"""The store of clauses, against a plain statement of what it should keep. Each build has its own store."""
 
 from random import Random
 
 import pytest
 
-from shikaku_sat.formula.clause_tuples import ClauseTuples
-from shikaku_sat.formula.flat import Cardinalities, Clauses
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.flat import Cardinalities
 from shikaku_sat.formula.terms import FALSE, TRUE
 from shikaku_sat.interfaces import BooleanFormula
 
-STORES = [Clauses, ClauseTuples]
+
+def new_store():
+    return flat_parts(BooleanFormula()).clauses
 
 
 def rows_of(store):
     return [list(row) for row in store.each_row()]
 
 
-@pytest.mark.parametrize("kind", STORES)
 @pytest.mark.parametrize(("variables", "attempts"), [(3, 300), (40, 12_000)])
-def test_constants_are_folded_and_nothing_is_kept_twice(kind, variables, attempts):
-    rng, store, expected = Random(variables), kind(), {}
+def test_constants_are_folded_and_nothing_is_kept_twice(variables, attempts):
+    rng, store, expected = Random(variables), new_store(), {}
     literals = [TRUE, FALSE, *range(1, variables + 1), *range(-variables, 0)]
     for _ in range(attempts):
         clause = rng.choices(literals, k=rng.randint(1, 3))
@@ -30,23 +31,13 @@ def test_constants_are_folded_and_nothing_is_kept_twice(kind, variables, attempt
     assert (store.count, store.terms) == (len(expected), sum(map(len, expected)))
 
 
-@pytest.mark.parametrize("kind", STORES)
-def test_a_long_clause_is_a_repeat_in_any_order(kind):
-    store = kind()
+def test_a_long_clause_is_a_repeat_in_any_order():
+    store = new_store()
     for clause in ([1, 2, 3, 4], [4, 2, 2, 1, 3], [1, 2, 3, -4], [], [], [1, 4], [2, 3], [4, 1]):
         store.add(clause)
     store.add_verbatim([1, 1, 4])
     assert rows_of(store) == [[1, 2, 3, 4], [1, 2, 3, -4], [], [1, 4], [2, 3], [1, 1, 4]]
     assert list(store.batches(1, 4)) == [([1, 2, 3, -4, 1, 4], [4, 0, 2])]
-
-
-def test_both_stores_shuffle_alike():
-    stores = [kind() for kind in STORES]
-    for store in stores:
-        for number in range(1, 50):
-            store.add([number, -number - 1])
-    one, other = (rows_of(store.shuffled(7)) for store in stores)
-    assert one == other != rows_of(stores[0])
 
 
 def test_cardinality_constraints_that_differ_in_any_part_are_all_kept():

@@ -10,6 +10,7 @@ import shikaku_sat as s
 from shikaku_sat.exchange.excerpt import clue_in_formula
 from shikaku_sat.interfaces import BooleanFormula, Choices, Encoder, Encoding, Kind
 from shikaku_sat.puzzle.model import name_clue
+from shikaku_sat.solving.options import SolveOptions
 
 BOOLEAN = ["cover", "reach", "reach@1", "area", "regular"]
 SQUARE = s.parse("2 .\n. 2")
@@ -83,7 +84,7 @@ def test_a_plugin_sets_its_own_labels(by_lists):
     text = s.export(SQUARE, encoding=encoder, annotate=True)
     assert "c variable 4 it picks 1\n" in text and "c rule they lie alike\n-1 3 0\n" in text
     assert "c rule for the 2 at row 2, column 2: it picks\n3 4 0\n-3 -4 0\n" in text
-    assert clue_in_formula(SQUARE, (1, 1), encoder, None)["rules"] == [
+    assert clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding=encoder))["rules"] == [
         {"text": "they lie alike", "clauses": [[-1, 3]]},
         {"text": "for the 2 at row 2, column 2: it picks", "clauses": [[3, 4], [-3, -4]]},
     ]
@@ -107,7 +108,7 @@ def test_an_excerpt_has_every_clause_of_the_clue_with_those_on_its_auxiliaries(e
         auxiliaries += sum("auxiliary" in meaning for meaning in own.values())
         clauses = [line.split()[:-1] for line in rule_of_each_clause(text)]
         expected = [list(map(int, each)) for each in clauses if any(word.lstrip("-") in own for word in each)]
-        excerpt = clue_in_formula(puzzle, clue[:2], encoding, method)
+        excerpt = clue_in_formula(puzzle, clue[:2], SolveOptions(encoding=encoding, cardinality=method))
         shown = [clause for rule in excerpt["rules"] for clause in rule["clauses"]]
         assert excerpt["clauses"] == len(expected) and sorted(shown) == sorted(expected[:300])
     assert bool(auxiliaries) == (encoding == "area")

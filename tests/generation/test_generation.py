@@ -75,7 +75,7 @@ def test_all_n_solutions_keep_to_the_longest_side():
 
 def test_holes_may_be_any_pairs():
     assert next(s.generate(4, 5, holes=[[0, 0]], seed=0)).holes == {(0, 0)}
-    for holes in ([0, 0], [(0, 0, 0)], [([0], 0)], None):
+    for holes in ([0, 0], [(0, 0, 0)], [([0], 0)], 7):
         with pytest.raises(s.UsageError, match="pairs"):
             s.generate(4, 5, holes=holes)
 

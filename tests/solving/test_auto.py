@@ -44,11 +44,11 @@ class Watched(Strategy):
     def __init__(self, strategy, log):
         self.strategy, self.log = strategy, log
 
-    def moves(self, contest):
-        for move in self.strategy.moves(contest):
-            if move is Signal.NO_MORE or (move is not Signal.TURN_OVER and move not in contest.known):
-                self.log[type(self.strategy).__name__, move is Signal.NO_MORE, bool(contest.known)] += 1
-            yield move
+    def findings(self, state):
+        for finding in self.strategy.findings(state):
+            if finding is Signal.NO_MORE or (finding is not Signal.TURN_OVER and finding not in state.known):
+                self.log[type(self.strategy).__name__, finding is Signal.NO_MORE, bool(state.known)] += 1
+            yield finding
 
 
 @pytest.mark.parametrize(

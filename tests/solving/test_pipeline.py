@@ -5,6 +5,7 @@ from support import random_puzzle
 import shikaku_sat as s
 from shikaku_sat.solving import pipeline
 from shikaku_sat.solving.catalogue import AUTO_ENGINE, make_engine
+from shikaku_sat.solving.options import SolveOptions
 
 
 def test_many_puzzles_share_one_job_and_get_the_results_of_many(monkeypatch):
@@ -19,7 +20,7 @@ def test_many_puzzles_share_one_job_and_get_the_results_of_many(monkeypatch):
 def test_a_puzzle_that_ends_the_job_costs_no_other():
     # The second is refused by its sum, before the backend can go wrong.
     puzzles = [s.parse("2 .\n. 2"), s.parse("3 .")]
-    first, second = pipeline.pipelined_runs(puzzles, make_engine(Faulty("gives_nonsense")), 2)
+    first, second = pipeline.pipelined_runs(puzzles, make_engine(SolveOptions(Faulty("gives_nonsense"))), 2)
     with pytest.raises(s.InternalError):
         first.finish()
     assert second.finish().status == "unsolvable"

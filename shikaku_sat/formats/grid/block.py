@@ -8,12 +8,12 @@ from itertools import takewhile
 
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import EMPTY, HOLE, Row, attempt, cell_value, puzzle_from_rows
-from shikaku_sat.formats.grid.choice import WAY_OUT, Reading, choose, trying
+from shikaku_sat.formats.grid.choice import MayBeGridError, Reading, choose, trying
 from shikaku_sat.formats.grid.fixed_width import in_pairs
 from shikaku_sat.formats.grid.headers import Header, find_header, has_cells, is_afterword, is_title, labels_in
 from shikaku_sat.formats.grid.lines import Line
 from shikaku_sat.formats.grid.margins import margin_readings
-from shikaku_sat.formats.lookalikes import refuse_lookalike
+from shikaku_sat.formats.lookalikes import lookalike_problem
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size, relabelled
 
 RULED_LINE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}")
@@ -138,7 +138,7 @@ class _Block:
                 if whole.found and self._is_afterword(lines[titles:], whole.puzzles[-1]):
                     break
                 raise InputError(f"{lines[titles].where}: {lines[titles].text[:30]!r} is not part of a grid")
-            tie = f"{lines[start].where}: this may be a size or a row; {WAY_OUT}"
+            tie = f"{lines[start].where}: this may be a size or a row"
             grid = choose(self._header_readings(start), literal=self.literal, if_tied=tie)
             labels = labels_in(lines[titles:start])
             whole.found.append(relabelled(grid.only_puzzle(), **labels) if labels else grid.only_puzzle())
@@ -233,6 +233,7 @@ class _Block:
         rows = [Row(line.where, self._tokens(line)) for line in lines]
         grid = choose(margin_readings(lines, rows, cols, trusted=trusted), literal=self.literal)
         puzzle = grid.only_puzzle()
-        if not self.literal and (not trusted or cols):
-            refuse_lookalike(grid.rows, puzzle, WAY_OUT, sized=trusted)
+        may_be_doubted = not self.literal and (not trusted or cols)
+        if may_be_doubted and (problem := lookalike_problem(grid.rows, puzzle, sized=trusted)):
+            raise MayBeGridError(problem)
         return Reading([puzzle], end=start + len(lines))

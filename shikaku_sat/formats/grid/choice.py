@@ -12,7 +12,15 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up
 from shikaku_sat.puzzle.model import Puzzle
 
-WAY_OUT = "if it is a grid as it stands, use --format grid"
+
+class MayBeGridError(InputError):
+    """A text is refused because it is in doubt. Naming its format settles that, and each front end says how."""
+
+    def advising(self, way: str) -> str:
+        return f"{self.args[0]}. But if it is a grid as it stands, {way}"
+
+    def __str__(self) -> str:
+        return self.advising("use --format grid")
 
 
 @dataclass
@@ -22,8 +30,8 @@ class Reading:
     found: list[PuzzleOrError]
     # Whether the layout speaks for it, so that it stands even if its clues do not add up.
     likely: bool = False
-    # A sign that it is a misreading, as the message with which to refuse it.
-    doubt: str | None = None
+    # A sign that it is a misreading, as the error with which to refuse it.
+    doubt: InputError | None = None
     # For one grid: its rows of tokens, and the index of the line after it.
     rows: Sequence[Row] = field(default=(), repr=False)
     end: int = 0
@@ -63,9 +71,9 @@ def choose(readings: Sequence[Reading], *, literal: bool, if_tied: str | None = 
     """
     sound = [reading for reading in readings if reading.adds_up]
     if len(sound) > 1 and if_tied and not literal:
-        return Reading([InputError(if_tied)])
+        return Reading([MayBeGridError(if_tied)])
     likely = [reading for reading in readings if reading.likely]
     chosen = [*sound, *likely, *readings][0]
     if chosen.doubt and not literal:
-        return Reading([InputError(chosen.doubt)])
+        return Reading([chosen.doubt])
     return chosen

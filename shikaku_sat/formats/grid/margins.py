@@ -5,7 +5,7 @@ from itertools import islice
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from_rows, with_a_mark_as_holes
-from shikaku_sat.formats.grid.choice import WAY_OUT, Reading
+from shikaku_sat.formats.grid.choice import MayBeGridError, Reading
 from shikaku_sat.formats.grid.lines import Line
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
@@ -18,7 +18,7 @@ def margin_readings(lines: Sequence[Line], rows: Sequence[Row], cols: int | None
         if has_unknowns or not any(each.adds_up for each in readings):
             holed = attempt(with_a_mark_as_holes, reading.rows, reading.only_puzzle())
             if isinstance(holed, InputError):
-                reading.doubt = str(holed)
+                reading.doubt = holed
             elif holed:
                 readings.append(Reading([holed], rows=reading.rows))
     return readings
@@ -56,9 +56,9 @@ def _with_and_without_margins(
                 _reading([Row(row.where, row.tokens[left : left + width]) for row in rows[top : top + height]])
             )
         elif windows:
-            whole.doubt = (
+            whole.doubt = MayBeGridError(
                 f"{rows[0].where}: the clues add up only if some empty rows or columns at the edges are not part "
-                f"of the grid, and they do not say which; remove those. But {WAY_OUT}"
+                "of the grid, and they do not say which; remove those"
             )
     # The whole rows are not as wide as the header says.
     return narrower if cols and narrower else [whole, *narrower]

@@ -9,7 +9,7 @@ from itertools import groupby, permutations
 
 from shikaku_sat.formats.cells import PuzzleOrError
 from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
-from shikaku_sat.formats.grid.choice import Reading, choose
+from shikaku_sat.formats.grid.choice import MayBeGridError, Reading, choose
 from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.puzzle.model import Puzzle
@@ -88,7 +88,7 @@ def _read_part(lines: Part, literal: bool) -> Reading:
     reading = read_block(lines, literal=literal)
     lone_grid = len(reading.puzzles) == 1 and not sized_by_comment(lines)
     if lone_grid and not reading.adds_up and (sign := _sign_of_misreading(lines, reading.only_puzzle())):
-        reading.doubt = f"{lines[0].where}: {sign}, or use --format grid"
+        reading.doubt = MayBeGridError(f"{lines[0].where}: {sign}")
     return choose([reading], literal=literal)
 
 

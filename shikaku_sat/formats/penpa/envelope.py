@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import unquoted
 from shikaku_sat.puzzle.model import Cell
 
 LINK = re.compile(r"(?:^|[#?\s\"'(<])m=(?:edit|solve)&(?:\w=[^&\s]{0,40}&){0,3}p=")
@@ -29,13 +30,11 @@ _ABBREVIATIONS = [
 
 def parameters(link: str) -> dict[str, str]:
     """By hand, because a query parser would turn base64's + into a space."""
-    from urllib.parse import unquote
-
     start = LINK.search(link)
     if not start:
         raise InputError("this is no Penpa+ link, which has m=edit&p= or m=solve&p= in it")
     pairs = (each.partition("=") for each in link[start.start() :].lstrip("#?\"'(< \t").split("&"))
-    return {name: unquote(value) for name, _, value in pairs}
+    return {name: unquoted(value) for name, _, value in pairs}
 
 
 def unpacked(payload: str, *, abbreviated: bool) -> str:

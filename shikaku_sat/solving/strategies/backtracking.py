@@ -2,23 +2,23 @@
 
 from shikaku_sat.search.depth_first import DepthFirst
 from shikaku_sat.solving.strategies import thresholds
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal, Strategy
+from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, Strategy
 
 
 class Backtracking(Strategy):
-    def moves(self, contest: Contest) -> Moves:
-        table = contest.region.table
+    def findings(self, state: RegionState) -> Findings:
+        table = state.region.table
         search, is_stuck = DepthFirst(table), True
         share = thresholds.BACKTRACKING_HEAD_START
         while True:
-            if is_stuck and contest.known:
+            if is_stuck and state.known:
                 # Another strategy has found a way through. Follow it, and look around where it ends.
-                search, is_stuck = DepthFirst(table, next(iter(contest.known))), False
+                search, is_stuck = DepthFirst(table, next(iter(state.known))), False
                 share = thresholds.BACKTRACKING_HEAD_START
             before = search.board.work
             # The budget is for each tiling, so a search that keeps finding them keeps its turn.
-            tiling = search.next_tiling(int(share * contest.budget * thresholds.BACKTRACKING_WORK_PER_TICK))
-            contest.stats.add(search_work=search.board.work - before)
+            tiling = search.next_tiling(int(share * state.budget * thresholds.BACKTRACKING_WORK_PER_TICK))
+            state.stats.add(search_work=search.board.work - before)
             if tiling is not None:
                 is_stuck = False
                 yield tuple(tiling)

@@ -15,31 +15,31 @@ from shikaku_sat.search.beliefs import Beliefs
 from shikaku_sat.solving.blocking import LoadedFormula
 from shikaku_sat.solving.strategies import thresholds
 from shikaku_sat.solving.strategies.learning import WithPlan
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Savings, Signal
+from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, TickAccount
 
 # For each clue, its candidates' likelihoods as shares of the greatest.
 Guess = list[list[float]]
 
 
 class Guessing(WithPlan):
-    def moves(self, contest: Contest) -> Moves:
-        region = contest.region
+    def findings(self, state: RegionState) -> Findings:
+        region = state.region
         least = max(thresholds.LOOSE_FROM_CANDIDATES, thresholds.LOOSE_CANDIDATES_PER_CLUE * len(region.indices))
         if region.size() >= least:
-            savings = Savings(contest, thresholds.LOOSE_GUESSING_SHARE, thresholds.LOOSE_GUESSING_HEAD_START)
+            account = TickAccount(state, thresholds.LOOSE_GUESSING_SHARE, thresholds.LOOSE_GUESSING_HEAD_START)
         else:
-            savings = Savings(contest, thresholds.GUESSING_SHARE)
-        if not (yield from savings.wait_for(contest.load_ticks)):
+            account = TickAccount(state, thresholds.GUESSING_SHARE)
+        if not (yield from account.wait_for(state.load_ticks)):
             return
-        savings.ticks -= contest.load_ticks
-        with closing(contest.load(self.plan)) as loaded:
-            for step in _steps(contest, loaded):
+        account.ticks -= state.load_ticks
+        with closing(state.load(self.plan)) as loaded:
+            for step in _steps(state, loaded):
                 if step.attempt.model is not None:
                     yield loaded.decode(step.attempt.model)
                 elif step.attempt.core == []:
                     yield Signal.NO_MORE
-                savings.ticks -= step.ticks
-                if not (yield from savings.wait_for(0)):
+                account.ticks -= step.ticks
+                if not (yield from account.wait_for(0)):
                     return
 
 
@@ -50,54 +50,56 @@ class _Step(NamedTuple):
     attempt: Attempt = Attempt()
 
 
-def _steps(contest: Contest, loaded: LoadedFormula) -> Iterator[_Step]:
+def _steps(state: RegionState, loaded: LoadedFormula) -> Iterator[_Step]:
     """Ever bolder guesses, then afresh and slower. One can be unlucky for very long, so each gets a budget."""
-    region, conflicts = contest.region, thresholds.FIRST_CONFLICTS_PER_GUESS
+    region, conflicts = state.region, thresholds.FIRST_CONFLICTS_PER_GUESS
     attempt = loaded.attempt((), thresholds.CONFLICTS_BEFORE_GUESSING)
-    yield _Step(loaded.conflicts * contest.ticks_per_conflict, attempt)
+    yield _Step(loaded.conflicts * state.ticks_per_conflict, attempt)
     beliefs = Beliefs(region.table, region.cells)
     for restart in count(1):
-        beliefs.restart(restart + contest.seed)
+        beliefs.restart(restart + state.seed)
         trust = thresholds.FIRST_TRUST
         for goal in thresholds.TRUST_AT_GUESSES:
             while trust < goal:
                 trust += thresholds.TRUST_PER_ROUND / restart
                 beliefs.run_round(trust)
-                contest.stats.add(belief_rounds=1)
+                state.stats.add(belief_rounds=1)
                 yield _Step(thresholds.BELIEF_TICKS_PER_CANDIDATE * region.size())
-            yield from _try_guess(loaded, beliefs.shares(), conflicts, contest.ticks_per_conflict)
+            yield from _try_guess(loaded, beliefs.shares(), conflicts, state.ticks_per_conflict)
             conflicts += conflicts // 5 + 1
 
 
 def _try_guess(loaded: LoadedFormula, guess: Guess, conflicts: int, ticks_per_conflict: float) -> Iterator[_Step]:
-    rung_of = _assume(loaded, guess)
-    assumptions = list(rung_of)
+    cutoff_of = _assume(loaded, guess)
+    assumptions = list(cutoff_of)
     while conflicts > 0:
         before = loaded.conflicts
-        attempt = loaded.attempt(list(rung_of), conflicts)
+        attempt = loaded.attempt(list(cutoff_of), conflicts)
         used = loaded.conflicts - before
         conflicts -= used
-        yield _Step(used * ticks_per_conflict + len(rung_of) * thresholds.TICKS_PER_ASSUMPTION, attempt)
+        yield _Step(used * ticks_per_conflict + len(cutoff_of) * thresholds.TICKS_PER_ASSUMPTION, attempt)
         if not attempt.core:
             break
-        boldest = max(rung_of[assumption] for assumption in attempt.core)
+        boldest = max(cutoff_of[assumption] for assumption in attempt.core)
         for assumption in set(attempt.core):
-            if rung_of[assumption] == boldest:
-                del rung_of[assumption]
+            if cutoff_of[assumption] == boldest:
+                del cutoff_of[assumption]
     # The guess's clauses go, and what was learnt without them stays.
     loaded.session.add_clauses([(-assumption,) for assumption in assumptions])
 
 
 def _assume(loaded: LoadedFormula, guess: Guess) -> dict[int, float]:
-    """New variables that each rule out one clue's candidates below one rung, with that rung."""
+    """New variables that each rule out one clue's candidates below one cutoff, with that cutoff."""
     assert isinstance(loaded.projection, Choices)
-    rung_of, clauses = {}, []
-    for rung in reversed(thresholds.RUNGS):
+    cutoff_of, clauses = {}, []
+    for cutoff in reversed(thresholds.CUTOFFS):
         for variable_of, shares in zip(loaded.projection.variable_of, guess, strict=True):
-            unlikely = [variable for variable, share in zip(variable_of.values(), shares, strict=True) if share < rung]
+            unlikely = [
+                variable for variable, share in zip(variable_of.values(), shares, strict=True) if share < cutoff
+            ]
             if unlikely:
                 loaded.variables += 1
                 clauses += [(-loaded.variables, -variable) for variable in unlikely]
-                rung_of[loaded.variables] = rung
+                cutoff_of[loaded.variables] = cutoff
     loaded.session.add_clauses(clauses)
-    return rung_of
+    return cutoff_of

@@ -7,7 +7,7 @@ from itertools import islice
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.blocking import by_blocking
 from shikaku_sat.solving.plan import Plan
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Signal, Strategy
+from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, Strategy
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class WithPlan(Strategy):
 class OneFormula(WithPlan):
     """The user's choice of formula, with no budget."""
 
-    def moves(self, contest: Contest) -> Moves:
-        region = contest.region
-        for tiling in by_blocking(region.puzzle, region.candidates, self.plan.seeded(contest.seed), contest.stats):
+    def findings(self, state: RegionState) -> Findings:
+        region = state.region
+        for tiling in by_blocking(region.puzzle, region.candidates, self.plan.seeded(state.seed), state.stats):
             # The encoder may be anyone's.
             yield checked_solution(region.puzzle, tiling).rectangles
         yield Signal.NO_MORE
@@ -32,17 +32,17 @@ class OneFormula(WithPlan):
 class Learning(WithPlan):
     """A solver with budgets, which keeps what it has learnt from turn to turn."""
 
-    def moves(self, contest: Contest) -> Moves:
-        with closing(contest.load(self.plan)) as loaded:
+    def findings(self, state: RegionState) -> Findings:
+        with closing(state.load(self.plan)) as loaded:
             while True:
-                for tiling in islice(contest.known, len(loaded.blocked), None):
+                for tiling in islice(state.known, len(loaded.blocked), None):
                     loaded.block(tiling)
-                attempt = loaded.attempt((), int(contest.budget / contest.ticks_per_conflict))
+                attempt = loaded.attempt((), int(state.budget / state.ticks_per_conflict))
                 if attempt.model is None:
                     yield Signal.TURN_OVER if attempt.core is None else Signal.NO_MORE
                     continue
                 tiling = loaded.decode(attempt.model)
                 yield tiling
-                if tiling not in contest.known:
+                if tiling not in state.known:
                     # It is no longer remembered, so this strategy is on its own.
                     loaded.block(tiling)

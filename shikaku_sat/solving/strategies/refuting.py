@@ -5,18 +5,18 @@ from shikaku_sat.formula.size import MAX_FORMULA_SIZE
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.flow import Sharing, demands_on
 from shikaku_sat.solving.strategies import thresholds
-from shikaku_sat.solving.strategies.turns import Contest, Moves, Savings, Signal, Strategy
+from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, Strategy, TickAccount
 from shikaku_sat.solving.weights import refuting_weights
 
 
 class ByFlow(Strategy):
     """Some clues need more cells than they reach, or cannot fill those that only they reach."""
 
-    def moves(self, contest: Contest) -> Moves:
-        while not contest.known:
-            budget = int(thresholds.FLOW_SHARE * contest.budget * thresholds.FLOW_WORK_PER_TICK)
-            sharing = Sharing(demands_on(Board(contest.region.table)), budget)
-            contest.stats.add(flows=1)
+    def findings(self, state: RegionState) -> Findings:
+        while not state.known:
+            budget = int(thresholds.FLOW_SHARE * state.budget * thresholds.FLOW_WORK_PER_TICK)
+            sharing = Sharing(demands_on(Board(state.region.table)), budget)
+            state.stats.add(flows=1)
             if sharing.imbalance:
                 yield Signal.NO_MORE
             if not sharing.gave_up:
@@ -27,24 +27,24 @@ class ByFlow(Strategy):
 class ByWeights(Strategy):
     """Not even fractions of rectangles can fill the region, and integer weights confirm it."""
 
-    def moves(self, contest: Contest) -> Moves:
-        region, savings = contest.region, Savings(contest, thresholds.WEIGHTS_SHARE)
-        if not (yield from savings.wait_for(thresholds.WEIGHTS_IMPORT_TICKS)):
+    def findings(self, state: RegionState) -> Findings:
+        region, account = state.region, TickAccount(state, thresholds.WEIGHTS_SHARE)
+        if not (yield from account.wait_for(thresholds.WEIGHTS_IMPORT_TICKS)):
             return
         terms = sum(rectangle.area for own in region.candidates for rectangle in own)
         needed: float = thresholds.WEIGHTS_IMPORT_TICKS + thresholds.WEIGHTS_TICKS_PER_TERM * terms
-        while terms <= MAX_FORMULA_SIZE and (yield from savings.wait_for(needed)):
-            contest.stats.add(relaxations=1)
+        while terms <= MAX_FORMULA_SIZE and (yield from account.wait_for(needed)):
+            state.stats.add(relaxations=1)
             rows, cols = region.table.rows, region.table.cols
             # HiGHS can be stopped only by the clock. That cannot change which tilings are found.
-            allowed = thresholds.WEIGHTS_OVERDRAFT * savings.ticks
+            allowed = thresholds.WEIGHTS_OVERDRAFT * account.ticks
             try:
                 if refuting_weights(region.cells, region.candidates, rows * cols, cols, allowed / 1e6) is not None:
-                    contest.stats.add(refuted_by_weights=1)
+                    state.stats.add(refuted_by_weights=1)
                     yield Signal.NO_MORE
                 return
             except highs.OutOfTimeError:
-                savings.ticks -= allowed
+                account.ticks -= allowed
                 needed = allowed
 
     def load(self) -> None:

@@ -47,11 +47,11 @@ TICKS_PER_ASSUMPTION = 1
 FIRST_TRUST = 0.55
 TRUST_AT_GUESSES = (0.62, 0.66)
 TRUST_PER_ROUND = 0.0007
-# Candidates below these shares of their clue's likeliest are assumed false, rung by rung.
-RUNGS = (0.05, 0.001)
+# Candidates below these shares of their clue's likeliest are assumed false, with an assumption for each.
+CUTOFFS = (0.05, 0.001)
 FIRST_CONFLICTS_PER_GUESS = 2_000
 
-# The relaxation runs once, when its savings cover importing HiGHS and solving a program of so many terms.
+# The relaxation runs once, when its unused shares cover importing HiGHS and solving a program of so many terms.
 WEIGHTS_SHARE = 0.35
 WEIGHTS_IMPORT_TICKS = 100_000
 WEIGHTS_TICKS_PER_TERM = 25

@@ -25,11 +25,11 @@ class Signal(Enum):
 
 
 # What a strategy finds, in order. When it ends, the strategy has no more to offer on this region.
-Moves = Generator[Tiling | Signal, None, None]
+Findings = Generator[Tiling | Signal, None, None]
 
 
 @dataclass
-class Contest:
+class RegionState:
     """What the strategies on one region share."""
 
     region: Region
@@ -57,24 +57,24 @@ class Contest:
         return LoadedFormula(self.region.puzzle, OnDemand(self.region.table), plan.seeded(self.seed), self.stats)
 
 
-class Savings:
-    """For a strategy whose work comes in lumps, and which seeks only a first tiling or a refutation."""
+class TickAccount:
+    """The unused ticks of a strategy that works in long steps, and seeks only a first tiling or a refutation."""
 
-    def __init__(self, contest: Contest, share: float, head_start: float = 0.0) -> None:
-        self._contest, self._share = contest, share
-        self.ticks = (share + head_start) * contest.budget
+    def __init__(self, state: RegionState, share: float, head_start: float = 0.0) -> None:
+        self._state, self._share = state, share
+        self.ticks = (share + head_start) * state.budget
 
     def wait_for(self, ticks: float) -> Generator[Signal, None, bool]:
-        """Pass its turns until it has saved this much. False if by then a tiling is known."""
-        while self.ticks < ticks and not self._contest.known:
+        """Pass its turns until it has this many ticks. False if by then a tiling is known."""
+        while self.ticks < ticks and not self._state.known:
             yield Signal.TURN_OVER
-            self.ticks += self._share * self._contest.budget
-        return not self._contest.known
+            self.ticks += self._share * self._state.budget
+        return not self._state.known
 
 
 class Strategy(ABC):
     @abstractmethod
-    def moves(self, contest: Contest) -> Moves:
+    def findings(self, state: RegionState) -> Findings:
         """It may offer a tiling that another strategy found, but none of its own twice."""
 
     def load(self) -> None:  # noqa: B027
@@ -83,35 +83,35 @@ class Strategy(ABC):
 
 def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed: int) -> Tilings:
     """Every tiling of the region, once."""
-    contest = Contest(region.shuffled(seed) if seed else region, stats, seed)
-    contest.budget = contest.load_ticks
-    players = [strategy.moves(contest) for strategy in strategies]
+    state = RegionState(region.shuffled(seed) if seed else region, stats, seed)
+    state.budget = state.load_ticks
+    running = [strategy.findings(state) for strategy in strategies]
     room = thresholds.MAX_REMEMBERED_RECTANGLES // len(region.indices)
     turn = 0
     try:
-        while players:
-            move = next(players[turn], None)
-            if move is Signal.NO_MORE:
+        while running:
+            finding = next(running[turn], None)
+            if finding is Signal.NO_MORE:
                 return
-            if move is None:
-                del players[turn]
-            elif move is Signal.TURN_OVER:
+            if finding is None:
+                del running[turn]
+            elif finding is Signal.TURN_OVER:
                 turn += 1
-            elif move not in contest.known:
-                is_first = not contest.known
-                if len(contest.known) <= room:
-                    contest.known[move] = None
+            elif finding not in state.known:
+                is_first = not state.known
+                if len(state.known) <= room:
+                    state.known[finding] = None
                 else:
                     # With so many tilings the rest cannot be remembered for the others, so this one goes on alone.
-                    players, turn = [players[turn]], 0
-                yield move
+                    running, turn = [running[turn]], 0
+                yield finding
                 if is_first:
                     # A second tiling is often next door to the first, where the cheapest strategy finds it.
                     turn = 0
-            if turn == len(players):
+            if turn == len(running):
                 turn = 0
-                contest.budget *= thresholds.GROWTH
+                state.budget *= thresholds.GROWTH
         raise InternalError("every strategy gave up on a region")
     finally:
-        for player in players:
-            player.close()
+        for strategy in running:
+            strategy.close()

@@ -1,0 +1,51 @@
+"""A result declares its JSON as a table of fields. Its `to_json` and the service's schema both follow from that."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from typing import Any, ClassVar, NamedTuple
+
+from shikaku_sat.errors import Cause
+
+
+class Field(NamedTuple):
+    name: str
+    # Such as `int | None` or `list[Rectangle]`. An enum stands for its text, and a named tuple for an object.
+    type: Any
+    meaning: str
+    # Takes its value from a result, if that is not simply the attribute of the same name.
+    get: Callable[[Any], object] | None = None
+    # Its value where the job failed before there was a result.
+    blank: object = None
+
+
+CAUSE = Field("cause", Cause | None, "What cut the work short, if anything did.")
+REASON = Field("reason", str | None, "A sentence for people.")
+
+
+class HasSchema:
+    _schema: ClassVar[Sequence[Field]]
+
+    def to_json(self) -> dict[str, Any]:
+        return {each.name: as_json(each.get(self) if each.get else getattr(self, each.name)) for each in self._schema}
+
+
+def schema_of(kind: type[HasSchema]) -> Sequence[Field]:
+    return kind._schema
+
+
+def blank_json(kind: type[HasSchema]) -> dict[str, Any]:
+    return {each.name: each.blank for each in kind._schema}
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, Enum):
+        return value.value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if hasattr(value, "to_json"):
+        return value.to_json()
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: as_json(each) for key, each in value.items()}
+    return [as_json(each) for each in value]

@@ -1,0 +1,60 @@
+"""The options of solving. The library, the commands, the service and studies all fill in this one record."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.errors import UsageError, unknown_name
+from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class SolveOptions:
+    """Making one checks each option. Whether a backend and a formula go together is for `plan.py` to say."""
+
+    backend: str | Backend = AUTO
+    # With None for any of these three, the backend or the file format chooses.
+    encoding: str | Encoder | None = None
+    cardinality: str | None = None
+    presolve: bool | None = None
+    # A program to run in place of a backend, and the format that it reads.
+    solver_command: str | None = None
+    solver_format: str | None = None
+    # 2 tests uniqueness, 1 skips that, and 0 lists all.
+    max_solutions: int = 2
+    timeout: float | None = None
+    memory: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.solver_command is None and self.solver_format is not None:
+            raise UsageError("a solver format goes with a solver command")
+        if self.solver_command is not None and self.backend != AUTO:
+            raise UsageError("give either a backend or a solver command, not both")
+        # Looking these up refuses a wrong one.
+        _ = self.solver, self.encoder, self.limits
+        if self.cardinality is not None and str(self.cardinality) not in METHODS:
+            raise unknown_name("cardinality method", str(self.cardinality), METHODS)
+        object.__setattr__(self, "max_solutions", whole_number("max_solutions", self.max_solutions, 0))
+
+    @cached_property
+    def solver(self) -> Backend | None:
+        """None for `auto`."""
+        if self.solver_command is not None:
+            from shikaku_sat.backends.command import Command
+
+            return Command(self.solver_command, self.solver_format)
+        return None if self.backend == AUTO else BACKENDS.find(self.backend, also_known=[AUTO])
+
+    @cached_property
+    def encoder(self) -> Encoder | None:
+        return None if self.encoding is None else ENCODERS.find(self.encoding)
+
+    @property
+    def limits(self) -> Limits:
+        return checked_limits(self.timeout, self.memory)
