@@ -19,10 +19,8 @@ class Cause(StrEnum):
 
 
 # A type checker lets a string enum be compared with any text, but it refuses a text that is not listed here.
-CauseName = (
-    Literal[Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH, Cause.INPUT, Cause.METHOD]
-    | Literal["timeout", "memory", "crash", "input", "method"]
-)
+# No result has the cause INPUT. With every member in the list, mypy would take the list for the enum again.
+CauseName = Literal[Cause.TIMEOUT, Cause.MEMORY, Cause.CRASH, Cause.METHOD, "timeout", "memory", "crash", "method"]
 
 
 class ShikakuError(Exception):

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from shikaku_sat import Puzzle, convert, generate
+from shikaku_sat import Puzzle, convert, generate, load, parse
 from shikaku_sat.conformance import cases
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.state import ContradictionError
@@ -29,6 +29,15 @@ EXAMPLES = ROOT / "instances" / "examples"
 SMALL, AMBIGUOUS = EXAMPLES / "small-5x5.txt", EXAMPLES / "ambiguous-2x2.txt"
 CORPUS = ROOT.parent / "shared" / "corpus"
 COMMAND = [sys.executable, "-m", "shikaku_sat"]
+
+TINY_PUZZLES = [
+    *load(EXAMPLES)[:2],
+    parse("2 . #\n? . 1\n"),
+    parse("3 . 1\n. 2 .\n"),
+    parse("3 .\n"),
+    parse("1"),
+    Puzzle(1, 1, [], [(0, 0)]),
+]
 
 brute_force = cases.brute_force
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the puzzle corpus is not at ../shared/corpus")

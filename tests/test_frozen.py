@@ -4,13 +4,13 @@ import hashlib
 import json
 import shutil
 import tarfile
+from dataclasses import replace
 
 import pytest
 from support import TESTS
 
 import shikaku_sat as s
 from shikaku_sat.interfaces import check_conformance
-from shikaku_sat.puzzle.model import renamed
 
 FROZEN = TESTS / "frozen"
 PUZZLE = s.Puzzle(3, 5, [(0, 1, 4), (0, 3, 2), (1, 3, None), (2, 0, 3), (2, 3, 2)], [(0, 4)])
@@ -63,5 +63,5 @@ def test_plugins_that_use_a_formula_as_lists(name):
 def test_bench_results_are_reported_and_resumed(tmp_path):
     path = shutil.copy(FROZEN / "results-1.jsonl", tmp_path / "results.jsonl")
     before = path.read_text()
-    report = s.run_bench([renamed(PUZZLE, "puzzle-1.json")], path, backends=["glucose"], encodings=["reach@1"])
+    report = s.run_bench([replace(PUZZLE, name="puzzle-1.json")], path, backends=["glucose"], encodings=["reach@1"])
     assert path.read_text() == before and report.rows[0].median == json.loads(before)["seconds"]

@@ -10,9 +10,9 @@ from shikaku_sat.backends.pysat_loader import Loader
 from shikaku_sat.backends.pysat_options import check_options, configure
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.interrupts import reraise_interrupt
 from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
 from shikaku_sat.formula.terms import Clause, Model, blocking_clause
+from shikaku_sat.runtime.interrupts import reraise_interrupt
 
 # CaDiCaL takes its budget as a C int.
 _MAX_BUDGET = 2**31 - 1
@@ -137,13 +137,12 @@ class PySatSession(Session):
 
 
 GLUCOSE = PySat("glucose4", ("glucose",), "glucose41", proofs=True)
-CADICAL = PySat("cadical195", ("cadical",), proofs=True)
 
 # cadical300 and maplesat write proofs too, but theirs do not always verify.
 BACKENDS = (
     PySat("cadical103", proofs=True),
     PySat("cadical153", proofs=True),
-    CADICAL,
+    PySat("cadical195", ("cadical",), proofs=True),
     PySat("cadical300"),
     PySat(
         "cryptominisat5",

@@ -1,22 +1,19 @@
 """The bench's plots."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from math import ceil
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from shikaku_sat.bench.curves import SIZE, Curve
 from shikaku_sat.bench.series import Series
 from shikaku_sat.bench.uncertainty import par2_by_seed, spread
 from shikaku_sat.drawing.charts import as_text, new_chart
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-    from matplotlib.lines import Line2D
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Seven colours against six markers
 # and four dashes keep 84 lines distinct.
@@ -108,8 +105,6 @@ def _scatter(first: Series, second: Series, seconds: str) -> Figure:
 
 
 def _curves(curves: Sequence[Curve], ranked: Sequence[Series], seconds: str) -> Figure:
-    from matplotlib.figure import Figure
-
     kinds = list(dict.fromkeys(curve.instances for curve in curves))
     shown = kinds[:_MAX_PANELS]
     across = 2 if len(shown) == 4 else min(len(shown), _PANELS_ACROSS)

@@ -234,11 +234,8 @@ def _facts(line: Line) -> Facts:
     if line["rows"] and line["cols"]:
         parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
     # Results travel between systems, and must be grouped alike on each.
-    folder = (
-        "links/"
-        if "://" in name
-        else posixpath.join(posixpath.normpath(posixpath.dirname(name.replace("\\", "/"))), "")
-    )
+    parent = posixpath.dirname(name.replace("\\", "/"))
+    folder = "links/" if "://" in name else posixpath.join(posixpath.normpath(parent), "")
     return Facts(name, line["set"] or folder, parameters)
 
 

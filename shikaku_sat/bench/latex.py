@@ -8,8 +8,6 @@ from math import floor, log10
 from shikaku_sat.bench.series import OVERALL
 from shikaku_sat.bench.tables import Entry
 from shikaku_sat.bench.uncertainty import Comparison
-from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.writing import write_file
 
 _HEADINGS = ("Configuration", "Runs", "Solved", "Median (s)", "PAR-2 (s)", r"95\% interval", "$p$")
 _ESCAPES = {
@@ -33,13 +31,7 @@ _ESCAPES = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-def save_latex(
-    entries: Sequence[Entry], comparisons: Sequence[Comparison], notes: Sequence[str], path: StrPath
-) -> None:
-    write_file(path, (f"{line}\n" for line in _lines(entries, comparisons, notes)))
-
-
-def _lines(entries: Sequence[Entry], comparisons: Sequence[Comparison], notes: Sequence[str]) -> Iterator[str]:
+def latex_lines(entries: Sequence[Entry], comparisons: Sequence[Comparison], notes: Sequence[str]) -> Iterator[str]:
     yield r"% Needs \usepackage{booktabs}. p: a paired permutation test against the next row, Holm-corrected."
     yield from (f"% {ascii(note)[1:-1].replace('^', ' ')}" for note in notes)
     yield r"\begin{tabular}{lrrrrcr}"

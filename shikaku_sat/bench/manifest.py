@@ -25,10 +25,7 @@ class Manifest:
             "format_version": FORMAT_VERSION,
             "generator": f"shikaku-sat {__version__}",
             "format": syntax.name,
-            "encoding": recipe.encoder.name,
-            "encoder_version": recipe.encoder.version,
-            "cardinality": recipe.cardinality,
-            "presolve": recipe.presolve,
+            **recipe.choices(),
             "seed": recipe.seed,
         }
         self._formulas: list[dict[str, Any]] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend, Options
 from shikaku_sat.backends.registry import BACKENDS
@@ -18,8 +18,6 @@ from shikaku_sat.solving.catalogue import make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import MismatchError
-
-T = TypeVar("T")
 
 _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
 _DEFAULT_ENCODINGS = ("cover", "reach")
@@ -64,7 +62,7 @@ def combinations(
     _refuse_namesakes("encodings", encoders)
     engines: dict[tuple[object, ...], Engine] = {}
     skipped, errors = [], []
-    for solver, encoder, method in product(solvers, _or_default(encoders), _or_default(methods)):
+    for solver, encoder, method in product(solvers, encoders or (None,), methods or (None,)):
         options = SolveOptions(solver or AUTO, encoder, method, presolve)
         if encoder and encoder.kind not in BOOLEAN_KINDS:
             # The methods are meant for the other encodings of the bench.
@@ -80,10 +78,6 @@ def combinations(
     if not engines:
         raise errors[0]
     return list(map(Configuration, engines.values())), skipped
-
-
-def _or_default(choices: Sequence[T]) -> Sequence[T | None]:
-    return choices or [None]
 
 
 def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend | None]:

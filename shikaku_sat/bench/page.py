@@ -1,21 +1,17 @@
 """The report as one HTML page that loads nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
 
 from shikaku_sat.bench.tables import Entry, Table, tables
 from shikaku_sat.bench.uncertainty import Comparison
 from shikaku_sat.drawing.charts import inline_svg
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.writing import write_file
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def save_page(
@@ -42,7 +38,7 @@ def save_page(
 
 
 def _table(table: Table) -> str:
-    kinds = [' class="text"' * (column < table.text_columns) for column in range(len(table.headings))]
+    kinds = [' class="text"' if column < table.text_columns else "" for column in range(len(table.headings))]
     head = "".join(f'<th scope="col"{kinds[i]}><button>{text}</button></th>' for i, text in enumerate(table.headings))
     rows = ("".join(f"<td{kinds[i]}>{escape(cell)}</td>" for i, cell in enumerate(row)) for row in table.rows)
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)

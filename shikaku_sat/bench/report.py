@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shikaku_sat.bench.curves import SIZE, Curve, curves, numeric_parameters, swept_parameters
 from shikaku_sat.bench.gather import SOLVER, TIMES, TOTAL, Facts, Gathered, View
+from shikaku_sat.bench.latex import latex_lines
 from shikaku_sat.bench.results import read_results
 from shikaku_sat.bench.series import OVERALL, Row, Series, virtual_best
 from shikaku_sat.bench.tables import Entry, Table, save_csv, tables
@@ -15,6 +16,7 @@ from shikaku_sat.bench.uncertainty import Comparison, compare_neighbours, spread
 from shikaku_sat.errors import InputError, UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.schema import Field, HasSchema
+from shikaku_sat.runtime.writing import write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,9 +52,8 @@ class Report(HasSchema):
 
     def save_latex(self, path: StrPath) -> None:
         """A booktabs `tabular` to \\input."""
-        from shikaku_sat.bench.latex import save_latex
-
-        save_latex(self._entries, self.comparisons, [*self.disagreements, *self.warnings, *self._setups], path)
+        lines = latex_lines(self._entries, self.comparisons, [*self.disagreements, *self.warnings, *self._setups])
+        write_file(path, (f"{line}\n" for line in lines))
 
     def save_html(self, path: StrPath) -> None:
         """One self-contained page."""

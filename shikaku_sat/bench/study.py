@@ -181,9 +181,8 @@ def _swept(table: Table) -> Iterator[Instance]:
     family = table.get("family")
     if isinstance(family, str) and family not in FAMILIES:
         raise unknown_name("family", family, FAMILIES)
-    options = (
-        [name for name in FAMILIES[family].options if name not in ("holes", "areas")] if isinstance(family, str) else []
-    )
+    of_family = FAMILIES[family].options if isinstance(family, str) else ()
+    options = [name for name in of_family if name not in ("holes", "areas")]
     _check_keys(table, {**_SWEEP, **dict.fromkeys(options, (list, int, bool, str))}, required=("family", "sizes"))
     swept = {name: _as_list(name, table[name]) for name in options if name in table}
     sizes = [parse_size(str(size)) for size in _as_list("sizes", table["sizes"])]

@@ -10,7 +10,7 @@ from shikaku_sat.cli.failures import complain
 from shikaku_sat.cli.inputs import file_of, read_entries
 from shikaku_sat.cli.terminal import progress_bar, say_json
 from shikaku_sat.cli.workers import in_worker
-from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError
+from shikaku_sat.errors import CutShortError, InputError, InternalError
 from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import whole_number
@@ -51,7 +51,7 @@ class Batch:
 
     def cut_short(self) -> int:
         """How many were not read in time."""
-        return sum(isinstance(entry, Unreadable) and entry.cause is not Cause.INPUT for entry in self.entries)
+        return sum(isinstance(entry, Unreadable) and entry.cause is not None for entry in self.entries)
 
     def files(self) -> list[str]:
         return [file_of(entry.name) for entry in self.entries]
@@ -102,19 +102,14 @@ class Batch:
         with in_worker(jobs):
             return self.run(work, show, json_of, jobs, group)
 
-    def each(self, job: Callable[[Puzzle], Exit]) -> Exit:
+    def each(self, job: Callable[[Puzzle], Exit | None]) -> Exit:
         """For a job that writes its own output."""
-        return self.run(one_by_one(job), lambda code: code)
+        return self.run(one_by_one(lambda puzzle: job(puzzle) or Exit.DONE), lambda code: code)
 
     def readable(self) -> tuple[list[Puzzle], Exit]:
         """For jobs on the set as a whole."""
         puzzles: list[Puzzle] = []
-
-        def keep(puzzle: Puzzle) -> Exit:
-            puzzles.append(puzzle)
-            return Exit.DONE
-
-        return puzzles, self.each(keep)
+        return puzzles, self.each(puzzles.append)
 
 
 def _fail(name: str, error: Exception, json_of: type[HasSchema] | None) -> Exit:

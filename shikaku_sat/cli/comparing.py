@@ -1,10 +1,8 @@
 """bench and report."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -18,19 +16,9 @@ from shikaku_sat.cli.terminal import progress_bar, say_json, show_table, warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.sources import Unreadable
 
-if TYPE_CHECKING:
-    from shikaku_sat import Report
-
 Html = Annotated[str | None, Option(metavar="FILE", help="Write one self-contained page with tables and plots.")]
 Csv = Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV.")]
 Latex = Annotated[str | None, Option(metavar="FILE", help="Write the table for LaTeX, with booktabs.")]
-
-
-class _Outputs(NamedTuple):
-    csv: str | None
-    latex: str | None
-    html: str | None
-    plots: str | None
 
 
 def bench(
@@ -70,7 +58,6 @@ def bench(
     """
     from shikaku_sat.bench.study import is_study
 
-    outputs = _Outputs(csv, latex, html, plots)
     matrix = _given(
         backends=backend,
         encodings=encoding,
@@ -94,7 +81,7 @@ def bench(
     check_outputs(inputs, output, csv, latex, html, folder=plots)
     with progress_bar("runs") as advance:
         summary = run(output, on_progress=advance, **options)
-    return max(code, _publish(summary, outputs, as_json))
+    return max(code, _publish(summary, csv, latex, html, plots, as_json))
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -138,21 +125,20 @@ def report(
 
     Example: shikaku-sat report results.jsonl --latex table.tex --html report.html --plots plots
     """
-    outputs = _Outputs(csv, latex, html, plots)
     check_outputs(results, csv, latex, html, folder=plots)
     summary = library.report(
         *results, time=time, by_machine=by_machine, shared_only=shared_only, pair=pair or (), against=against or ()
     )
-    return _publish(summary, outputs, as_json)
+    return _publish(summary, csv, latex, html, plots, as_json)
 
 
-def _publish(summary: Report, outputs: _Outputs, as_json: bool) -> Exit:
+def _publish(summary: "library.Report", csv: Csv, latex: Latex, html: Html, plots: o.Plots, as_json: bool) -> Exit:
     from shikaku_sat.bench.report import tables_of
 
-    savers = summary.save_csv, summary.save_latex, summary.save_html, summary.save_plots
+    outputs = (csv, summary.save_csv), (latex, summary.save_latex), (html, summary.save_html)
     try:
         # Files come before the table, so that piping it to `head` does not cost them.
-        for path, save in zip(outputs, savers, strict=True):
+        for path, save in (*outputs, (plots, summary.save_plots)):
             if path:
                 save(path)
         if as_json:

@@ -1,9 +1,8 @@
 """explain."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import Annotated
 
 from typer import Option
 
@@ -17,9 +16,6 @@ from shikaku_sat.cli.terminal import say, say_json, say_status, show_board, warn
 from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
 from shikaku_sat.solving.result import Status
-
-if TYPE_CHECKING:
-    from shikaku_sat import Explanation, Hint, Step
 
 _SHOWN = 3
 
@@ -42,29 +38,26 @@ def explain(
 
     Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
     """
-    to_picture: list[Explanation | Hint] = []
+    to_picture: list[library.Explanation | library.Hint] = []
     batch = Batch(puzzles, format, timeout)
     check_outputs([*batch.files(), answer], picture=picture)
     if answer and batch.many:
         raise UsageError("--answer goes with one puzzle")
-    partial = answer_text(answer) if answer else ""
+    given = answer_text(answer) if answer else ""
 
-    def hint_one(puzzle: Puzzle) -> Hint:
+    def hint_one(puzzle: Puzzle) -> "library.Hint":
         from shikaku_sat.formats.answers import partial_answer
 
         with located(answer):
-            drawn = partial_answer(puzzle, partial)
+            drawn = partial_answer(puzzle, given)
         return library.hint(puzzle, drawn, timeout=timeout, memory=memory)
 
-    def show_hint(result: Hint) -> Exit:
+    def show_hint(result: "library.Hint") -> Exit:
         to_picture.extend([result] if picture else [])
         say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
 
-    def explain_one(puzzle: Puzzle) -> Explanation:
-        return library.explain(puzzle, timeout=timeout, memory=memory)
-
-    def show_explanation(result: Explanation) -> Exit:
+    def show_explanation(result: "library.Explanation") -> Exit:
         to_picture.extend([result] if picture else [])
         say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
@@ -74,13 +67,14 @@ def explain(
     if hint or answer:
         code = batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
     else:
+        explain_one = partial(library.explain, timeout=timeout, memory=memory)
         code = batch.run_in_workers(one_by_one(explain_one), show_explanation, blanks, jobs)
     if picture and to_picture:
         library.save_picture(to_picture, picture)
     return code
 
 
-def _show_hint(hint: Hint, named: bool) -> None:
+def _show_hint(hint: "library.Hint", named: bool) -> None:
     from shikaku_sat.explaining.pictures import clipped
 
     prefix = f"{hint.name}: " if named else ""
@@ -102,7 +96,7 @@ def _show_hint(hint: Hint, named: bool) -> None:
         say(f"{hint.name}: {hint.reason}")
 
 
-def _show(result: Explanation, *, every_step: bool, brief: bool) -> None:
+def _show(result: "library.Explanation", *, every_step: bool, brief: bool) -> None:
     uses = Counter(step.rule for step in result.steps)
     tally = ", ".join(f"{rule} {times}" for rule, times in uses.items())
     graded = f"{result.grade} ({plural(uses.total(), 'step')}: {tally}), effort {result.score}"
@@ -118,7 +112,7 @@ def _show(result: Explanation, *, every_step: bool, brief: bool) -> None:
         show_board(result.puzzle, result.solutions[0])
 
 
-def _show_marked(result: Explanation) -> None:
+def _show_marked(result: "library.Explanation") -> None:
     puzzle, conflict = result.puzzle, result.conflict
     if conflict and conflict.weights:
         width = max(len(f"{weight:+}") for row in conflict.weights for weight in row)
@@ -141,7 +135,7 @@ def _show_marked(result: Explanation) -> None:
         show_board(puzzle, result.solutions[0])
 
 
-def _show_steps(steps: list[Step], every_step: bool) -> None:
+def _show_steps(steps: "list[library.Step]", every_step: bool) -> None:
     """The summary has the opening, and the first use of each rule."""
     first_uses = {step.rule: number for number, step in reversed(list(enumerate(steps, 1)))}.values()
     shown = range(1, len(steps) + 1) if every_step else sorted({*range(1, len(steps) + 1)[:_SHOWN], *first_uses})
@@ -151,7 +145,7 @@ def _show_steps(steps: list[Step], every_step: bool) -> None:
         say(f"     ... and {len(steps) - len(shown)} more; --steps prints them all.")
 
 
-def _say_step(number: str, step: Step) -> None:
+def _say_step(number: str, step: "library.Step") -> None:
     say(f"{number:>3}. [{step.rule}] {step.text}")
     for link, later in enumerate(step.chain, 1):
         say(f"     {number}.{link} {later.text}")

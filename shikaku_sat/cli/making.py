@@ -14,7 +14,7 @@ from shikaku_sat.cli.outputs import PuzzleWriter, check_outputs
 from shikaku_sat.cli.terminal import progress_bar, say, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.puzzle.model import Cell, Puzzle, plural
+from shikaku_sat.puzzle.model import Cell, plural
 from shikaku_sat.runtime.limits import Limits
 
 
@@ -32,12 +32,7 @@ def convert(
     """
     batch = Batch(puzzles, format)
     writer = PuzzleWriter(to, as_json, output, picture, batch.files())
-
-    def convert_one(puzzle: Puzzle) -> Exit:
-        writer.add(puzzle)
-        return Exit.DONE
-
-    code = batch.each(convert_one)
+    code = batch.each(writer.add)
     writer.finish()
     return code
 

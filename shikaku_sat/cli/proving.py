@@ -1,9 +1,7 @@
 """prove and verify."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -17,9 +15,6 @@ from shikaku_sat.cli.terminal import say_json, say_status, show_board, warn
 from shikaku_sat.cli.verdicts import show_solutions
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.puzzle.model import Puzzle, plural
-
-if TYPE_CHECKING:
-    from shikaku_sat import Certificate
 
 # A drawing of this many rows and columns just fills a large terminal. The verdict is what matters here.
 _DRAWN_UP_TO = 25
@@ -110,7 +105,7 @@ def verify(
     return _finish(certificate, picture)
 
 
-def _show_check(certificate: Certificate, folder: str, meant: Puzzle | None) -> None:
+def _show_check(certificate: "library.Certificate", folder: str, meant: Puzzle | None) -> None:
     """The name inside a certificate is unchecked text, so the puzzle is shown by what it is."""
     puzzle = certificate.puzzle
     if _fits_a_terminal(puzzle):
@@ -129,7 +124,7 @@ def _fits_a_terminal(puzzle: Puzzle) -> bool:
     return max(puzzle.rows, puzzle.cols) <= _DRAWN_UP_TO
 
 
-def _finish(certificate: Certificate, picture: str | None) -> Exit:
+def _finish(certificate: "library.Certificate", picture: str | None) -> Exit:
     if picture and certificate.verified:
         library.save_picture(certificate, picture)
     elif picture:

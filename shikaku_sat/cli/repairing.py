@@ -1,8 +1,6 @@
 """repair."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -16,9 +14,6 @@ from shikaku_sat.cli.terminal import say, say_json, show_board, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import UsageError
 from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
-
-if TYPE_CHECKING:
-    from shikaku_sat import Repair
 
 
 def repair(
@@ -78,7 +73,7 @@ def _cell(text: str) -> Cell:
     return row - 1, col - 1
 
 
-def _told(result: Repair, renumbered: bool) -> list[str]:
+def _told(result: "library.Repair", renumbered: bool) -> list[str]:
     done = f"unique after {'renumbering' if renumbered else 'moving'} {plural(len(result.moves), 'clue')}"
     lines = [f"{result.name}: {done if result.moves else 'already unique'}"]
     for before, after in result.moves:

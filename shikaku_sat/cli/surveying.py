@@ -1,9 +1,6 @@
 """survey."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
@@ -13,9 +10,6 @@ from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.puzzle.model import Puzzle, plural
-
-if TYPE_CHECKING:
-    from shikaku_sat import Survey
 
 
 def survey(
@@ -52,8 +46,8 @@ def _counted(puzzles: list[Puzzle], advance: Callable[[int, int], None]) -> Iter
         yield puzzle
 
 
-def _show_survey(result: Survey) -> None:
-    from shikaku_sat.generation.survey_charts import common_sizes
+def _show_survey(result: "library.Survey") -> None:
+    from shikaku_sat.generation.survey import common_sizes
 
     say(f"{plural(result.puzzles, 'puzzle')}, {result.density:.3f} clues per cell")
     for names in result.twins:

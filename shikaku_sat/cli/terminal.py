@@ -1,18 +1,14 @@
 """Writing for people. Rich is imported only for tables and progress bars, as it would slow every start."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shikaku_sat.cli.streams import shows_boxes
-
-if TYPE_CHECKING:
-    from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 
 _STATUS_COLOURS = {"unique": 32, "solved": 32, "multiple": 33, "unsolvable": 31, "unknown": 35}
 

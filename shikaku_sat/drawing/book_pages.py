@@ -181,11 +181,8 @@ def _headed_puzzle(number: int, entry: Entry, cell: float) -> Scene:
         Caption(0, baseline, str(number), size, is_bold=True),
         Caption(width, baseline, entry.grade, size, "right"),
     ]
-    title = _printable(
-        ", ".join(
-            filter(None, [puzzle.title or f"{puzzle.rows} × {puzzle.cols}", puzzle.author and f"by {puzzle.author}"])
-        )
-    )
+    title = puzzle.title or f"{puzzle.rows} × {puzzle.cols}"
+    title = _printable(f"{title}, by {puzzle.author}" if puzzle.author else title)
     room = int((width - title_from) / letter) - len(entry.grade) - 1
     if room > 3:
         block.captions.append(
@@ -200,13 +197,11 @@ def _printable(text: str) -> str:
 
 
 def _rules_for(puzzles: Sequence[Puzzle]) -> list[str]:
+    has_unknowns = any(clue.area is None for each in puzzles for clue in each.clues)
+    frames = "A frame around a number gives its rectangle's shape: square, wider than tall, or taller than wide."
     extras = {
-        "A ? stands for a number that you must work out.": any(
-            not clue.area for each in puzzles for clue in each.clues
-        ),
+        "A ? stands for a number that you must work out.": has_unknowns,
         "Dark cells are in no rectangle.": any(each.holes for each in puzzles),
-        "A frame around a number gives its rectangle's shape: square, wider than tall, or taller than wide.": any(
-            each.shapes for each in puzzles
-        ),
+        frames: any(each.shapes for each in puzzles),
     }
     return [*_RULES[:2], *(rule for rule, applies in extras.items() if applies), _RULES[2]]

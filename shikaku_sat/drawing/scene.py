@@ -125,7 +125,7 @@ def compose(panels: Sequence[Panel]) -> Scene:
     if sum(panel.puzzle.rows * panel.puzzle.cols for panel in panels) > MAX_PICTURE_CELLS:
         raise InputError(f"{panels[0].puzzle.name}: a picture holds at most {MAX_PICTURE_CELLS:,} cells")
     across = ceil(sqrt(len(panels)))
-    width = max(max(panel.puzzle.cols, _CAPTION_WIDTH * bool(panel.caption)) for panel in panels)
+    width = max(max(panel.puzzle.cols, _CAPTION_WIDTH if panel.caption else 0) for panel in panels)
     captions = [wrap(panel.caption, int(width / _LETTER_WIDTH)) for panel in panels]
     line_height = 1.3 * _CAPTION_SIZE
     step_x = width + 2 * _MARGIN

@@ -11,7 +11,7 @@ from shikaku_sat.runtime.files import StrPath
 
 
 @runtime_checkable
-class Finding(Protocol):
+class WithSolutions(Protocol):
     """A result or a certificate."""
 
     @property
@@ -27,7 +27,7 @@ class Narration(Protocol):
     def _panels(self) -> list[Panel]: ...
 
 
-Drawable = Puzzle | Solution | Finding | Narration
+Drawable = Puzzle | Solution | WithSolutions | Narration
 # Each step is a whole board, so a page of a PDF holds few.
 _PANELS_PER_PAGE = 6
 
@@ -47,7 +47,7 @@ def _panels(subject: Drawable) -> list[Panel]:
         return subject._panels()
     if isinstance(subject, Solution):
         return solution_panels(subject.puzzle, [subject])
-    if isinstance(subject, Finding):
+    if isinstance(subject, WithSolutions):
         panels = solution_panels(subject.puzzle, subject.solutions)
         return [panel._replace(weights=getattr(subject, "weights", None)) for panel in panels]
     require_puzzle(subject)

@@ -7,7 +7,17 @@ from typing import NamedTuple
 from shikaku_sat.formula.model import IntegerFormula
 from shikaku_sat.formula.terms import Linear, Relation
 from shikaku_sat.puzzle.candidates import Candidates, dimensions
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box, name_cell, name_clue, open_cells
+from shikaku_sat.puzzle.model import (
+    Cell,
+    Clue,
+    Puzzle,
+    Rectangle,
+    bounding_box,
+    name_cell,
+    name_clue,
+    open_cells,
+    spare_cells,
+)
 from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.search.census import Census
 
@@ -41,7 +51,7 @@ def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) 
     # Boxes that do not overlap need not cover the board.
     if any(clue.area is None for clue in puzzle.clues):
         _require_cover(formula, puzzle, boxes)
-    elif sum(clue.area or 0 for clue in puzzle.clues) != puzzle.rows * puzzle.cols - len(puzzle.holes):
+    elif spare_cells(puzzle):
         formula.rule("the clues must add up to the board, and do not")
         formula.choices.append([])
     return boxes

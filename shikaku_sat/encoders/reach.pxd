@@ -1,7 +1,7 @@
 cimport cython
 
 from shikaku_sat.encoders.buckets cimport Buckets
-from shikaku_sat.encoders.sharing cimport Sharing
+from shikaku_sat.encoders.sharing cimport SharedLiterals
 from shikaku_sat.encoders.territory cimport Territories
 from shikaku_sat.formula.flat cimport Clauses
 from shikaku_sat.search.table cimport Table
@@ -10,7 +10,7 @@ cdef int TRUE, FALSE
 
 
 @cython.locals(before=int, last=int)
-cdef int _ownership_variables(object formula, Territories territories, Sharing sharing) except -1
+cdef int _ownership_variables(object formula, Territories territories, SharedLiterals sharing) except -1
 
 
 @cython.final

@@ -9,7 +9,7 @@ from functools import partial
 from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
 from shikaku_sat.encoders.buckets import Buckets
 from shikaku_sat.encoders.choices import candidate_variables
-from shikaku_sat.encoders.sharing import Sharing
+from shikaku_sat.encoders.sharing import SharedLiterals
 from shikaku_sat.encoders.territory import Territories
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.flat import Clauses
@@ -23,32 +23,22 @@ from shikaku_sat.search.census import Census
 from shikaku_sat.search.table import as_table
 
 
-def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+def encode(puzzle: Puzzle, candidates: Candidates, version: int = 2) -> Encoding:
     formula, table = BooleanFormula(), as_table(puzzle, candidates)
     choices = candidate_variables(formula, puzzle.clues, table)
     territories = Territories(puzzle, table)
-    _ownership_variables(formula, territories, Sharing(territories))
+    _ownership_variables(formula, territories, SharedLiterals(territories) if version > 1 else None)
     clauses, cardinalities = flat_parts(formula)
     claims = territories.claims()
-    # Unit clauses go first. A solver then has no need to store the many later clauses that they satisfy.
-    claims.settle_the_plain_cells(clauses)
+    if version > 1:
+        # Unit clauses go first. A solver then has no need to store the many later clauses that they satisfy.
+        claims.settle_the_plain_cells(clauses)
     _Rules(territories, clauses).state_for_each_clue()
     claims.require_exactly_one(cardinalities)
     return Encoding(formula, choices)
 
 
-def encode_version_1(puzzle: Puzzle, candidates: Candidates) -> Encoding:
-    formula, table = BooleanFormula(), as_table(puzzle, candidates)
-    choices = candidate_variables(formula, puzzle.clues, table)
-    territories = Territories(puzzle, table)
-    _ownership_variables(formula, territories, None)
-    clauses, cardinalities = flat_parts(formula)
-    _Rules(territories, clauses).state_for_each_clue()
-    territories.claims().require_exactly_one(cardinalities)
-    return Encoding(formula, choices)
-
-
-def _ownership_variables(formula: BooleanFormula, territories: Territories, sharing: Sharing | None) -> None:
+def _ownership_variables(formula: BooleanFormula, territories: Territories, sharing: SharedLiterals | None) -> None:
     before = last = formula.variables
     for clue in range(territories.table.clues):
         territories.take_up(clue)
@@ -223,5 +213,5 @@ def size_of_version_1(census: Census, method: Method) -> int:
     return total
 
 
-_VERSION_1 = SizedEncoder("reach", Kind.BOOLEAN, encode_version_1, size=size_of_version_1)
+_VERSION_1 = SizedEncoder("reach", Kind.BOOLEAN, partial(encode, version=1), size=size_of_version_1)
 ENCODER = SizedEncoder("reach", Kind.BOOLEAN, encode, version=2, earlier=(_VERSION_1,), size=size)

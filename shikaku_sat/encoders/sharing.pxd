@@ -6,7 +6,7 @@ cdef int TRUE, NO_CANDIDATE, SEVERAL
 
 
 @cython.final
-cdef class Sharing:
+cdef class SharedLiterals:
     cdef Territories territories
     cdef int[::1] top, left, bottom, right, only
 

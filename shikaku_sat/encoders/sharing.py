@@ -12,7 +12,7 @@ from shikaku_sat.runtime.arrays import ints
 NO_CANDIDATE, SEVERAL = 0, -1
 
 
-class Sharing:
+class SharedLiterals:
     def __init__(self, territories: Territories) -> None:
         self.territories = territories
         self._make_room(256)

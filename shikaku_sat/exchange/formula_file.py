@@ -16,7 +16,7 @@ from shikaku_sat.errors import InputError, InternalError
 from shikaku_sat.formats import json_form
 from shikaku_sat.formula.labels import Label
 from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
-from shikaku_sat.puzzle.model import Puzzle, Solution, renamed
+from shikaku_sat.puzzle.model import Puzzle, Solution, relabelled
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.plan import Recipe
 
@@ -68,7 +68,7 @@ def _as_comment(label: str) -> str:
 
 
 def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
-    options = Options(recipe.encoder.name, recipe.cardinality, recipe.presolve, recipe.encoder.version)
+    options = Options(**recipe.choices())
     yield f"{_SIGNATURE} {FORMAT_VERSION}"
     yield from _json_comments("name", puzzle.name)
     yield from _json_comments("options", options._asdict() | {"seed": recipe.seed})
@@ -130,7 +130,7 @@ def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
     with _blaming("options"):
         options = _checked_options(value_of("options"))
     with _blaming("puzzle"):
-        puzzle = renamed(json_form.from_value(value_of("puzzle")), name)
+        puzzle = relabelled(json_form.from_value(value_of("puzzle")), name=name)
     with _blaming("blocked"):
         blocked = [checked_solution(puzzle, json_form.rectangles(each)) for each in value_of("blocked")]
     with _blaming("meaning"):

@@ -1,8 +1,9 @@
 """Making certificates: a DRAT proof that a formula has no model, or weights for the cells."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,9 +75,11 @@ def prove(
     check_folder_writable(folder)
     if method == DRAT:
         prover, recipe = _prover(options), text_recipe(DIMACS, options)
-        proving = stream(_by_drat, puzzle, prover, recipe, limits=options.limits, warm_up=prover.load)
+        proving = stream(
+            _verdict_then, partial(_by_drat, prover, recipe), puzzle, DRAT, limits=options.limits, warm_up=prover.load
+        )
     elif (backend, solver_command, encoding, cardinality) == (DEFAULT_PROVER, None, None, None):
-        proving = stream(_by_weights, puzzle, limits=options.limits)
+        proving = stream(_verdict_then, _by_weights, puzzle, WEIGHTS, limits=options.limits)
     else:
         raise UsageError("weights need no backend, solver command, encoding or cardinality method; leave those out")
     found, files = Certificate(puzzle=puzzle, status=Status.UNKNOWN, method=method), dict[str, str]()
@@ -120,20 +123,21 @@ def _store(files: dict[str, str], folder: Path) -> None:
                 (folder / name).unlink()
 
 
-def _verdict(puzzle: Puzzle, method: str) -> Certificate:
+def _verdict_then(
+    certify: Callable[[Certificate], _Progress], puzzle: Puzzle, method: str
+) -> Generator[_Progress, None, None]:
+    """The verdict comes first: a proof can take exponentially longer, as for a wrong clue sum."""
     result = solve_or_raise(puzzle)
-    return Certificate(
+    found = Certificate(
         puzzle=puzzle, status=result.status, method=method, solutions=result.solutions, reason=result.reason
     )
-
-
-def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Progress, None, None]:
-    """The verdict comes first: a proof can take exponentially longer, as for a wrong clue sum."""
-    found = _verdict(puzzle, DRAT)
     yield _Progress(found, {})
-    if found.status is Status.MULTIPLE:
-        return
-    encoding = build(puzzle, recipe, blocked=found.solutions)
+    if found.status is not Status.MULTIPLE:
+        yield certify(found)
+
+
+def _by_drat(prover: Backend, recipe: Recipe, found: Certificate) -> _Progress:
+    encoding = build(found.puzzle, recipe, blocked=found.solutions)
     clauses = flat_parts(as_boolean(encoding.formula)).clauses
     lines = prover.refute(encoding.formula)
     if lines is None:
@@ -149,20 +153,16 @@ def _by_drat(puzzle: Puzzle, prover: Backend, recipe: Recipe) -> Generator[_Prog
     if finding is Finding.NOT_CHECKED:
         raise CutShortError(f"the proof from {prover.name} was not checked by {checker}: {why}", Cause.METHOD)
     found = replace(found, verified=True, checker=checker)
-    formula = "".join(formula_file.write(DIMACS, puzzle, recipe, encoding, found.solutions))
-    yield _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
+    formula = "".join(formula_file.write(DIMACS, found.puzzle, recipe, encoding, found.solutions))
+    return _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
 
 
-def _by_weights(puzzle: Puzzle) -> Generator[_Progress, None, None]:
-    found = _verdict(puzzle, WEIGHTS)
-    yield _Progress(found, {})
-    if found.status is Status.MULTIPLE:
-        return
-    solution = found.solutions[0] if found.solutions else None
+def _by_weights(found: Certificate) -> _Progress:
+    puzzle, solution = found.puzzle, found.solutions[0] if found.solutions else None
     weights = find_weights(puzzle, solution)
     if weights is None:
         raise CutShortError("no weights were found; none exist if fractions of rectangles can cheat", Cause.METHOD)
     if fault := fault_in_weights(puzzle.clues, puzzle.shapes, puzzle.holes, weights, solution):
         raise InternalError(f"the weights that were found prove nothing: {fault}")
     found = replace(found, weights=weights, verified=True, checker=WEIGHTS_CHECKER)
-    yield _Progress(found, {MANIFEST: manifest_text(found, "highs")})
+    return _Progress(found, {MANIFEST: manifest_text(found, "highs")})

@@ -29,7 +29,7 @@ from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.cardinality import Quirks
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
-from shikaku_sat.puzzle.model import Puzzle, renamed, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, relabelled, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
 from shikaku_sat.runtime.jobs import stream
@@ -103,7 +103,7 @@ def _verified(doubtful: Certificate, checker: str) -> Certificate:
 
 
 def _weights_claim(manifest: dict[str, Any], name: str) -> Certificate:
-    puzzle = renamed(json_form.from_value(manifest.get("puzzle")), name)
+    puzzle = relabelled(json_form.from_value(manifest.get("puzzle")), name=name)
     weights, answers = manifest.get("weights", []), manifest["solutions"]
     if not is_matrix(weights) or [len(row) for row in weights] != [puzzle.cols] * puzzle.rows:
         raise InputError(f'its "weights" should be {puzzle.rows} lists of {puzzle.cols} integers')

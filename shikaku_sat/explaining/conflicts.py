@@ -29,9 +29,9 @@ def core_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
     # is placing that clue.
     cell_of = {}
     for cell in open_cells(puzzle):
-        (excuse,) = formula.new_variables(1)
-        formula.add_cardinality([*claims.on(*cell), excuse], "=", 1)
-        cell_of[-excuse] = cell
+        (uncovered,) = formula.new_variables(1)
+        formula.add_cardinality([*claims.on(*cell), uncovered], "=", 1)
+        cell_of[-uncovered] = cell
     with GLUCOSE.start(lowered(formula, ADAPTIVE)) as session:
         core, is_minimal = _shrunken_core(session, list(cell_of))
     return _described(puzzle, "core" if is_minimal else "search", sorted(map(cell_of.__getitem__, core)))

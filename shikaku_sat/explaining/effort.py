@@ -32,7 +32,7 @@ class Grade(StrEnum):
     EXPERT = "expert"
 
 
-# As with `CauseName`, this lets a type checker find a misspelt text.
+# As with `CauseName`, this lets a type checker find a misspelt text. mypy does so only for a field with no default.
 GradeName = Literal[Grade.EASY, Grade.MEDIUM, Grade.HARD, Grade.EXPERT] | Literal["easy", "medium", "hard", "expert"]
 GRADE = Field("grade", Grade | None, "Only a puzzle with one solution has a grade.")
 SCORE = Field("score", float | None, "The effort that solving it takes a person.")

@@ -14,16 +14,7 @@ from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.explaining.steps import Step, solving_path, worded
 from shikaku_sat.explaining.variation import find_variation
 from shikaku_sat.puzzle.candidates import Candidates, reached_cells
-from shikaku_sat.puzzle.model import (
-    Cell,
-    Position,
-    Puzzle,
-    Rectangle,
-    Solution,
-    plural,
-    positions,
-    require_puzzle,
-)
+from shikaku_sat.puzzle.model import Cell, Position, Puzzle, Rectangle, Solution, plural, positions, require_puzzle
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
@@ -45,7 +36,7 @@ def _free_regions(explanation: "Explanation") -> list[list[Position]] | None:
 class Explanation(HasSchema):
     puzzle: Puzzle = field(repr=False)
     status: StatusName
-    grade: GradeName | None = None
+    grade: GradeName | None
     score: float | None = None
     steps: list[Step] = field(default_factory=list, repr=False)
     reason: str | None = None
@@ -84,19 +75,19 @@ class Explanation(HasSchema):
 def explain(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Explanation:
     """The solving path by the easiest rules, with a grade, or the reason there is no single solution."""
     require_puzzle(puzzle)
-    known = Explanation(puzzle=puzzle, status=Status.UNKNOWN)
+    known = Explanation(puzzle=puzzle, status=Status.UNKNOWN, grade=None)
     try:
-        for fuller in stream(_ever_fuller, puzzle, limits=checked_limits(timeout, memory)):
+        for fuller in stream(_ever_fuller, puzzle, known, limits=checked_limits(timeout, memory)):
             known = fuller
     except CutShortError as error:
         return replace(known, cause=error.cause, reason="; ".join(filter(None, [known.reason, str(error)])))
     return known
 
 
-def _ever_fuller(puzzle: Puzzle) -> Generator[Explanation, None, None]:
+def _ever_fuller(puzzle: Puzzle, known: Explanation) -> Generator[Explanation, None, None]:
     """The cheapest facts come first, so that a limit leaves the most."""
     result = solve_or_raise(puzzle)
-    known = Explanation(puzzle=puzzle, status=result.status, solutions=result.solutions, reason=result.reason)
+    known = replace(known, status=result.status, solutions=result.solutions, reason=result.reason)
     yield known
     candidates = find_candidates(puzzle)
     known = replace(known, candidates=sum(map(len, candidates)))

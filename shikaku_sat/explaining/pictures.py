@@ -47,8 +47,6 @@ def mistakes_panel(puzzle: Puzzle, drawn: Sequence[Rectangle], wrong: Sequence[R
 def clipped(rectangle: Rectangle, puzzle: Puzzle) -> Rectangle:
     """What of it lies on the board."""
     top, left = max(0, rectangle.top), max(0, rectangle.left)
-    bottom, right = (
-        min(puzzle.rows, rectangle.top + rectangle.height),
-        min(puzzle.cols, rectangle.left + rectangle.width),
-    )
+    bottom = min(puzzle.rows, rectangle.top + rectangle.height)
+    right = min(puzzle.cols, rectangle.left + rectangle.width)
     return Rectangle(top, left, max(0, bottom - top), max(0, right - left))

@@ -22,7 +22,7 @@ class Rating(HasSchema):
 
     puzzle: Puzzle = field(repr=False)
     status: StatusName = Status.UNKNOWN
-    grade: GradeName | None = None
+    grade: GradeName | None
     score: float | None = None
     solution: Solution | None = field(default=None, repr=False)
     cause: CauseName | None = None
@@ -47,7 +47,7 @@ def rate(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = N
     try:
         return call(_rate, puzzle, limits=checked_limits(timeout, memory))
     except CutShortError as error:
-        return Rating(puzzle=puzzle, cause=error.cause, reason=str(error))
+        return Rating(puzzle=puzzle, grade=None, cause=error.cause, reason=str(error))
 
 
 def _rate(puzzle: Puzzle) -> Rating:

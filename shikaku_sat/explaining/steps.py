@@ -7,15 +7,7 @@ from typing import Self
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.state import Deduction, State
-from shikaku_sat.puzzle.model import (
-    Cell,
-    Clue,
-    Position,
-    Rectangle,
-    Tiling,
-    name_rectangle,
-    positions,
-)
+from shikaku_sat.puzzle.model import Cell, Clue, Position, Rectangle, Tiling, name_rectangle, positions
 from shikaku_sat.runtime.schema import Field, HasSchema
 
 SEARCH = "search"

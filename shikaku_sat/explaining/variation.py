@@ -55,10 +55,10 @@ def _rectangles_in_use(region: Region, base: Tiling) -> list[set[Rectangle]]:
             if len({group_of.get(cell) for cell in rectangle.cells()} - {None}) > 1
         ]
 
-    # Excluding these values asks for a tiling with news. Each demand implies the one before.
-    for old_news in (moving_a_still_clue, joining_two_groups):
+    # Excluding these values asks for a tiling that shows something new. Each demand implies the one before.
+    for known_values in (moving_a_still_clue, joining_two_groups):
         with _PLAN.backend.start(formula) as session:
-            while values := old_news():
+            while values := known_values():
                 session.exclude(values)
                 if (model := session.solve()) is None:
                     break

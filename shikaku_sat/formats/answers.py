@@ -13,7 +13,7 @@ from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.penpa import envelope
 from shikaku_sat.formats.quadruples import TABLE_WIDTHS, answer_from_numbers
 from shikaku_sat.formats.registry import normalised, read_text
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, bounding_box, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, bounding_box, cell_count, require_puzzle
 from shikaku_sat.puzzle.rules import Answer, first_violation, in_clue_order, placement_violation
 from shikaku_sat.runtime.limits import plain_int
 
@@ -85,7 +85,7 @@ def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:
         if not has_borders and (not text.strip() or list(read_text(text)) == [puzzle]):
             return Answer()
     first = as_answers(puzzle, answer)[0]
-    boxed = first.by_borders and len(first.rectangles) == puzzle.rows * puzzle.cols - len(puzzle.holes)
+    boxed = first.by_borders and len(first.rectangles) == cell_count(puzzle)
     return Answer() if boxed or first.is_key else first
 
 

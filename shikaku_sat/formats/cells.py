@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled, spare_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
 
@@ -113,7 +113,7 @@ def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle) -> Puzzle | None:
                 "cannot tell; write # for a hole, and one mark for all empty cells"
             )
         return None
-    spare = plain.rows * plain.cols - len(plain.holes) - sum(clue.area or 0 for clue in plain.clues)
+    spare = spare_cells(plain)
     marks = [mark for mark, count in uses.items() if count == spare and mark not in _NEVER_HOLES]
     if len(marks) != 1:
         return None

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import puzzlink, pzprv3, tatham
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines, raised
-from shikaku_sat.formats.penpa import envelope
-from shikaku_sat.formats.penpa import reader as penpa
+from shikaku_sat.formats.penpa import envelope, reader as penpa
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import Answer
 

@@ -6,12 +6,12 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from shikaku_sat.errors import Cause, CauseName, CutShortError, InputError, InputWarning, UsageError
+from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
 from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.registry import check_format, read_text
-from shikaku_sat.puzzle.model import Puzzle, renamed
+from shikaku_sat.puzzle.model import Puzzle, relabelled
 from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import StrPath, check_file_size, read_file, reason_for
 
@@ -27,10 +27,11 @@ class Unreadable(NamedTuple):
 
     name: str
     reason: str
-    cause: CauseName = Cause.INPUT
+    # Why the reading was cut short, if the text is not at fault.
+    cause: CauseName | None = None
 
     def error(self) -> InputError | CutShortError:
-        return InputError(self.reason) if self.cause is Cause.INPUT else CutShortError(self.reason, self.cause)
+        return CutShortError(self.reason, self.cause) if self.cause else InputError(self.reason)
 
 
 Entry = Puzzle | Unreadable
@@ -130,7 +131,7 @@ def named(source: str, found: Iterable[PuzzleOrError]) -> Iterator[Entry]:
                 if warning not in warned:
                     warned.add(warning)
                     warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)
-            yield renamed(reading, name)
+            yield relabelled(reading, name=name)
     except CutShortError as error:
         yield Unreadable(_nth_name(source, number + 1), f"{source[:300]}: while it was read, {error}", error.cause)
 

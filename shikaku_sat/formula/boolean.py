@@ -50,10 +50,26 @@ class _Fields:
     inequalities: list[Cardinality] = field(default_factory=_NotGiven, kw_only=True)
 
 
+def _list_on_demand(name: str) -> Any:
+    """A property that its user takes for a plain list attribute."""
+
+    def read(formula: "BooleanFormula") -> Any:
+        return getattr(formula._as_lists(), name).items
+
+    def write(formula: "BooleanFormula", items: list[Any]) -> None:
+        if not isinstance(items, _NotGiven):
+            getattr(formula._as_lists(), name).items = items
+
+    return property(read, write)
+
+
 class BooleanFormula(_Fields):
     """Clauses, and cardinality constraints that are kept whole."""
 
     _lists: _Lists | None = None
+    clauses: list[Clause] = _list_on_demand("clauses")
+    exactly: list[Exactly] = _list_on_demand("exactly")
+    inequalities: list[Cardinality] = _list_on_demand("inequalities")
 
     def new_variables(self, count: int, name: Text = None, about: object = None) -> range:
         """A group of variables. `name` says what they mean: words, or a function from a place in the group to words."""
@@ -109,33 +125,6 @@ class BooleanFormula(_Fields):
             clauses, exactly, inequalities = self._lists
             shuffled._lists = _Lists(clauses.shuffled(seed), exactly.shuffled(seed), inequalities.shuffled(seed))
         return shuffled
-
-    @property
-    def clauses(self) -> list[Clause]:
-        return self._as_lists().clauses.items
-
-    @clauses.setter
-    def clauses(self, clauses: list[Clause]) -> None:
-        if not isinstance(clauses, _NotGiven):
-            self._as_lists().clauses.items = clauses
-
-    @property
-    def exactly(self) -> list[Exactly]:
-        return self._as_lists().exactly.items
-
-    @exactly.setter
-    def exactly(self, constraints: list[Exactly]) -> None:
-        if not isinstance(constraints, _NotGiven):
-            self._as_lists().exactly.items = constraints
-
-    @property
-    def inequalities(self) -> list[Cardinality]:
-        return self._as_lists().inequalities.items
-
-    @inequalities.setter
-    def inequalities(self, constraints: list[Cardinality]) -> None:
-        if not isinstance(constraints, _NotGiven):
-            self._as_lists().inequalities.items = constraints
 
     @cached_property
     def _flat(self) -> Flat:

@@ -6,9 +6,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from shikaku_sat.errors import UsageError
-from shikaku_sat.formula.interrupts import reraise_interrupt
 from shikaku_sat.formula.size import MAX_FORMULA_SIZE
 from shikaku_sat.formula.terms import Cardinality, Clause, Relation
+from shikaku_sat.runtime.interrupts import reraise_interrupt
 
 NATIVE = "native"
 ADAPTIVE = "adaptive"

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar
 
-from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula
-from shikaku_sat.formula.boolean import tidied
-from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula
-from shikaku_sat.formula.integer import copied
+from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, tidied
+from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, copied
 from shikaku_sat.formula.labels import Label
 
 T = TypeVar("T")

@@ -31,10 +31,16 @@ class Draft:
         self._journal: list[tuple[Rectangle, Cell | None]] = []
         self._give_clues(tiler.rectangles())
 
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.tiler, twin.clue_cell = self.tiler.copy(), dict(self.clue_cell)
-        return twin
+    def changed_near(self, rectangle: Rectangle, retile_chance: float) -> Self:
+        """A copy with one random change close to this rectangle: a new tiling there, or else a moved clue."""
+        trial, rng = copy(self), self.rng
+        trial.tiler, trial.clue_cell = self.tiler.copy(), dict(self.clue_cell)
+        cell = rng.choice(list(trial.tiler.near(rng.choice(list(rectangle.cells())), 2)))
+        if rng.random() < retile_chance:
+            trial.retile(cell)
+        else:
+            trial.move_clue(trial.tiler.owner[cell], [cell])
+        return trial
 
     def puzzle(self) -> tuple[Puzzle, list[Rectangle]]:
         """The puzzle, and its planted solution."""
@@ -62,17 +68,17 @@ class Draft:
         usable = [cell for cell in cells if self._partner(rectangle, cell)]
         # Keeping its partner leaves every other clue where it is.
         partner = self._partner(rectangle, self.clue_cell[rectangle])
-        faithful = [cell for cell in usable if self._partner(rectangle, cell) == partner]
-        if not usable or (not faithful and self.rng.random() < 0.5):
+        keeping_it = [cell for cell in usable if self._partner(rectangle, cell) == partner]
+        if not usable or (not keeping_it and self.rng.random() < 0.5):
             self.retile(self.clue_cell[rectangle])
             return
         freed = self._take_clue(rectangle)
-        self._give_clues(freed + self._put_clue(rectangle, self.rng.choice(faithful or usable)))
+        self._give_clues(freed + self._put_clue(rectangle, self.rng.choice(keeping_it or usable)))
 
     def retile(self, cell: Cell) -> None:
         self._give_clues(self._retile(cell) or ())
 
-    def _retile(self, cell: Cell, *needy: Rectangle) -> list[Rectangle] | None:
+    def _retile(self, cell: Cell, *without_clue: Rectangle) -> list[Rectangle] | None:
         """Gives the rectangles left without a clue. If there are two or more, undoes it all and gives None.
 
         Without that limit, mending one unpaired rectangle would tend to leave several.
@@ -83,7 +89,7 @@ class Draft:
         old, new = changed
         self._journal = []
         unpaired = self._unpaired_after_trying(
-            [freed for each in old for freed in self._take_clue(each)] + [*new, *needy]
+            [freed for each in old for freed in self._take_clue(each)] + [*new, *without_clue]
         )
         if len(unpaired) <= 1:
             return unpaired
@@ -167,9 +173,9 @@ class Draft:
                 if partner is None or (partner in seen and partner != rectangle):
                     continue
                 held = self.clue_cell.get(partner)
-                jilted = held and self.tiler.owner[self._image(held)]
-                if partner == rectangle or jilted is None or jilted == partner:
+                displaced = held and self.tiler.owner[self._image(held)]
+                if partner == rectangle or displaced is None or displaced == partner:
                     return [*chain, (rectangle, cell)]
-                seen.update((partner, jilted))
-                queue.append((jilted, [*chain, (rectangle, cell)]))
+                seen.update((partner, displaced))
+                queue.append((displaced, [*chain, (rectangle, cell)]))
         return []

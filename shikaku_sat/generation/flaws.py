@@ -55,8 +55,7 @@ def _flawed_regions(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | N
 
 def _second_tiling(region: Region, planted: Sequence[Rectangle]) -> dict[int, list[Rectangle]]:
     for tiling in AUTO_ENGINE.region_tilings(region):
-        pairs = zip(region.indices, region.on_board(tiling), strict=True)
-        if rivals := {clue: [planted[clue], other] for clue, other in pairs if other != planted[clue]}:
+        if rivals := region.differences(tiling, planted):
             return rivals
     return {}
 

@@ -3,8 +3,7 @@
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from functools import partial
-from itertools import count as counting
-from itertools import islice
+from itertools import count as counting, islice
 from random import Random, SystemRandom
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError, unknown_name
@@ -17,7 +16,7 @@ from shikaku_sat.generation.request import Request
 from shikaku_sat.generation.symmetry import QUARTER_TURN
 from shikaku_sat.generation.unique import make_puzzle
 from shikaku_sat.puzzle.identity import twin_key
-from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, renamed, require_puzzle
+from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, relabelled, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
 from shikaku_sat.runtime.parallel import in_order
@@ -152,7 +151,7 @@ def _make_within(limits: Limits, request: Request, family: str | None, seed: int
             raise
         raise CutShortError(f"{error}; {advice}", error.cause) from None
     words = family or "puzzle", f"{request.rows}x{request.cols}", *request.tags(), f"seed{seed}", str(number)
-    return renamed(puzzle, "-".join(words))
+    return relabelled(puzzle, name="-".join(words))
 
 
 def _make(request: Request, family: str | None, rng: Random) -> Puzzle:

@@ -22,7 +22,7 @@ HARD_OPENING = 0.05
 _CHANGES_PER_CLUE = 30
 # Each change looks at the whole board, so a large one settles for its grade after this many cells; about ten seconds.
 _CELLS_FOR_THE_OPENING = 1_500_000
-_RETILE_CHANCE, _FOOTHOLD_CHANCE = 0.25, 0.7
+_RETILE_CHANCE, _FIRST_MOVE_CHANCE = 0.25, 0.7
 _WORTH_OF_A_HALT = 2
 # Small clues are the easier to keep unique, so unchecked the walk would cut the board into dominoes.
 _MOST_GROWTH = 1.1
@@ -32,14 +32,14 @@ class _Profile(NamedTuple):
     grade: Grade
     # The rectangles that `cover` alone places at the start, and those of them that it can place at once.
     opening: int
-    footholds: int
+    first_moves: int
     # The rounds that need more than `cover`.
     halts: int
 
     @property
     def ease(self) -> int:
-        # The opening may not shrink until its last foothold goes, and on a ragged board never. The others guide.
-        return self.opening + self.footholds - _WORTH_OF_A_HALT * self.halts
+        # The opening may not shrink until its last first move goes, and on a ragged board never. The others guide.
+        return self.opening + self.first_moves - _WORTH_OF_A_HALT * self.halts
 
 
 def hardened(draft: Draft, grade: Grade, rounds: Rounds) -> Puzzle | None:
@@ -47,12 +47,15 @@ def hardened(draft: Draft, grade: Grade, rounds: Rounds) -> Puzzle | None:
     puzzle, planted = draft.puzzle()
     profile, most_clues = _profile_of(puzzle), _MOST_GROWTH * len(planted)
     affordable = _CELLS_FOR_THE_OPENING // (puzzle.rows * puzzle.cols)
-    places = _footholds(puzzle)
+    first_moves = _first_moves(puzzle)
     for changes, _ in enumerate(rounds.up_to(_CHANGES_PER_CLUE * len(planted))):
         if profile.grade is grade and (profile.opening <= HARD_OPENING * len(planted) or changes > affordable):
             break
-        trial = _changed(draft, places if places and draft.rng.random() < _FOOTHOLD_CHANCE else planted)
-        if trial is None:
+        # A first move goes when its own clue gets more room, or when another comes to reach its cell.
+        targets = first_moves if first_moves and draft.rng.random() < _FIRST_MOVE_CHANCE else planted
+        try:
+            trial = draft.changed_near(draft.rng.choice(targets), _RETILE_CHANCE)
+        except DraftError:
             continue
         changed, changed_planted = trial.puzzle()
         if changed == puzzle or len(changed_planted) > most_clues or not is_unique(changed):
@@ -60,26 +63,12 @@ def hardened(draft: Draft, grade: Grade, rounds: Rounds) -> Puzzle | None:
         new = _profile_of(changed)
         further = _distance(new.grade, grade) - _distance(profile.grade, grade)
         if further < 0 or (further == 0 and new.ease <= profile.ease):
-            draft, puzzle, planted, profile, places = trial, changed, changed_planted, new, _footholds(changed)
+            draft, puzzle, planted, profile, first_moves = trial, changed, changed_planted, new, _first_moves(changed)
     return puzzle if profile.grade is grade else None
 
 
 def _distance(grade: Grade, wanted: Grade) -> int:
     return abs(list(Grade).index(grade) - list(Grade).index(wanted))
-
-
-def _changed(draft: Draft, rectangles: list[Rectangle]) -> Draft | None:
-    """Near one of these. A foothold goes when its own clue gets more room, or another comes to reach it."""
-    rng, trial = draft.rng, draft.copy()
-    cell = rng.choice(list(trial.tiler.near(rng.choice(list(rng.choice(rectangles).cells())), 2)))
-    try:
-        if rng.random() < _RETILE_CHANCE:
-            trial.retile(cell)
-        else:
-            trial.move_clue(trial.tiler.owner[cell], [cell])
-    except DraftError:
-        return None
-    return trial
 
 
 def opening(puzzle: Puzzle) -> float:
@@ -90,13 +79,13 @@ def opening(puzzle: Puzzle) -> float:
 def _profile_of(puzzle: Puzzle) -> _Profile:
     played, clues = list(effort.rounds(puzzle, trials=0)), len(puzzle.clues)
     halts = [each for each in played if each.rule != "cover"]
-    footholds = played[0].moves if played[0].rule == "cover" else 0
+    first_moves = played[0].moves if played[0].rule == "cover" else 0
     return _Profile(
-        effort.grade_from(played, clues), clues - halts[0].unplaced if halts else clues, footholds, len(halts)
+        effort.grade_from(played, clues), clues - halts[0].unplaced if halts else clues, first_moves, len(halts)
     )
 
 
-def _footholds(puzzle: Puzzle) -> list[Rectangle]:
+def _first_moves(puzzle: Puzzle) -> list[Rectangle]:
     """The candidates that are alone on some cell."""
     candidates = [rectangle for own in find_candidates(puzzle) for rectangle in own]
     covering = Counter(cell for rectangle in candidates for cell in rectangle.cells())

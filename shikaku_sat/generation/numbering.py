@@ -7,7 +7,7 @@ small part. That part would be ambiguous in any tiling that had it, so a clause 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from shikaku_sat.encoders.projections import Choices
 from shikaku_sat.formula.terms import Clause
@@ -54,10 +54,7 @@ class Numbering:
         self.variable_of = self._loaded.projection.variable_of
         self.variables = self._loaded.variables
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._loaded.close()
 
     def new_variable(self) -> int:
@@ -99,6 +96,5 @@ def _ambiguous_parts(puzzle: Puzzle, tiling: Tiling) -> Iterator[tuple[int, ...]
     assert presolved, "it has this tiling"
     for region in presolved.regions:
         for other in islice(AUTO_ENGINE.region_tilings(region), _RIVALS):
-            pairs = zip(region.indices, region.on_board(other), strict=True)
-            if rivals := {clue: [tiling[clue], rival] for clue, rival in pairs if rival != tiling[clue]}:
+            if rivals := region.differences(other, tiling):
                 yield from (tuple(part.indices) for part in split(puzzle, rivals))

@@ -1,6 +1,7 @@
 """Puzzles whose clues stand where an author put them, or where a quarter turn takes them."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from operator import itemgetter
@@ -69,9 +70,8 @@ def _filled_somehow(pattern: Puzzle, request: Request, rng: Random) -> Puzzle:
         return puzzle
     if core is None:
         raise CutShortError("the solver found no filling, though one may exist", Cause.TIMEOUT)
-    limited = (
-        " within these limits" if request.min_area or request.max_area or request.max_side or request.areas else ""
-    )
+    has_limits = request.min_area or request.max_area or request.max_side or request.areas
+    limited = " within these limits" if has_limits else ""
     why = _plain_obstacle(pattern, open_candidates(pattern, _unknowns(pattern), widest))
     raise ImpossibleError(f"no filling exists{limited}: {why or 'any numbers leave no solution, or several'}")
 
@@ -95,7 +95,8 @@ def _filled(pattern: Puzzle, request: Request, allows: Allows, rng: Random, conf
     candidates = open_candidates(pattern, free, allows)
     if _plain_obstacle(pattern, candidates):
         return Outcome(core=[])
-    with Numbering(pattern, free, candidates, rng.getrandbits(30) + 1, shaped=bool(request.shapes)) as numbering:
+    numbering = Numbering(pattern, free, candidates, rng.getrandbits(30) + 1, shaped=bool(request.shapes))
+    with closing(numbering):
         outcome = numbering.attempt((), conflicts)
         return Outcome(_improved(numbering, outcome.puzzle, free, rng)) if outcome.puzzle else outcome
 

@@ -1,11 +1,12 @@
 """Making a puzzle unique by changing few of its numbers, with every clue where it is."""
 
 from collections.abc import Collection, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from shikaku_sat.formula.methods import unary_counter
 from shikaku_sat.generation.numbering import Numbering, open_candidates
-from shikaku_sat.puzzle.model import Clue, Puzzle, with_clues
+from shikaku_sat.puzzle.model import Clue, Puzzle, cell_count, with_clues
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.solving.solve import is_unique
 
@@ -25,7 +26,7 @@ def renumbered(puzzle: Puzzle, changeable: Collection[int]) -> Renumbered:
     if clue_sum_problem(puzzle) and (clues := _with_one_number_mended(puzzle, changeable)):
         return Renumbered(clues, True)
     candidates = open_candidates(puzzle, changeable, lambda _: True)
-    with Numbering(puzzle, changeable, candidates, seed=0) as numbering:
+    with closing(Numbering(puzzle, changeable, candidates, seed=0)) as numbering:
         # Each is true if its clue keeps its number.
         keeps = {clue: numbering.new_variable() for clue in sorted(changeable)}
         for clue, variable in keeps.items():
@@ -37,7 +38,7 @@ def renumbered(puzzle: Puzzle, changeable: Collection[int]) -> Renumbered:
 
 def _with_one_number_mended(puzzle: Puzzle, changeable: Collection[int]) -> list[Clue] | None:
     """The sum says by how much. A solver would meet a pigeonhole problem in finding that out."""
-    missing = puzzle.rows * puzzle.cols - len(puzzle.holes) - sum(clue.area or 1 for clue in puzzle.clues)
+    missing = cell_count(puzzle) - sum(clue.area or 1 for clue in puzzle.clues)
     for index in sorted(changeable):
         clues = list(puzzle.clues)
         area = (clues[index].area or 0) + missing

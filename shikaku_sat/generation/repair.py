@@ -16,6 +16,7 @@ from shikaku_sat.puzzle.model import (
     Clue,
     Puzzle,
     as_cells,
+    cell_count,
     clue_at,
     name_cell,
     open_cells,
@@ -168,7 +169,7 @@ def _moves(original: Puzzle, clues: Sequence[Clue]) -> list[Move]:
 
 
 def _is_affordable(puzzle: Puzzle, movable: int, moved: int) -> bool:
-    cells, clues = puzzle.rows * puzzle.cols - len(puzzle.holes), len(puzzle.clues)
+    cells, clues = cell_count(puzzle), len(puzzle.clues)
     trials = comb(movable, moved) * perm(cells - clues + moved, moved)
     return trials * max(cells, _CELLS_PER_TRIAL_AT_LEAST) <= _EXHAUSTIVE_CELLS
 

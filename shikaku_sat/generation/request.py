@@ -136,9 +136,7 @@ class Request:
             )
         # One rectangle is no puzzle, unless nothing else fits.
         if _can_add_up(areas - {self.cells}, self.cells):
-            sizes = {
-                (height, width): weight for (height, width), weight in sizes.items() if height * width != self.cells
-            }
+            sizes = {size: weight for size, weight in sizes.items() if size[0] * size[1] != self.cells}
         for row, col in sorted(self._beside_holes()):
             placements = (
                 Rectangle(top, left, height, width)

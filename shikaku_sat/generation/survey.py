@@ -1,7 +1,7 @@
 """Statistics of a set of puzzles."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import StatisticsError, correlation, fmean
@@ -11,7 +11,7 @@ from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.explaining.effort import Grade, grade_of
 from shikaku_sat.generation.bias import Lean, leans
 from shikaku_sat.puzzle.identity import twin_key
-from shikaku_sat.puzzle.model import Puzzle, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, cell_count, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
@@ -23,7 +23,7 @@ _HEAT_MAP_SIDE = 10
 _BANDS = 4
 
 
-class Finding(NamedTuple):
+class _Examined(NamedTuple):
     puzzle: Puzzle
     # None where a limit ran out.
     solutions: int | None
@@ -60,7 +60,7 @@ class Survey(HasSchema):
         from shikaku_sat.drawing.charts import save_charts
         from shikaku_sat.generation.survey_charts import survey_charts
 
-        save_charts(survey_charts(self.to_json()), folder)
+        save_charts(survey_charts(self.to_json(), common_sizes(self.clue_sizes)), folder)
 
 
 def survey(
@@ -72,9 +72,8 @@ def survey(
     if not findings:
         raise UsageError("there are no puzzles to survey")
     boards = [finding.puzzle for finding in findings]
-    counts = Counter(
-        _count_band(each.solutions) for each in sorted(findings, key=lambda f: (f.solutions is None, f.solutions))
-    )
+    fewest_first = sorted(findings, key=lambda each: (each.solutions is None, each.solutions))
+    counts = Counter(_count_band(each.solutions) for each in fewest_first)
     grades = Counter(finding.grade for finding in findings)
     sizes = Counter(area for puzzle in boards for _, _, area in puzzle.clues)
     return Survey(
@@ -82,7 +81,7 @@ def survey(
         solution_counts=dict(counts),
         grades={grade.value: grades[grade] for grade in Grade},
         clue_sizes={str(area or "?"): sizes[area] for area in sorted(sizes, key=lambda a: (a is None, a))},
-        density=sizes.total() / max(1, sum(map(_cells, boards))),
+        density=sizes.total() / max(1, sum(map(cell_count, boards))),
         heat_map=_heat_map(boards),
         bias=leans(boards),
         ambiguity={"mean_clue": _relation(findings, _mean_clue), "density": _relation(findings, _density)},
@@ -90,16 +89,25 @@ def survey(
     )
 
 
-def _examine(limits: Limits, puzzle: Puzzle) -> Finding:
+def common_sizes(clue_sizes: Mapping[str, int], most: int = 20) -> dict[str, int]:
+    """The smallest sizes one by one, and the long tail together."""
+    sizes = [size for size in clue_sizes if size != "?"]
+    lumped: Counter[str] = Counter()
+    for size, clues in clue_sizes.items():
+        lumped[size if size == "?" or size in sizes[:most] else f">{sizes[most - 1]}"] += clues
+    return lumped
+
+
+def _examine(limits: Limits, puzzle: Puzzle) -> _Examined:
     require_puzzle(puzzle)
     counted, grade = count(puzzle, timeout=limits.timeout, memory=limits.memory), None
     if counted.count == 1:
         try:
             grade = call(grade_of, puzzle, limits=limits)
         except CutShortError:
-            return Finding(puzzle, None, False, None)
+            return _Examined(puzzle, None, False, None)
     ambiguous = True if counted.lower_bound > 1 else False if counted.count == 1 else None
-    return Finding(puzzle, counted.count, ambiguous, grade)
+    return _Examined(puzzle, counted.count, ambiguous, grade)
 
 
 def _twins(puzzles: Sequence[Puzzle]) -> list[list[str]]:
@@ -119,16 +127,12 @@ def _count_band(solutions: int | None) -> str:
     return "10-99" if solutions < 100 else "100-999" if solutions < 1000 else "1000+"
 
 
-def _cells(puzzle: Puzzle) -> int:
-    return puzzle.rows * puzzle.cols - len(puzzle.holes)
-
-
 def _mean_clue(puzzle: Puzzle) -> float:
-    return _cells(puzzle) / len(puzzle.clues)
+    return cell_count(puzzle) / len(puzzle.clues)
 
 
 def _density(puzzle: Puzzle) -> float:
-    return len(puzzle.clues) / _cells(puzzle)
+    return len(puzzle.clues) / cell_count(puzzle)
 
 
 def _heat_map(puzzles: Sequence[Puzzle]) -> list[list[float]]:
@@ -151,7 +155,7 @@ def _heat_map(puzzles: Sequence[Puzzle]) -> list[list[float]]:
     return list(np.round(clues / np.maximum(room, 1e-9), 4).tolist())
 
 
-def _relation(findings: Sequence[Finding], measure: Callable[[Puzzle], float]) -> dict[str, Any]:
+def _relation(findings: Sequence[_Examined], measure: Callable[[Puzzle], float]) -> dict[str, Any]:
     pairs = sorted((measure(f.puzzle), f.ambiguous) for f in findings if f.ambiguous is not None and f.puzzle.clues)
     values = [value for value, _ in pairs]
     try:

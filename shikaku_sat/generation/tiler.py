@@ -19,7 +19,7 @@ _MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4
 _STEPS_PER_SEARCH = 300
 _MERGE_ODDS = 0.3
 # Down or up, right or left, and rows or columns first.
-_DIRECTIONS = list(product((1, -1), repeat=3))
+_DIRECTIONS = list(product((1, -1), (1, -1), (True, False)))
 _SIDE_ORDERS = [itemgetter(*order) for order in permutations(range(4))]
 _MAX_MENUS = 5_000
 
@@ -68,7 +68,7 @@ class Tiler:
         for cell in cells:
             if cell in free:
                 down, right, by_rows = _DIRECTIONS[rng.getrandbits(3)]
-                corner = _backed_up(free, cell, [(down, 0), (0, right)][::by_rows])
+                corner = _backed_up(free, cell, [(down, 0), (0, right)] if by_rows else [(0, right), (down, 0)])
                 options, weights = self._fitting(free, corner, down, right)
                 if options:
                     rectangle = _placed(options[_pick(weights, rng)], corner, down, right)
@@ -133,7 +133,8 @@ class Tiler:
         """A short depth-first search that works away from a random corner, by rows or by columns."""
         rng = self.rng
         down, right, by_rows = _DIRECTIONS[rng.getrandbits(3)]
-        order = sorted(free, key=lambda cell: (cell[0] * down, cell[1] * right)[::by_rows])
+        row_step, col_step = (self.cols * down, right) if by_rows else (down, self.rows * right)
+        order = sorted(free, key=lambda cell: cell[0] * row_step + cell[1] * col_step)
         laid: list[Rectangle] = []
         untried: list[tuple[int, list[Size], list[float]]] = []
         position = 0

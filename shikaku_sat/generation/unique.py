@@ -99,12 +99,7 @@ def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: Rou
     for _ in rounds.up_to(_ROUNDS_PER_DRAFT * wanted.bit_length()):
         loose = [planted[clue] for region in open_regions(puzzle) for clue in region.indices]
         rectangle = rng.choice(loose if loose and rng.random() < 0.7 else planted)
-        cell = rng.choice(list(draft.tiler.near(rng.choice(list(rectangle.cells())), 2)))
-        trial = draft.copy()
-        if rng.random() < 0.3:
-            trial.retile(cell)
-        else:
-            trial.move_clue(trial.tiler.owner[cell], [cell])
+        trial = draft.changed_near(rectangle, retile_chance=0.3)
         changed, changed_planted = trial.puzzle()
         for found in rising_bounds(changed, _SWEEP_STATES):
             if found > 3 * wanted:

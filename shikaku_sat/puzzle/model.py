@@ -10,10 +10,13 @@ from operator import index
 from typing import Any, ClassVar, NamedTuple, overload
 
 from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.puzzle.clues import MAX_CELLS as MAX_CELLS
-from shikaku_sat.puzzle.clues import Clue as Clue
-from shikaku_sat.puzzle.clues import checked_clues, checked_holes
-from shikaku_sat.puzzle.clues import name_cell as name_cell
+from shikaku_sat.puzzle.clues import (
+    MAX_CELLS as MAX_CELLS,
+    Clue as Clue,
+    checked_clues,
+    checked_holes,
+    name_cell as name_cell,
+)
 from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.runtime.limits import plain_int
 
@@ -242,13 +245,19 @@ def clue_at(puzzle: Puzzle) -> dict[Cell, int]:
     return puzzle._clue_at
 
 
+def cell_count(puzzle: Puzzle) -> int:
+    """Holes are not counted."""
+    return puzzle.rows * puzzle.cols - len(puzzle.holes)
+
+
+def spare_cells(puzzle: Puzzle) -> int:
+    """How many cells the clues that have a number leave over. It is negative if they need more than there are."""
+    return cell_count(puzzle) - sum(clue.area or 0 for clue in puzzle.clues)
+
+
 def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
     """Every cell that is not a hole, in reading order."""
     return (cell for cell in product(range(puzzle.rows), range(puzzle.cols)) if cell not in puzzle.holes)
-
-
-def renamed(puzzle: Puzzle, name: str) -> Puzzle:
-    return relabelled(puzzle, name=name)
 
 
 def relabelled(puzzle: Puzzle, **labels: object) -> Puzzle:

@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -52,3 +52,13 @@ def wait_interruptibly(work: Callable[[], T], stop: Callable[[], object]) -> T:
             stop()
             raise
     return future.result()
+
+
+def reraise_interrupt(error: Exception) -> NoReturn:
+    """Raise what python-sat should have: it turns Ctrl-C into its own error and leaves SIGINT blocked."""
+    if "keyboard interrupt" not in str(error).lower():
+        raise error
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT) or signal.default_int_handler)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+    raise KeyboardInterrupt from None

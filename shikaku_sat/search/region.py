@@ -85,6 +85,11 @@ class Region:
     def candidates_on_board(self) -> dict[int, list[Rectangle]]:
         return dict(zip(self.indices, map(self.on_board, self.candidates), strict=True))
 
+    def differences(self, tiling: Iterable[Rectangle], board: Sequence[Rectangle]) -> dict[int, list[Rectangle]]:
+        """For each clue on which one of its tilings differs from the board's: the board's rectangle, and its own."""
+        pairs = zip(self.indices, self.on_board(tiling), strict=True)
+        return {clue: [board[clue], own] for clue, own in pairs if own != board[clue]}
+
     def lay(self, tiling: Iterable[Rectangle], board: list[Rectangle]) -> None:
         """Put one of its tilings into a list that has a rectangle for each clue of the board."""
         for index, rectangle in zip(self.indices, self.on_board(tiling), strict=True):

@@ -117,13 +117,11 @@ def _page_file(file: Path) -> Callable[[], Response]:
 def _answer(handler: Callable[[Any], Json], body: bodies.Body, shape: type[BaseModel], metrics: Metrics) -> Response:
     try:
         reply = handler(body)
-    except CutShortError as error:
+    except (CutShortError, InternalError, OSError) as error:
+        if not isinstance(error, CutShortError):
+            logging.getLogger(__name__).exception("a request failed")
+            error = CutShortError(f"the server could not do the job: {error}", Cause.CRASH)
         reply = shape(name="puzzle").model_dump() | cut_short(error)
-    except (InternalError, OSError) as error:
-        logging.getLogger(__name__).exception("a request failed")
-        reply = shape(name="puzzle").model_dump() | cut_short(
-            CutShortError(f"the server could not do the job: {error}", Cause.CRASH)
-        )
     if body._warnings:
         reply["warnings"] = body._warnings
     if reply.get("cause"):

@@ -31,6 +31,7 @@ _READ_HERE_UP_TO = 2_000
 class Handlers:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._own_limits = Limits(settings.timeout, settings.memory)
 
     def solve(self, body: bodies.SolveBody) -> Json:
         most = self._settings.max_solutions
@@ -38,25 +39,24 @@ class Handlers:
         puzzle = self._puzzle(body)
         room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
         _refuse_above(body.max_solutions, room, "solutions for a puzzle with so many clues")
-        capped = {"max_solutions": body.max_solutions or min(most, room), **self._limits(body)}
+        capped = {"max_solutions": body.max_solutions or min(most, room), **self._limits(body)._asdict()}
         return library.solve(puzzle, **_options(body) | capped).to_json()
 
     def count(self, body: bodies.PuzzleBody) -> Json:
-        return library.count(self._puzzle(body), **self._limits(body)).to_json()
+        return library.count(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def check(self, body: bodies.CheckBody) -> Json:
-        limits = Limits(**self._limits(body))
-        return call(library.check, self._puzzle(body), as_text(body.answer), limits=limits).to_json()
+        return call(library.check, self._puzzle(body), as_text(body.answer), limits=self._limits(body)).to_json()
 
     def explain(self, body: bodies.ExplainBody) -> Json:
         if body.hint or body.answer is not None:
             answer = as_text(body.answer) if body.answer else ()
-            return library.hint(self._puzzle(body), answer, **self._limits(body)).to_json()
-        return library.explain(self._puzzle(body), **self._limits(body)).to_json()
+            return library.hint(self._puzzle(body), answer, **self._limits(body)._asdict()).to_json()
+        return library.explain(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def clue(self, body: bodies.ClueBody) -> Json:
         arguments = self._puzzle(body), (body.row, body.col), SolveOptions(**_options(body))
-        return call(clue_in_formula, *arguments, limits=Limits(**self._limits(body)))
+        return call(clue_in_formula, *arguments, limits=self._limits(body))
 
     def export(self, body: bodies.ExportBody) -> Json:
         block = None if body.block is None else as_text(body.block)
@@ -72,7 +72,7 @@ class Handlers:
 
     def repair(self, body: bodies.RepairBody) -> Json:
         options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
-        return library.repair(self._puzzle(body), **options, **self._limits(body)).to_json()
+        return library.repair(self._puzzle(body), **options, **self._limits(body)._asdict()).to_json()
 
     def generate(self, body: bodies.GenerateBody) -> Json:
         _refuse_above(body.count, self._settings.max_solutions, "puzzles")
@@ -80,7 +80,7 @@ class Handlers:
         cells = pattern.rows * pattern.cols if pattern else (body.rows or 0) * (body.cols or 0)
         _refuse_above(cells * body.count, self._settings.max_cells, "cells")
         library.convert([], body.to)
-        seed, limits = fresh_seed() if body.seed is None else body.seed, Limits(**self._limits(body))
+        seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
         options = body.model_dump(exclude={"to", "timeout", "memory"}) | {"seed": seed, "pattern": pattern}
         made: list[tuple[Puzzle, Json]] = []
         reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
@@ -92,19 +92,12 @@ class Handlers:
             reply |= cut_short(error)
         except ImpossibleError as error:
             reply |= {"status": "unsolvable", "reason": str(error)}
-        text = call(library.convert, [puzzle for puzzle, _ in made], body.to, limits=self._own_limits())
+        text = call(library.convert, [puzzle for puzzle, _ in made], body.to, limits=self._own_limits)
         return reply | {"puzzles": [level for _, level in made], "text": text}
 
-    def _own_limits(self) -> Limits:
-        return Limits(self._settings.timeout, self._settings.memory)
-
-    def _limits(self, body: bodies.Body) -> Json:
-        asked, timeout, memory = (
-            checked_limits(body.timeout, body.memory),
-            self._settings.timeout,
-            self._settings.memory,
-        )
-        return {"timeout": min(asked.timeout or timeout, timeout), "memory": min(asked.memory or memory, memory)}
+    def _limits(self, body: bodies.Body) -> Limits:
+        asked, most = checked_limits(body.timeout, body.memory), self._settings
+        return Limits(min(asked.timeout or most.timeout, most.timeout), min(asked.memory or most.memory, most.memory))
 
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
         return self._read(body, body.puzzle, body.format)
@@ -116,13 +109,13 @@ class Handlers:
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
             puzzle = _parsed(*arguments)
         else:
-            puzzle = call(_parsed, *arguments, limits=self._own_limits())
+            puzzle = call(_parsed, *arguments, limits=self._own_limits)
         body._warnings = warnings_of(puzzle)
         return puzzle
 
     def _text(self, body: bodies.ExportBody | bodies.ConvertBody, write: Callable[..., str], options: Json) -> Json:
         puzzle = self._puzzle(body)
-        text, warned = call(_bounded_text, write, puzzle, body.to, options, limits=Limits(**self._limits(body)))
+        text, warned = call(_bounded_text, write, puzzle, body.to, options, limits=self._limits(body))
         body._warnings += warned
         return {"name": puzzle.name, "format": body.to, "text": text, "cause": None, "reason": None}
 

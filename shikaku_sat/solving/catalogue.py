@@ -12,7 +12,7 @@ from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.engine import Engine, FormulaEngine
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import Plan, cardinality_methods, encodings_for, make_plan
+from shikaku_sat.solving.plan import cardinality_methods, encodings_for, make_plan
 from shikaku_sat.solving.strategies.backtracking import Backtracking
 from shikaku_sat.solving.strategies.guessing import Guessing
 from shikaku_sat.solving.strategies.learning import Learning, OneFormula
@@ -33,26 +33,16 @@ AUTO_ENGINE = AutoEngine(
 def make_engine(options: SolveOptions) -> Engine:
     if options.solver:
         plan = make_plan(options)
-        return FormulaEngine(_choices(plan.backend.name, plan), plan.backend, plan)
+        return FormulaEngine({"backend": plan.backend.name, **plan.recipe.choices()}, plan.backend, plan)
     presolve = options.presolve is None or options.presolve
     if presolve and options.encoder is None and options.cardinality is None:
         return AUTO_ENGINE
     backend = _backend_for_auto(options.encoder.kind if options.encoder else Kind.BOOLEAN, options.cardinality)
     plan = make_plan(replace(options, backend=backend, presolve=presolve))
+    choices = {"backend": AUTO, **plan.recipe.choices()}
     if presolve:
-        return AutoEngine(_choices(AUTO, plan), plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
-    return FormulaEngine(_choices(AUTO, plan), plan.backend, plan)
-
-
-def _choices(name: str, plan: Plan) -> dict[str, Any]:
-    encoder, cardinality, presolve = plan.recipe.encoder, plan.recipe.cardinality, plan.recipe.presolve
-    return {
-        "backend": name,
-        "encoding": encoder.name,
-        "encoder_version": encoder.version,
-        "cardinality": cardinality,
-        "presolve": presolve,
-    }
+        return AutoEngine(choices, plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
+    return FormulaEngine(choices, plan.backend, plan)
 
 
 def _backend_for_auto(kind: Kind, cardinality: str | None = None) -> Backend:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.puzzle.model import Puzzle, Tiling, require_puzzle
@@ -62,14 +63,13 @@ def count(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = 
     require_puzzle(puzzle)
     limits, bound = checked_limits(timeout, memory), 0
     max_states = (limits.memory or _DEFAULT_MEGABYTES) * _STATES_PER_MEGABYTE
+    counted = partial(Count, name=puzzle.name, id=puzzle.id)
     try:
         for higher in stream(rising_bounds, puzzle, max_states, limits=limits):
             bound = higher
     except CutShortError as error:
-        return Count(
-            name=puzzle.name, id=puzzle.id, count=None, lower_bound=bound, cause=error.cause, reason=str(error)
-        )
-    return Count(name=puzzle.name, id=puzzle.id, count=bound, lower_bound=bound)
+        return counted(count=None, lower_bound=bound, cause=error.cause, reason=str(error))
+    return counted(count=bound, lower_bound=bound)
 
 
 def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]:

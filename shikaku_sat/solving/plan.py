@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
@@ -33,6 +33,11 @@ class Recipe(NamedTuple):
     # Any but 0 shuffles the constraints.
     seed: int = 0
     quirks: Quirks = NO_QUIRKS
+
+    def choices(self) -> dict[str, Any]:
+        """As results and manifests report them."""
+        encoder = {"encoding": self.encoder.name, "encoder_version": self.encoder.version}
+        return encoder | {"cardinality": self.cardinality, "presolve": self.presolve}
 
 
 class Plan(NamedTuple):

@@ -2,17 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from shikaku_sat.puzzle.model import (
-    Cell,
-    Clue,
-    Position,
-    Puzzle,
-    name_cell,
-    name_clue,
-    open_cells,
-    plural,
-    positions,
-)
+from shikaku_sat.puzzle.model import Cell, Clue, Position, Puzzle, name_cell, name_clue, open_cells, plural, positions
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.search.board import Board

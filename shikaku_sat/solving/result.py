@@ -19,10 +19,10 @@ class Status(StrEnum):
     ERROR = "error"
 
 
-# As with `CauseName`, this lets a type checker find a misspelt text.
+# As with `CauseName`, this lets a type checker find a misspelt text. Only the commands print ERROR.
 StatusName = (
-    Literal[Status.UNIQUE, Status.MULTIPLE, Status.SOLVED, Status.UNSOLVABLE, Status.UNKNOWN, Status.ERROR]
-    | Literal["unique", "multiple", "solved", "unsolvable", "unknown", "error"]
+    Literal[Status.UNIQUE, Status.MULTIPLE, Status.SOLVED, Status.UNSOLVABLE, Status.UNKNOWN]
+    | Literal["unique", "multiple", "solved", "unsolvable", "unknown"]
 )
 
 NAME = Field("name", str, "Where the puzzle came from.", attrgetter("puzzle.name"))

@@ -9,8 +9,7 @@ from math import inf
 from operator import add
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
-from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.formula.size import MAX_FORMULA_SIZE
+from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
@@ -32,7 +31,8 @@ def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[l
         weights = _singling_out(solution, find_candidates(puzzle), size, cols)
     elif clue_sum_problem(puzzle):
         too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
-        weights = _on(cells, -1 if too_much else 1, size)
+        weight_of = dict.fromkeys(cells, -1 if too_much else 1)
+        weights = [weight_of.get(cell, 0) for cell in range(size)]
     else:
         weights = refuting_weights(cells, find_candidates(puzzle), size, cols)
     return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
@@ -42,7 +42,7 @@ def refuting_weights(
     cells: Sequence[int], candidates: Candidates, size: int, cols: int, seconds: float = inf
 ) -> list[int] | None:
     """Weights under which no candidate weighs more than 0, though `cells` together do."""
-    _check_size(sum(rectangle.area for own in candidates for rectangle in own))
+    check_formula_size(sum(rectangle.area for own in candidates for rectangle in own))
     constraints = [AtMost(_cells_of(rectangle, cols), (), 0) for own in candidates for rectangle in own]
     return _smallest_integers(size, [*constraints, AtMost((), cells, -1)], seconds)
 
@@ -60,7 +60,7 @@ def _singling_out(solution: Sequence[Rectangle], candidates: Candidates, size: i
     terms, room = 0, _FIRST_TERMS_PER_CELL * size
     weights: list[int] | None = [0] * size
     while weights is not None:
-        weigh = _scales(weights, cols)
+        weigh = _weigher(weights, cols)
         unbeaten = [(chosen, rival) for chosen, rival in pairs if weigh(rival) >= weigh(chosen)]
         if not unbeaten:
             break
@@ -68,7 +68,7 @@ def _singling_out(solution: Sequence[Rectangle], candidates: Candidates, size: i
             chosen_cells, rival_cells = set(_cells_of(chosen, cols)), set(_cells_of(rival, cols))
             constraints.append(AtMost(sorted(rival_cells - chosen_cells), sorted(chosen_cells - rival_cells), -1))
             terms += _unshared_cells(chosen, rival)
-            _check_size(terms)
+            check_formula_size(terms)
             if terms > room:
                 break
         weights, room = _smallest_integers(size, constraints), 2 * terms
@@ -82,7 +82,7 @@ def _unshared_cells(one: Rectangle, other: Rectangle) -> int:
     return one.area + other.area - 2 * rows * cols
 
 
-def _scales(weights: list[int], cols: int) -> Callable[[Rectangle], int]:
+def _weigher(weights: list[int], cols: int) -> Callable[[Rectangle], int]:
     """A function that weighs a rectangle in time that does not grow with its area."""
     above = [[0] * (cols + 1)]
     for start in range(0, len(weights), cols):
@@ -122,17 +122,5 @@ def _total(weights: list[int], cells: Iterable[int]) -> int:
     return sum(map(weights.__getitem__, cells))
 
 
-def _on(cells: Iterable[int], weight: int, size: int) -> list[int]:
-    weights = [0] * size
-    for cell in cells:
-        weights[cell] = weight
-    return weights
-
-
 def _cells_of(rectangle: Rectangle, cols: int) -> list[int]:
     return [row * cols + col for row, col in rectangle.cells()]
-
-
-def _check_size(terms: int) -> None:
-    if terms > MAX_FORMULA_SIZE:
-        raise CutShortError(f"the linear program would be over the limit of {MAX_FORMULA_SIZE:,} terms", Cause.MEMORY)

@@ -23,7 +23,6 @@ from support import (
 import shikaku_sat as s
 from shikaku_sat.bench.results import ResultsFile
 from shikaku_sat.encoders import area
-from shikaku_sat.puzzle.model import renamed
 from shikaku_sat.runtime.arrays import BUILD_KIND
 
 EASY = s.load(SMALL)
@@ -139,7 +138,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
     assert bench(EASY) == bench(EASY, timeout=60.0) == (1, 0)
     assert bench(EASY, timeout=5) == (2, 1)
     assert bench(EASY, memory=500) == (3, 1)
-    assert bench([renamed(s.parse("2 ."), EASY[0].name)]) == (4, 2)
+    assert bench([replace(s.parse("2 ."), name=EASY[0].name)]) == (4, 2)
 
 
 @pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 2}\n'])
@@ -158,7 +157,7 @@ def test_an_instance_is_its_content_wherever_it_lies(tmp_path):
     assert [(row.runs, row.solved) for row in joined.rows] == [(3, 3), (3, 3)]
     assert joined.warnings == ["leaving out 3 runs that had been made before"]
     notices = []
-    s.run_bench([*EASY, renamed(EASY[0], "twin")], tmp_path / "c", backends=["dfs"], on_notice=notices.append)
+    s.run_bench([*EASY, replace(EASY[0], name="twin")], tmp_path / "c", backends=["dfs"], on_notice=notices.append)
     assert whole_lines(tmp_path / "c") == 1 and "twin is" in notices[0]
 
 
@@ -174,7 +173,7 @@ def test_a_changed_program_runs_again_and_gets_its_own_row(launcher, tmp_path):
 
 
 def test_a_wrong_sum_is_no_solver_s_success(tmp_path):
-    wrong = renamed(s.parse("3 ."), "wrong")
+    wrong = replace(s.parse("3 ."), name="wrong")
     assert s.run_bench([wrong], tmp_path / "r", backends=["glucose", "auto"]).rows == []
     assert run("report", "r", "--csv", "c", "--html", "h", "--latex", "t", "--plots", "p", cwd=tmp_path).returncode == 0
     report = s.run_bench([wrong, *EASY], tmp_path / "r", backends=["glucose", "auto"])
@@ -222,3 +221,4 @@ def test_a_results_file_has_one_writer_and_any_number_of_readers(tmp_path):
     with ResultsFile(path):
         assert "another bench is writing" in run("bench", SMALL, "-o", path).stderr
         assert s.report(path).rows[0].solved == 1
+    assert list(path.parent.iterdir()) == [path], "the lock's file was left behind"

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -7,7 +8,6 @@ from support import AMBIGUOUS, SMALL, run
 import shikaku_sat as s
 from shikaku_sat.drawing.colours import colouring
 from shikaku_sat.formats.box import owner_grid
-from shikaku_sat.puzzle.model import renamed
 
 
 def test_neighbours_get_different_colours():
@@ -28,7 +28,7 @@ def test_pictures(tmp_path, kind, start):
 
 
 def test_notebook_pictures_keep_a_name_as_text():
-    result = s.solve(renamed(s.load(AMBIGUOUS)[0], "<script>&\0"))
+    result = s.solve(replace(s.load(AMBIGUOUS)[0], name="<script>&\0"))
     for subject, clues in ((result.puzzle, 2), (result.solutions[0], 2), (result, 4)):
         picture = ElementTree.fromstring(subject._repr_svg_())
         assert picture.find("{*}title").text == "<script>& " and len(picture.findall(".//{*}text")) == clues

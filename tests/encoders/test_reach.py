@@ -23,7 +23,7 @@ def propagate(clauses):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("encode", [reach.encode, reach.encode_version_1])
+@pytest.mark.parametrize("encode", [reach.encode, reach.ENCODER.earlier[0].encode])
 def test_unit_propagation_on_reach_decides_what_the_room_rules_decide(encode):
     beyond_cover = 0
     for puzzle in varied_puzzles():

@@ -5,7 +5,7 @@ import gzip
 import lzma
 import signal
 import subprocess
-import sys
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -15,6 +15,7 @@ from support import (
     AMBIGUOUS,
     EXAMPLES,
     SMALL,
+    TINY_PUZZLES as PUZZLES,
     as_sets,
     brute_force,
     is_gone,
@@ -30,20 +31,11 @@ from support import (
 
 import shikaku_sat as s
 from shikaku_sat.formula.methods import METHODS
-from shikaku_sat.puzzle.model import renamed
 from shikaku_sat.runtime import files
 
 BOOLEAN = ["cover", "reach", "area", "regular"]
 INTO_CLAUSES = [name for name in METHODS if name != "native"]
 ONLY_EXACTLY_ONE = [name for name, method in METHODS.items() if not method.counts_beyond_one]
-PUZZLES = [
-    *s.load(EXAMPLES)[:2],
-    s.parse("2 . #\n? . 1\n"),
-    s.parse("3 . 1\n. 2 .\n"),
-    s.parse("3 .\n"),
-    s.parse("1"),
-    s.Puzzle(1, 1, [], [(0, 0)]),
-]
 
 
 def output_of(*command):
@@ -147,14 +139,14 @@ def test_damaged_input_to_decode_is_refused(name, tmp_path):
 def test_exports_are_reproducible_and_keep_names_as_text(to):
     assert len({run("export", SMALL, "--to", to, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}) == 1
     name = "a\n0\np cnf 1 1\r(assert false)\u2028é"
-    text = s.export(renamed(PUZZLES[0], name), to)
+    text = s.export(replace(PUZZLES[0], name=name), to)
     assert text.isascii() and len(text.splitlines()) == len(s.export(PUZZLES[0], to).splitlines())
     assert s.decode(text, "unsat").puzzle.name == name
 
 
 @pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
 def test_comments_are_short_and_still_read_back(to):
-    puzzle = renamed(next(s.generate(30, 20, seed=1)), "a long name " * 200 + "x cnf 1 2 \xecnf")
+    puzzle = replace(next(s.generate(30, 20, seed=1)), name="a long name " * 200 + "x cnf 1 2 \xecnf")
     text = s.export(puzzle, to, block=s.solve(puzzle).solutions[0])
     comments = [line for line in text.splitlines() if line[0] in "c;*"]
     assert max(map(len, comments)) <= 1000 and not any("cnf" in line for line in comments)
@@ -230,40 +222,6 @@ def test_the_commands(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "language", "encoding"),
-    [
-        ("cadical -q {}", None, None),
-        ("cadical", None, None),
-        ("minisat {} {out}", "dimacs", None),
-        ("clasp {}", "opb", None),
-        ("clasp", "opb", "area"),
-        ("z3 {}", "smtlib", None),
-        ("z3 -in", "smtlib", "cover"),
-        ("cvc5 {}", "smtlib", None),
-        ("cvc5 --lang smt2", "smtlib", "reach"),
-    ],
-)
-def test_an_outside_solver_is_a_backend(command, language, encoding):
-    program(command.split()[0])
-    for puzzle in PUZZLES:
-        solutions = s.iter_solutions(puzzle, solver_command=command, solver_format=language, encoding=encoding)
-        assert as_sets(solutions) == brute_force(puzzle)
-
-
-@pytest.mark.parametrize(
-    ("script", "language"),
-    [
-        ("print('sat'); print('()')", "smtlib"),
-        ("print('(error)'); print('unsat'); exit(1)", "smtlib"),
-        ("print('s SATISFIABLE'); print('v x1 x2 x3 x4')", "opb"),
-    ],
-)
-def test_other_formats_are_checked_too(script, language):
-    result = s.solve(PUZZLES[0], solver_command=f'{sys.executable} -c "{script}"', solver_format=language)
-    assert (result.status, result.cause) == ("unknown", "crash")
-
-
-@pytest.mark.parametrize(
     ("name", "module", "to"), [("f.cnf.xz", lzma, "dimacs"), ("f.opb.gz", gzip, "opb"), ("f.smt2.bz2", bz2, "smtlib")]
 )
 def test_compressed_files(name, module, to, tmp_path):
@@ -285,23 +243,3 @@ def test_the_size_limit_holds_for_what_a_file_inflates_to(module, tmp_path, monk
     (path := tmp_path / "p").write_bytes(module.compress(b". " * (1 << 20)))
     with pytest.raises(s.InputError, match="over the limit of 1 MiB once it is decompressed"):
         s.load(path)
-
-
-@pytest.mark.parametrize(
-    ("script", "why"),
-    [
-        ("print('s SATISFIABLE'); print('v 1 0')", "wrong model"),
-        ("print('s SATISFIABLE'); print('v 1 2')", "cut short"),
-        ("print('s UNSATISFIABLE', flush=True); import os; os.abort()", "signal 6"),
-        ("print('hello')", "no verdict"),
-    ],
-)
-def test_a_broken_outside_solver_gives_unknown(script, why):
-    result = s.solve(PUZZLES[0], solver_command=f'{sys.executable} -c "{script}" {{}}')
-    assert (result.status, result.cause) == ("unknown", "crash") and why in result.reason
-
-
-def test_a_solver_command_gets_no_shell(tmp_path):
-    done = run("solve", SMALL, "--solver-command", f"echo {{}} > {tmp_path}/made; $(true)")
-    assert done.returncode == 3 and not list(tmp_path.iterdir())
-    assert "no program" in run("solve", SMALL, "--solver-command", "no-such-solver {}").stderr

@@ -73,7 +73,7 @@ def test_a_colouring_argument_looks_like_one(tmp_path):
 
 def test_a_question_mark_in_an_open_space_needs_few_of_its_rivals(tmp_path, monkeypatch):
     # All of them would be some 10,000,000 terms.
-    monkeypatch.setattr("shikaku_sat.solving.weights.MAX_FORMULA_SIZE", 300_000)
+    monkeypatch.setattr("shikaku_sat.formula.size.MAX_FORMULA_SIZE", 300_000)
     made = s.prove(s.Puzzle(24, 22, [(12, 10, None)]), tmp_path, method="weights")
     assert made.verified and sum(abs(weight) for row in made.weights for weight in row) <= 4
 

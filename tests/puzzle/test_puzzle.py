@@ -79,4 +79,4 @@ def test_unknown_clues_on_a_big_board_are_refused_before_they_explode():
 
 def test_the_public_names_all_load():
     assert all(getattr(s, name) is not None for name in s.__all__)
-    assert sorted(name for names in s._HOMES.values() for name in names) == sorted(s.__all__)
+    assert dir(s) == sorted(s.__all__)

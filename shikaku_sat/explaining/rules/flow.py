@@ -1,4 +1,4 @@
-"""Each clue must get its area in cells. A cell that a clue gets in no way of sharing out is not its."""
+"""Share the cells among the clues so that each gets its area. If no sharing gives a clue a cell, it cannot own it."""
 
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -78,7 +78,7 @@ class Flow(Rule):
         if tight is None:
             return f"If {who} took {where}, the clues could not fill the other cells: {outcome}."
         if len(tight) <= 3:
-            needy = " and ".join(map(state.clue_name, sorted(tight)))
+            members = " and ".join(map(state.clue_name, sorted(tight)))
         else:
-            needy = f"{state.clue_name(tight[0])} and {len(tight) - 1} clues around it"
-        return f"Between them, {needy} need all {room} cells they can reach, so {who} cannot have {where}: {outcome}."
+            members = f"{state.clue_name(tight[0])} and {len(tight) - 1} clues around it"
+        return f"Between them, {members} need all {room} cells they can reach, so {who} cannot have {where}: {outcome}."

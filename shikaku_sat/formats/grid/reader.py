@@ -12,7 +12,7 @@ from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block
 from shikaku_sat.formats.grid.choice import MayBeGridError, Reading, choose
 from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
 from shikaku_sat.formats.grid.lines import Line, blocks
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.model import Puzzle, cell_count, spare_cells
 
 Part = list[Line]
 
@@ -62,17 +62,13 @@ def _across_blank_lines(parts: list[Part], readings: list[Reading]) -> Reading:
     # The parts from `start` on do not add up. Together, their clues are short of their cells by this much.
     start = shortfall = 0
     for index, reading in enumerate(readings):
-        shortfall += sum(map(_shortfall, reading.puzzles))
+        shortfall += sum(map(spare_cells, reading.puzzles))
         if reading.adds_up or not reading.is_readable or shortfall == 0:
             joined = None if reading.adds_up else _as_one_grid(parts[start : index + 1])
             mended += [joined] if joined else readings[start : index + 1]
             start, shortfall = index + 1, 0
     apart = _together([*mended, *readings[start:]])
     return apart if apart.adds_up or is_double_spaced else _as_one_grid(parts) or apart
-
-
-def _shortfall(puzzle: Puzzle) -> int:
-    return puzzle.rows * puzzle.cols - len(puzzle.holes) - sum(clue.area or 0 for clue in puzzle.clues)
 
 
 def _as_one_grid(parts: Sequence[Part]) -> Reading | None:
@@ -153,7 +149,7 @@ def _is_only_comments(part: Part) -> bool:
         return True
     puzzle = as_grid.puzzles[0]
     takes_every_line = puzzle.rows == len(part) > 1
-    has_open_cells = len(puzzle.holes) < puzzle.rows * puzzle.cols
+    has_open_cells = cell_count(puzzle) > 0
     return not ((as_grid.adds_up and puzzle.clues) or (takes_every_line and has_open_cells))
 
 
