@@ -34,5 +34,7 @@ from .puzzle.shapes import Shape as Shape
 from .solving.catalogue import list_backends as list_backends
 from .solving.check import Verdict as Verdict, check as check
 from .solving.count import Count as Count, count as count
+from .solving.encoded import Encoded as Encoded, encode as encode
 from .solving.result import Result as Result, Status as Status
 from .solving.solve import iter_solutions as iter_solutions, solve as solve
+from .solving.solver import Solver as Solver

@@ -1,17 +1,21 @@
-"""What it takes to write an encoder or a backend. Like `shikaku_sat.__all__`, these names are public."""
+"""What it takes to write a plugin. Like `shikaku_sat.__all__`, these names are public."""
 
 from shikaku_sat.backends.base import Attempt, Backend, Session
 from shikaku_sat.conformance.check import check_conformance
 from shikaku_sat.encoders.base import Encoder, Encoding
 from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
+from shikaku_sat.encoders.registry import find_encoder
+from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind
 from shikaku_sat.formula.terms import Linear
+from shikaku_sat.search.candidates import find_candidates
 
 __all__ = [
     "Attempt",
     "Backend",
     "BooleanFormula",
     "Boxes",
+    "CardinalityMethod",
     "Choices",
     "Encoder",
     "Encoding",
@@ -21,4 +25,6 @@ __all__ = [
     "Ownership",
     "Session",
     "check_conformance",
+    "find_candidates",
+    "find_encoder",
 ]

@@ -20,7 +20,18 @@ def test_puzzle_json():
     assert s.load(FROZEN / "puzzle-1.json") == [PUZZLE]
 
 
-@pytest.mark.parametrize("name", ["reach-1.cnf", "area-1.opb", "placement-1.smt2", "cover-2.cnf", "cover-3.cnf"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "reach-1.cnf",
+        "area-1.opb",
+        "placement-1.smt2",
+        "cover-2.cnf",
+        "cover-3.cnf",
+        "packing-4.cnf",
+        "placement-4.smt2",
+    ],
+)
 def test_exported_formulas(name):
     result = s.decode((FROZEN / name).read_text(), (FROZEN / f"{name}.out").read_text())
     assert (result.puzzle, result.status) == (PUZZLE, "solved") and s.check(PUZZLE, result.solutions[0])
@@ -41,11 +52,12 @@ def test_a_certificate(name):
     assert (certificate.status, certificate.verified) == ("unique", True)
 
 
-def test_a_certificate_for_each_encoding_and_cardinality_method(tmp_path):
-    with tarfile.open(FROZEN / "certificates-1.tar.xz") as archive:
+@pytest.mark.parametrize(("name", "count"), [("certificates-1", 37), ("certificates-2", 6)])
+def test_a_certificate_for_each_encoding_and_cardinality_method(name, count, tmp_path):
+    with tarfile.open(FROZEN / f"{name}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     verdicts = {folder.name: s.verify(folder).status for folder in tmp_path.iterdir()}
-    assert len(verdicts) == 37 and verdicts == dict.fromkeys(verdicts, "unique")
+    assert len(verdicts) == count and verdicts == dict.fromkeys(verdicts, "unique")
 
 
 def test_each_version_of_an_encoder_still_writes_the_same_bytes():

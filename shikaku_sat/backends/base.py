@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from shikaku_sat.errors import UsageError, install_hint
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind
-from shikaku_sat.formula.terms import Clause, Model
+from shikaku_sat.formula.terms import Model
 
 Options = Mapping[str, bool | int | float | str]
 
@@ -36,7 +36,7 @@ class Session(ABC):
         """Solve with these literals true, for about this many conflicts. Each needs the backend to declare it."""
         raise NotImplementedError
 
-    def add_clauses(self, clauses: Iterable[Clause]) -> None:
+    def add_clauses(self, clauses: Iterable[Any]) -> None:
         """Only backends with `assumptions` are asked to. The clauses may bring in new variables."""
         raise NotImplementedError
 
@@ -71,6 +71,8 @@ class Backend(ABC):
     proofs: bool = False
     # Whether its sessions have `attempt` with assumptions and cores, and `add_clauses`.
     assumptions: bool = False
+    # Whether they have those for integer formulas too. An added clause may then hold comparisons beside literals.
+    integer_assumptions: bool = False
     # Whether its sessions have `attempt` with a budget of conflicts.
     budgets: bool = False
     # Whether its "no model" is only another program's word, so that results say they are not verified.

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from time import perf_counter
 
@@ -15,9 +15,10 @@ from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.file_options import FileOptions
 from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.solver_output import Claim, read_solver_output, read_totals
-from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, Syntax, find_syntax
+from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.runtime.scratch import Scratch
 
@@ -36,16 +37,18 @@ class Command(Backend):
 
     outside = True
 
-    def __init__(self, command: str, format: str | None = None) -> None:
+    def __init__(self, command: str, format: str | None = None, logic: str | None = None) -> None:
         try:
             self.words = _split(command)
         except ValueError as error:
             raise UsageError(f"cannot split the solver command {command!r}: {error}") from None
         if not self.words:
             raise UsageError("the solver command is empty; give one such as 'cadical -q {}'")
-        self.syntax = DIMACS if format is None else find_syntax(format)
+        self.syntax = find_syntax(format) if format is not None else SMTLIB if logic else DIMACS
         self.kinds = self.syntax.kinds
-        self.name = f"command:{command}" + ("" if self.syntax is DIMACS else f" ({format})")
+        self.file_options = FileOptions(logic=logic)
+        language = " ".join(filter(None, [self.syntax.name, logic]))
+        self.name = f"command:{command}" + ("" if self.syntax is DIMACS else f" ({language})")
         self.proofs = any("{proof}" in word for word in self.words)
 
     def missing(self) -> str | None:
@@ -58,10 +61,10 @@ class Command(Backend):
         return " + ".join(f"sha256 {_digest(path)}" for path in paths) or None
 
     def start(self, formula: Formula) -> Session:
-        return _CommandSession(self.words, self.syntax, formula)
+        return _CommandSession(self, formula)
 
     def refute(self, formula: Formula) -> list[str] | None:
-        with _CommandSession(self.words, self.syntax, formula) as session:
+        with _CommandSession(self, formula) as session:
             return session.proof() if session.solve() is None else None
 
 
@@ -91,16 +94,17 @@ def _digest_as_of(path: str, *stamps: int) -> str:
 
 
 class _CommandSession(Session):
-    def __init__(self, words: list[str], syntax: Syntax, formula: Formula) -> None:
-        self._words, self._syntax, self._formula = words, syntax, formula
+    def __init__(self, command: Command, formula: Formula) -> None:
+        self._words, self._syntax, self._formula = command.words, command.syntax, formula
+        self._text = partial(command.syntax.write, formula, command.file_options)
         self._totals: dict[str, float] = {}
         self._scratch = Scratch.kept()
         self._input, self._result, self._proof = (
-            Path(self._scratch.folder, name) for name in (f"formula{syntax.suffix}", "result", "proof.drat")
+            Path(self._scratch.folder, name) for name in (f"formula{self._syntax.suffix}", "result", "proof.drat")
         )
         try:
             with self._input.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(syntax.write(formula))
+                file.writelines(self._text())
         except BaseException:
             self.close()
             raise
@@ -122,7 +126,7 @@ class _CommandSession(Session):
         if self._syntax.name == DIMACS.name:
             clauses = flat_parts(as_boolean(self._formula)).clauses.each_row()
             return dimacs.clause_mismatch(self._formula.variables, clauses, values)
-        return self._syntax.mismatch(self._syntax.write(self._formula), values)
+        return self._syntax.mismatch(self._text(), values)
 
     def statistics(self) -> Mapping[str, float]:
         return self._totals

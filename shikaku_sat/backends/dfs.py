@@ -36,6 +36,8 @@ class _DfsSession(Session):
             for variable in members:
                 self._sets_of[variable].append(mask)
         self._excluded: set[int] = set()
+        # A cover may have other variables too, which make no difference to whether it is excluded.
+        self._in_exclusions = 0
         self._totals = {"conflicts": 0, "decisions": 0}
         self._covers = self._search()
         self._current: int | None = None
@@ -43,14 +45,16 @@ class _DfsSession(Session):
     def solve(self) -> Model | None:
         if self._current is None:
             self._current = next(self._covers, None)
-        while self._current in self._excluded:
+        while self._current is not None and self._current & self._in_exclusions in self._excluded:
             self._current = next(self._covers, None)
         if self._current is None:
             return None
         return list(map(int, f"{self._current:0{self._variables + 1}b}"[-2::-1]))
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        self._excluded.add(sum(1 << variable for variable, value in values if value > 0))
+        chosen = sum(1 << variable for variable, value in values if value > 0)
+        self._excluded.add(chosen)
+        self._in_exclusions |= chosen
 
     def statistics(self) -> Mapping[str, int]:
         return self._totals

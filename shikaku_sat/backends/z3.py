@@ -1,18 +1,20 @@
 """Z3, for Boolean and integer formulas. They go in as text, which is far faster than Z3's Python API."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from time import perf_counter
 from typing import Any
 
-from shikaku_sat.backends.base import Backend, Options, Session
+from shikaku_sat.backends.base import Attempt, Backend, Options, Session
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula import smtlib
-from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind
-from shikaku_sat.formula.terms import Cardinality, Model
+from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Formula, Kind
+from shikaku_sat.formula.smtlib_reading import vector_value
+from shikaku_sat.formula.terms import Cardinality, Linear, MixedClause, Model, blocking_clause, blocking_comparisons
 
 _OPERATORS = {"<=": "pble", "=": "pbeq", ">=": "pbge"}
-_DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true)|(\(- )?(\d+))")
+# A variable of a model, and its value: true, an integer with or without a sign, or a bit-vector.
+_DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) (?:\w+|\(_ BitVec \d+\))\s+(?:(true)|(\(- )?(\d+)|(#\w+))")
 # Making a context takes 3 ms, as long as solving a formula of this many variables. A larger one would leave it bloated.
 _REUSE_CONTEXT_UP_TO = 2_000
 # Threads must not share one, so a session takes its context out. Appending and popping are atomic.
@@ -25,14 +27,19 @@ class Z3(Backend):
     incremental = True
     native_cardinality = True
     native_inequalities = True
+    assumptions = True
+    integer_assumptions = True
     module = "z3"
     distribution = "z3-solver"
 
-    def __init__(self, options: Options | None = None) -> None:
-        self.options = options or {}
+    def __init__(self, options: Options | None = None, logic: str | None = None) -> None:
+        self.options, self.logic = options or {}, logic
+        # Results know a solver by its name, and on bit-vectors Z3 is a different solver.
+        if logic not in (None, smtlib.DEFAULT_LOGIC):
+            self.name = f"z3 ({logic})"
 
     def start(self, formula: Formula) -> Session:
-        return _Z3Session(formula, self.options)
+        return _Z3Session(formula, self)
 
     def with_options(self, options: Options) -> Backend:
         import z3
@@ -47,46 +54,72 @@ class Z3(Backend):
             except z3.Z3Exception as error:
                 said = error.value.decode() if isinstance(error.value, bytes) else str(error.value)
                 raise UsageError(f"z3 refuses the option {name}: {said.splitlines()[0]}") from None
-        return Z3(dict(options))
+        return Z3(dict(options), self.logic)
+
+
+class _Script(smtlib.Script):
+    def assert_cardinality(self, constraint: Cardinality) -> str:
+        """With Z3's own operators, which are far faster than a sum."""
+        literals, relation, bound = constraint
+        operator = f"(_ {_OPERATORS[relation]} {bound}{' 1' * len(literals)})"
+        return f"(assert ({operator} {' '.join(map(smtlib.literal, literals))}))\n"
+
+    def text(self, variables: int, assertions: Iterable[str]) -> str:
+        return "".join((*self.declarations(range(1, variables + 1)), *assertions))
 
 
 class _Z3Session(Session):
-    def __init__(self, formula: Formula, options: Options) -> None:
+    def __init__(self, formula: Formula, backend: Z3) -> None:
         import z3
 
         self._variables = formula.variables
-        self._exclusion = smtlib.exclusion_writer(formula)
+        self._is_boolean = isinstance(formula, BooleanFormula)
+        self._script = _Script(formula, backend.logic)
         self._is_small = formula.variables <= _REUSE_CONTEXT_UP_TO
         self._context = _idle_context() if self._is_small else z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
         self._seconds = 0.0
-        for name, value in options.items():
+        for name, value in backend.options.items():
             self._solver.set(name, value)
-        script = (*smtlib.declarations(formula), *smtlib.assertions(formula, _assert_whole))
-        self._solver.from_string("".join(script))
+        self._solver.from_string(self._script.text(formula.variables, self._script.assertions(formula)))
 
     def solve(self) -> Model | None:
+        return self.attempt().model
+
+    def attempt(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Attempt:
         import z3
 
+        terms = []
+        for literal in assumptions:
+            variable = z3.Bool(f"x{abs(literal)}", self._context)
+            terms.append(variable if literal > 0 else z3.Not(variable))
         started = perf_counter()
-        verdict = self._solver.check()
+        verdict = self._solver.check(*terms)
         self._seconds += perf_counter() - started
+        if verdict == z3.sat:
+            return Attempt(model=values_in(self._solver.model(), self._variables))
         if verdict == z3.unsat:
-            return None
-        if verdict != z3.sat:
-            reason = self._solver.reason_unknown()
-            # No limit is ever set, so only Z3's own Ctrl-C handler cancels it.
-            if "cancel" in reason or "interrupt" in reason:
-                raise KeyboardInterrupt
-            cause = Cause.MEMORY if "mem" in reason else Cause.CRASH
-            raise CutShortError(f"z3 gave up: {reason}", cause)
-        model = [0] * self._variables
-        for variable, true, minus, number in _DEFINITION.findall(self._solver.model().sexpr()):
-            model[int(variable) - 1] = 1 if true else -int(number) if minus else int(number)
-        return model
+            at_fault = {term.get_id() for term in self._solver.unsat_core()} if terms else set()
+            return Attempt(
+                core=[each for each, term in zip(assumptions, terms, strict=True) if term.get_id() in at_fault]
+            )
+        reason = self._solver.reason_unknown()
+        # No limit is ever set, so only Z3's own Ctrl-C handler cancels it.
+        if "cancel" in reason or "interrupt" in reason:
+            raise KeyboardInterrupt
+        raise CutShortError(f"z3 gave up: {reason}", Cause.MEMORY if "mem" in reason else Cause.CRASH)
+
+    def add_clauses(self, clauses: Iterable[MixedClause]) -> None:
+        lines: list[str] = []
+        for clause in clauses:
+            last = max((abs(member) for member in clause if not isinstance(member, Linear)), default=0)
+            lines += self._script.declarations(range(self._variables + 1, last + 1))
+            lines.append(self._script.assert_clause(clause))
+            self._variables = max(self._variables, last)
+        self._solver.from_string("".join(lines))
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        self._solver.from_string(self._exclusion(values))
+        self.add_clauses([blocking_clause(values) if self._is_boolean else blocking_comparisons(values)])
 
     def statistics(self) -> Mapping[str, float]:
         totals = self._solver.statistics()
@@ -110,7 +143,21 @@ def _idle_context() -> Any:
         return z3.Context()
 
 
-def _assert_whole(constraint: Cardinality) -> str:
-    literals, relation, bound = constraint
-    operator = f"(_ {_OPERATORS[relation]} {bound}{' 1' * len(literals)})"
-    return f"(assert ({operator} {' '.join(map(smtlib.literal, literals))}))\n"
+def as_assertions(
+    formula: Formula, logic: str | None, clause: MixedClause | None = None, context: Any = None
+) -> list[Any]:
+    """The formula, or else only this clause about its variables, as Z3's own objects."""
+    import z3
+
+    script = _Script(formula, logic)
+    assertions = script.assertions(formula) if clause is None else [script.assert_clause(clause)]
+    return list(z3.parse_smt2_string(script.text(formula.variables, assertions), ctx=context))
+
+
+def values_in(z3_model: Any, variables: int) -> Model:
+    model = [0] * variables
+    for variable, true, minus, number, vector in _DEFINITION.findall(z3_model.sexpr()):
+        # A caller's own variables may have names like ours.
+        if 0 < int(variable) <= variables:
+            model[int(variable) - 1] = 1 if true else vector_value(vector) if vector else int(minus[1:2] + number)
+    return model

@@ -9,24 +9,24 @@ from typing import Any
 
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.instances import Instance
-from shikaku_sat.formula.syntaxes import Syntax
+from shikaku_sat.exchange.export import Export
 from shikaku_sat.runtime.writing import write_file
-from shikaku_sat.solving.plan import Recipe
 from shikaku_sat.solving.solve import solve
 
 FORMAT_VERSION = 1
 
 
 class Manifest:
-    def __init__(self, path: str, syntax: Syntax, recipe: Recipe, timeout: float | None) -> None:
+    def __init__(self, path: str, how: Export, timeout: float | None) -> None:
         """`timeout` is for finding each answer."""
         self._path, self._timeout = path, timeout
         self._heading = {
             "format_version": FORMAT_VERSION,
             "generator": f"shikaku-sat {__version__}",
-            "format": syntax.name,
-            **recipe.choices(),
-            "seed": recipe.seed,
+            "format": how.syntax.name,
+            **how.recipe.choices(),
+            "logic": how.file_options.logic,
+            "seed": how.recipe.seed,
         }
         self._formulas: list[dict[str, Any]] = []
 

@@ -11,10 +11,11 @@ from shikaku_sat.bench.instances import Instance
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod
 from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
-from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.catalogue import backend_for_auto, make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import MismatchError
@@ -44,7 +45,7 @@ class Task(NamedTuple):
 def combinations(
     backends: Sequence[str | Backend],
     encodings: Sequence[str | Encoder],
-    methods: Sequence[str],
+    methods: Sequence[str | CardinalityMethod],
     commands: Sequence[str],
     formats: Sequence[str],
     presolve: bool | None,
@@ -55,14 +56,18 @@ def combinations(
     if "all" in backends:
         solvers += [backend for backend in BACKENDS.everything() if not backend.missing()]
     encoders = [ENCODERS.find(each) for each in encodings]
-    if not solvers:
+    is_default = not solvers
+    if is_default:
         encoders = encoders or [ENCODERS.find(each) for each in _DEFAULT_ENCODINGS]
         solvers += _default_backends(encoders)
     _refuse_namesakes("backends", [each for each in solvers if each])
     _refuse_namesakes("encodings", encoders)
+    _refuse_namesakes("cardinality methods", [KNOWN_METHODS.find(each) for each in methods])
     engines: dict[tuple[object, ...], Engine] = {}
     skipped, errors = [], []
     for solver, encoder, method in product(solvers, encoders or (None,), methods or (None,)):
+        if is_default and solver and encoder and not _is_default_for(solver, encoder, solvers):
+            continue
         options = SolveOptions(solver or AUTO, encoder, method, presolve)
         if encoder and encoder.kind not in BOOLEAN_KINDS:
             # The methods are meant for the other encodings of the bench.
@@ -71,7 +76,11 @@ def combinations(
             engine = make_engine(options)
         except MismatchError as error:
             errors.append(error)
-            names = solver.name if solver else AUTO, encoder.name if encoder else None, method
+            names = (
+                solver.name if solver else AUTO,
+                encoder.name if encoder else None,
+                options.method.name if options.method else None,
+            )
             skipped.append("/".join(filter(None, names)))
         else:
             engines.setdefault(tuple(engine.choices.values()), engine)
@@ -94,13 +103,19 @@ def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
     chosen = [backend for backend in map(BACKENDS.find, _DEFAULT_BACKENDS) if not backend.missing()]
     for encoder in encoders:
         if not any(encoder.kind in backend.kinds for backend in chosen):
-            chosen.append(next(backend for backend in BACKENDS.built_in if encoder.kind in backend.kinds))
+            chosen.append(backend_for_auto(SolveOptions(encoding=encoder)))
     return chosen
 
 
-def _refuse_namesakes(what: str, things: Sequence[Backend | Encoder]) -> None:
+def _is_default_for(solver: Backend, encoder: Encoder, solvers: Sequence[Backend | None]) -> bool:
+    """Only those who ask for it get a lowered formula, unless no solver takes the formula as it is."""
+    takers = [each for each in solvers if each and encoder.kind in each.kinds]
+    return solver in (takers or [backend_for_auto(SolveOptions(encoding=encoder))])
+
+
+def _refuse_namesakes(what: str, things: Sequence[Any]) -> None:
     """Results know each only by its name, and an encoder's version. The same thing given twice is run once."""
-    by_name: dict[tuple[str, int], Backend | Encoder] = {}
+    by_name: dict[tuple[str, int], Any] = {}
     for thing in things:
         first = by_name.setdefault((thing.name, thing.version if isinstance(thing, Encoder) else 0), thing)
         if first is not thing and (type(first) is not type(thing) or vars(first) != vars(thing)):

@@ -14,6 +14,7 @@ from shikaku_sat.bench.results import ResultsFile, configuration_key
 from shikaku_sat.bench.study import read_study
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
+from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, whole_number
@@ -45,7 +46,7 @@ def run_bench(
     *,
     backends: Sequence[str | Backend] = (),
     encodings: Sequence[str | Encoder] = (),
-    cardinalities: Sequence[str] = (),
+    cardinalities: Sequence[str | CardinalityMethod] = (),
     solver_commands: Sequence[str] = (),
     solver_formats: Sequence[str] = (),
     presolve: bool | None = None,

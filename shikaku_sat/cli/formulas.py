@@ -41,6 +41,7 @@ def export(
     encoding: o.Encoding = None,
     cardinality: o.Cardinality = None,
     presolve: o.Presolve = None,
+    logic: o.Logic = None,
     block: Annotated[str | None, Option(metavar="ANSWER", help="Check this answer, and exclude it.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Shuffle the constraints as a bench run with this seed does.")] = 0,
     annotate: Annotated[bool, Option("--annotate", help="Name every variable, and each group's rule.")] = False,
@@ -58,15 +59,17 @@ def export(
     """
     from shikaku_sat.bench.instances import instance_of
     from shikaku_sat.bench.manifest import Manifest
-    from shikaku_sat.exchange.export import formula_text
+    from shikaku_sat.exchange.export import Export, formula_text
+    from shikaku_sat.formula.file_options import FileOptions
     from shikaku_sat.formula.syntaxes import SYNTAXES, find_syntax
 
     by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
-    syntax = find_syntax(to or next(by_suffix, "dimacs"))
+    syntax = find_syntax(to or next(by_suffix, "smtlib" if logic else "dimacs"))
     options = SolveOptions(
-        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory
+        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
     recipe, limits = text_recipe(syntax, options, seed), options.limits
+    how = Export(syntax, recipe, annotate, FileOptions(logic=options.logic))
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
@@ -80,7 +83,7 @@ def export(
     check_outputs(inputs, manifest, folder=output) if to_folder else check_outputs(inputs, manifest, output)
     suffix = syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
-    listing = Manifest(manifest, syntax, recipe, timeout or _ANSWER_SECONDS) if manifest else None
+    listing = Manifest(manifest, how, timeout or _ANSWER_SECONDS) if manifest else None
 
     def write(puzzle: Puzzle, pieces: Iterable[str]) -> Path:
         if folder:
@@ -91,7 +94,7 @@ def export(
     def export_one(puzzle: Puzzle) -> Exit:
         blocked = _blocked(puzzle, block)
         try:
-            size, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, limits)
+            size, pieces = formula_text(puzzle, how, blocked, limits)
             with closing(pieces):
                 file = write(puzzle, pieces)
         except CutShortError as error:

@@ -9,7 +9,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.formats.registry import READERS, WRITERS
-from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.formula.methods import KNOWN_METHODS
 
 # `bench` takes each of these many times, so people try that on other commands.
 _COMPARED_BY_BENCH = ("--backend", "--encoding", "--cardinality", "--solver-command")
@@ -46,7 +46,7 @@ class Command(TyperCommand):
         lists: dict[str, Iterable[str]] = {
             "<backends>": BACKENDS.names(),
             "<encodings>": ENCODERS.names(),
-            "<methods>": METHODS,
+            "<methods>": KNOWN_METHODS.names(),
             "<formula formats>": SYNTAXES,
             "<readers>": READERS,
             "<writers>": WRITERS,

@@ -40,13 +40,15 @@ PuzzleFormat = Annotated[str | None, Option("--to", metavar="FORMAT", help="<wri
 # help.py fills in the lists.
 BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
 ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME. NAME@VERSION gives an earlier version."
-CARDINALITY_HELP = "<methods>."
+CARDINALITY_HELP = "<methods>; or your own, as module:NAME or file.py:NAME."
 COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
 SOLVER_FORMAT_HELP = "What the solver command reads: <formula formats>. The first is the default."
+_LOGIC_HELP = "For z3 and SMT-LIB: QF_LIA, the default, uses integers, and QF_BV uses bit-vectors."
 MAX_SOLUTIONS_HELP = "2 tests uniqueness, 1 skips that, 0 lists all."
 
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
 Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]
+Logic = Annotated[str | None, Option(metavar="NAME", help=_LOGIC_HELP)]
 Presolve = Annotated[
     bool | None,
     Option(

@@ -83,6 +83,9 @@ def verify(
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The certificate's encoder, if not installed: file.py:NAME.")
     ] = None,
+    cardinality: Annotated[
+        str | None, Option(metavar="NAME", help="The certificate's cardinality method, if not installed: file.py:NAME.")
+    ] = None,
     picture: o.Picture = None,
     timeout: o.Timeout = None,
     memory: o.Memory = None,
@@ -97,7 +100,9 @@ def verify(
     with line_on_failure(folder, library.Certificate, as_json):
         meant = None if puzzle is None else one_puzzle(puzzle, format, timeout)
         with in_worker():
-            certificate = library.verify(folder, puzzle=meant, encoding=encoding, timeout=timeout, memory=memory)
+            certificate = library.verify(
+                folder, puzzle=meant, encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory
+            )
     if as_json:
         say_json(certificate.to_json())
     else:

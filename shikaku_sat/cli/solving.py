@@ -18,6 +18,7 @@ from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import say_verdict, show_numbered, show_solutions
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, UsageError, located
+from shikaku_sat.formula.methods import KNOWN_METHODS
 from shikaku_sat.puzzle.model import Puzzle, Solution, plural
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.catalogue import make_engine
@@ -39,6 +40,7 @@ def solve(
     presolve: o.Presolve = None,
     solver_command: Annotated[str | None, Option(metavar="COMMAND", help=o.COMMAND_HELP)] = None,
     solver_format: Annotated[str | None, Option(metavar="FORMAT", help=o.SOLVER_FORMAT_HELP)] = None,
+    logic: o.Logic = None,
     max_solutions: Annotated[int, Option(metavar="N", help=o.MAX_SOLUTIONS_HELP)] = 2,
     require_unique: Annotated[bool, Option("--require-unique", help="Exit 1 if a puzzle is ambiguous.")] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
@@ -54,7 +56,7 @@ def solve(
     Example: shikaku-sat solve instances/examples/wikipedia-11x11.txt --backend glucose
     """
     options = SolveOptions(
-        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory
+        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
     )
     engine = make_engine(options)
     if require_unique and max_solutions == 1:
@@ -178,7 +180,7 @@ def backends(as_json: o.Json = False) -> Exit:
     Example: shikaku-sat backends --json
     """
     described = library.list_backends()
-    for fault in ENCODERS.faults().values():
+    for fault in (*ENCODERS.faults().values(), *KNOWN_METHODS.faults().values()):
         warn(f"note: {fault}")
     if as_json:
         for backend in described:

@@ -1,20 +1,22 @@
 """The conformance check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.conformance.cases import Case, cases
+from shikaku_sat.conformance.counting import check_counting
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.errors import UsageError, WrongAnswerError
+from shikaku_sat.errors import Cause, CutShortError, UsageError, WrongAnswerError
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.formats.registry import write
 from shikaku_sat.formula import drat
-from shikaku_sat.formula.methods import METHODS
-from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.formula.methods import KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method, as_method
+from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, IntegerFormula
+from shikaku_sat.formula.terms import Linear
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line
 from shikaku_sat.solving.blocking import Stats, by_blocking
@@ -25,24 +27,25 @@ from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
 _BACKENDS_FOR_ENCODERS = ("glucose", "minicard", "dfs", "z3", "cpsat")
 
 
-def check_conformance(plugin: Encoder | Backend | type[Backend] | str) -> int:
+def check_conformance(plugin: Encoder | Backend | type[Backend] | CardinalityMethod | str) -> int:
     """Hold it to a brute force on small puzzles, in every combination that it takes.
 
     Raises AssertionError with the first puzzle that goes wrong. Otherwise gives the number of runs made.
     """
-    if isinstance(plugin, str):
-        plugin = follow(plugin) if is_reference(plugin) else ENCODERS.installed(plugin) or BACKENDS.find(plugin)
-    if isinstance(plugin, type):
-        plugin = plugin()
-    if isinstance(plugin, Encoder):
-        backends = [backend for backend in map(BACKENDS.find, _BACKENDS_FOR_ENCODERS) if not backend.missing()]
-        plans = [plan for presolve in (False, True) for plan in _plans(backends, [plugin], presolve)]
-    elif isinstance(plugin, Backend):
-        plans = _plans([plugin], list(ENCODERS.built_in), presolve=False)
+    subject, counted = _found(plugin), 0
+    if isinstance(subject, Encoder):
+        plans = _plans_for_encoder(subject)
+    elif isinstance(subject, Backend):
+        plans = _plans([subject], ENCODERS.built_in, list(METHODS))
+    elif isinstance(subject, CardinalityMethod | Method):
+        if subject.name != NATIVE:
+            counted = check_counting(as_method(subject))
+        backends = list(map(BACKENDS.find, ["glucose", "minicard"]))
+        plans = _plans(backends, ENCODERS.built_in, [subject.name if isinstance(subject, Method) else subject])
     else:
-        raise UsageError(f"expected an Encoder or a Backend, not a {type(plugin).__name__}")
+        raise UsageError(f"expected an Encoder, a Backend or a CardinalityMethod, not a {type(subject).__name__}")
     if not plans:
-        raise UsageError(f"nothing that is installed works with {plugin.name}")
+        raise UsageError(f"nothing that is installed works with {subject.name}")
     runs = [
         (plan, case) for plan, case in product(plans, cases()) if plan.recipe.encoder.shapes or not case.puzzle.shapes
     ]
@@ -50,22 +53,49 @@ def check_conformance(plugin: Encoder | Backend | type[Backend] | str) -> int:
         try:
             _hold_to(case, plan)
         except Exception as error:
-            encoder, method, presolve, *_ = plan.recipe
-            how = f"{plan.backend.name} on {encoder.name} (cardinality {method}, presolve {presolve})"
+            if _is_too_large_to_lower(error, plan):
+                continue
+            encoding, _, method, presolve = plan.recipe.choices().values()
+            how = f"{plan.backend.name} on {encoding} (cardinality {method}, presolve {presolve})"
             raise AssertionError(f"{how}: {one_line(error)}, on\n{write([case.puzzle], 'grid')}") from error
-    if isinstance(plugin, Backend) and (fault := next(_false_declarations(plugin), None)):
-        raise AssertionError(f"{plugin.name} {fault}")
-    return len(runs)
+    if isinstance(subject, Backend) and (fault := next(_false_declarations(subject), None)):
+        raise AssertionError(f"{subject.name} {fault}")
+    return counted + len(runs)
 
 
-def _plans(backends: list[Backend], encoders: list[Encoder], presolve: bool) -> list[Plan]:
-    """Each encoder with each cardinality method, on the first backend that takes the two."""
-    plans: dict[tuple[str, str | None], Plan] = {}
-    for backend, encoder, method in product(backends, encoders, [None, *METHODS]):
-        with suppress(MismatchError):
-            plan = make_plan(SolveOptions(backend, encoder, method, presolve))
-            plans.setdefault((encoder.name, plan.recipe.cardinality), plan)
+def _found(plugin: object) -> object:
+    if isinstance(plugin, str) and is_reference(plugin):
+        plugin = follow(plugin)
+    elif isinstance(plugin, str):
+        plugin = ENCODERS.installed(plugin) or KNOWN_METHODS.installed(plugin) or BACKENDS.find(plugin)
+    return plugin() if isinstance(plugin, type) else plugin
+
+
+def _plans_for_encoder(encoder: Encoder) -> list[Plan]:
+    backends = [backend for backend in map(BACKENDS.find, _BACKENDS_FOR_ENCODERS) if not backend.missing()]
+    plans = _plans(backends, [encoder], list(METHODS))
+    if encoder.kind not in BOOLEAN_KINDS:
+        plans.append(make_plan(SolveOptions("z3", encoder, logic="QF_BV")))
+    return plans + [Plan(backend, recipe._replace(presolve=True)) for backend, recipe in plans]
+
+
+def _plans(
+    backends: Sequence[Backend], encoders: Sequence[Encoder], methods: Sequence[str | CardinalityMethod]
+) -> list[Plan]:
+    """Each encoder with each method and through each lowering, on the first backend that takes it so."""
+    plans: dict[tuple[object, ...], Plan] = {}
+    for backend, encoder in product(backends, encoders):
+        for method in methods if encoder.kind in BOOLEAN_KINDS else [None]:
+            with suppress(MismatchError):
+                plan = make_plan(SolveOptions(backend, encoder, method))
+                plans.setdefault((encoder.name, plan.recipe.kind, method), plan)
     return list(plans.values())
+
+
+def _is_too_large_to_lower(error: Exception, plan: Plan) -> bool:
+    """An encoder whose integers have very wide bounds is not wrong. It only needs a solver that takes integers."""
+    is_lowered = plan.recipe.kind != plan.recipe.encoder.kind
+    return is_lowered and isinstance(error, CutShortError) and error.cause is Cause.MEMORY
 
 
 def _hold_to(case: Case, plan: Plan) -> None:
@@ -87,6 +117,11 @@ def _false_declarations(backend: Backend) -> Iterator[str]:
             session.add_clauses([(-4, -3)])
             if session.attempt([3, 4]).model or not session.attempt([3]).model:
                 yield "mishandles added clauses"
+    if backend.integer_assumptions:
+        with backend.start(IntegerFormula([(0, 5)])) as session:
+            session.add_clauses([(-2, Linear((1,), ">=", 4)), (-3, Linear((1,), "<=", 3))])
+            if session.attempt([2, 3]).model or (session.attempt([2]).model or [0])[0] < 4:
+                yield "mishandles added comparisons"
     if backend.budgets:
         with backend.start(_pigeonhole(7)) as session:
             if session.attempt(conflicts=1) != (None, None):

@@ -42,6 +42,8 @@ class SizedEncoder(Encoder):
 
     # About how many terms its formula will have under this cardinality method. Integer encoders ignore the method.
     size: Callable[[Census, Method], int]
+    # For an encoder with integers: the same, once its formula has been lowered to another kind.
+    lowered_size: Callable[[Census, Kind], int] | None = None
     shapes: bool = True
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from shikaku_sat.formula.model import IntegerFormula
+from shikaku_sat.formula.lowerings.no_overlap import TERMS_PER_PAIR
+from shikaku_sat.formula.model import IntegerFormula, Kind
 from shikaku_sat.formula.terms import Linear, Relation
 from shikaku_sat.puzzle.candidates import Candidates, dimensions
 from shikaku_sat.puzzle.model import (
@@ -70,6 +71,31 @@ def size_of_boxes(census: Census) -> int:
         sizes = min(figures.candidates, len(dimensions(figures.area))) if figures.area else 1
         total += clues * (10 + 2 * sizes + (6 * figures.box if has_unknowns else 0))
     return total
+
+
+def size_when_apart(census: Census) -> int:
+    """With a choice for each two boxes that can meet."""
+    return size_of_boxes(census) + round(TERMS_PER_PAIR * _pairs(census))
+
+
+def size_when_lowered(census: Census, kind: Kind) -> int:
+    if kind is Kind.INTEGER:
+        return size_when_apart(census)
+    # In the order encoding, a pair takes clauses for each top and height, and for each left and width.
+    # The factor was fitted to generated boards, and errs low, since the lowering then counts exactly.
+    squares = sum(
+        clues * (figures.box_height**2 + (figures.box // max(1, figures.box_height)) ** 2)
+        for figures, clues in census.clues.items()
+    )
+    return size_of_boxes(census) + round(0.45 * _pairs(census) * squares / max(1, sum(census.clues.values())))
+
+
+def _pairs(census: Census) -> float:
+    """If a cell lies in d boxes on average, each box meets about 4d others."""
+    clues = sum(census.clues.values())
+    in_boxes = sum(figures.box * count for figures, count in census.clues.items())
+    depth = in_boxes / max(1, sum(census.cells_by_owners.values()))
+    return clues * min(clues - 1, 4 * depth) / 2
 
 
 def _within(formula: IntegerFormula, rectangles: Sequence[Rectangle], owner: Clue | Cell) -> Box:

@@ -29,7 +29,7 @@ class Glossary:
         if text is not None:
             return Label(str(text), about)
         if isinstance(about, Label):
-            return Label(f"an auxiliary that counts for the rule: {rule_in_words(about)}", about.about)
+            return Label(f"an auxiliary for the rule: {rule_in_words(about)}", about.about)
         return self._solution_meanings.get(variable) or Label("an auxiliary that the encoder does not name", about)
 
     @cached_property

@@ -1,7 +1,7 @@
 """Integer boxes under one no-overlap constraint: the geost model."""
 
 from shikaku_sat.encoders.base import Encoding, SizedEncoder
-from shikaku_sat.encoders.boxes import clue_boxes, hole_boxes, size_of_boxes
+from shikaku_sat.encoders.boxes import clue_boxes, hole_boxes, size_of_boxes, size_when_lowered
 from shikaku_sat.encoders.projections import Boxes
 from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import IntegerFormula, Kind
@@ -21,4 +21,4 @@ def size(census: Census, method: Method) -> int:
     return size_of_boxes(census) + 4 * sum(census.clues.values())
 
 
-ENCODER = SizedEncoder("packing", Kind.PACKING, encode, size=size)
+ENCODER = SizedEncoder("packing", Kind.PACKING, encode, size=size, lowered_size=size_when_lowered)

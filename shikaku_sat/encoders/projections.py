@@ -1,4 +1,4 @@
-"""The three ways that variables spell out a solution: they decode a model and block a solution."""
+"""The ways that variables spell out a solution: they decode a model and block a solution."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from shikaku_sat.errors import WrongAnswerError
-from shikaku_sat.formula.terms import Model
+from shikaku_sat.formula.lowerings.ladders import Ladder
+from shikaku_sat.formula.terms import Model, Values
 from shikaku_sat.puzzle.model import Cell, Rectangle, bounding_box
 
 # For each clue, its rows of numbers: a projection in the form that exported files keep.
@@ -14,10 +15,6 @@ Table = list[list[Sequence[int]]]
 
 
 class Projection(ABC):
-    # The word for a row of the table in an exported file, and the names of its numbers.
-    tag: ClassVar[str]
-    legend: ClassVar[str]
-
     @abstractmethod
     def decode(self, model: Model) -> list[Rectangle]:
         """Each clue's rectangle."""
@@ -27,7 +24,19 @@ class Projection(ABC):
         """The (variable, value) pairs that hold together in this solution and in no other."""
 
     @abstractmethod
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        """The pairs that hold together just when this clue takes this rectangle. None if it plainly cannot."""
+
+    @abstractmethod
     def variables(self) -> Iterator[int]: ...
+
+
+class Tabular(Projection):
+    """One that an encoder gives. An exported file keeps it as a table."""
+
+    # The word for a row of the table, and the names of its numbers.
+    tag: ClassVar[str]
+    legend: ClassVar[str]
 
     @abstractmethod
     def table(self) -> Table: ...
@@ -38,7 +47,7 @@ class Projection(ABC):
 
 
 @dataclass
-class Choices(Projection):
+class Choices(Tabular):
     """For each clue, a variable for each rectangle it may take."""
 
     tag = "rectangle"
@@ -52,6 +61,10 @@ class Choices(Projection):
     def values(self, solution: Sequence[Rectangle]) -> list[tuple[int, int]]:
         return [(own[rectangle], 1) for own, rectangle in zip(self.variable_of, solution, strict=True)]
 
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        variable = self.variable_of[clue].get(rectangle)
+        return None if variable is None else [(variable, 1)]
+
     def variables(self) -> Iterator[int]:
         return (variable for own in self.variable_of for variable in own.values())
 
@@ -64,7 +77,7 @@ class Choices(Projection):
 
 
 @dataclass
-class Ownership(Projection):
+class Ownership(Tabular):
     """For each clue, a variable for each cell it may own."""
 
     tag = "owns"
@@ -85,6 +98,12 @@ class Ownership(Projection):
         pairs = zip(self.variable_of, solution, strict=True)
         return [(own[cell], 1) for own, rectangle in pairs for cell in rectangle.cells()]
 
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        own = self.variable_of[clue]
+        if not all(cell in own for cell in rectangle.cells()):
+            return None
+        return [(variable, int(rectangle.contains(*cell))) for cell, variable in own.items()]
+
     def variables(self) -> Iterator[int]:
         return (variable for own in self.variable_of for variable in own.values())
 
@@ -97,7 +116,7 @@ class Ownership(Projection):
 
 
 @dataclass
-class Boxes(Projection):
+class Boxes(Tabular):
     """For each clue, integer variables for its rectangle's top, left, height and width."""
 
     tag = "box"
@@ -112,6 +131,9 @@ class Boxes(Projection):
         pairs = zip(self.boxes, solution, strict=True)
         return [value for box, rectangle in pairs for value in zip(box, rectangle, strict=True)]
 
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        return list(zip(self.boxes[clue], rectangle, strict=True))
+
     def variables(self) -> Iterator[int]:
         return (variable for box in self.boxes for variable in box)
 
@@ -123,6 +145,41 @@ class Boxes(Projection):
         return cls([(top, left, height, width) for ((top, left, height, width),) in table])
 
 
+@dataclass
+class OnLadders(Projection):
+    """The projection of an integer formula, once the order encoding has made a ladder of each of its variables."""
+
+    integers: Projection
+    ladder_of: dict[int, Ladder]
+
+    @classmethod
+    def over(cls, integers: Projection, ladders: Sequence[Ladder]) -> Self:
+        """`ladders` are those of the whole formula."""
+        return cls(integers, {variable: ladders[variable - 1] for variable in integers.variables()})
+
+    def decode(self, model: Model) -> list[Rectangle]:
+        values = [0] * max(self.ladder_of, default=0)
+        for variable, ladder in self.ladder_of.items():
+            values[variable - 1] = ladder.value_in(model)
+        return self.integers.decode(values)
+
+    def values(self, solution: Sequence[Rectangle]) -> list[tuple[int, int]]:
+        return self._spelling(self.integers.values(solution))
+
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        values = self.integers.values_of(clue, rectangle)
+        if values is None:
+            return None
+        in_bounds = (self.ladder_of[variable].low <= each <= self.ladder_of[variable].high for variable, each in values)
+        return self._spelling(values) if all(in_bounds) else None
+
+    def variables(self) -> Iterator[int]:
+        return (rung for ladder in self.ladder_of.values() for rung in ladder.rungs())
+
+    def _spelling(self, values: Values) -> list[tuple[int, int]]:
+        return [pair for variable, value in values for pair in self.ladder_of[variable].spelling(value)]
+
+
 def _whole(value: float) -> int:
     """Solvers of linear programs give their integers as floats."""
     if value % 1 != 0:
@@ -130,4 +187,4 @@ def _whole(value: float) -> int:
     return int(value)
 
 
-PROJECTIONS: dict[str, type[Projection]] = {kind.tag: kind for kind in (Choices, Ownership, Boxes)}
+PROJECTIONS: dict[str, type[Tabular]] = {kind.tag: kind for kind in (Choices, Ownership, Boxes)}

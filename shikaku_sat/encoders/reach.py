@@ -213,5 +213,9 @@ def size_of_version_1(census: Census, method: Method) -> int:
     return total
 
 
-_VERSION_1 = SizedEncoder("reach", Kind.BOOLEAN, partial(encode, version=1), size=size_of_version_1)
+def encode_version_1(puzzle: Puzzle, candidates: Candidates) -> Encoding:
+    return encode(puzzle, candidates, version=1)
+
+
+_VERSION_1 = SizedEncoder("reach", Kind.BOOLEAN, encode_version_1, size=size_of_version_1)
 ENCODER = SizedEncoder("reach", Kind.BOOLEAN, encode, version=2, earlier=(_VERSION_1,), size=size)

@@ -1,9 +1,10 @@
 """The encoders, by name. NAME@VERSION selects a version of one."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
-from shikaku_sat.encoders import area, cover, packing, placement, reach, regular
-from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders import area, cover, packing, placement, reach, regular, walls
+from shikaku_sat.encoders.base import Encoder, SizedEncoder
 from shikaku_sat.errors import UsageError
 from shikaku_sat.runtime.plugins import Registry, is_reference
 
@@ -37,6 +38,16 @@ def versions_of(encoder: Encoder) -> dict[int, Encoder]:
     return {each.version: each for each in (*encoder.earlier, encoder)}
 
 
+def is_built_in(encoder: Encoder) -> TypeGuard[SizedEncoder]:
+    """A copy of one with any field replaced is a plugin."""
+    return any(encoder == each or encoder in each.earlier for each in ENCODERS.built_in)
+
+
+def find_encoder(name: str) -> Encoder:
+    """The encoder that `--encoding` would give for this name."""
+    return ENCODERS.find(name)
+
+
 def _as_of(encoder: Encoder, version: int) -> Encoder:
     versions = versions_of(encoder)
     if version not in versions:
@@ -49,6 +60,6 @@ ENCODERS = _Encoders(
     "encoding",
     "shikaku_sat.encoders",
     Encoder,
-    (cover.ENCODER, reach.ENCODER, area.ENCODER, regular.ENCODER, placement.ENCODER, packing.ENCODER),
+    (cover.ENCODER, reach.ENCODER, area.ENCODER, regular.ENCODER, walls.ENCODER, placement.ENCODER, packing.ENCODER),
     lambda encoder: [encoder.name],
 )

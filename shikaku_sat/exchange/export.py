@@ -1,11 +1,13 @@
 """A puzzle's formula, for other solvers."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.answers import AnswerLike, right_answers
+from shikaku_sat.formula.file_options import FileOptions
+from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.syntaxes import Syntax, find_syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
 from shikaku_sat.runtime.jobs import stream
@@ -18,20 +20,28 @@ from shikaku_sat.solving.plan import Recipe, text_recipe
 _PIECE_LENGTH = 1 << 16
 
 
+class Export(NamedTuple):
+    """How puzzles are to be written."""
+
+    syntax: Syntax
+    recipe: Recipe
+    annotate: bool
+    file_options: FileOptions
+
+
 def formula_text(
-    puzzle: Puzzle, syntax: Syntax, recipe: Recipe, blocked: Sequence[Solution], annotate: bool, limits: Limits
+    puzzle: Puzzle, how: Export, blocked: Sequence[Solution], limits: Limits
 ) -> tuple[dict[str, int], Generator[str, None, None]]:
     """The formula's size, once it is built, and then its file in pieces. Closing those stops the job."""
-    job = stream(_size_then_text, puzzle, syntax.name, recipe, blocked, annotate, limits=limits)
+    job = stream(_size_then_text, puzzle, how, blocked, limits=limits)
     return next(job), job
 
 
-def _size_then_text(
-    puzzle: Puzzle, syntax: str, recipe: Recipe, blocked: Sequence[Solution], annotate: bool
-) -> Generator[Any, None, None]:
-    encoding = build(puzzle, recipe, blocked=blocked)
+def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) -> Generator[Any, None, None]:
+    encoding = build(puzzle, how.recipe, blocked=blocked)
     yield encoding.formula.size()
-    yield from _in_pieces(formula_file.write(find_syntax(syntax), puzzle, recipe, encoding, blocked, annotate))
+    lines = formula_file.write(how.syntax, puzzle, how.recipe, encoding, blocked, how.annotate, how.file_options)
+    yield from _in_pieces(lines)
 
 
 def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
@@ -50,13 +60,14 @@ def export(
     to: str = "dimacs",
     *,
     encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
+    cardinality: str | CardinalityMethod | None = None,
     presolve: bool = False,
     block: AnswerLike | None = None,
     seed: int = 0,
     annotate: bool = False,
     timeout: float | None = None,
     memory: int | None = None,
+    logic: str | None = None,
 ) -> str:
     """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude.
 
@@ -66,9 +77,9 @@ def export(
     require_puzzle(puzzle)
     syntax = find_syntax(to)
     options = SolveOptions(
-        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory
+        encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
-    recipe = text_recipe(syntax, options, seed)
+    how = Export(syntax, text_recipe(syntax, options, seed), annotate, FileOptions(logic=options.logic))
     blocked = [] if block is None else right_answers(puzzle, block)
-    _, pieces = formula_text(puzzle, syntax, recipe, blocked, annotate, options.limits)
+    _, pieces = formula_text(puzzle, how, blocked, options.limits)
     return "".join(pieces)

@@ -11,18 +11,27 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.glossary import Glossary, rule_in_words
-from shikaku_sat.encoders.projections import PROJECTIONS, Projection, Table
+from shikaku_sat.encoders.projections import PROJECTIONS, OnLadders, Projection, Table, Tabular
 from shikaku_sat.errors import InputError, InternalError
 from shikaku_sat.formats import json_form
+from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.labels import Label
+from shikaku_sat.formula.lowerings.ladders import Ladder
+from shikaku_sat.formula.smtlib import DEFAULT_LOGIC
 from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, relabelled
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.plan import Recipe
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 # Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
-_READABLE_VERSIONS = ("1", "2", "3")
+_READABLE_VERSIONS = ("1", "2", "3", "4")
+# Version 4 added ladders and bit-vectors. A file with neither says version 3, so that more releases can read it.
+_PLAIN_VERSION = 3
+_LADDER_LEGEND = (
+    "ladder INTEGER LOW HIGH SECOND: variable INTEGER says that this integer is at least LOW + 1, "
+    "and the variables from SECOND on say the same of LOW + 2 and so on up to HIGH"
+)
 # lrat-check refuses a line of more than 1,024 characters. This leaves room for the comment's key.
 _TEXT_PER_LINE = 960
 _SIGNATURE = "shikaku-sat format_version"
@@ -44,12 +53,16 @@ def write(
     encoding: Encoding,
     blocked: Sequence[Solution],
     annotate: bool = False,
+    options: FileOptions = PLAIN,
 ) -> Iterator[str]:
     formula, projection = encoding
-    comments = _comments(puzzle, recipe, projection, blocked)
+    is_plain = not isinstance(projection, OnLadders) and options.logic in (None, DEFAULT_LOGIC)
+    signature = f"{_SIGNATURE} {_PLAIN_VERSION if is_plain else FORMAT_VERSION}"
+    comments = chain([signature], _puzzle_comments(puzzle, recipe, blocked), _projection_comments(projection))
     if annotate:
         comments = chain(comments, _variable_comments(Glossary(puzzle, encoding), formula.variables))
-    return syntax.write(formula, comments, projection.variables(), _rule_comment if annotate else None)
+    wording = _rule_comment if annotate else None
+    return syntax.write(formula, options._replace(comments=comments, shown=projection.variables(), wording=wording))
 
 
 def _variable_comments(glossary: Glossary, variables: int) -> Iterator[str]:
@@ -67,13 +80,21 @@ def _as_comment(label: str) -> str:
     return _plain_json(label)[1:-1][:_TEXT_PER_LINE]
 
 
-def _comments(puzzle: Puzzle, recipe: Recipe, projection: Projection, blocked: Sequence[Solution]) -> Iterator[str]:
+def _puzzle_comments(puzzle: Puzzle, recipe: Recipe, blocked: Sequence[Solution]) -> Iterator[str]:
     options = Options(**recipe.choices())
-    yield f"{_SIGNATURE} {FORMAT_VERSION}"
     yield from _json_comments("name", puzzle.name)
     yield from _json_comments("options", options._asdict() | {"seed": recipe.seed})
     yield from _json_comments("puzzle", puzzle.to_json())
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
+
+
+def _projection_comments(projection: Projection) -> Iterator[str]:
+    if isinstance(projection, OnLadders):
+        yield from _projection_comments(projection.integers)
+        yield f"meaning {_LADDER_LEGEND}"
+        yield from (f"ladder {' '.join(map(str, ladder))}" for ladder in projection.ladder_of.values())
+        return
+    assert isinstance(projection, Tabular)
     yield f"meaning {projection.tag} {projection.legend} (clues, rows and columns count from 0)"
     for clue, rows in enumerate(projection.table()):
         for numbers in rows:
@@ -140,8 +161,19 @@ def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
         for row in comments[kind.tag]:
             clue, *numbers = map(int, row.split())
             table[clue].append(numbers)
-        projection = kind.from_table(table)
+        projection: Projection = kind.from_table(table)
+    if len(comments["meaning"]) > 1:
+        with _blaming("ladder"):
+            projection = _on_ladders(projection, comments["ladder"], most_variables=sum(map(len, lines)))
     return FormulaFile(syntax, lines, puzzle, options, blocked, projection, keeps_repeats=version < 3)
+
+
+def _on_ladders(integers: Projection, rows: list[str], most_variables: int) -> OnLadders:
+    ladders = {ladder.variable: ladder for ladder in (Ladder(*map(int, row.split())) for row in rows)}
+    rungs = sum(max(0, ladder.high - ladder.low) for ladder in ladders.values())
+    if set(ladders) != set(integers.variables()) or max([rungs, *ladders]) > most_variables:
+        raise ValueError
+    return OnLadders(integers, ladders)
 
 
 @contextmanager

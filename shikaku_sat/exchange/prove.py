@@ -27,6 +27,7 @@ from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.exchange.weights_check import fault_in_weights
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
@@ -62,7 +63,7 @@ def prove(
     backend: str | Backend = DEFAULT_PROVER,
     solver_command: str | None = None,
     encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
+    cardinality: str | CardinalityMethod | None = None,
     timeout: float | None = None,
     memory: int | None = None,
 ) -> Certificate:

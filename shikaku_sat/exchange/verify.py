@@ -27,20 +27,22 @@ from shikaku_sat.formats.json_text import is_matrix
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.cardinality import Quirks
+from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, relabelled, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
 from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.plugins import is_reference
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.result import Status, StatusName
 from shikaku_sat.solving.solve import solve_or_raise
 
 # By the number of solutions beside which there is shown to be no other.
-_PROVEN = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}
+_PROVEN: dict[int, StatusName] = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}
 
 
 def verify(
@@ -48,14 +50,15 @@ def verify(
     *,
     puzzle: Puzzle | None = None,
     encoding: str | Encoder | None = None,
+    cardinality: str | CardinalityMethod | None = None,
     timeout: float | None = None,
     memory: int | None = None,
 ) -> Certificate:
     """Check a stored certificate again, and that it is about `puzzle` if given. If not, `reason` says why.
 
-    `encoding` supplies the encoder of a DRAT certificate, where it is not an installed one.
+    `encoding` and `cardinality` supply the encoder and the method of a DRAT certificate, if they are not installed.
     """
-    options = SolveOptions(encoding=encoding, timeout=timeout, memory=memory)
+    options = SolveOptions(encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory)
     with located(Path(folder, MANIFEST)):
         manifest = read_manifest(read_file(Path(folder, MANIFEST)))
     if manifest["method"] == WEIGHTS:
@@ -77,7 +80,7 @@ def verify(
         checking = stream(_check_weights, doubtful, limits=options.limits)
     else:
         with located(Path(folder, FORMULA)):
-            recipe = _recipe_of(file, options.encoder)
+            recipe = _recipe_of(file, options)
         checking = stream(_check_drat, doubtful, recipe, file.lines, Path(folder), limits=options.limits)
     try:
         for later in checking:
@@ -128,12 +131,12 @@ def _check_weights(doubtful: Certificate) -> Generator[Certificate, None, None]:
         yield _verified(doubtful, WEIGHTS_CHECKER)
 
 
-def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
-    """A file's word chooses only among installed encoders. It never says what code to load."""
-    name, cardinality, _, version = file.options
+def _recipe_of(file: FormulaFile, given: SolveOptions) -> Recipe:
+    """A file's word chooses only among what is installed. It never says what code to load."""
+    name, method_name, _, version = file.options
     if file.syntax is not DIMACS:
         raise InputError("it is not DIMACS")
-    encoder = given or ENCODERS.installed(name)
+    encoder = given.encoder or ENCODERS.installed(name)
     if encoder is None:
         raise InputError(f"its encoding {name[:40]!r} is not installed; if you trust it, give it with --encoding")
     if encoder.name != name:
@@ -141,8 +144,14 @@ def _recipe_of(file: FormulaFile, given: Encoder | None) -> Recipe:
     as_then = versions_of(encoder).get(version)
     if as_then is None:
         raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
+    if given.method and given.method.name != method_name:
+        raise UsageError(f"the certificate was made with the method {method_name!r:.40}, not {given.method.name!r}")
+    if method_name and not given.method and (is_reference(method_name) or not KNOWN_METHODS.installed(method_name)):
+        raise InputError(
+            f"its cardinality method {method_name[:40]!r} is not installed; if you trust it, give it with --cardinality"
+        )
     try:
-        recipe = text_recipe(DIMACS, SolveOptions(encoding=as_then, cardinality=cardinality))
+        recipe = text_recipe(DIMACS, SolveOptions(encoding=as_then, cardinality=given.cardinality or method_name))
     except UsageError as error:
         raise InputError(f"its `options` comment is damaged: {error}") from None
     return recipe._replace(quirks=Quirks(repeated_constraints=file.keeps_repeats))

@@ -5,7 +5,7 @@ from shikaku_sat.backends.pysat import GLUCOSE
 from shikaku_sat.encoders.cover import claims_of_candidates
 from shikaku_sat.errors import InternalError
 from shikaku_sat.formula.cardinality import lowered
-from shikaku_sat.formula.methods import ADAPTIVE
+from shikaku_sat.formula.methods import ADAPTIVE, METHODS
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_blocks, clue_at, name_cells, open_cells
@@ -32,7 +32,7 @@ def core_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
         (uncovered,) = formula.new_variables(1)
         formula.add_cardinality([*claims.on(*cell), uncovered], "=", 1)
         cell_of[-uncovered] = cell
-    with GLUCOSE.start(lowered(formula, ADAPTIVE)) as session:
+    with GLUCOSE.start(lowered(formula, METHODS[ADAPTIVE])) as session:
         core, is_minimal = _shrunken_core(session, list(cell_of))
     return _described(puzzle, "core" if is_minimal else "search", sorted(map(cell_of.__getitem__, core)))
 

@@ -39,6 +39,16 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
     return [answer_from_numbers(numbers, puzzle)]
 
 
+def as_rectangle_of_numbers(value: object) -> Rectangle:
+    """From a Rectangle, four numbers in its order, or its JSON. It is never read in any other way."""
+    if isinstance(value, Mapping):
+        value = [value.get(field) for field in Rectangle._fields]
+    numbers = list(map(plain_int, value)) if isinstance(value, Iterable) else []
+    if len(numbers) != 4 or set(map(type, numbers)) != {int}:
+        raise InputError(f"a rectangle is four whole numbers (top, left, height, width), not {value!r:.60}")
+    return Rectangle(*numbers)
+
+
 def _has_named_keys(item: object) -> bool:
     """Whether it is a rectangle in JSON, or a solution made of those."""
     return isinstance(item, Mapping) or (isinstance(item, list) and any(isinstance(each, Mapping) for each in item))

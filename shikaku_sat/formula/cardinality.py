@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shikaku_sat.formula.boolean import BooleanFormula, Flat, flat_parts, is_flat, tidied, with_parts
 from shikaku_sat.formula.flat import Cardinalities
-from shikaku_sat.formula.methods import ADAPTIVE, METHODS, NATIVE
+from shikaku_sat.formula.methods import ADAPTIVE, METHODS, NATIVE, Method
 from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.formula.terms import AT_LEAST, AT_MOST, EXACTLY, RELATIONS, Cardinality
 
@@ -25,7 +25,7 @@ NO_QUIRKS = Quirks()
 _SCANNED_UP_TO = 16
 
 
-def lowered(formula: BooleanFormula, method: str, quirks: Quirks = NO_QUIRKS) -> BooleanFormula:
+def lowered(formula: BooleanFormula, method: Method, quirks: Quirks = NO_QUIRKS) -> BooleanFormula:
     """An equivalent formula with no constraint twice, and with only clauses unless the method is `native`.
 
     It takes over the arrays of `formula`, which must not be used again. Auxiliary variables come after the
@@ -38,12 +38,12 @@ def lowered(formula: BooleanFormula, method: str, quirks: Quirks = NO_QUIRKS) ->
 
 
 class _Lowering:
-    def __init__(self, formula: BooleanFormula, method: str, quirks: Quirks) -> None:
+    def __init__(self, formula: BooleanFormula, method: Method, quirks: Quirks) -> None:
         self.clauses, self.source = flat_parts(formula)
         self.whole = Cardinalities()
         self.result = with_parts(formula, Flat(self.clauses, self.whole))
-        self.is_native = method == NATIVE
-        self.method = METHODS[ADAPTIVE if self.is_native else method]
+        self.is_native = method.name == NATIVE
+        self.method = METHODS[ADAPTIVE] if self.is_native else method
         self.pairwise_up_to = self.method.pairwise_up_to
         self.exactly_only, self.repeated_constraints, self.repeated_literals = quirks
 

@@ -5,8 +5,9 @@ from functools import partial
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.flat import Clauses
-from shikaku_sat.formula.headings import Wording, under_headings
+from shikaku_sat.formula.headings import under_headings
 from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
 from shikaku_sat.formula.terms import Clause
 
@@ -14,22 +15,20 @@ from shikaku_sat.formula.terms import Clause
 _SHOWN_PER_LINE = 100
 
 
-def write(
-    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
-) -> Iterator[str]:
-    """The text of a formula that has only clauses. `shown` are the variables that a model counter should count."""
+def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
+    """The text of a formula that has only clauses."""
     clauses, cardinalities = flat_parts(as_boolean(formula))
     assert not cardinalities.count
-    yield from (f"c {line}\n" for line in comments)
+    yield from (f"c {line}\n" for line in options.comments)
     yield f"p cnf {formula.variables} {clauses.count}\n"
-    if shown is not None:
+    if options.shown is not None:
         # Some counters read these only below the header.
         yield "c t pmc\n"
-        variables = list(shown)
+        variables = list(options.shown)
         for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
             some = tuple(variables[start : start + _SHOWN_PER_LINE])
             yield "c p show " + _template(len(some)) % some
-    yield from under_headings(clauses.count, clauses.runs, partial(_text_of, clauses), wording, "c")
+    yield from under_headings(clauses.count, clauses.runs, partial(_text_of, clauses), options.wording, "c")
 
 
 def _text_of(clauses: Clauses, rows: range) -> Iterator[str]:

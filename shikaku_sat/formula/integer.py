@@ -1,11 +1,12 @@
 """Formulas over bounded integers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
-from shikaku_sat.formula.terms import Choice, Linear, Values, blocking_choice
+from shikaku_sat.formula.terms import Choice, Linear, Values, as_comparison, blocking_comparisons
 
 
 @dataclass
@@ -27,6 +28,10 @@ class IntegerFormula:
             self._groups.name_group(range(self.variables, self.variables + 1), name, about)
         return self.variables
 
+    def new_boolean(self, name: Text = None, about: object = None) -> int:
+        """A variable that is 0 or 1. It can be a term of a comparison, or a literal of a clause."""
+        return self.new_variable(0, 1, name, about)
+
     def rule(self, text: Text, about: object = None) -> None:
         """The choices that are added from now on state this rule."""
         self._rules.begin(len(self.choices), text, about)
@@ -34,9 +39,13 @@ class IntegerFormula:
     def require(self, *comparisons: Linear) -> None:
         self.choices.append([comparisons])
 
+    def add_clause(self, members: Iterable[int | Linear]) -> None:
+        """At least one of these literals and comparisons holds."""
+        self.choices.append([(each if isinstance(each, Linear) else as_comparison(each),) for each in members])
+
     def exclude(self, values: Values) -> None:
         """Forbid this combination of (variable, value)."""
-        self.choices.append(blocking_choice(values))
+        self.add_clause(blocking_comparisons(values))
 
     def size(self) -> dict[str, int]:
         return {"variables": self.variables, "constraints": len(self.choices) + bool(self.disjoint_boxes)}
@@ -66,6 +75,6 @@ def rules_of(formula: IntegerFormula) -> Runs:
 
 def copied(formula: IntegerFormula) -> IntegerFormula:
     """One that can be added to without changing the original."""
-    copy = replace(formula, choices=list(formula.choices))
-    copy._rules, copy._groups = formula._rules.copy(), formula._groups
+    copy = replace(formula, bounds=list(formula.bounds), choices=list(formula.choices))
+    copy._rules, copy._groups = formula._rules.copy(), formula._groups.copy()
     return copy

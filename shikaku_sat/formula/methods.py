@@ -1,14 +1,18 @@
 """The cardinality methods: the ways to say with clauses that at most, at least or exactly k literals are true."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formula import at_most_one
+from shikaku_sat.formula.boolean import BooleanFormula
 from shikaku_sat.formula.size import MAX_FORMULA_SIZE
 from shikaku_sat.formula.terms import Cardinality, Clause, Relation
 from shikaku_sat.runtime.interrupts import reraise_interrupt
+from shikaku_sat.runtime.plugins import Registry
 
 NATIVE = "native"
 ADAPTIVE = "adaptive"
@@ -17,7 +21,20 @@ ADAPTIVE = "adaptive"
 Encode = Callable[[Cardinality, int], tuple[Sequence[Clause], int]]
 
 
+@dataclass(frozen=True)
+class CardinalityMethod:
+    """Your own way to say with clauses that at most k literals are true. The other two relations follow from it."""
+
+    name: str
+    # It is given a formula, the literals and k, and it adds variables and clauses to that formula.
+    at_most: Callable[[BooleanFormula, list[int], int], object]
+    # Whether k may be above 1.
+    counts_beyond_one: bool = False
+
+
 class Method(NamedTuple):
+    """A method as the formula layer uses it. It must pickle, because it is sent to worker processes."""
+
     name: str
     encode: Encode
     # About how many terms it takes to say that at most k of n literals are true. It is called with n and k.
@@ -48,16 +65,46 @@ def _by_pysat(name: str, constraint: Cardinality, last_variable: int) -> tuple[S
     try:
         cnf = encode(list(literals), bound, top_id=last_variable, encoding=getattr(EncType, name))
     except UnsupportedBound:
-        raise UsageError(
-            f"the {name} method cannot count to {bound}; choose another, and give the Encoder counts_beyond_one=True"
-        ) from None
+        raise _cannot_count(name, bound) from None
     except Exception as error:
         reraise_interrupt(error)
     # Where it makes no auxiliary, python-sat's `nv` can be below `top_id`.
     return cnf.clauses, max(last_variable, cnf.nv)
 
 
-# The factors in these estimates were fitted to python-sat's clauses. A test holds them to those.
+def _by_at_most(method: CardinalityMethod, constraint: Cardinality, last_variable: int) -> tuple[Sequence[Clause], int]:
+    literals, relation, bound = constraint
+    # At least k literals are true just when at most all but k are false.
+    limits = [(list(literals), bound)] if relation != ">=" else []
+    if relation != "<=":
+        limits.append(([-literal for literal in literals], len(literals) - bound))
+    formula = BooleanFormula(last_variable)
+    for own_literals, most in limits:
+        if most > 1 and not method.counts_beyond_one:
+            raise _cannot_count(method.name, bound)
+        method.at_most(formula, own_literals, most)
+    if formula.exactly or formula.inequalities:
+        raise UsageError(f"the {method.name} method added a cardinality constraint; it may add only clauses")
+    # Such a variable would silently be the next constraint's auxiliary too.
+    if any(abs(literal) > formula.variables for clause in formula.clauses for literal in clause):
+        raise UsageError(f"the {method.name} method used a variable that it did not get from `new_variables`")
+    return formula.clauses, formula.variables
+
+
+def _cannot_count(name: str, bound: int) -> UsageError:
+    advice = "choose another, and give the Encoder counts_beyond_one=True"
+    return UsageError(f"the {name} method cannot count to {bound}; {advice}")
+
+
+# The factors in these estimates were fitted to the methods' clauses. A test holds them to those.
+
+
+def _linear(factor: float, n: int, k: int) -> float:
+    return factor * n
+
+
+def _bitwise(n: int, k: int) -> float:
+    return 2 * n * (n - 1).bit_length()
 
 
 def _pairwise(n: int, k: int) -> float:
@@ -77,6 +124,22 @@ def _cardinality_network(n: int, k: int) -> float:
     return min(_sorting_network(n, k), n * (12 + 2.5 * k.bit_length() ** 2))
 
 
+def _totalizer(n: int, k: int) -> float:
+    return 1.5 * n * n + 2 * n * n.bit_length()
+
+
+def _modulo_totalizer(n: int, k: int) -> float:
+    return 5.5 * n * sqrt(n)
+
+
+def _bounded_modulo_totalizer(n: int, k: int) -> float:
+    return n * (5 + 5.5 * sqrt(k))
+
+
+def _from_at_most(method: CardinalityMethod, terms: Callable[[int, int], float]) -> Method:
+    return Method(method.name, partial(_by_at_most, method), terms, method.counts_beyond_one)
+
+
 def _from_pysat(name: str, terms: Callable[[int, int], float], counts_beyond_one: bool = True) -> Method:
     return Method(name, partial(_by_pysat, name), terms, counts_beyond_one)
 
@@ -92,16 +155,27 @@ METHODS = {
         _ADAPTIVE._replace(name=NATIVE),
         _ADAPTIVE,
         _from_pysat("pairwise", _pairwise, counts_beyond_one=False)._replace(pairwise_up_to=MAX_FORMULA_SIZE),
-        _from_pysat("bitwise", lambda n, k: 2 * n * (n - 1).bit_length(), counts_beyond_one=False),
-        _from_pysat("ladder", lambda n, k: 9 * n, counts_beyond_one=False),
+        _from_pysat("bitwise", _bitwise, counts_beyond_one=False),
+        _from_pysat("ladder", partial(_linear, 9), counts_beyond_one=False),
         _SEQUENTIAL_COUNTER,
         _from_pysat("sortnetwrk", _sorting_network),
         _from_pysat("cardnetwrk", _cardinality_network),
-        _from_pysat("totalizer", lambda n, k: 1.5 * n * n + 2 * n * n.bit_length()),
-        _from_pysat("mtotalizer", lambda n, k: 5.5 * n * sqrt(n)),
-        _from_pysat("kmtotalizer", lambda n, k: n * (5 + 5.5 * sqrt(k))),
+        _from_pysat("totalizer", _totalizer),
+        _from_pysat("mtotalizer", _modulo_totalizer),
+        _from_pysat("kmtotalizer", _bounded_modulo_totalizer),
+        _from_at_most(CardinalityMethod("commander", at_most_one.commander), partial(_linear, 8)),
+        _from_at_most(CardinalityMethod("product", at_most_one.product), partial(_linear, 6)),
+        _from_at_most(CardinalityMethod("bimander", at_most_one.bimander), _bitwise),
     )
 }
+KNOWN_METHODS: Registry[Method | CardinalityMethod] = Registry(
+    "cardinality method", "shikaku_sat.cardinality", CardinalityMethod, list(METHODS.values()), lambda each: [each.name]
+)
+
+
+def as_method(method: Method | CardinalityMethod) -> Method:
+    """A plugin cannot say its size, so it is taken to be the least that any method needs."""
+    return method if isinstance(method, Method) else _from_at_most(method, partial(_linear, 2))
 
 
 def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:

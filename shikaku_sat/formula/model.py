@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, tidied
 from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, copied
-from shikaku_sat.formula.labels import Label
+from shikaku_sat.formula.labels import Label, Text
+from shikaku_sat.formula.terms import Linear, Values, blocking_clause, blocking_comparisons
 
 T = TypeVar("T")
 
@@ -38,9 +39,35 @@ def as_boolean(formula: Formula) -> BooleanFormula:
     return formula
 
 
+def as_integer(formula: Formula) -> IntegerFormula:
+    if not isinstance(formula, IntegerFormula):
+        raise TypeError(f"the encoder declares an integer kind, but its formula is of type {type(formula).__name__}")
+    return formula
+
+
 def own_copy(formula: Formula) -> Formula:
     """For a plugin's formula, which the plugin may keep and give out again."""
     return tidied(formula) if isinstance(formula, BooleanFormula) else copied(formula)
+
+
+def new_boolean(formula: Formula, name: Text = None, about: object = None) -> int:
+    if isinstance(formula, BooleanFormula):
+        return formula.new_variables(1, name, about)[0]
+    return formula.new_boolean(name, about)
+
+
+def each_of(formula: Formula, values: Values) -> list[list[Any]]:
+    """Clauses for this formula which say that each variable has its value."""
+    if isinstance(formula, BooleanFormula):
+        return [[-literal] for literal in blocking_clause(values)]
+    return [[Linear((variable,), "=", value)] for variable, value in values]
+
+
+def not_all_of(formula: Formula, values: Values) -> list[Any]:
+    """A clause for this formula which says that some variable has another value."""
+    if isinstance(formula, BooleanFormula):
+        return list(blocking_clause(values))
+    return blocking_comparisons(values)
 
 
 def meaning_of(formula: Formula, variable: int) -> Label:

@@ -6,20 +6,19 @@ from itertools import chain
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import Flat, flat_parts
-from shikaku_sat.formula.headings import Wording, line_by_line, under_headings
+from shikaku_sat.formula.file_options import PLAIN, FileOptions
+from shikaku_sat.formula.headings import line_by_line, under_headings
 from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.terms import Cardinality, Clause
 
 _HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
 
 
-def write(
-    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
-) -> Iterator[str]:
-    """OPB has no way to say which variables are `shown`."""
+def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
+    wording = options.wording
     clauses, counts = flat = flat_parts(as_boolean(formula))
     yield _header(formula.variables, flat)
-    yield from (f"* {line}\n" for line in comments)
+    yield from (f"* {line}\n" for line in options.comments)
     yield from under_headings(clauses.count, clauses.runs, line_by_line(clauses.row, _clause), wording, "*")
     yield from under_headings(counts.count, counts.runs, line_by_line(counts.constraint, _cardinality), wording, "*")
     if not clauses.count and not counts.count:

@@ -1,157 +1,123 @@
-"""SMT-LIB 2 text. Variable n is named xn."""
+"""Writing SMT-LIB 2 text. Variable n is named xn."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
 
-from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.headings import Wording, line_by_line, under_headings
 from shikaku_sat.formula.integer import rules_of
+from shikaku_sat.formula.lowerings.bit_vectors import BitVectors
 from shikaku_sat.formula.model import BooleanFormula, Formula
-from shikaku_sat.formula.terms import Cardinality, Choice, Clause, Linear, Values, blocking_choice, blocking_clause
-
-Term = str | list["Term"]
-CardinalityWriter = Callable[[Cardinality], str]
-
-_TOKEN = re.compile(r'[()]|"[^"]*"|;[^\n]*|[^\s()]+')
-_OPERATORS: dict[str, Callable[[list[int]], int]] = {
-    "and": all,
-    "or": any,
-    "+": sum,
-    "not": lambda args: not args[0],
-    "-": lambda args: -args[0],
-    "ite": lambda args: args[1] if args[0] else args[2],
-    "=": lambda args: args[0] == args[1],
-    "<=": lambda args: args[0] <= args[1],
-    ">=": lambda args: args[0] >= args[1],
-}
+from shikaku_sat.formula.terms import Cardinality, Choice, Linear, MixedClause, Relation, as_comparison, weighted_terms
 
 
-def write(
-    formula: Formula, comments: Iterable[str] = (), shown: Iterable[int] | None = None, wording: Wording = None
-) -> Iterator[str]:
-    """A whole script in standard SMT-LIB, which has no way to say which variables are `shown`."""
-    propositional = isinstance(formula, BooleanFormula) and not flat_parts(formula).cardinalities.count
-    yield from (f"; {line}\n" for line in comments)
+class Arithmetic(Protocol):
+    """How one logic writes the integers of one formula."""
+
+    def sort(self, variable: int) -> str: ...
+
+    def comparison(self, linear: Linear) -> str: ...
+
+    def count(self, literals: Sequence[str], relation: Relation, bound: int) -> str: ...
+
+
+class _Integers:
+    def __init__(self, bounds: Sequence[tuple[int, int]]) -> None:
+        """Their bounds make no difference to how integers are written."""
+
+    def sort(self, variable: int) -> str:
+        return "Int"
+
+    def comparison(self, linear: Linear) -> str:
+        terms = [_product(*term) for term in weighted_terms(linear)]
+        return f"({linear.relation} {_joined('+', terms, '0')} {_number(linear.bound)})"
+
+    def count(self, literals: Sequence[str], relation: Relation, bound: int) -> str:
+        total = _joined("+", [f"(ite {literal} 1 0)" for literal in literals], "0")
+        return f"({relation} {total} {_number(bound)})"
+
+
+DEFAULT_LOGIC = "QF_LIA"
+LOGICS: dict[str, Callable[[Sequence[tuple[int, int]]], Arithmetic]] = {DEFAULT_LOGIC: _Integers, "QF_BV": BitVectors}
+
+
+def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
+    """A whole script in standard SMT-LIB."""
+    is_propositional = isinstance(formula, BooleanFormula) and not flat_parts(formula).cardinalities.count
+    script = Script(formula, options.logic)
+    yield from (f"; {line}\n" for line in options.comments)
     yield "(set-option :produce-models true)\n"
-    yield f"(set-logic {'QF_UF' if propositional else 'QF_LIA'})\n"
-    yield from declarations(formula)
-    yield from assertions(formula, _assert_as_sum, wording)
+    yield f"(set-logic {options.logic or ('QF_UF' if is_propositional else DEFAULT_LOGIC)})\n"
+    yield from script.declarations(range(1, formula.variables + 1))
+    yield from script.assertions(formula, options.wording)
     yield "(check-sat)\n(get-model)\n"
 
 
-def declarations(formula: Formula) -> Iterator[str]:
-    sort = "Bool" if isinstance(formula, BooleanFormula) else "Int"
-    return (f"(declare-fun x{variable} () {sort})\n" for variable in range(1, formula.variables + 1))
+class Script:
+    """The commands about one formula's variables. Any variable beyond those is Boolean."""
 
+    def __init__(self, formula: Formula, logic: str | None) -> None:
+        bounds = [] if isinstance(formula, BooleanFormula) else formula.bounds
+        self._integers = len(bounds)
+        self._arithmetic = LOGICS[logic or DEFAULT_LOGIC](bounds)
 
-def assertions(formula: Formula, assert_cardinality: CardinalityWriter, wording: Wording = None) -> Iterator[str]:
-    if isinstance(formula, BooleanFormula):
-        clauses, counts = flat_parts(formula)
-        yield from under_headings(clauses.count, clauses.runs, line_by_line(clauses.row, _assert_clause), wording, ";")
-        lines = line_by_line(counts.constraint, assert_cardinality)
-        yield from under_headings(counts.count, counts.runs, lines, wording, ";")
-        return
-    assert not formula.disjoint_boxes
-    if wording:
-        yield "; rule each variable stays within its bounds\n"
-    for variable, (low, high) in enumerate(formula.bounds, 1):
-        yield _assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
-    lines = line_by_line(formula.choices.__getitem__, _assert_choice)
-    yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")
+    def declarations(self, variables: range) -> Iterator[str]:
+        for variable in variables:
+            sort = self._arithmetic.sort(variable) if variable <= self._integers else "Bool"
+            yield f"(declare-fun x{variable} () {sort})\n"
 
+    def assertions(self, formula: Formula, wording: Wording = None) -> Iterator[str]:
+        if isinstance(formula, BooleanFormula):
+            clauses, counts = flat_parts(formula)
+            lines = line_by_line(clauses.row, _assert_literals)
+            yield from under_headings(clauses.count, clauses.runs, lines, wording, ";")
+            lines = line_by_line(counts.constraint, self.assert_cardinality)
+            yield from under_headings(counts.count, counts.runs, lines, wording, ";")
+            return
+        assert not formula.disjoint_boxes
+        if wording:
+            yield "; rule each variable stays within its bounds\n"
+        for variable, (low, high) in enumerate(formula.bounds, 1):
+            yield self._assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
+        lines = line_by_line(formula.choices.__getitem__, self._assert_choice)
+        yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")
 
-def exclusion_writer(formula: Formula) -> Callable[[Values], str]:
-    """It gives the assertion that forbids a combination of values of this formula's variables."""
-    if isinstance(formula, BooleanFormula):
-        return lambda values: _assert_clause(blocking_clause(values))
-    return lambda values: _assert_choice(blocking_choice(values))
+    def assert_clause(self, clause: MixedClause) -> str:
+        return f"(assert {_joined('or', list(map(self._member, clause)), 'false')})\n"
 
+    def assert_cardinality(self, constraint: Cardinality) -> str:
+        literals, relation, bound = constraint
+        return f"(assert {self._arithmetic.count(list(map(literal, literals)), relation, bound)})\n"
 
-def _assert_clause(clause: Clause) -> str:
-    return f"(assert {_joined('or', list(map(literal, clause)), 'false')})\n"
+    def _member(self, member: int | Linear) -> str:
+        if isinstance(member, Linear):
+            return self._arithmetic.comparison(member)
+        return literal(member) if abs(member) > self._integers else self._member(as_comparison(member))
 
-
-def _assert_choice(choice: Choice) -> str:
-    alternatives = [_joined("and", list(map(_comparison, each)), "true") for each in choice]
-    return f"(assert {_joined('or', alternatives, 'false')})\n"
+    def _assert_choice(self, choice: Choice) -> str:
+        alternatives = [_joined("and", list(map(self._arithmetic.comparison, each)), "true") for each in choice]
+        return f"(assert {_joined('or', alternatives, 'false')})\n"
 
 
 def literal(number: int) -> str:
     return f"x{number}" if number > 0 else f"(not x{-number})"
 
 
-def _assert_as_sum(constraint: Cardinality) -> str:
-    total = _joined("+", [f"(ite {literal(each)} 1 0)" for each in constraint.literals], "0")
-    return f"(assert ({constraint.relation} {total} {constraint.bound}))\n"
+def _assert_literals(clause: Sequence[int]) -> str:
+    return f"(assert {_joined('or', list(map(literal, clause)), 'false')})\n"
 
 
-def _comparison(linear: Linear) -> str:
-    terms = [f"x{term}" if term > 0 else f"(- x{-term})" for term in linear.terms]
-    bound = linear.bound if linear.bound >= 0 else f"(- {-linear.bound})"
-    return f"({linear.relation} {_joined('+', terms, '0')} {bound})"
+def _number(value: int) -> str:
+    return str(value) if value >= 0 else f"(- {-value})"
+
+
+def _product(coefficient: int, variable: int) -> str:
+    if abs(coefficient) == 1:
+        return f"x{variable}" if coefficient == 1 else f"(- x{variable})"
+    return f"(* {_number(coefficient)} x{variable})"
 
 
 def _joined(operator: str, terms: list[str], neutral: str) -> str:
     # The standard wants at least two arguments.
     return f"({operator} {' '.join(terms)})" if len(terms) > 1 else terms[0] if terms else neutral
-
-
-def parse(text: str) -> list[Term]:
-    stack: list[list[Term]] = [[]]
-    for token in _TOKEN.findall(text):
-        if token == "(":
-            stack.append([])
-        elif token == ")":
-            if len(stack) == 1:
-                raise InputError("it has a stray closing bracket")
-            stack[-2].append(stack.pop())
-        elif token[0] != ";":
-            stack[-1].append(token)
-        if len(stack) > 50:
-            raise InputError("its brackets nest more than 50 deep")
-    if len(stack) > 1:
-        raise InputError("it is cut short: a bracket is never closed")
-    return stack[0]
-
-
-def evaluate(term: Term, values: Mapping[int, int]) -> int:
-    """The value of a term of the kind written here. KeyError gives a variable with no value."""
-    match term:
-        case "true" | "false":
-            return term == "true"
-        case str() if re.fullmatch(r"x?[0-9]{1,12}", term):
-            return values[int(term[1:])] if term[0] == "x" else int(term)
-        case [str() as operator, *arguments] if operator in _OPERATORS:
-            try:
-                return _OPERATORS[operator]([evaluate(argument, values) for argument in arguments])
-            except IndexError:
-                pass
-    raise InputError(f"it has a term that cannot be read: {str(term)[:40]}")
-
-
-def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
-    """Why `values` is not a model of the script in `lines`, if it is not."""
-    declared, asserted, finished, fault = 0, 0, False, None
-    # A solver may leave out a variable whose value does not matter.
-    full = dict(values)
-    for line in lines:
-        for command in parse(line):
-            match command:
-                case ["declare-fun", *_]:
-                    declared += 1
-                    full.setdefault(declared, 0)
-                case ["assert", term] if not fault:
-                    asserted += 1
-                    try:
-                        if not evaluate(term, full):
-                            fault = f"it does not satisfy assertion {asserted}"
-                    except KeyError as missing:
-                        raise InputError(f"it never declares x{missing}") from None
-                case ["check-sat"]:
-                    finished = True
-    if not finished:
-        raise InputError("it is cut short: there is no (check-sat)")
-    if len(full) > declared:
-        return f"it sets x{max(full)}, but the formula has only {declared} variables"
-    return fault

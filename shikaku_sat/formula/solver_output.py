@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formula import smtlib
+from shikaku_sat.formula import smtlib_reading
 
 
 class Claim(Enum):
@@ -49,7 +49,7 @@ def read_solver_output(text: str) -> SolverOutput:
     if claim is not Claim.SATISFIABLE:
         return SolverOutput(claim, {})
     if verdict == "sat":
-        terms = smtlib.parse("\n".join(rest))
+        terms = smtlib_reading.parse("\n".join(rest))
         if not terms:
             raise InputError("it says sat but has no model; is it cut short?")
         return SolverOutput(claim, dict(_definitions(terms)))
@@ -86,14 +86,14 @@ def _literal_values(words: list[str]) -> dict[int, int]:
     return values
 
 
-def _definitions(terms: list[smtlib.Term]) -> Iterator[tuple[int, int]]:
+def _definitions(terms: list[smtlib_reading.Term]) -> Iterator[tuple[int, int]]:
     for term in terms:
         match term:
             case ["define-fun", str() as name, [], _, value] | [str() as name, value] if re.fullmatch(
                 r"x[0-9]{1,12}", name
             ):
                 try:
-                    yield int(name[1:]), int(smtlib.evaluate(value, {}))
+                    yield int(name[1:]), int(smtlib_reading.evaluate(value, {}))
                 except KeyError:
                     raise InputError(f"its value for {name} is not a constant") from None
             case list():

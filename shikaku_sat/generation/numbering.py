@@ -49,7 +49,7 @@ class Numbering:
         self, puzzle: Puzzle, free: Collection[int], candidates: Candidates, seed: int, *, shaped: bool = False
     ) -> None:
         self._puzzle, self._free, self._shaped = puzzle, free, shaped
-        self._loaded = LoadedFormula(puzzle, candidates, _PLAN.seeded(seed), Stats())
+        self._loaded = LoadedFormula.of(puzzle, candidates, _PLAN.seeded(seed), Stats())
         assert isinstance(self._loaded.projection, Choices)
         self.variable_of = self._loaded.projection.variable_of
         self.variables = self._loaded.variables

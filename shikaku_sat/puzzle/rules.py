@@ -125,10 +125,13 @@ def _has_its_shapes(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
 
 def in_clue_order(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
     """The Solution for a right answer whose rectangles come in any order."""
+    return checked_solution(puzzle, sorted(rectangles, key=lambda rectangle: clue_in(puzzle, rectangle)))
+
+
+def clue_in(puzzle: Puzzle, rectangle: Rectangle) -> int:
+    """The index of the clue in a rectangle that has just one."""
     indices = clue_at(puzzle)
-    return checked_solution(
-        puzzle, sorted(rectangles, key=lambda r: next(indices[c] for c in r.cells() if c in indices))
-    )
+    return next(indices[cell] for cell in rectangle.cells() if cell in indices)
 
 
 def clue_sum_problem(puzzle: Puzzle) -> str | None:

@@ -6,7 +6,7 @@ from shikaku_sat.puzzle.candidates import (
     check_candidate_count,
     too_many_for_unknowns,
 )
-from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.runtime.arrays import ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
@@ -15,6 +15,8 @@ from shikaku_sat.search.table import Table, as_table
 
 
 def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
+    """For each clue, in their order, the rectangles of its area and shape that hold no other clue or hole."""
+    require_puzzle(puzzle)
     return candidate_table(puzzle).candidates()
 
 

@@ -13,12 +13,15 @@ class ClueFigures(NamedTuple):
     candidates: int
     # The sum of its candidates' areas.
     covered: int
-    # The cells that its candidates cover, and those in the box around them.
+    # The cells that its candidates cover, those in the box around them, and the height of that box.
     territory: int
     box: int
+    box_height: int
 
 
 class Census(NamedTuple):
+    # Those of the board, with its holes.
+    cells: int
     # How many clues have these figures.
     clues: dict[ClueFigures, int]
     # How many cells lie in n territories.
@@ -40,7 +43,7 @@ class CensusTaker:
         self.territory_marks = ints((rows + 1) * (cols + 1))
         self.row_starts_a_block = ints(rows + 1)
         self.col_starts_a_block = ints(cols + 1)
-        self.clues: dict[tuple[int, int, int, int, int], int] = {}
+        self.clues: dict[tuple[int, ...], int] = {}
         self.total = self.area = self.candidates = self.covered = 0
 
     def begin_clue(self, row: int, col: int, area: int) -> None:
@@ -67,13 +70,14 @@ class CensusTaker:
             territory += outline.end[y] - outline.begin[y]
             self._mark(self.territory_marks, y, outline.begin[y], y + 1, outline.end[y])
         box = (outline.bottom - outline.top) * (outline.end[outline.row] - outline.begin[outline.row])
-        figures = self.area, self.candidates, self.covered, territory, box
+        figures = self.area, self.candidates, self.covered, territory, box, outline.bottom - outline.top
         self.clues[figures] = self.clues.get(figures, 0) + 1
 
     def census(self) -> Census:
         """To be called once, after the last clue."""
         most_owners, most_candidates = self._sum_up(self.territory_marks), self._sum_up(self.candidate_marks)
         return Census(
+            self.rows * self.cols,
             {ClueFigures(*figures): count for figures, count in self.clues.items()},
             self._histogram(self.territory_marks, most_owners, False),
             self._histogram(self.territory_marks, most_owners, True),

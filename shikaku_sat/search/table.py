@@ -105,6 +105,12 @@ class OnDemand(Sequence[Sequence[Rectangle]]):
 def as_table(puzzle: Puzzle, candidates: Candidates) -> Table:
     if isinstance(candidates, OnDemand):
         return candidates.table
+    # A plugin can give its own list to one of our encoders, whose compiled code checks no index.
+    for (row, col, _), own in zip(puzzle.clues, candidates, strict=True):
+        for top, left, height, width in own:
+            if not (0 <= top <= row < top + height <= puzzle.rows and 0 <= left <= col < left + width <= puzzle.cols):
+                rectangle = Rectangle(top, left, height, width)
+                raise ValueError(f"{rectangle} is no candidate: it must lie on the board, and hold its clue")
     return table_of(puzzle.clues, candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols))
 
 

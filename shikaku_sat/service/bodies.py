@@ -10,7 +10,7 @@ from shikaku_sat.runtime.plugins import is_reference
 
 def _not_code(name: str) -> str:
     if is_reference(name):
-        raise ValueError("unknown backend or encoding; a request may name only what is installed, not code to load")
+        raise ValueError("unknown backend, encoding or method; a request may name only what is installed, not code")
     return name
 
 
@@ -43,8 +43,9 @@ class PuzzleBody(Body):
 
 class FormulaBody(PuzzleBody):
     encoding: PluginName | None = None
-    cardinality: Text | None = None
+    cardinality: PluginName | None = None
     presolve: bool | None = None
+    logic: Text | None = None
 
 
 class SolveBody(FormulaBody):
@@ -71,7 +72,7 @@ class ClueBody(PuzzleBody):
     row: int = Field(ge=0, le=10**9)
     col: int = Field(ge=0, le=10**9)
     encoding: PluginName | None = None
-    cardinality: Text | None = None
+    cardinality: PluginName | None = None
 
 
 class ExportBody(FormulaBody):

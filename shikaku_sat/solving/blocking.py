@@ -3,8 +3,10 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from time import perf_counter
+from typing import Self
 
-from shikaku_sat.backends.base import Attempt
+from shikaku_sat.backends.base import Attempt, Backend
+from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.errors import WrongAnswerError
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
@@ -31,23 +33,23 @@ class Stats(dict[str, float]):
 class LoadedFormula:
     """A puzzle's formula in a solver, and the tilings that have been blocked in it."""
 
-    def __init__(self, puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> None:
-        """The candidates are by default the recipe's."""
-        started = perf_counter()
-        formula, self.projection = build(puzzle, plan.recipe, candidates)
-        stats.add(**formula.size(), encode_seconds=perf_counter() - started)
-        if stats.on_encoded:
-            stats.on_encoded(dict(stats))
-        self._backend, self._stats = plan.backend, stats
+    def __init__(self, encoding: Encoding, backend: Backend, stats: Stats) -> None:
+        formula, self.projection = encoding
+        self._backend, self.stats = backend, stats
         self.variables = formula.variables
         started = perf_counter()
-        self.session = plan.backend.start(formula)
+        self.session = backend.start(formula)
         stats.add(load_seconds=perf_counter() - started)
         # An incremental solver needs it no more.
-        self._to_reload = None if plan.backend.incremental else formula
+        self._to_reload = None if backend.incremental else formula
         self.blocked: set[Tiling] = set()
         # The session's own totals, as far as `stats` has them.
         self._counted: dict[str, float] = {}
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> Self:
+        """The candidates are by default the recipe's."""
+        return cls(timed_build(puzzle, candidates, plan, stats), plan.backend, stats)
 
     @property
     def conflicts(self) -> int:
@@ -59,8 +61,8 @@ class LoadedFormula:
         self._count(perf_counter() - started)
         return None if model is None else self.decode(model)
 
-    def attempt(self, assumptions: Sequence[int], conflicts: int) -> Attempt:
-        assert self._backend.budgets and (self._backend.assumptions or not assumptions)
+    def attempt(self, assumptions: Sequence[int], conflicts: int | None = None) -> Attempt:
+        assert (self._backend.budgets or conflicts is None) and (self._backend.assumptions or not assumptions)
         started = perf_counter()
         attempt = self.session.attempt(assumptions, conflicts)
         self._count(perf_counter() - started)
@@ -87,24 +89,37 @@ class LoadedFormula:
             self._to_reload.exclude(values)
             self.session.close()
             self.session, self._counted = self._backend.start(self._to_reload), {}
-        self._stats.add(load_seconds=perf_counter() - started)
+        self.stats.add(load_seconds=perf_counter() - started)
+
+    def tilings(self) -> Tilings:
+        """Every one, and then it closes."""
+        with closing(self):
+            while (tiling := self.next_tiling()) is not None:
+                yield tiling
+                self.block(tiling)
 
     def _count(self, call_seconds: float) -> None:
         """A session that does more in a call than search, such as parsing a model, gives its own `solver_seconds`."""
         totals = self.session.statistics()
         if "solver_seconds" not in totals:
-            self._stats.add(solver_seconds=call_seconds)
+            self.stats.add(solver_seconds=call_seconds)
         for key, total in totals.items():
-            self._stats[key] = self._stats.get(key, 0) + total - self._counted.get(key, 0)
+            self.stats[key] = self.stats.get(key, 0) + total - self._counted.get(key, 0)
             self._counted[key] = total
 
     def close(self) -> None:
         self.session.close()
 
 
+def timed_build(puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> Encoding:
+    started = perf_counter()
+    encoding = build(puzzle, plan.recipe, candidates)
+    stats.add(**encoding.formula.size(), encode_seconds=perf_counter() - started)
+    if stats.on_encoded:
+        stats.on_encoded(dict(stats))
+    return encoding
+
+
 def by_blocking(puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> Tilings:
     """Every tiling from `candidates`, which are by default the recipe's."""
-    with closing(LoadedFormula(puzzle, candidates, plan, stats)) as loaded:
-        while (tiling := loaded.next_tiling()) is not None:
-            yield tiling
-            loaded.block(tiling)
+    yield from LoadedFormula.of(puzzle, candidates, plan, stats).tilings()

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from shikaku_sat.encoders.base import Encoder, Encoding, SizedEncoder
+from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.lowering import lowered_to
+from shikaku_sat.encoders.registry import is_built_in
 from shikaku_sat.encoders.sizing import refusal, require_room
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.cardinality import lowered
@@ -24,14 +26,14 @@ def build(
     if candidates is None and recipe.presolve:
         presolved = presolve(puzzle)
         candidates = presolved.candidates() if presolved else [[] for _ in puzzle.clues]
-    require_room(puzzle, candidates, recipe.encoder, recipe.cardinality)
+    require_room(puzzle, candidates, recipe.encoder, recipe.method, recipe.kind)
     if candidates is None:
         candidates = OnDemand(candidate_table(puzzle))
     try:
         formula, projection = _encoded(puzzle, recipe, candidates)
     except TooLargeError as error:
         census = take_census(puzzle, candidates)
-        raise refusal(f"at least {roughly(error.terms)}", census, recipe.encoder, recipe.cardinality) from None
+        raise refusal(f"at least {roughly(error.terms)}", census, recipe.encoder, recipe.method, recipe.kind) from None
     for tiling in dict.fromkeys(map(tuple, blocked)):
         formula.rule("blocking: the solution is not one that is already known")
         formula.exclude(projection.values(tiling))
@@ -48,11 +50,11 @@ def require_able(encoder: Encoder, puzzle: Puzzle) -> None:
 
 def _encoded(puzzle: Puzzle, recipe: Recipe, candidates: Candidates) -> Encoding:
     encoder = recipe.encoder
-    if isinstance(encoder, SizedEncoder):
+    if is_built_in(encoder):
         formula, projection = encoder.encode(puzzle, candidates)
     else:
         formula, projection = encoder.encode(puzzle, [list(own) for own in candidates])
         formula = own_copy(formula)
-    if recipe.cardinality:
-        formula = lowered(as_boolean(formula), recipe.cardinality, recipe.quirks)
-    return Encoding(formula, projection)
+    if recipe.method:
+        formula = lowered(as_boolean(formula), recipe.method, recipe.quirks)
+    return lowered_to(recipe.kind, puzzle, Encoding(formula, projection), encoder.kind)

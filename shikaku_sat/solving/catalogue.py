@@ -6,19 +6,19 @@ from typing import Any
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formula.methods import METHODS, NATIVE
+from shikaku_sat.formula.methods import NATIVE
 from shikaku_sat.formula.model import Kind
 from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.engine import Engine, FormulaEngine
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import cardinality_methods, encodings_for, make_plan
+from shikaku_sat.solving.plan import encodings_for, make_plan, methods_for
 from shikaku_sat.solving.strategies.backtracking import Backtracking
 from shikaku_sat.solving.strategies.guessing import Guessing
 from shikaku_sat.solving.strategies.learning import Learning, OneFormula
 from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
 
-# Given an encoding or a cardinality method, `auto` uses the first of these that can take it.
+# Given an encoding or a cardinality method, `auto` uses the first of these that can take it as it is.
 _BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
 
 _CADICAL = make_plan(SolveOptions("cadical", "reach"))
@@ -35,19 +35,24 @@ def make_engine(options: SolveOptions) -> Engine:
         plan = make_plan(options)
         return FormulaEngine({"backend": plan.backend.name, **plan.recipe.choices()}, plan.backend, plan)
     presolve = options.presolve is None or options.presolve
-    if presolve and options.encoder is None and options.cardinality is None:
+    if presolve and options.encoder is None and options.method is None and options.logic is None:
         return AUTO_ENGINE
-    backend = _backend_for_auto(options.encoder.kind if options.encoder else Kind.BOOLEAN, options.cardinality)
-    plan = make_plan(replace(options, backend=backend, presolve=presolve))
+    plan = make_plan(replace(options, backend=backend_for_auto(options), presolve=presolve))
     choices = {"backend": AUTO, **plan.recipe.choices()}
     if presolve:
         return AutoEngine(choices, plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
     return FormulaEngine(choices, plan.backend, plan)
 
 
-def _backend_for_auto(kind: Kind, cardinality: str | None = None) -> Backend:
-    able = (backend for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO) if kind in backend.kinds)
-    return next(backend for backend in able if backend.native_cardinality or cardinality != NATIVE)
+def backend_for_auto(options: SolveOptions) -> Backend:
+    kind = options.encoder.kind if options.encoder else Kind.BOOLEAN
+    is_native = options.method is not None and options.method.name == NATIVE
+    for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO):
+        is_able = kind in backend.kinds and (backend.native_cardinality or not is_native)
+        if is_able and not options.logic and not backend.missing():
+            return backend
+    # It has logics, and it takes boxes once they are lowered.
+    return BACKENDS.find("z3")
 
 
 def list_backends() -> list[dict[str, Any]]:
@@ -55,8 +60,8 @@ def list_backends() -> list[dict[str, Any]]:
     auto = _description(AUTO_ENGINE.backend) | {
         "name": AUTO,
         "aliases": [],
-        "encodings": [each.name for each in ENCODERS.everything() if not _backend_for_auto(each.kind).missing()],
-        "cardinality": list(METHODS),
+        "encodings": [each.name for each in ENCODERS.everything()],
+        "cardinality": [each.name for each in methods_for(native=True, clauses=True)],
         "native_cardinality": True,
         "proofs": False,
         "assumptions": False,
@@ -83,7 +88,7 @@ def _description(backend: Backend) -> dict[str, Any]:
         "missing": missing,
         "version": None if missing else backend.version(),
         "encodings": encodings_for(backend.kinds),
-        "cardinality": cardinality_methods(backend.native_cardinality, backend.takes_clauses),
+        "cardinality": [each.name for each in methods_for(backend.native_cardinality, backend.takes_clauses)],
         **{ability: getattr(backend, ability) for ability in _ABILITIES},
     }
 

@@ -3,12 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.solving.blocking import Stats, by_blocking
 from shikaku_sat.solving.plan import Plan
+
+
+class TilingSource(Protocol):
+    """As much of an engine as a search needs."""
+
+    @property
+    def backend(self) -> Backend: ...
+
+    def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]: ...
 
 
 @dataclass(frozen=True)

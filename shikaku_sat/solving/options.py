@@ -8,7 +8,8 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError, unknown_name
-from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod, Method, as_method
+from shikaku_sat.formula.smtlib import LOGICS
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
 
 AUTO = "auto"
@@ -21,7 +22,7 @@ class SolveOptions:
     backend: str | Backend = AUTO
     # With None for any of these three, the backend or the file format chooses.
     encoding: str | Encoder | None = None
-    cardinality: str | None = None
+    cardinality: str | CardinalityMethod | None = None
     presolve: bool | None = None
     # A program to run in place of a backend, and the format that it reads.
     solver_command: str | None = None
@@ -30,16 +31,20 @@ class SolveOptions:
     max_solutions: int = 2
     timeout: float | None = None
     memory: int | None = None
+    # How integers are written for Z3 or in SMT-LIB.
+    logic: str | None = None
 
     def __post_init__(self) -> None:
         if self.solver_command is None and self.solver_format is not None:
             raise UsageError("a solver format goes with a solver command")
         if self.solver_command is not None and self.backend != AUTO:
             raise UsageError("give either a backend or a solver command, not both")
+        if self.logic is not None:
+            object.__setattr__(self, "logic", str(self.logic).upper())
+            if self.logic not in LOGICS:
+                raise unknown_name("logic", self.logic, LOGICS)
         # Looking these up refuses a wrong one.
-        _ = self.solver, self.encoder, self.limits
-        if self.cardinality is not None and str(self.cardinality) not in METHODS:
-            raise unknown_name("cardinality method", str(self.cardinality), METHODS)
+        _ = self.solver, self.encoder, self.method, self.limits
         object.__setattr__(self, "max_solutions", whole_number("max_solutions", self.max_solutions, 0))
 
     @cached_property
@@ -48,12 +53,16 @@ class SolveOptions:
         if self.solver_command is not None:
             from shikaku_sat.backends.command import Command
 
-            return Command(self.solver_command, self.solver_format)
+            return Command(self.solver_command, self.solver_format, self.logic)
         return None if self.backend == AUTO else BACKENDS.find(self.backend, also_known=[AUTO])
 
     @cached_property
     def encoder(self) -> Encoder | None:
         return None if self.encoding is None else ENCODERS.find(self.encoding)
+
+    @cached_property
+    def method(self) -> Method | None:
+        return None if self.cardinality is None else as_method(KNOWN_METHODS.find(self.cardinality))
 
     @property
     def limits(self) -> Limits:

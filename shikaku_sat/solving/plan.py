@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.lowering import kind_for
 from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
-from shikaku_sat.formula.methods import METHODS, NATIVE
+from shikaku_sat.formula.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
 from shikaku_sat.runtime.limits import whole_number
 from shikaku_sat.solving.options import SolveOptions
@@ -25,10 +27,12 @@ class MismatchError(UsageError):
 
 
 class Recipe(NamedTuple):
-    """How a puzzle becomes a formula. `cardinality` is None for an integer formula."""
+    """How a puzzle becomes a formula. `method` is None for an encoder with integers."""
 
     encoder: Encoder
-    cardinality: str | None
+    # What the formula is lowered to, if it is not of this kind already.
+    kind: Kind
+    method: Method | None
     presolve: bool
     # Any but 0 shuffles the constraints.
     seed: int = 0
@@ -37,7 +41,7 @@ class Recipe(NamedTuple):
     def choices(self) -> dict[str, Any]:
         """As results and manifests report them."""
         encoder = {"encoding": self.encoder.name, "encoder_version": self.encoder.version}
-        return encoder | {"cardinality": self.cardinality, "presolve": self.presolve}
+        return encoder | {"cardinality": self.method and self.method.name, "presolve": self.presolve}
 
 
 class Plan(NamedTuple):
@@ -56,14 +60,23 @@ def make_plan(options: SolveOptions) -> Plan:
         raise UsageError(f"backend {solver.name} cannot run here: {missing}")
     if solver.outside and (syntax := _syntax_of(solver)):
         return Plan(solver, text_recipe(syntax, options))
-    taker = f"backend {solver.name}"
     # With native constraints `cover` is the faster; as clauses it grows with the square of the overlap.
-    native = solver.native_cardinality and options.cardinality in (None, NATIVE)
-    encoder = _choose_encoder(taker, solver.kinds, options.encoder, ["cover" if native else "reach"])
-    methods = cardinality_methods(solver.native_cardinality, solver.takes_clauses)
-    method = _choose_cardinality(taker, methods, encoder, options.cardinality)
-    quirks = Quirks(exactly_only=not solver.native_inequalities)
-    return Plan(solver, Recipe(encoder, method, bool(options.presolve), quirks=quirks))
+    is_native = solver.native_cardinality and (options.method is None or options.method.name == NATIVE)
+    default_encoding = "cover" if is_native else "reach"
+    if options.logic:
+        solver, default_encoding = _z3_with_logic(solver, options), "placement"
+    default_method = NATIVE if solver.native_cardinality else ADAPTIVE
+    taker = _Taker(f"backend {solver.name}", solver.kinds, solver.native_cardinality, solver.takes_clauses)
+    recipe = taker.recipe(options, default_encoding, default_method)
+    return Plan(solver, recipe._replace(quirks=Quirks(exactly_only=not solver.native_inequalities)))
+
+
+def _z3_with_logic(solver: Backend, options: SolveOptions) -> Backend:
+    if not isinstance(solver, Z3):
+        raise MismatchError(f"a logic goes with z3 or with the smtlib format, not with backend {solver.name}")
+    if options.encoder and options.encoder.kind in BOOLEAN_KINDS:
+        raise MismatchError(f"the {options.encoder.name} encoding has no integers; leave out the logic")
+    return Z3(solver.options, options.logic)
 
 
 def _syntax_of(solver: Backend) -> Syntax | None:
@@ -74,56 +87,76 @@ def _syntax_of(solver: Backend) -> Syntax | None:
 
 def text_recipe(syntax: Syntax, options: SolveOptions, seed: int = 0) -> Recipe:
     """For a formula that is written out, whether for a file or for an outside solver."""
-    taker = f"the {syntax.name} format"
+    if options.logic and Kind.INTEGER not in syntax.kinds:
+        raise MismatchError(f"a logic goes with z3 or with the smtlib format, not with the {syntax.name} format")
+    taker = _Taker(f"the {syntax.name} format", syntax.kinds, syntax.native_cardinality)
     # Whoever names a cardinality method means a Boolean encoding.
-    kinds = BOOLEAN_KINDS if options.cardinality and not options.encoder else syntax.kinds
-    encoder = _choose_encoder(taker, kinds, options.encoder, [syntax.default_encoding, "reach"])
-    method = _choose_cardinality(taker, syntax.cardinality, encoder, options.cardinality)
+    means_boolean = options.method and ENCODERS.find(syntax.default_encoding).kind not in BOOLEAN_KINDS
+    recipe = taker.recipe(options, "reach" if means_boolean else syntax.default_encoding, syntax.default_method)
     # Whoever asks for version 1 by its number is promised the released file, byte for byte.
     quirks = Quirks(repeated_literals=asks_for_version_1(options.encoding))
-    return Recipe(encoder, method, bool(options.presolve), whole_number("seed", seed, 0), quirks)
+    return recipe._replace(seed=whole_number("seed", seed, 0), quirks=quirks)
 
 
-def cardinality_methods(native: bool, clauses: bool) -> list[str]:
-    """The default comes first."""
-    return [method for method in METHODS if (native if method == NATIVE else clauses)]
+def library_recipe(options: SolveOptions) -> Recipe:
+    """For a formula that the caller will take to any solver. By default it is the one that DIMACS gets."""
+    default_encoding = "placement" if options.logic and not options.method else "reach"
+    return _Taker("the library", frozenset(Kind), True).recipe(options, default_encoding, ADAPTIVE)
 
 
 def encodings_for(kinds: Collection[Kind]) -> list[str]:
-    return [encoder.name for encoder in ENCODERS.everything() if encoder.kind in kinds]
+    return [encoder.name for encoder in ENCODERS.everything() if kind_for(encoder.kind, kinds)]
 
 
-def _choose_encoder(taker: str, kinds: Collection[Kind], encoder: Encoder | None, defaults: list[str]) -> Encoder:
-    if encoder is None:
-        preferred = (*map(ENCODERS.find, defaults), *ENCODERS.built_in)
-        encoder = next((each for each in preferred if each.kind in kinds), preferred[0])
-    if encoder.kind not in kinds:
-        names = encodings_for(kinds)
-        others = [backend.name for backend in BACKENDS.everything() if encoder.kind in backend.kinds]
-        raise MismatchError(
-            f"{taker} cannot take the {encoder.name} encoding; it takes {', '.join(names)}, "
-            f"and {encoder.name} runs on {', '.join(others)}"
-        )
-    return encoder
+def methods_for(native: bool, clauses: bool) -> list[Method | CardinalityMethod]:
+    """The default of a backend comes first."""
+    return [method for method in KNOWN_METHODS.everything() if (native if method.name == NATIVE else clauses)]
 
 
-def _choose_cardinality(taker: str, methods: list[str], encoder: Encoder, method: str | None) -> str | None:
-    if encoder.kind not in BOOLEAN_KINDS:
-        if method is not None:
+class _Taker(NamedTuple):
+    """A backend or a file format, and what it can take."""
+
+    name: str
+    kinds: Collection[Kind]
+    native_cardinality: bool
+    takes_clauses: bool = True
+
+    def recipe(self, options: SolveOptions, default_encoding: str, default_method: str) -> Recipe:
+        encoder = options.encoder or self._default_encoder(default_encoding)
+        kind = kind_for(encoder.kind, self.kinds)
+        if kind is None:
+            others = [backend.name for backend in BACKENDS.everything() if kind_for(encoder.kind, backend.kinds)]
+            raise MismatchError(
+                f"{self.name} cannot take the {encoder.name} encoding; it takes "
+                f"{', '.join(encodings_for(self.kinds))}, and {encoder.name} runs on {', '.join(others)}"
+            )
+        if encoder.kind in BOOLEAN_KINDS:
+            method = self._checked(options.method or METHODS[default_method], encoder)
+            return Recipe(encoder, kind, method, bool(options.presolve))
+        if options.method:
+            boolean = [each.name for each in ENCODERS.everything() if each.kind in BOOLEAN_KINDS]
             raise MismatchError(
                 f"the {encoder.name} encoding has no cardinality constraints; leave out the method, "
-                f"or use {', '.join(encodings_for(BOOLEAN_KINDS))}"
+                f"or use {', '.join(boolean)}"
             )
-        return None
-    usable = [each for each in methods if METHODS[each].counts_beyond_one or not encoder.counts_beyond_one]
-    if method is None or method in usable:
-        return method or usable[0]
-    if method in methods:
+        return Recipe(encoder, kind, None, bool(options.presolve))
+
+    def _default_encoder(self, preferred: str) -> Encoder:
+        encoders = ENCODERS.find(preferred), *ENCODERS.built_in
+        return next((each for each in encoders if each.kind in self.kinds), encoders[0])
+
+    def _checked(self, method: Method, encoder: Encoder) -> Method:
+        is_taken = self.native_cardinality if method.name == NATIVE else self.takes_clauses
+        if is_taken and (method.counts_beyond_one or not encoder.counts_beyond_one):
+            return method
+        taken = methods_for(self.native_cardinality, self.takes_clauses)
+        usable = ", ".join(each.name for each in taken if each.counts_beyond_one or not encoder.counts_beyond_one)
+        if is_taken:
+            raise MismatchError(
+                f"{method.name} cannot say exactly-k, which the {encoder.name} encoding needs; use {usable}"
+            )
+        natives = ", ".join(backend.name for backend in BACKENDS.everything() if backend.native_cardinality)
         raise MismatchError(
-            f"{method} cannot say exactly-k, which the {encoder.name} encoding needs; use {', '.join(usable)}"
+            f"{self.name} cannot take {method.name} cardinality constraints; it takes {usable}"
+            + (f", and native runs on {natives}" if method.name == NATIVE else "")
         )
-    natives = ", ".join(backend.name for backend in BACKENDS.everything() if backend.native_cardinality)
-    raise MismatchError(
-        f"{taker} cannot take {method} cardinality constraints; it takes {', '.join(usable)}"
-        + (f", and native runs on {natives}" if method == NATIVE else "")
-    )

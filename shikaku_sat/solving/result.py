@@ -1,9 +1,10 @@
 """The result of solving, and the JSON fields that it shares with other results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import attrgetter
-from typing import Literal
+from typing import ClassVar, Literal
 
 from shikaku_sat.errors import CauseName
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, notebook_picture
@@ -46,7 +47,7 @@ class Result(HasSchema):
     verified: bool = True
     stats: dict[str, float] = field(default_factory=dict)
 
-    _schema = (
+    _schema: ClassVar[Sequence[Field]] = (
         NAME,
         ID,
         Field("rows", int, "The height of the board.", attrgetter("puzzle.rows")),

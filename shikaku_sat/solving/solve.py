@@ -9,12 +9,13 @@ from time import perf_counter
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import CutShortError
+from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.solving.blocking import OnEncoded, Stats
 from shikaku_sat.solving.catalogue import AUTO_ENGINE, make_engine
-from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.engine import Engine, TilingSource
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.reasons import simple_conflict
 from shikaku_sat.solving.result import Result
@@ -26,7 +27,7 @@ _EXPLAIN_UP_TO_CELLS = 120_000
 
 
 def search(
-    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded | None = None
+    puzzle: Puzzle, engine: TilingSource, max_solutions: int, note: OnEncoded | None = None
 ) -> Generator[Update, None, None]:
     """The engine's tilings, each once the rule checker has passed it."""
     started, stats = perf_counter(), Stats(note)
@@ -76,13 +77,14 @@ def solve(
     *,
     backend: str | Backend = AUTO,
     encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
+    cardinality: str | CardinalityMethod | None = None,
     presolve: bool | None = None,
     max_solutions: int = 2,
     timeout: float | None = None,
     memory: int | None = None,
     solver_command: str | None = None,
     solver_format: str | None = None,
+    logic: str | None = None,
 ) -> Result:
     """Find up to `max_solutions` solutions: 2 tests uniqueness, 1 skips that, and 0 lists all.
 
@@ -90,7 +92,7 @@ def solve(
     """
     require_puzzle(puzzle)
     options = SolveOptions(
-        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory
+        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
     )
     return start_run(puzzle, make_engine(options), options).finish()
 
@@ -100,13 +102,14 @@ def iter_solutions(
     *,
     backend: str | Backend = AUTO,
     encoding: str | Encoder | None = None,
-    cardinality: str | None = None,
+    cardinality: str | CardinalityMethod | None = None,
     presolve: bool | None = None,
     max_solutions: int = 0,
     timeout: float | None = None,
     memory: int | None = None,
     solver_command: str | None = None,
     solver_format: str | None = None,
+    logic: str | None = None,
 ) -> Iterator[Solution]:
     """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError.
 
@@ -114,7 +117,7 @@ def iter_solutions(
     """
     require_puzzle(puzzle)
     options = SolveOptions(
-        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory
+        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
     )
     run = start_run(puzzle, make_engine(options), options)
     run.keeps_solutions = False

@@ -21,6 +21,7 @@ from support import (
 )
 
 import shikaku_sat as s
+from shikaku_sat.bench.matrix import combinations
 from shikaku_sat.bench.results import ResultsFile
 from shikaku_sat.encoders import area
 from shikaku_sat.runtime.arrays import BUILD_KIND
@@ -59,6 +60,15 @@ def test_impossible_combinations_get_one_notice(tmp_path):
     done = run("bench", SMALL, "-o", tmp_path / "r", *matrix, "--repeat", 2)
     assert done.stderr == "note: skipping impossible combinations: dfs/placement, dfs/reach\n"
     assert sorted(line["seed"] for line in lines_of(tmp_path / "r")) == [0] * 4 + [1] * 4
+
+
+def test_the_default_backends_get_no_lowered_formula():
+    def chosen(*encodings, backends=()):
+        configurations, _ = combinations(backends, encodings, (), (), (), None)
+        return [f"{each.engine.choices['backend']}/{each.engine.choices['encoding']}" for each in configurations]
+
+    assert len(chosen()) == 8 and chosen("placement") == ["z3/placement"]
+    assert chosen("placement", backends=["glucose"]) == ["glucose4/placement"]
 
 
 def test_two_backends_or_encoders_may_not_share_a_name(tmp_path):

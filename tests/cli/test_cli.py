@@ -45,7 +45,7 @@ def test_the_json_contract():
         (["3x2:3a1a2a", "--backend", "minisat"], 1, "the 3 at row 1, column 1 has no room"),
         ([SMALL, "--require-unique", "--max-solutions", 1], 2, "--require-unique"),
         ([SMALL, "--backend", "glucos"], 2, "did you mean glucose"),
-        ([SMALL, "--backend", "glucose", "--encoding", "placement"], 2, "runs on z3, cpsat"),
+        ([SMALL, "--backend", "dfs", "--encoding", "placement"], 2, "it takes cover, and placement runs on"),
         ([SMALL, "--backend", "cadical", "--cardinality", "native"], 2, "minicard"),
         ([SMALL, "--encoding", "area", "--cardinality", "ladder"], 2, "totalizer"),
         ([SMALL, "--timeout", 0], 2, "above 0"),

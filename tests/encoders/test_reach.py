@@ -6,6 +6,7 @@ from support import left_by, random_puzzle, varied_puzzles
 import shikaku_sat as s
 from shikaku_sat.encoders import reach
 from shikaku_sat.formula.cardinality import lowered
+from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.search.candidates import find_candidates
 
 
@@ -28,7 +29,7 @@ def test_unit_propagation_on_reach_decides_what_the_room_rules_decide(encode):
     beyond_cover = 0
     for puzzle in varied_puzzles():
         formula, choices = encode(puzzle, find_candidates(puzzle))
-        true, left = propagate(lowered(formula, "adaptive").clauses), left_by(puzzle, "room")
+        true, left = propagate(lowered(formula, METHODS["adaptive"]).clauses), left_by(puzzle, "room")
         beyond_cover += left != left_by(puzzle, "cover")
         if left is None:
             assert true is None

@@ -43,13 +43,23 @@ def terms_of(formula):
     return sum(len(each.terms) for each in comparisons) + 4 * len(formula.disjoint_boxes)
 
 
-@pytest.mark.parametrize("name", ["cover", "reach", "reach@1", "area", "regular", "placement", "packing"])
+@pytest.mark.parametrize("name", ["cover", "reach", "reach@1", "area", "regular", "walls", "placement", "packing"])
 def test_an_estimate_is_close_to_the_size(name):
     encoder = ENCODERS.find(name)
-    method = None if name in ("placement", "packing") else "adaptive"
+    method = None if name in ("placement", "packing") else METHODS["adaptive"]
     for puzzle in BOARDS:
-        terms = terms_of(build(puzzle, Recipe(encoder, method, presolve=False)).formula)
+        terms = terms_of(build(puzzle, Recipe(encoder, encoder.kind, method, presolve=False)).formula)
         assert 0.7 * terms < encoder.size(take_census(puzzle), METHODS["adaptive"]) < 2 * terms, s.convert(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("placement", Kind.BOOLEAN), ("packing", Kind.BOOLEAN), ("packing", Kind.INTEGER)]
+)
+def test_so_is_the_estimate_for_a_lowered_formula(name, kind):
+    encoder = ENCODERS.find(name)
+    for puzzle in BOARDS:
+        terms = terms_of(build(puzzle, Recipe(encoder, kind, None, presolve=False)).formula)
+        assert 0.4 * terms < encoder.lowered_size(take_census(puzzle), kind) < 2 * terms, s.convert(puzzle)
 
 
 def test_a_census_counts_what_listing_would():
@@ -63,7 +73,9 @@ def test_a_census_counts_what_listing_would():
 
 
 @needs_compiler
-@pytest.mark.parametrize("encoding", ["cover", "reach", *exhaustive("reach@1", "area", "regular")])
+@pytest.mark.parametrize(
+    "encoding", ["cover", "placement", *exhaustive("reach", "reach@1", "area", "regular", "walls", "packing")]
+)
 def test_a_formula_over_the_limit_is_refused_before_any_of_it_is_built(encoding):
     puzzle = blocks(60, 20, 20)
     tracemalloc.start()
@@ -73,10 +85,12 @@ def test_a_formula_over_the_limit_is_refused_before_any_of_it_is_built(encoding)
     finally:
         tracemalloc.stop()
     assert (result.status, result.cause) == ("unknown", "memory") and peak < 20 * puzzle.rows * puzzle.cols
-    assert re.match(rf"the {encoding} formula .* about [\d,]+ terms, .* placement encoding would fit", result.reason)
+    assert re.match(rf"the {encoding} formula.* about [\d,]+ terms, .* placement encoding would fit", result.reason)
 
 
-@pytest.mark.parametrize(("encoding", "method"), [("cover", None), ("regular", None), ("area", "totalizer")])
+@pytest.mark.parametrize(
+    ("encoding", "method"), [("cover", None), ("regular", None), ("walls", None), ("area", "totalizer")]
+)
 def test_the_encoding_that_is_advised_does_fit(encoding, method, monkeypatch):
     monkeypatch.setattr(size, "MAX_FORMULA_SIZE", 300_000)
     puzzle = blocks(12, 2, 3)

@@ -3,9 +3,11 @@
 import bz2
 import gzip
 import lzma
+import re
 import signal
 import subprocess
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import pytest
@@ -33,7 +35,8 @@ import shikaku_sat as s
 from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.runtime import files
 
-BOOLEAN = ["cover", "reach", "area", "regular"]
+BOOLEAN = ["cover", "reach", "area", "regular", "walls"]
+WITH_INTEGERS = ["placement", "packing"]
 INTO_CLAUSES = [name for name in METHODS if name != "native"]
 ONLY_EXACTLY_ONE = [name for name, method in METHODS.items() if not method.counts_beyond_one]
 
@@ -82,15 +85,19 @@ SOLVERS = {
 @pytest.mark.parametrize("name", SOLVERS)
 def test_round_trips(name, tmp_path):
     (to, solver), path = SOLVERS[name], tmp_path / "formula"
-    recipes = [(encoding, None) for encoding in BOOLEAN]
-    recipes += {"smtlib": [("placement", None), ("area", "native")], "opb": [("reach", "totalizer")]}.get(to, [])
+    recipes = [{"encoding": encoding} for encoding in BOOLEAN + WITH_INTEGERS]
+    if to == "smtlib":
+        native = {"encoding": "area", "cardinality": "native"}
+        recipes += [native, native | {"logic": "QF_BV"}, {"logic": "QF_BV"}]
+    elif to == "opb":
+        recipes += [{"encoding": "reach", "cardinality": "totalizer"}]
 
     def ask(puzzle, **options):
         path.write_text(formula := s.export(puzzle, to, **options))
         return s.decode(formula, solver(path))
 
-    for (encoding, method), presolve, puzzle in product(recipes, [False, True], PUZZLES):
-        options, solutions = {"encoding": encoding, "cardinality": method, "presolve": presolve}, brute_force(puzzle)
+    for recipe, presolve, puzzle in product(recipes, [False, True], PUZZLES):
+        options, solutions = recipe | {"presolve": presolve}, brute_force(puzzle)
         first = ask(puzzle, **options)
         assert (first.status, first.verified) == (("solved", True) if solutions else ("unsolvable", False)), options
         if solutions:
@@ -101,7 +108,7 @@ def test_round_trips(name, tmp_path):
             assert as_sets(second.solutions) <= solutions
 
 
-@pytest.mark.parametrize(("encoding", "method"), list(product(BOOLEAN, INTO_CLAUSES)))
+@pytest.mark.parametrize(("encoding", "method"), [*product(BOOLEAN, INTO_CLAUSES), *product(WITH_INTEGERS, [None])])
 def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
     if encoding == "area" and method in ONLY_EXACTLY_ONE:
         with pytest.raises(s.UsageError, match="exactly-k"):
@@ -116,6 +123,27 @@ def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
                 models += 1
                 solver.add_clause([-literal for literal in solver.get_model() if abs(literal) in shown])
         assert models == len(brute_force(puzzle))
+
+
+@pytest.mark.parametrize("damage", ["c ladder 1 0 0", "c ladder 1 0 99999999999999 9", "c ladder 9999 0 1 9", "c"])
+def test_a_damaged_ladder_is_refused(damage):
+    text = re.sub("(?m)^c ladder 1 .*", damage, s.export(s.load(SMALL)[0], encoding="placement"))
+    with pytest.raises(s.InputError, match="`ladder` comment"):
+        s.decode(text, "UNSAT")
+
+
+def test_a_logic_goes_with_smtlib_and_z3():
+    assert "(set-logic QF_BV)" in run("export", SMALL, "--logic", "qf_bv").stdout
+    (line,) = json_lines(run("solve", SMALL, "--backend", "z3", "--logic", "QF_BV", "--json").stdout)
+    assert (line["backend"], line["encoding"], line["status"]) == ("z3 (QF_BV)", "placement", "unique")
+    (puzzle,) = s.load(SMALL)
+    outside = s.solve(puzzle, solver_command=f"{program('z3')} {{}}", logic="QF_BV")
+    assert outside.status == "unique" and outside.backend.endswith("(smtlib QF_BV)")
+    for call in partial(s.export, puzzle, "dimacs"), partial(s.solve, puzzle, backend="glucose"):
+        with pytest.raises(s.UsageError, match="a logic goes with z3 or with the smtlib format"):
+            call(logic="QF_BV")
+    with pytest.raises(s.UsageError, match="choose from QF_LIA, QF_BV"):
+        s.export(puzzle, "smtlib", logic="QF_NIA")
 
 
 @pytest.mark.parametrize("name", ["cadical", "minisat", "clasp", "z3"])

@@ -25,6 +25,12 @@ def test_every_prover_gives_proofs_that_verify(backend, tmp_path):
         assert s.verify(tmp_path).status == status
 
 
+@pytest.mark.parametrize("encoding", ["placement", "packing", "walls"])
+def test_every_encoding_proves(encoding, tmp_path):
+    for puzzle, status in (*s.load(SMALL), "unique"), (s.parse("3 . 1\n. 2 ."), "unsolvable"), (s.parse("1"), "unique"):
+        assert s.prove(puzzle, tmp_path, encoding=encoding).verified and s.verify(tmp_path).status == status
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "why"),
     [

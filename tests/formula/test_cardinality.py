@@ -48,7 +48,7 @@ def test_the_clauses_allow_just_what_the_constraint_does(method):
         literals, _, bound = constraint
         if 1 < bound < len(literals) and not METHODS[method].counts_beyond_one:
             continue
-        with Solver(bootstrap_with=lowered(formula_of(*constraint), method).clauses) as solver:
+        with Solver(bootstrap_with=lowered(formula_of(*constraint), METHODS[method]).clauses) as solver:
             for assignment in assignments(len(literals)):
                 assert solver.solve(assignment) == meets(assignment, *constraint), (constraint, assignment)
 
@@ -60,7 +60,7 @@ def test_backends_that_take_constraints_whole(name):
         pytest.skip(backend.missing())
     for constraint in constraints([3]):
         found = set()
-        with backend.start(lowered(formula_of(*constraint), "native")) as session:
+        with backend.start(lowered(formula_of(*constraint), METHODS["native"])) as session:
             while (model := session.solve()) is not None:
                 values = list(enumerate(model, 1))
                 found.add(tuple(variable if value > 0 else -variable for variable, value in values))
@@ -71,13 +71,13 @@ def test_backends_that_take_constraints_whole(name):
 def test_a_backend_that_knows_only_exactly_gets_the_other_relations_as_clauses():
     formula = formula_of([1, 2, 3, 4], "<=", 2)
     formula.add_cardinality([1, 2, 3], "=", 1)
-    formula = lowered(formula, "native", Quirks(exactly_only=True))
+    formula = lowered(formula, METHODS["native"], Quirks(exactly_only=True))
     assert formula.clauses and (formula.exactly, formula.inequalities) == ([(1, [1, 2, 3])], [])
 
 
 def test_clasp_counts_the_models_of_each_relation_in_opb():
     for constraint in constraints([4]):
-        text = "".join(opb.write(lowered(formula_of(*constraint), "native")))
+        text = "".join(opb.write(lowered(formula_of(*constraint), METHODS["native"])))
         said = subprocess.run([program("clasp"), "0", "-q"], input=text, capture_output=True, text=True).stdout
         expected = sum(meets(each, *constraint) for each in assignments(4))
         assert int(re.search(r"Models +: (\d+)", said)[1]) == expected, text
@@ -88,13 +88,13 @@ def test_z3_reads_each_relation_in_smtlib():
 
     for constraint in constraints([3]):
         solver = z3.SimpleSolver()
-        solver.from_string("".join(smtlib.write(lowered(formula_of(*constraint), "native"))))
+        solver.from_string("".join(smtlib.write(lowered(formula_of(*constraint), METHODS["native"]))))
         for assignment in assignments(3):
             values = [z3.Bool(f"x{abs(literal)}") == (literal > 0) for literal in assignment]
             assert (solver.check(values) == z3.sat) == meets(assignment, *constraint), constraint
 
 
-@pytest.mark.parametrize("encoding", ["cover", "reach", "area", "regular"])
+@pytest.mark.parametrize("encoding", ["cover", "reach", "area", "regular", "walls"])
 def test_no_formula_repeats_a_constraint_and_no_constraint_repeats_a_literal(encoding):
     puzzles = [*map(random_puzzle, range(3)), *s.generate(5, 8, family="equal-area", area=4, seed=1)]
     for puzzle, method in product(puzzles, METHODS):
@@ -106,8 +106,8 @@ def test_no_formula_repeats_a_constraint_and_no_constraint_repeats_a_literal(enc
 
 
 def test_a_repeated_count_gets_no_auxiliaries_of_its_own():
-    once = lowered(BooleanFormula(20, [], [(1, range(1, 21))]), "seqcounter")
-    twice = lowered(BooleanFormula(20, [], [(1, range(1, 21)), (1, range(20, 0, -1))]), "seqcounter")
+    once = lowered(BooleanFormula(20, [], [(1, range(1, 21))]), METHODS["seqcounter"])
+    twice = lowered(BooleanFormula(20, [], [(1, range(1, 21)), (1, range(20, 0, -1))]), METHODS["seqcounter"])
     assert twice.size() == once.size()
 
 
@@ -117,5 +117,5 @@ def test_a_method_knows_its_size_within_a_factor_of_two(method):
     for size in (20, 50, 130):
         bound = rng.randint(2, size // 2) if METHODS[method].counts_beyond_one else 1
         for constraint in (range(1, size + 1), "=", 1), (range(1, size + 1), "=", bound):
-            terms = flat_parts(lowered(formula_of(*constraint), method)).clauses.terms
+            terms = flat_parts(lowered(formula_of(*constraint), METHODS[method])).clauses.terms
             assert terms / 2 < METHODS[method].terms(size, *constraint[1:]) < 2 * terms, constraint

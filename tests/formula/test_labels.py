@@ -18,7 +18,14 @@ PUZZLES = [*s.load(EXAMPLES)[:2], *map(s.parse, ["2 . #\n? . 1", "3 . 1\n. 2 .",
 
 
 @pytest.mark.parametrize(
-    ("to", "encoding"), [*product(["dimacs", "opb"], BOOLEAN), ("smtlib", "placement"), ("smtlib", "area")]
+    ("to", "encoding"),
+    [
+        *product(["dimacs", "opb"], BOOLEAN),
+        ("dimacs", "walls"),
+        ("dimacs", "packing"),
+        ("smtlib", "placement"),
+        ("smtlib", "area"),
+    ],
 )
 def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
     for seed, puzzle in enumerate([*PUZZLES, s.Puzzle(1, 1, [], [(0, 0)]), *map(random_puzzle, range(8))]):

@@ -1,8 +1,8 @@
-"""An encoder and a backend as a researcher would write them."""
+"""Plugins as a researcher would write them."""
 
 from itertools import combinations
 
-from shikaku_sat.interfaces import Backend, BooleanFormula, Choices, Encoder, Encoding, Kind, Session
+from shikaku_sat.interfaces import Backend, BooleanFormula, CardinalityMethod, Choices, Encoder, Encoding, Kind, Session
 
 
 def encode(puzzle, candidates):
@@ -38,6 +38,30 @@ class Mine(Backend):
 
     def start(self, formula):
         return MineSession(formula)
+
+
+def forbid_each_subset(formula, literals, bound):
+    for too_many in combinations(literals, bound + 1):
+        formula.add_clause([-literal for literal in too_many])
+
+
+def count_in_sequence(formula, literals, bound):
+    """Row i says, for each j, that more than j of the first i + 1 literals are true."""
+    before = None
+    for literal in literals:
+        row = formula.new_variables(bound)
+        formula.add_clause([-literal, row[0]])
+        if before:
+            formula.add_clause([-literal, -before[-1]])
+            for j in range(bound):
+                formula.add_clause([-before[j], row[j]])
+                if j:
+                    formula.add_clause([-literal, -before[j - 1], row[j]])
+        before = row
+
+
+SUBSETS = CardinalityMethod("subsets", forbid_each_subset)
+SEQUENCE = CardinalityMethod("sequence", count_in_sequence, counts_beyond_one=True)
 
 
 def divide(puzzle, candidates):

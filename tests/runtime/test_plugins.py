@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import product
 
 import pytest
 from support import PLUGINS, SMALL, exhaustive, json_lines, run
@@ -9,6 +10,8 @@ ENTRY_POINTS = """
 [shikaku_sat.encoders]
 conflicts = my_plugins:CONFLICTS
 torn = no_such_module:ENCODER
+[shikaku_sat.cardinality]
+subsets = my_plugins:SUBSETS
 [shikaku_sat.backends]
 mine = my_plugins:Mine
 quitter = quitter:BACKEND
@@ -41,6 +44,20 @@ def test_a_plugin_works_in_every_command(way, installed, tmp_path):
     assert run("prove", SMALL, "-o", tmp_path / "c", "--encoding", encoding, **where).returncode == 0
     assert run("verify", tmp_path / "c", **where).returncode == (0 if where["env"] else 2)
     assert run("verify", tmp_path / "c", "--encoding", encoding, **where).returncode == 0
+
+
+@pytest.mark.parametrize("method", [f"{FILE}:SUBSETS", *exhaustive("subsets")], ids=["file", "entry point"])
+def test_so_does_a_cardinality_method(method, installed, tmp_path):
+    env, chosen = installed if method == "subsets" else {}, ["--encoding", "cover", "--cardinality", method]
+    (line,) = json_lines(
+        run("solve", SMALL, "--backend", "glucose", *chosen, "--timeout", 30, "--json", env=env).stdout
+    )
+    assert (line["status"], line["cardinality"]) == ("unique", "subsets")
+    assert run("bench", SMALL, "-o", tmp_path / "r", "--backend", "glucose", *chosen, env=env).returncode == 0
+    assert json.loads((tmp_path / "r").read_text())["cardinality"] == "subsets"
+    assert run("prove", SMALL, "-o", tmp_path / "c", *chosen, env=env).returncode == 0
+    assert run("verify", tmp_path / "c", env=env).returncode == (0 if env else 2)
+    assert run("verify", tmp_path / "c", "--cardinality", method, env=env).returncode == 0
 
 
 def test_a_file_may_import_its_neighbour(tmp_path):
@@ -95,10 +112,13 @@ def test_no_stored_file_or_request_can_load_code(tmp_path):
     for path in (tmp_path / "c" / "formula.cnf", tmp_path / "r"):
         path.write_text(path.read_text().replace('"reach"', '"t.py:X"').replace('"glucose4"', '"t:X"'))
     assert run("verify", "c", cwd=tmp_path).returncode == 2
+    run("prove", SMALL, "-o", tmp_path / "m")
+    (path := tmp_path / "m" / "formula.cnf").write_text(path.read_text().replace('"adaptive"', '"t.py:X"'))
+    assert run("verify", "m", cwd=tmp_path).returncode == 2
     assert run("decode", "c/formula.cnf", "-", stdin="UNSAT", cwd=tmp_path).returncode == 0
     assert run("bench", SMALL, "-o", "r", "--backend", "dfs", cwd=tmp_path).returncode == 0
     with serving(PYTHONPATH=str(tmp_path)) as api:
-        for route, field in (("solve", "backend"), ("solve", "encoding"), ("export", "encoding")):
+        for route, field in ("solve", "backend"), *product(["solve", "export"], ["encoding", "cardinality"]):
             assert api.post(f"/v1/{route}", json={"puzzle": "2 .", field: "t:X"}).status_code == 422
     assert not (tmp_path / "sprung").exists()
     assert run("solve", SMALL, "--encoding", f"{trap}:X").returncode == 2 and (tmp_path / "sprung").exists()

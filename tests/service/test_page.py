@@ -163,9 +163,8 @@ def test_every_export_and_that_none_disturbs_anything(api, page):
     bench.open("Solvers")
     page.locator("#backend").select_option("z3")
     page.locator("#encoding").select_option("placement")
-    assert s.decode(bench.download("SMT-LIB"), "unsat").encoding == "placement"
-    assert [s.decode(bench.download(name), "unsat").puzzle for name in ("OPB", "DIMACS")] == [puzzle] * 2
-    expect(page.locator("#export-note")).to_contain_text("cannot hold the placement encoding")
+    decoded = [s.decode(bench.download(name), "unsat") for name in ("SMT-LIB", "OPB", "DIMACS")]
+    assert [(each.puzzle, each.encoding) for each in decoded] == [(puzzle, "placement")] * 3
     assert {s.parse(bench.download(name)) for name in ("grid", "CSV", "box drawing", "JSON", "pzprv3")} == {puzzle}
     for name in ("puzz.link", "Penpa+", "Tatham game ID"):
         with page.expect_response("**/v1/convert"):

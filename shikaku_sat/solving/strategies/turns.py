@@ -54,7 +54,7 @@ class RegionState:
         return thresholds.TICKS_PER_CONFLICT + thresholds.CONFLICT_TICKS_PER_VARIABLE * self.variables
 
     def load(self, plan: Plan) -> LoadedFormula:
-        return LoadedFormula(self.region.puzzle, OnDemand(self.region.table), plan.seeded(self.seed), self.stats)
+        return LoadedFormula.of(self.region.puzzle, OnDemand(self.region.table), plan.seeded(self.seed), self.stats)
 
 
 class TickAccount:

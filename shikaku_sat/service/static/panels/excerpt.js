@@ -4,7 +4,6 @@ import { askAbout, sentence } from "../api.js";
 import { byId, element } from "../dom.js";
 import { cellAt, clueParts, nameCell, plural } from "../puzzle.js";
 import { state, update, watch } from "../state.js";
-import { usableEncoding } from "./files.js";
 
 let request = new AbortController();
 
@@ -20,7 +19,7 @@ async function fetchExcerpt() {
   update({ excerpt: isWanted ? { note: "Encoding…" } : null });
   if (!isWanted) return;
   try {
-    const reply = await askAbout("clue", { ...cell, encoding: usableEncoding("dimacs") }, signal);
+    const reply = await askAbout("clue", { ...cell, encoding: state.encoding || null }, signal);
     update({ excerpt: reply.cause ? { note: sentence(reply.reason) } : { cell, ...reply } });
   } catch (error) {
     if (!signal.aborted) update({ excerpt: { note: error.message } });

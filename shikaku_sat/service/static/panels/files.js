@@ -6,12 +6,7 @@ import { LIGHT } from "../board/palette.js";
 import { byId, element, onClicks, onDataClicks, svgElement } from "../dom.js";
 import { state, update, watch } from "../state.js";
 
-// For each kind of formula: its file, and a backend that takes just the encodings that it does.
-const FORMULAS = {
-  dimacs: { name: "puzzle.cnf", like: "glucose4" },
-  opb: { name: "puzzle.opb", like: "glucose4" },
-  smtlib: { name: "puzzle.smt2", like: "z3" },
-};
+const FORMULAS = { dimacs: "puzzle.cnf", opb: "puzzle.opb", smtlib: "puzzle.smt2" };
 const FILES = { grid: "puzzle.txt", csv: "puzzle.csv", box: "puzzle-box.txt", json: "puzzle.json", pzprv3: "puzzle-pzprv3.txt" };
 
 export function setUpFilesPanel() {
@@ -24,12 +19,6 @@ export function setUpFilesPanel() {
     byId("link-label").hidden = !state.link;
     byId("link").value = state.link;
   });
-}
-
-// The chosen encoding, or null for the default if this kind of formula cannot hold it.
-export function usableEncoding(to) {
-  const taker = state.backends.find(backend => backend.name === FORMULAS[to].like);
-  return taker?.encodings.includes(state.encoding) ? state.encoding : null;
 }
 
 async function exporting(work) {
@@ -49,9 +38,8 @@ async function textOf(route, options) {
 }
 
 async function saveFormula(to) {
-  const encoding = usableEncoding(to);
-  const saved = save(FORMULAS[to].name, await textOf("export", { to, encoding, annotate: byId("annotate").checked }));
-  return state.encoding && !encoding ? `${saved} That format cannot hold the ${state.encoding} encoding, so it has its default one.` : saved;
+  const options = { to, encoding: state.encoding || null, annotate: byId("annotate").checked };
+  return save(FORMULAS[to], await textOf("export", options));
 }
 
 async function showLink(to) {

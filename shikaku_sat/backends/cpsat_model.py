@@ -1,0 +1,94 @@
+"""A formula as a model for CP-SAT. Variable n of the formula is the model's variable with the index n - 1."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, by_class
+from shikaku_sat.formula.terms import (
+    Choice,
+    Linear,
+    Model,
+    Relation,
+    Values,
+    blocking_clause,
+    blocking_comparisons,
+    weighted_terms,
+)
+
+
+def as_cp_model(formula: Formula) -> Any:
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    writer = _Writer(model, {})
+    by_class(formula, writer.add_boolean, writer.add_integer)
+    return model
+
+
+def exclude(model: Any, values: Values, is_boolean: bool) -> None:
+    """Forbid this combination of (variable, value), in a model that `as_cp_model` gave."""
+    writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
+    if is_boolean:
+        model.add_bool_or(writer.literals(blocking_clause(values)))
+    else:
+        writer.add_choice([(comparison,) for comparison in blocking_comparisons(values)])
+
+
+def values_in(solver: Any, variables: int) -> Model:
+    """From a CpSolver that has found a solution."""
+    return list(solver.response_proto.solution)[:variables]
+
+
+class _Writer:
+    def __init__(self, model: Any, variable: dict[int, Any]) -> None:
+        self._model, self._variable = model, variable
+
+    def literals(self, numbers: Sequence[int]) -> list[Any]:
+        variable = self._variable
+        return [variable[number] if number > 0 else ~variable[-number] for number in numbers]
+
+    def add_boolean(self, formula: BooleanFormula) -> None:
+        model = self._model
+        self._variable |= {number: model.new_bool_var("") for number in range(1, formula.variables + 1)}
+        clauses, cardinalities = flat_parts(formula)
+        for clause in clauses.each_row():
+            model.add_bool_or(self.literals(clause))
+        for literals, relation, bound in cardinalities.constraints():
+            if (relation, bound) == ("=", 1):
+                model.add_exactly_one(self.literals(literals))
+            else:
+                self._add_comparison(sum(self.literals(literals)), relation, bound)
+
+    def add_integer(self, formula: IntegerFormula) -> None:
+        model, variable = self._model, self._variable
+        variable |= {number: model.new_int_var(*bounds, "") for number, bounds in enumerate(formula.bounds, 1)}
+        for choice in formula.choices:
+            self.add_choice(choice)
+
+        def interval(start: int, size: int) -> Any:
+            (earliest, latest), (_, longest) = formula.bounds[start - 1], formula.bounds[size - 1]
+            end = model.new_int_var(earliest, latest + longest, "")
+            return model.new_interval_var(variable[start], variable[size], end, "")
+
+        if boxes := formula.disjoint_boxes:
+            model.add_no_overlap_2d(
+                [interval(top, height) for top, _, height, _ in boxes],
+                [interval(left, width) for _, left, _, width in boxes],
+            )
+
+    def add_choice(self, choice: Choice) -> None:
+        taken = [self._model.new_bool_var("") for _ in choice]
+        self._model.add_bool_or(taken)
+        for flag, alternative in zip(taken, choice, strict=True):
+            for linear in alternative:
+                self._add_linear(linear).only_enforce_if(flag)
+
+    def _add_linear(self, linear: Linear) -> Any:
+        total: Any = sum(coefficient * self._variable[number] for coefficient, number in weighted_terms(linear))
+        return self._add_comparison(total, linear.relation, linear.bound)
+
+    def _add_comparison(self, total: Any, relation: Relation, bound: int) -> Any:
+        if relation == "=":
+            return self._model.add(total == bound)
+        return self._model.add(total <= bound if relation == "<=" else total >= bound)
