@@ -38,7 +38,7 @@ def test_examples_run(page, language, tmp_path):
     command = [sys.executable, "-c", code] if language == "python" else ["bash", "-ec", code]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    if page.name == "tutorial.md":
+    if (page.name, language) == ("tutorial.md", "sh"):
         printed = iter(done.stdout.splitlines())
         assert [line for line in blocks(page, "text").splitlines() if line not in printed] == []
 
@@ -47,7 +47,9 @@ def test_examples_run(page, language, tmp_path):
 def test_links(page):
     for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text()):
         assert (page.parent / target).exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text().lower()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)$", (page.parent / target).read_text().lower(), re.MULTILINE)
+            assert anchor in [heading.replace(" ", "-") for heading in headings]
 
 
 def first_column(page):

@@ -30,7 +30,7 @@ PUZZLES = [*s.load(EXAMPLES)[:2], *map(s.parse, ["2 . #\n? . 1", "3 . 1\n. 2 .",
 def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
     for seed, puzzle in enumerate([*PUZZLES, s.Puzzle(1, 1, [], [(0, 0)]), *map(random_puzzle, range(8))]):
         options = {"encoding": encoding, "seed": seed % 2, "block": next(s.iter_solutions(puzzle), None)}
-        options["cardinality"] = "totalizer" if to == "dimacs" else None
+        options["cardinality"] = "totalizer" if to == "dimacs" and encoding != "packing" else None
         plain, text = (s.export(puzzle, to, annotate=annotate, **options) for annotate in (False, True))
         assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain and "does not name" not in text
         formula = re.sub(r"(?m)^[c;*] .*\n|^p .*\n", "", text)
