@@ -15,10 +15,10 @@ from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod
 from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
-from shikaku_sat.solving.catalogue import backend_for_auto, make_engine
+from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import MismatchError
+from shikaku_sat.solving.plan import MismatchError, backend_for_auto
 
 _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
 _DEFAULT_ENCODINGS = ("cover", "reach")
@@ -135,7 +135,7 @@ class Matrix:
 
     def __iter__(self) -> Iterator[Task]:
         limits = self.options.limits
-        versions = [each.engine.backend.version() for each in self.configurations]
+        versions = [each.engine.plan.backend.version() for each in self.configurations]
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.
         for seed, instance in product(self.seeds, self.instances):
             for configuration, version in zip(self.configurations, versions, strict=True):

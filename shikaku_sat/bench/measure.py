@@ -24,11 +24,11 @@ from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.solving.auto import AutoEngine
-from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.run import Run, Update
-from shikaku_sat.solving.solve import search
+from shikaku_sat.solving.searching import search
+from shikaku_sat.solving.stats import OnEncoded
 
 _STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
@@ -37,7 +37,7 @@ _versions: dict[str, str | None] = {}
 
 
 def purpose(task: Task) -> str:
-    return f"bench {type(task.engine).__name__} {task.engine.backend.module}"
+    return f"bench {type(task.engine).__name__} {task.engine.plan.backend.module}"
 
 
 def run_once(task: Task) -> Line:
@@ -138,7 +138,7 @@ def _warm_up(engine: Engine) -> None:
     if key not in _warm:
         _warm.add(key)
         engine.load_everything()
-        if engine.backend.distribution:
+        if engine.plan.backend.distribution:
             list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), engine, 2))
 
 
@@ -172,9 +172,9 @@ def _peak_megabytes() -> float:
 
 def _version(engine: Engine) -> str | None:
     """A program can be replaced in the middle of a bench. A library, once it is imported, cannot."""
-    if engine.backend.outside or engine.backend.name not in _versions:
-        _versions[engine.backend.name] = engine.backend.version()
-    return _versions[engine.backend.name]
+    if engine.plan.backend.outside or engine.plan.backend.name not in _versions:
+        _versions[engine.plan.backend.name] = engine.plan.backend.version()
+    return _versions[engine.plan.backend.name]
 
 
 @cache

@@ -18,7 +18,7 @@ from shikaku_sat.generation.families import FAMILIES
 from shikaku_sat.generation.generate import generate
 from shikaku_sat.generation.request import parse_size
 from shikaku_sat.runtime.files import StrPath, read_file
-from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
 
 FORMAT_VERSION = 1

@@ -5,11 +5,7 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.cli.terminal import warn
-from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formats.registry import READERS, WRITERS
-from shikaku_sat.formula.methods import KNOWN_METHODS
 
 # `bench` takes each of these many times, so people try that on other commands.
 _COMPARED_BY_BENCH = ("--backend", "--encoding", "--cardinality", "--solver-command")
@@ -41,6 +37,10 @@ class Command(TyperCommand):
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """The lists are made only when the help is shown, since finding plugins is slow."""
+        from shikaku_sat.backends.registry import BACKENDS
+        from shikaku_sat.encoders.registry import ENCODERS
+        from shikaku_sat.formats.registry import READERS, WRITERS
+        from shikaku_sat.formula.methods import KNOWN_METHODS
         from shikaku_sat.formula.syntaxes import SYNTAXES
 
         lists: dict[str, Iterable[str]] = {

@@ -7,9 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from shikaku_sat.cli.workers import COMMAND_POOL
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import PuzzleOrError
-from shikaku_sat.formats.links import is_link
-from shikaku_sat.formats.registry import about_how_many, check_format
-from shikaku_sat.formats.sources import Entry, Unreadable, entries, listed, named, readings, source_text
+from shikaku_sat.formats.reading import about_how_many, check_format
+from shikaku_sat.formats.sources import (
+    Entry,
+    Unreadable,
+    entries,
+    listed,
+    named,
+    readings,
+    source_text,
+    stands_for_itself,
+)
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
 from shikaku_sat.runtime.limits import Limits, checked_limits
@@ -77,4 +85,4 @@ def text_of(path: str) -> str:
 
 def answer_text(source: str) -> str:
     """From a file, or the link itself."""
-    return source if not os.path.exists(source) and is_link(source) else text_of(source)
+    return source if stands_for_itself(source) else text_of(source)

@@ -4,14 +4,13 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 from inspect import cleandoc
 from typing import Annotated, Any
 
 import typer
 
 from shikaku_sat._version import __version__
-from shikaku_sat.cli import comparing, explaining, formulas, making, proving, repairing, serving, solving, surveying
-from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.failures import guarded
 from shikaku_sat.cli.help import Command, GroupedCommands
 from shikaku_sat.cli.streams import set_up_streams
@@ -21,12 +20,25 @@ from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.child import collect_seldom
 from shikaku_sat.runtime.interrupts import on_stop_signals
 
-_GROUPS: dict[str, tuple[Callable[..., Exit], ...]] = {
-    "Solve": (solving.solve, solving.count, explaining.explain, solving.check, solving.backends),
-    "Compare solvers": (comparing.bench, comparing.report),
-    "Formulas and proofs": (formulas.export, formulas.decode, proving.prove, proving.verify),
-    "Make puzzles": (making.generate, repairing.repair, surveying.survey, making.book, making.convert),
-    "Serve": (serving.serve,),
+# Under each heading of the help, the commands and the modules of this package that define them.
+_GROUPS = {
+    "Solve": {
+        "solve": "solving",
+        "count": "solving",
+        "explain": "explaining",
+        "check": "solving",
+        "backends": "solving",
+    },
+    "Compare solvers": {"bench": "comparing", "report": "comparing"},
+    "Formulas and proofs": {"export": "formulas", "decode": "formulas", "prove": "proving", "verify": "proving"},
+    "Make puzzles": {
+        "generate": "making",
+        "repair": "repairing",
+        "survey": "surveying",
+        "book": "making",
+        "convert": "making",
+    },
+    "Serve": {"serve": "serving"},
 }
 
 
@@ -73,8 +85,6 @@ def _show_our_warnings_plainly() -> None:
 
 
 def main() -> None:
-    # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
-    gc.freeze()
     # These two run for hours and make cyclic garbage, which must not pile up.
     if sys.argv[1:2] not in (["serve"], ["bench"]):
         collect_seldom()
@@ -92,10 +102,15 @@ def main() -> None:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    # Typer's set-up for all the commands takes longer than solving most puzzles.
-    groups = {command: group for group, commands in _GROUPS.items() for command in commands}
-    named = [command for command in groups if [command.__name__] == sys.argv[1:2]]
-    for command in named or groups:
-        text = _with_example_unwrapped(command)
-        app.command(cls=Command, help=text, rich_help_panel=groups[command])(guarded(command))
+    _add_commands(app, wanted=sys.argv[1:2])
+    # What is imported by now lives to the end, so the collector need not scan it, here or in a fork.
+    gc.freeze()
     app(prog_name="shikaku-sat")
+
+
+def _add_commands(app: typer.Typer, wanted: list[str]) -> None:
+    """Only the one that is wanted, if there is one. Setting up all of them takes longer than solving most puzzles."""
+    groups = {name: group for group, modules in _GROUPS.items() for name in modules}
+    for name in [name for name in wanted if name in groups] or groups:
+        command = getattr(import_module(f"shikaku_sat.cli.{_GROUPS[groups[name]][name]}"), name)
+        app.command(cls=Command, help=_with_example_unwrapped(command), rich_help_panel=groups[name])(guarded(command))

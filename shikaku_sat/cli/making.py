@@ -10,7 +10,8 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.inputs import one_puzzle
-from shikaku_sat.cli.outputs import PuzzleWriter, check_outputs
+from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.terminal import progress_bar, say, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError

@@ -9,7 +9,7 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import one_puzzle
-from shikaku_sat.cli.outputs import PuzzleWriter
+from shikaku_sat.cli.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.terminal import say, say_json, show_board, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import UsageError

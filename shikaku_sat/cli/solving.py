@@ -16,17 +16,15 @@ from shikaku_sat.cli.inputs import answer_text
 from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import say_verdict, show_numbered, show_solutions
-from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, UsageError, located
-from shikaku_sat.formula.methods import KNOWN_METHODS
 from shikaku_sat.puzzle.model import Puzzle, Solution, plural
 from shikaku_sat.runtime.limits import NO_LIMITS
-from shikaku_sat.solving.catalogue import make_engine
+from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.pipeline import pipelined_runs
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.run import Run
-from shikaku_sat.solving.solve import start_run
+from shikaku_sat.solving.searching import start_run
 
 # With this many, the trip to the worker is a few percent of the time on easy puzzles.
 _PUZZLES_PER_TRIP = 64
@@ -179,6 +177,9 @@ def backends(as_json: o.Json = False) -> Exit:
 
     Example: shikaku-sat backends --json
     """
+    from shikaku_sat.encoders.registry import ENCODERS
+    from shikaku_sat.formula.methods import KNOWN_METHODS
+
     described = library.list_backends()
     for fault in (*ENCODERS.faults().values(), *KNOWN_METHODS.faults().values()):
         warn(f"note: {fault}")

@@ -19,9 +19,10 @@ from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, IntegerForm
 from shikaku_sat.formula.terms import Linear
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line
-from shikaku_sat.solving.blocking import Stats, by_blocking
+from shikaku_sat.solving.blocking import by_blocking
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
+from shikaku_sat.solving.stats import Stats
 
 # Between them they take every kind of formula, with cardinality constraints as clauses and whole.
 _BACKENDS_FOR_ENCODERS = ("glucose", "minicard", "dfs", "z3", "cpsat")

@@ -8,9 +8,9 @@ from shikaku_sat.exchange import formula_file
 from shikaku_sat.formula.solver_output import Claim, read_solver_output
 from shikaku_sat.puzzle.model import Solution
 from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.result import Result
 from shikaku_sat.solving.run import Run, Update
+from shikaku_sat.solving.stats import OnEncoded
 
 
 def decode(formula: str, output: str) -> Result:

@@ -38,7 +38,7 @@ from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
 
 DEFAULT_PROVER = "glucose"

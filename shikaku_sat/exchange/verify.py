@@ -39,7 +39,7 @@ from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
 from shikaku_sat.solving.result import Status, StatusName
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 # By the number of solutions beside which there is shown to be no other.
 _PROVEN: dict[int, StatusName] = {0: Status.UNSOLVABLE, 1: Status.UNIQUE}

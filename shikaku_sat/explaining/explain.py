@@ -22,7 +22,7 @@ from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 # Up to this many cells summed over the candidates, looking for weights takes under half a second.
 _WEIGHTS_UP_TO_TERMS = 10_000

@@ -17,7 +17,7 @@ from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from shikaku_sat.formats.answers import with_reading
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell, name_rectangle
 from shikaku_sat.puzzle.rules import Answer, BrokenRule, placement_violation
 from shikaku_sat.solving.result import Result, Status
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 
 class Mistake(NamedTuple):

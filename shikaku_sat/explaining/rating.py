@@ -10,7 +10,7 @@ from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.solving.result import Status, StatusName
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 # Among a million puzzles, two share so many hex digits of their hashes about once in 40 million packs.
 _ID_DIGITS = 16

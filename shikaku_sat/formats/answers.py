@@ -12,7 +12,7 @@ from shikaku_sat.formats.grid.headers import is_title
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.penpa import envelope
 from shikaku_sat.formats.quadruples import TABLE_WIDTHS, answer_from_numbers
-from shikaku_sat.formats.registry import normalised, read_text
+from shikaku_sat.formats.reading import normalised, read_text
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, bounding_box, cell_count, require_puzzle
 from shikaku_sat.puzzle.rules import Answer, first_violation, in_clue_order, placement_violation
 from shikaku_sat.runtime.limits import plain_int

@@ -2,8 +2,6 @@
 
 import re
 
-from shikaku_sat.formats import links
-
 _FENCE = re.compile(r"[ \t]{0,8}(?:```++|~~~++)[\w+-]{0,30}[ \t]*+")
 # Two words, or one with a colon or a full stop.
 _SENTENCE = re.compile(r"[^\W\d_xX]{2,30}(?:[:.!]|[ ,']{1,3}[^\W\d_xX])")
@@ -28,5 +26,7 @@ def unfenced(text: str) -> str:
 
 
 def _is_prose(line: str) -> bool:
+    from shikaku_sat.formats import links
+
     is_code = line.lstrip().startswith(("{", "[[", "pzprv3")) or links.is_link(line)
     return not is_code and bool(_SENTENCE.search(line) or re.match(r"#+ [^\W\d_xX]", line))

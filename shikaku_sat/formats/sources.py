@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
 from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.formats.links import is_link
-from shikaku_sat.formats.registry import check_format, read_text
+from shikaku_sat.formats.reading import check_format, read_text
 from shikaku_sat.puzzle.model import Puzzle, relabelled
 from shikaku_sat.runtime.compression import split_suffix
 from shikaku_sat.runtime.files import StrPath, check_file_size, read_file, reason_for
@@ -83,8 +82,16 @@ def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
 
 def source_text(source: str) -> str | InputError:
     """A file's text, or the link itself."""
-    is_a_link = not os.path.exists(source) and (is_link(source) or "://" in source)
-    return source if is_a_link else attempt(read_file, source)
+    return source if stands_for_itself(source) else attempt(read_file, source)
+
+
+def stands_for_itself(source: str) -> bool:
+    """Whether it is a link or a game ID, and not the name of a file."""
+    if os.path.exists(source):
+        return False
+    from shikaku_sat.formats.links import is_link
+
+    return is_link(source) or "://" in source
 
 
 def readings(text: str | InputError, format: str | None) -> Iterable[PuzzleOrError]:

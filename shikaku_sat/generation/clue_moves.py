@@ -13,7 +13,8 @@ from shikaku_sat.explaining.variation import find_variation
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, with_clues
 from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.solve import is_unique, iter_solutions
+from shikaku_sat.solving.searching import is_unique
+from shikaku_sat.solving.solve import iter_solutions
 
 # For each free region: solver calls for the exact search, and solutions to try as the one that stays.
 _EXACT_TRIALS = 3_000

@@ -8,7 +8,7 @@ from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.request import Request
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.search.presolve import presolve
-from shikaku_sat.solving.solve import solve_or_raise
+from shikaku_sat.solving.searching import solve_or_raise
 
 # Most placings of the 1s leave deduction no foothold. On a cramped board none does, and the last one stands.
 _PLACINGS = 30

@@ -11,7 +11,7 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.presolve import presolve, split
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.auto import AUTO_ENGINE
 
 # A clue's planted rectangle, and a rival that should be made impossible.
 Flaw = Sequence[Rectangle]

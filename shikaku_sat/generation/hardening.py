@@ -13,7 +13,7 @@ from shikaku_sat.generation.draft import Draft, DraftError
 from shikaku_sat.generation.rounds import Rounds
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.solving.solve import is_unique
+from shikaku_sat.solving.searching import is_unique
 
 # The share of rectangles that may fall before the first harder step. In published hard puzzles the median is 0 on
 # a 10x10, and 9% on boards of up to 400 cells.

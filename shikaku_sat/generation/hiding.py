@@ -6,7 +6,7 @@ from random import Random
 from shikaku_sat.errors import CutShortError
 from shikaku_sat.explaining.effort import grade_of
 from shikaku_sat.puzzle.model import Cell, Puzzle, with_clues
-from shikaku_sat.solving.solve import is_unique
+from shikaku_sat.solving.searching import is_unique
 
 # What can be hidden depends on the order, so several are tried. A try takes about clues times cells of this.
 _WORK = 50_000

@@ -16,10 +16,11 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.puzzle.shapes import shape_of
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.presolve import presolve, split
-from shikaku_sat.solving.blocking import LoadedFormula, Stats
-from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.blocking import LoadedFormula
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import make_plan
+from shikaku_sat.solving.stats import Stats
 
 _PLAN = make_plan(SolveOptions("glucose", "reach"))
 # Tilings of each ambiguous region to learn from in one round. Each is far cheaper than a call of the solver.

@@ -8,7 +8,7 @@ from shikaku_sat.formula.methods import unary_counter
 from shikaku_sat.generation.numbering import Numbering, open_candidates
 from shikaku_sat.puzzle.model import Clue, Puzzle, cell_count, with_clues
 from shikaku_sat.puzzle.rules import clue_sum_problem
-from shikaku_sat.solving.solve import is_unique
+from shikaku_sat.solving.searching import is_unique
 
 # For one question to the solver; about a second. Those on published puzzles take a hundredth of it.
 _CONFLICTS = 30_000

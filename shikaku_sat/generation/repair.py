@@ -29,7 +29,7 @@ from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.solving.result import NAME, STATUS, Result, Status, StatusName
-from shikaku_sat.solving.solve import is_unique, solve_or_raise
+from shikaku_sat.solving.searching import is_unique, solve_or_raise
 
 # Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
 _EXHAUSTIVE_CELLS = 2_000_000

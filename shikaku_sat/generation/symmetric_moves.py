@@ -8,7 +8,7 @@ from math import dist
 from shikaku_sat.generation.symmetry import orbit
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, with_clues
 from shikaku_sat.search.presolve import presolve
-from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.auto import AUTO_ENGINE
 
 # Cells of all the trials together; several seconds.
 _TRIAL_CELLS = 5_000_000

@@ -12,7 +12,8 @@ from shikaku_sat.generation.request import Request
 from shikaku_sat.generation.rounds import MAX_ROUNDS, Rounds
 from shikaku_sat.puzzle.model import Cell, Puzzle
 from shikaku_sat.solving.count import rising_bounds
-from shikaku_sat.solving.solve import is_unique, iter_solutions
+from shikaku_sat.solving.searching import is_unique
+from shikaku_sat.solving.solve import iter_solutions
 
 # A draft that cannot be finished uses up this many of the rounds.
 _ROUNDS_PER_FAILED_DRAFT = 100

@@ -1,30 +1,43 @@
 """The `auto` engine: presolve, then let strategies take turns on each open region."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.blocking import Stats, Tilings
-from shikaku_sat.solving.building import require_able
 from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.options import AUTO
+from shikaku_sat.solving.stats import Stats, Tilings
+from shikaku_sat.solving.strategies.backtracking import Backtracking
 from shikaku_sat.solving.strategies.turns import Strategy, in_turns
+
+if TYPE_CHECKING:
+    from shikaku_sat.solving.plan import Plan
 
 
 @dataclass(frozen=True)
 class AutoEngine(Engine):
-    strategies: Sequence[Strategy]
+    strategies: Iterable[Strategy]
     seed: int = 0
-    # The one that every region goes to, if the user chose it.
-    encoder: Encoder | None = None
+    # The formula that every region goes to, if the user chose one.
+    chosen_plan: "Plan | None" = None
+
+    @property
+    def plan(self) -> "Plan":
+        from shikaku_sat.solving.strategies.with_solvers import CADICAL
+
+        return self.chosen_plan or CADICAL
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.chosen_plan is None or self.chosen_plan.is_trusted
 
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         """Each way of choosing one tiling in each region."""
-        if self.encoder:
-            require_able(self.encoder, puzzle)
+        if self.chosen_plan:
+            self.chosen_plan.recipe.require_able(puzzle)
         presolved = presolve(puzzle)
         if presolved is None:
             return
@@ -57,11 +70,27 @@ class AutoEngine(Engine):
 
     def load(self) -> None:
         # The first strategy runs on every region. Most puzzles never need the others' libraries.
-        self.strategies[0].load()
+        next(iter(self.strategies)).load()
 
     def load_everything(self) -> None:
         for strategy in self.strategies:
             strategy.load()
+
+
+class _UsualStrategies:
+    """Backtracking finishes most regions in its first turn. So the others are imported only when their turn comes."""
+
+    def __iter__(self) -> Iterator[Strategy]:
+        yield Backtracking()
+        from shikaku_sat.solving.strategies.with_solvers import STRATEGIES
+
+        yield from STRATEGIES
+
+
+AUTO_ENGINE = AutoEngine(
+    {"backend": AUTO, "encoding": AUTO, "encoder_version": None, "cardinality": None, "presolve": True},
+    _UsualStrategies(),
+)
 
 
 class _Cursor:

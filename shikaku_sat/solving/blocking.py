@@ -1,6 +1,6 @@
 """The one blocking-clause loop, for every encoder and backend."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from time import perf_counter
 from typing import Self
@@ -13,21 +13,7 @@ from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import Plan
-
-Tilings = Generator[Tiling, None, None]
-OnEncoded = Callable[[dict[str, float]], object]
-
-
-class Stats(dict[str, float]):
-    """Running totals over one job."""
-
-    def __init__(self, on_encoded: OnEncoded | None = None) -> None:
-        """`on_encoded` hears them when a formula is ready, so that a kill during its search does not lose its size."""
-        self.on_encoded = on_encoded
-
-    def add(self, **amounts: float) -> None:
-        for key, amount in amounts.items():
-            self[key] = self.get(key, 0) + amount
+from shikaku_sat.solving.stats import Stats, Tilings
 
 
 class LoadedFormula:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.lowering import lowered_to
 from shikaku_sat.encoders.registry import is_built_in
 from shikaku_sat.encoders.sizing import refusal, require_room
-from shikaku_sat.errors import InputError
 from shikaku_sat.formula.cardinality import lowered
 from shikaku_sat.formula.model import as_boolean, own_copy
 from shikaku_sat.formula.size import TooLargeError, roughly
@@ -22,7 +21,7 @@ def build(
     puzzle: Puzzle, recipe: Recipe, candidates: Candidates | None = None, blocked: Iterable[Tiling] = ()
 ) -> Encoding:
     """The candidates are by default the recipe's: all that the puzzle has, or what the presolve leaves."""
-    require_able(recipe.encoder, puzzle)
+    recipe.require_able(puzzle)
     if candidates is None and recipe.presolve:
         presolved = presolve(puzzle)
         candidates = presolved.candidates() if presolved else [[] for _ in puzzle.clues]
@@ -38,14 +37,6 @@ def build(
         formula.rule("blocking: the solution is not one that is already known")
         formula.exclude(projection.values(tiling))
     return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
-
-
-def require_able(encoder: Encoder, puzzle: Puzzle) -> None:
-    if puzzle.shapes and not encoder.shapes:
-        raise InputError(
-            f"{puzzle.name}: the {encoder.name} encoding cannot hold shapes; if it does keep to them, "
-            "give its Encoder shapes=True"
-        )
 
 
 def _encoded(puzzle: Puzzle, recipe: Recipe, candidates: Candidates) -> Encoding:

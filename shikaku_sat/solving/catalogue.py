@@ -1,63 +1,19 @@
-"""The engines that options can ask for, and a description of each backend."""
+"""A description of each backend."""
 
-from dataclasses import replace
 from typing import Any
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formula.methods import NATIVE
-from shikaku_sat.formula.model import Kind
 from shikaku_sat.runtime.plugins import one_line
-from shikaku_sat.solving.auto import AutoEngine
-from shikaku_sat.solving.engine import Engine, FormulaEngine
-from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import encodings_for, make_plan, methods_for
-from shikaku_sat.solving.strategies.backtracking import Backtracking
-from shikaku_sat.solving.strategies.guessing import Guessing
-from shikaku_sat.solving.strategies.learning import Learning, OneFormula
-from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
-
-# Given an encoding or a cardinality method, `auto` uses the first of these that can take it as it is.
-_BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
-
-_CADICAL = make_plan(SolveOptions("cadical", "reach"))
-_GLUCOSE = make_plan(SolveOptions("glucose", "reach"))
-AUTO_ENGINE = AutoEngine(
-    {"backend": AUTO, "encoding": AUTO, "encoder_version": None, "cardinality": None, "presolve": True},
-    _CADICAL.backend,
-    (Backtracking(), ByFlow(), Guessing(_GLUCOSE), Learning(_CADICAL), ByWeights()),
-)
-
-
-def make_engine(options: SolveOptions) -> Engine:
-    if options.solver:
-        plan = make_plan(options)
-        return FormulaEngine({"backend": plan.backend.name, **plan.recipe.choices()}, plan.backend, plan)
-    presolve = options.presolve is None or options.presolve
-    if presolve and options.encoder is None and options.method is None and options.logic is None:
-        return AUTO_ENGINE
-    plan = make_plan(replace(options, backend=backend_for_auto(options), presolve=presolve))
-    choices = {"backend": AUTO, **plan.recipe.choices()}
-    if presolve:
-        return AutoEngine(choices, plan.backend, (OneFormula(plan),), encoder=plan.recipe.encoder)
-    return FormulaEngine(choices, plan.backend, plan)
-
-
-def backend_for_auto(options: SolveOptions) -> Backend:
-    kind = options.encoder.kind if options.encoder else Kind.BOOLEAN
-    is_native = options.method is not None and options.method.name == NATIVE
-    for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO):
-        is_able = kind in backend.kinds and (backend.native_cardinality or not is_native)
-        if is_able and not options.logic and not backend.missing():
-            return backend
-    # It has logics, and it takes boxes once they are lowered.
-    return BACKENDS.find("z3")
+from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.options import AUTO
+from shikaku_sat.solving.plan import encodings_for, methods_for
 
 
 def list_backends() -> list[dict[str, Any]]:
     """What each backend can do, as `backends --json` prints it. A broken plugin is listed as not available."""
-    auto = _description(AUTO_ENGINE.backend) | {
+    auto = _description(AUTO_ENGINE.plan.backend) | {
         "name": AUTO,
         "aliases": [],
         "encodings": [each.name for each in ENCODERS.everything()],

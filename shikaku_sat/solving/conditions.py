@@ -10,8 +10,9 @@ from shikaku_sat.errors import WrongAnswerError
 from shikaku_sat.formula.model import Formula, Kind, as_boolean, each_of, not_all_of, own_copy
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.puzzle.rules import clue_in, placement_violation
-from shikaku_sat.solving.blocking import LoadedFormula, Stats, Tilings
+from shikaku_sat.solving.blocking import LoadedFormula
 from shikaku_sat.solving.plan import Plan
+from shikaku_sat.solving.stats import Stats, Tilings
 
 
 class Condition(NamedTuple):

@@ -14,7 +14,7 @@ from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.search.counting import count_by_sweep
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.auto import AUTO_ENGINE
 from shikaku_sat.solving.result import ID, NAME
 
 _DEFAULT_MEGABYTES = 2048

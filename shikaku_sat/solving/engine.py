@@ -1,21 +1,22 @@
-"""An engine turns a puzzle into tilings. The plain kind is one formula under the blocking loop."""
+"""An engine turns a puzzle into tilings."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from shikaku_sat.backends.base import Backend
 from shikaku_sat.puzzle.model import Puzzle, Tiling
-from shikaku_sat.solving.blocking import Stats, by_blocking
-from shikaku_sat.solving.plan import Plan
+from shikaku_sat.solving.stats import Stats
+
+if TYPE_CHECKING:
+    from shikaku_sat.solving.plan import Plan
 
 
 class TilingSource(Protocol):
     """As much of an engine as a search needs."""
 
     @property
-    def backend(self) -> Backend: ...
+    def is_trusted(self) -> bool: ...
 
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]: ...
 
@@ -26,8 +27,16 @@ class Engine(ABC):
 
     # The backend, the encoding and its version, the cardinality method and the presolve, as results report them.
     choices: dict[str, Any]
-    # The solver that has the last word.
-    backend: Backend
+
+    @property
+    @abstractmethod
+    def plan(self) -> "Plan":
+        """The formula and the solver that have the last word."""
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether a result is verified when this engine's solver says that there is no other solution."""
+        return self.plan.is_trusted
 
     @abstractmethod
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
@@ -44,17 +53,3 @@ class Engine(ABC):
     def load_everything(self) -> None:
         """Also those that only some puzzles need, so that they stay out of measurements."""
         self.load()
-
-
-@dataclass(frozen=True)
-class FormulaEngine(Engine):
-    plan: Plan
-
-    def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
-        return by_blocking(puzzle, None, self.plan, stats)
-
-    def seeded(self, seed: int) -> Self:
-        return replace(self, plan=self.plan.seeded(seed))
-
-    def load(self) -> None:
-        self.backend.load()

@@ -1,16 +1,19 @@
 """The options of solving. The library, the commands, the service and studies all fill in this one record."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from shikaku_sat.backends.base import Backend
-from shikaku_sat.backends.registry import BACKENDS
-from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError, unknown_name
-from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod, Method, as_method
-from shikaku_sat.formula.smtlib import LOGICS
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
+
+# Each table is imported only when an option names something in it, so that a plain `solve` starts fast.
+if TYPE_CHECKING:
+    from shikaku_sat.backends.base import Backend
+    from shikaku_sat.encoders.base import Encoder
+    from shikaku_sat.formula.methods import CardinalityMethod, Method
 
 AUTO = "auto"
 
@@ -40,6 +43,8 @@ class SolveOptions:
         if self.solver_command is not None and self.backend != AUTO:
             raise UsageError("give either a backend or a solver command, not both")
         if self.logic is not None:
+            from shikaku_sat.formula.smtlib import LOGICS
+
             object.__setattr__(self, "logic", str(self.logic).upper())
             if self.logic not in LOGICS:
                 raise unknown_name("logic", self.logic, LOGICS)
@@ -54,15 +59,27 @@ class SolveOptions:
             from shikaku_sat.backends.command import Command
 
             return Command(self.solver_command, self.solver_format, self.logic)
-        return None if self.backend == AUTO else BACKENDS.find(self.backend, also_known=[AUTO])
+        if self.backend == AUTO:
+            return None
+        from shikaku_sat.backends.registry import BACKENDS
+
+        return BACKENDS.find(self.backend, also_known=[AUTO])
 
     @cached_property
     def encoder(self) -> Encoder | None:
-        return None if self.encoding is None else ENCODERS.find(self.encoding)
+        if self.encoding is None:
+            return None
+        from shikaku_sat.encoders.registry import ENCODERS
+
+        return ENCODERS.find(self.encoding)
 
     @cached_property
     def method(self) -> Method | None:
-        return None if self.cardinality is None else as_method(KNOWN_METHODS.find(self.cardinality))
+        if self.cardinality is None:
+            return None
+        from shikaku_sat.formula.methods import KNOWN_METHODS, as_method
+
+        return as_method(KNOWN_METHODS.find(self.cardinality))
 
     @property
     def limits(self) -> Limits:

@@ -6,10 +6,10 @@ from functools import partial
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import NO_LIMITS
-from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.run import Run, Update
-from shikaku_sat.solving.solve import search_and_say_why
+from shikaku_sat.solving.searching import search_and_say_why
+from shikaku_sat.solving.stats import OnEncoded
 
 
 def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> Iterator[Run]:

@@ -11,15 +11,19 @@ from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.lowering import kind_for
 from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1
-from shikaku_sat.errors import UsageError
+from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
 from shikaku_sat.formula.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import whole_number
 from shikaku_sat.solving.options import SolveOptions
 
 if TYPE_CHECKING:
     from shikaku_sat.formula.syntaxes import Syntax
+
+# Given an encoding or a cardinality method, `auto` uses the first of these that can take it as it is.
+_BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
 
 
 class MismatchError(UsageError):
@@ -38,6 +42,13 @@ class Recipe(NamedTuple):
     seed: int = 0
     quirks: Quirks = NO_QUIRKS
 
+    def require_able(self, puzzle: Puzzle) -> None:
+        if puzzle.shapes and not self.encoder.shapes:
+            raise InputError(
+                f"{puzzle.name}: the {self.encoder.name} encoding cannot hold shapes; if it does keep to them, "
+                "give its Encoder shapes=True"
+            )
+
     def choices(self) -> dict[str, Any]:
         """As results and manifests report them."""
         encoder = {"encoding": self.encoder.name, "encoder_version": self.encoder.version}
@@ -47,6 +58,11 @@ class Recipe(NamedTuple):
 class Plan(NamedTuple):
     backend: Backend
     recipe: Recipe
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it can be believed when it finds no other solution."""
+        return not self.backend.outside
 
     def seeded(self, seed: int) -> Plan:
         return Plan(self.backend, self.recipe._replace(seed=seed))
@@ -69,6 +85,17 @@ def make_plan(options: SolveOptions) -> Plan:
     taker = _Taker(f"backend {solver.name}", solver.kinds, solver.native_cardinality, solver.takes_clauses)
     recipe = taker.recipe(options, default_encoding, default_method)
     return Plan(solver, recipe._replace(quirks=Quirks(exactly_only=not solver.native_inequalities)))
+
+
+def backend_for_auto(options: SolveOptions) -> Backend:
+    kind = options.encoder.kind if options.encoder else Kind.BOOLEAN
+    is_native = options.method is not None and options.method.name == NATIVE
+    for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO):
+        is_able = kind in backend.kinds and (backend.native_cardinality or not is_native)
+        if is_able and not options.logic and not backend.missing():
+            return backend
+    # It has logics, and it takes boxes once they are lowered.
+    return BACKENDS.find("z3")
 
 
 def _z3_with_logic(solver: Backend, options: SolveOptions) -> Backend:

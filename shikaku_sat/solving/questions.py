@@ -5,14 +5,14 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from shikaku_sat.backends.base import Backend
 from shikaku_sat.puzzle.model import Puzzle, Tiling, name_rectangle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem, placement_violation
-from shikaku_sat.solving.blocking import Stats, timed_build
+from shikaku_sat.solving.blocking import timed_build
 from shikaku_sat.solving.conditions import Condition, Conditional, conditional
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.run import Update
-from shikaku_sat.solving.solve import NO_TILING, search
+from shikaku_sat.solving.searching import NO_TILING, search
+from shikaku_sat.solving.stats import Stats
 
 # A reason names at most this many rectangles. The core has them all.
 _MOST_NAMED = 6
@@ -59,7 +59,7 @@ class Questions:
             yield Update({}, complete=True)
             yield core
             return
-        for update in search(self._puzzle, _Question(self, conditions, self._plan.backend), max_solutions):
+        for update in search(self._puzzle, _Question(self, conditions, self._plan.is_trusted), max_solutions):
             yield update
         if update.reason == NO_TILING:
             assert self._formula
@@ -109,7 +109,7 @@ class _Question(NamedTuple):
 
     questions: Questions
     conditions: Sequence[Condition]
-    backend: Backend
+    is_trusted: bool
 
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         return self.questions.tilings(self.conditions, stats)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, as_rectangle
-from shikaku_sat.solving.blocking import OnEncoded
 from shikaku_sat.solving.result import Result
+from shikaku_sat.solving.stats import OnEncoded
 
 
 class Update(NamedTuple):

@@ -1,75 +1,16 @@
-"""From an engine's tilings to a checked result."""
+"""The library's `solve` and `iter_solutions`."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
-from itertools import compress, count
-from operator import ne
-from time import perf_counter
+from collections.abc import Iterator
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.errors import CutShortError
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
-from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
-from shikaku_sat.runtime.jobs import stream
-from shikaku_sat.solving.blocking import OnEncoded, Stats
-from shikaku_sat.solving.catalogue import AUTO_ENGINE, make_engine
-from shikaku_sat.solving.engine import Engine, TilingSource
+from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.reasons import simple_conflict
 from shikaku_sat.solving.result import Result
-from shikaku_sat.solving.run import Run, Update
-
-NO_TILING = "no set of rectangles satisfies all the clues at once"
-# Looking for a better reason than that takes too long on boards beyond this.
-_EXPLAIN_UP_TO_CELLS = 120_000
-
-
-def search(
-    puzzle: Puzzle, engine: TilingSource, max_solutions: int, note: OnEncoded | None = None
-) -> Generator[Update, None, None]:
-    """The engine's tilings, each once the rule checker has passed it."""
-    started, stats = perf_counter(), Stats(note)
-    # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
-    reason, found = clue_sum_problem(puzzle), 0
-    if reason is None:
-        for found, tiling in enumerate(engine.tilings(puzzle, stats), 1):
-            rectangles = checked_solution(puzzle, tiling).rectangles
-            stats["seconds"] = perf_counter() - started
-            yield Update(dict(stats), rectangles)
-            if found == max_solutions:
-                return
-    stats["seconds"] = perf_counter() - started
-    rests_on_its_word = engine.backend.outside and stats.get("variables")
-    reason = None if found else reason or NO_TILING
-    yield Update(dict(stats), complete=True, reason=reason, verified=not rests_on_its_word)
-
-
-def search_and_say_why(
-    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
-) -> Generator[Update, None, None]:
-    previous = None
-    for update in search(puzzle, engine, max_solutions, note):
-        if previous and update.found:
-            # On a large board a second solution differs in a few rectangles, and is slow to send whole.
-            changes = {clue: update.found[clue] for clue in compress(count(), map(ne, previous, update.found))}
-            yield update._replace(found=None, changes=changes)
-        else:
-            yield update
-        previous = update.found
-    if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
-        with suppress(CutShortError):
-            if conflict := simple_conflict(puzzle):
-                yield update._replace(reason=conflict.sentence)
-
-
-def start_run(puzzle: Puzzle, engine: Engine, options: SolveOptions) -> Run:
-    def updates(on_note: OnEncoded) -> Iterable[Update]:
-        arguments = puzzle, engine, options.max_solutions
-        return stream(search_and_say_why, *arguments, limits=options.limits, warm_up=engine.load, on_note=on_note)
-
-    return Run(puzzle, engine.choices, updates)
+from shikaku_sat.solving.run import Run
+from shikaku_sat.solving.searching import start_run
 
 
 def solve(
@@ -128,17 +69,3 @@ def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
     yield from run
     if run.error:
         raise run.error
-
-
-def solve_or_raise(puzzle: Puzzle, max_solutions: int = 2) -> Result:
-    """`solve` as one step of a larger job, which a limit must end as a whole."""
-    run = start_run(puzzle, AUTO_ENGINE, SolveOptions(max_solutions=max_solutions))
-    run.finish()
-    if run.error:
-        raise run.error
-    return run.result
-
-
-def is_unique(puzzle: Puzzle) -> bool:
-    """For loops that try many puzzles, and so want no reason for those with no solution."""
-    return sum(update.found is not None for update in search(puzzle, AUTO_ENGINE, 2)) == 1

@@ -14,15 +14,13 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
 from shikaku_sat.runtime.limits import NO_LIMITS, whole_number
 from shikaku_sat.runtime.pool import Pool
 from shikaku_sat.runtime.schema import Field, schema_of
-from shikaku_sat.solving.blocking import OnEncoded
-from shikaku_sat.solving.building import require_able
-from shikaku_sat.solving.catalogue import backend_for_auto
 from shikaku_sat.solving.conditions import Condition
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import Plan, make_plan
+from shikaku_sat.solving.plan import Plan, backend_for_auto, make_plan
 from shikaku_sat.solving.questions import Core, Questions
 from shikaku_sat.solving.result import Result
 from shikaku_sat.solving.run import Run, Update
+from shikaku_sat.solving.stats import OnEncoded
 
 Rectangles = Iterable[Sequence[int] | Mapping[str, int]]
 
@@ -68,7 +66,7 @@ class Solver:
         options = replace(options, timeout=timeout, memory=memory)
         self.puzzle, self._limits = puzzle, options.limits
         self._plan = make_plan(options if options.solver else replace(options, backend=backend_for_auto(options)))
-        require_able(self._plan.recipe.encoder, puzzle)
+        self._plan.recipe.require_able(puzzle)
         # With a limit, the formula is kept in a worker that no other job shares.
         self._place = Questions(puzzle, self._plan) if self._limits == NO_LIMITS else Pool()
         self._close = finalize(self, self._place.close)

@@ -141,6 +141,7 @@ def test_solving_imports_nothing_heavy():
     imports = run("solve", SMALL, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "shikaku_sat.solving" in imports
     assert not re.search(r"\| +(numpy|z3|matplotlib|ortools|fastapi|psutil|rich\.console)$", imports, re.MULTILINE)
+    assert not re.search(r"shikaku_sat\.(formula|encoders|backends|formats\.registry|bench|generation)\b", imports)
 
 
 def test_converted_neighbours_stay_apart(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 from random import Random
 
@@ -10,10 +11,11 @@ import shikaku_sat as s
 from shikaku_sat import Puzzle
 from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing.terminal import backgrounds
-from shikaku_sat.formats import box, cells, registry
+from shikaku_sat.formats import box, cells, reading, registry
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.grid import block
-from shikaku_sat.formats.registry import READERS, WRITERS, read_text
+from shikaku_sat.formats.reading import read_text
+from shikaku_sat.formats.registry import READERS, WRITERS
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -224,3 +226,10 @@ def test_puzzles_from_tathams_generator_are_unique(size):
 @pytest.mark.parametrize("line", ['The "Big One"', '"The ""Big One""",,'])
 def test_a_title_keeps_its_quotes(line):
     assert s.parse(f"{line}\n4,.,2\n.,.,.").title == 'The "Big One"'
+
+
+def test_no_format_claims_a_text_that_is_taken_for_a_grid_unasked():
+    rng = random.Random(0)
+    for _ in range(3000):
+        text = "".join(rng.choices("-0129.?#*,;| \t\n", k=rng.randint(1, 12)))
+        assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text) is None

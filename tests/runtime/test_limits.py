@@ -26,7 +26,7 @@ from support import (
 )
 
 import shikaku_sat as s
-from shikaku_sat.formats.registry import about_how_many
+from shikaku_sat.formats.reading import about_how_many
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.pool import Pool

@@ -8,8 +8,8 @@ import pytest
 from support import as_sets, brute_force, random_puzzle, trominoes
 
 import shikaku_sat as s
-from shikaku_sat.solving.blocking import Stats
-from shikaku_sat.solving.catalogue import AUTO_ENGINE
+from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.stats import Stats
 from shikaku_sat.solving.strategies import thresholds
 from shikaku_sat.solving.strategies.turns import Signal, Strategy
 

@@ -4,7 +4,8 @@ from support import random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat.solving import pipeline
-from shikaku_sat.solving.catalogue import AUTO_ENGINE, make_engine
+from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
 
 

@@ -32,7 +32,7 @@ class Guessing(WithPlan):
         if not (yield from account.wait_for(state.load_ticks)):
             return
         account.ticks -= state.load_ticks
-        with closing(state.load(self.plan)) as loaded:
+        with closing(self.load_region(state)) as loaded:
             for step in _steps(state, loaded):
                 if step.attempt.model is not None:
                     yield loaded.decode(step.attempt.model)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.solving.blocking import by_blocking
+from shikaku_sat.search.table import OnDemand
+from shikaku_sat.solving.blocking import LoadedFormula, by_blocking
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, Strategy
 
@@ -16,6 +17,10 @@ class WithPlan(Strategy):
 
     def load(self) -> None:
         self.plan.backend.load()
+
+    def load_region(self, state: RegionState) -> LoadedFormula:
+        region = state.region
+        return LoadedFormula.of(region.puzzle, OnDemand(region.table), self.plan.seeded(state.seed), state.stats)
 
 
 class OneFormula(WithPlan):
@@ -33,7 +38,7 @@ class Learning(WithPlan):
     """A solver with budgets, which keeps what it has learnt from turn to turn."""
 
     def findings(self, state: RegionState) -> Findings:
-        with closing(state.load(self.plan)) as loaded:
+        with closing(self.load_region(state)) as loaded:
             while True:
                 for tiling in islice(state.known, len(loaded.blocked), None):
                     loaded.block(tiling)

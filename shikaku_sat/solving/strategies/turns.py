@@ -4,16 +4,15 @@ None is trusted to suit the region. Whichever does, the others cost it no more t
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import islice
 
 from shikaku_sat.errors import InternalError
 from shikaku_sat.puzzle.model import Tiling
 from shikaku_sat.search.region import Region
-from shikaku_sat.search.table import OnDemand
-from shikaku_sat.solving.blocking import LoadedFormula, Stats, Tilings
-from shikaku_sat.solving.plan import Plan
+from shikaku_sat.solving.stats import Stats, Tilings
 from shikaku_sat.solving.strategies import thresholds
 
 
@@ -53,9 +52,6 @@ class RegionState:
     def ticks_per_conflict(self) -> float:
         return thresholds.TICKS_PER_CONFLICT + thresholds.CONFLICT_TICKS_PER_VARIABLE * self.variables
 
-    def load(self, plan: Plan) -> LoadedFormula:
-        return LoadedFormula.of(self.region.puzzle, OnDemand(self.region.table), plan.seeded(self.seed), self.stats)
-
 
 class TickAccount:
     """The unused ticks of a strategy that works in long steps, and seeks only a first tiling or a refutation."""
@@ -81,11 +77,12 @@ class Strategy(ABC):
         """Do its slow imports now."""
 
 
-def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed: int) -> Tilings:
+def in_turns(region: Region, strategies: Iterable[Strategy], stats: Stats, seed: int) -> Tilings:
     """Every tiling of the region, once."""
     state = RegionState(region.shuffled(seed) if seed else region, stats, seed)
     state.budget = state.load_ticks
-    running = [strategy.findings(state) for strategy in strategies]
+    waiting = (strategy.findings(state) for strategy in strategies)
+    running = [next(waiting)]
     room = thresholds.MAX_REMEMBERED_RECTANGLES // len(region.indices)
     turn = 0
     try:
@@ -104,10 +101,13 @@ def in_turns(region: Region, strategies: Sequence[Strategy], stats: Stats, seed:
                 else:
                     # With so many tilings the rest cannot be remembered for the others, so this one goes on alone.
                     running, turn = [running[turn]], 0
+                    waiting.close()
                 yield finding
                 if is_first:
                     # A second tiling is often next door to the first, where the cheapest strategy finds it.
                     turn = 0
+            if turn == len(running):
+                running += islice(waiting, 1)
             if turn == len(running):
                 turn = 0
                 state.budget *= thresholds.GROWTH

@@ -1,0 +1,34 @@
+"""The engine that the options ask for."""
+
+from dataclasses import replace
+
+from shikaku_sat.solving.auto import AUTO_ENGINE, AutoEngine
+from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.options import AUTO, SolveOptions
+
+
+def make_engine(options: SolveOptions) -> Engine:
+    names_a_formula = options.encoder or options.method or options.logic
+    if options.solver or names_a_formula or not _auto_presolves(options):
+        return _engine_with_formula(options)
+    return AUTO_ENGINE
+
+
+def _auto_presolves(options: SolveOptions) -> bool:
+    return options.presolve is None or options.presolve
+
+
+def _engine_with_formula(options: SolveOptions) -> Engine:
+    # A plain `solve` needs no formula, and importing these would add a fifth to its time.
+    from shikaku_sat.solving.formula_engine import FormulaEngine
+    from shikaku_sat.solving.plan import backend_for_auto, make_plan
+    from shikaku_sat.solving.strategies.learning import OneFormula
+
+    if options.solver:
+        plan = make_plan(options)
+        return FormulaEngine({"backend": plan.backend.name, **plan.recipe.choices()}, plan)
+    plan = make_plan(replace(options, backend=backend_for_auto(options), presolve=_auto_presolves(options)))
+    choices = {"backend": AUTO, **plan.recipe.choices()}
+    if plan.recipe.presolve:
+        return AutoEngine(choices, [OneFormula(plan)], chosen_plan=plan)
+    return FormulaEngine(choices, plan)
