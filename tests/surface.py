@@ -60,19 +60,17 @@ def library_facts():
 def command_facts():
     from shikaku_sat.cli import main
 
-    for command in (command for group in main._GROUPS.values() for command in group):
-        app = typer.Typer(add_completion=False)
-        app.command()(command)
-        for position, parameter in enumerate(typer.main.get_command(app).params):
+    app = typer.Typer(add_completion=False)
+    main._add_commands(app, wanted=[])
+    for name, command in typer.main.get_command(app).commands.items():
+        for position, parameter in enumerate(command.params):
             if parameter.param_type_name == "argument":
                 # One that takes any number also takes one.
-                yield from (
-                    f"command {command.__name__} has argument {position}, nargs {n}" for n in {1, parameter.nargs}
-                )
+                yield from (f"command {name} has argument {position}, nargs {n}" for n in {1, parameter.nargs})
                 continue
             kind = "flag" if parameter.is_flag else "repeatable" if parameter.multiple else "value"
             for flag in (*parameter.opts, *parameter.secondary_opts):
-                yield f"command {command.__name__} has {flag}, a {kind}"
+                yield f"command {name} has {flag}, a {kind}"
 
 
 def field_facts(name, value):

@@ -4,9 +4,9 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, get_args
+from typing import Any, get_args, get_type_hints
 
 from shikaku_sat.bench.instances import Instance, instance_of
 from shikaku_sat.bench.matrix import Configuration
@@ -34,7 +34,9 @@ def _toml_types(annotation: Any) -> tuple[type, ...]:
     return (int, *types) if float in types else types
 
 
-_SOLVING: Types = {each.name: _toml_types(each.type) for each in fields(SolveOptions)}
+# A study gives a plugin by its name, so the classes of plugins play no part here.
+_PLUGIN_CLASSES = dict.fromkeys(["Backend", "Encoder", "CardinalityMethod"], object)
+_SOLVING: Types = {key: _toml_types(hint) for key, hint in get_type_hints(SolveOptions, None, _PLUGIN_CLASSES).items()}
 # These options of solving hold for the whole study. Each configuration has its own of the others.
 _SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_solutions")} | {
     "repeat": (int,),

@@ -16,8 +16,8 @@ from shikaku_sat.formats.grid.reader import read_grids
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys((0xA0, 0x2007, 0x202F, 0x3000), 0x20) | dict.fromkeys((0x200B, 0xFEFF))
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}m")
-# Every other format needs a letter, a bracket or a box's corner somewhere.
-_PLAIN_GRID = re.compile(r"[-0-9.?#*,;| \t\n]*+")
+# Every other format needs a letter, a bracket or some other mark.
+_PLAIN_GRID = re.compile(r"[-0-9.?*,;| \t\n]*+")
 
 # What each puzzle has once, so that too many can be refused unread. Those that these miss are counted as they are read.
 _ONE_A_LINE = r"^[ \t]*+[^\s#/][^\s]*+[ \t]*+$"

@@ -145,7 +145,7 @@ def test_many_headed_grids_in_one_block_are_each_looked_at_only_a_few_times(monk
 @pytest.mark.parametrize("form", ["grid", "json", "tatham", "puzzlink", "pzprv3", "box"])
 def test_too_many_puzzles_are_refused_unread(form, monkeypatch):
     monkeypatch.setattr(cells, "MAX_PUZZLES", 50)
-    monkeypatch.setattr(registry, "MAX_PUZZLES", 50)
+    monkeypatch.setattr(reading, "MAX_PUZZLES", 50)
     assert list(read_text(s.convert([PUZZLE] * 50, form))) == [PUZZLE] * 50
     monkeypatch.setattr(Puzzle, "__init__", None)
     for text in (s.convert([PUZZLE] * 51, form), json.dumps([MATRIX] * 51), "1\n\n" * 51, "2b2\n" * 51):
@@ -231,5 +231,5 @@ def test_a_title_keeps_its_quotes(line):
 def test_no_format_claims_a_text_that_is_taken_for_a_grid_unasked():
     rng = random.Random(0)
     for _ in range(3000):
-        text = "".join(rng.choices("-0129.?#*,;| \t\n", k=rng.randint(1, 12)))
+        text = "".join(rng.choices("-0129.?*,;| \t\n", k=rng.randint(1, 12)))
         assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text) is None
