@@ -47,7 +47,12 @@ windows_only = pytest.mark.skipif(os.name != "nt", reason="only Windows does thi
 
 def program(name):
     """Its path, or skip the test. CI must have them all."""
-    return _required(name, shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/games", str(TOOLS)])))
+    folders = os.environ["PATH"], "/usr/games", TOOLS, TOOLS / "solvers" / "bin", TOOLS / "scip" / "bin"
+    return _required(name, shutil.which(name, path=os.pathsep.join(map(str, folders))))
+
+
+def system_file(path):
+    return _required(path, path if os.path.exists(path) else None)
 
 
 def tool_file(name):

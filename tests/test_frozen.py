@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import tarfile
 from dataclasses import replace
@@ -60,11 +61,18 @@ def test_a_certificate_for_each_encoding_and_cardinality_method(name, count, tmp
     assert len(verdicts) == count and verdicts == dict.fromkeys(verdicts, "unique")
 
 
-def test_each_version_of_an_encoder_still_writes_the_same_bytes():
+def in_the_layout_of_version_3(text):
+    """The hashes are of whole files in that version. Version 4 changed only the lines around the constraints."""
+    text = text.replace("shikaku-sat format_version 4", "shikaku-sat format_version 3")
+    return re.sub(r"(?m)^(?:. models .*|\(set-info :source \|[^|]*\|\)|\(set-info .*|\(exit\))\n", "", text)
+
+
+def test_each_version_of_an_encoder_still_writes_the_same_constraints():
     frozen = json.loads((FROZEN / "export-hashes.json").read_text())
     for options, expected in frozen["hashes"]:
-        text = "".join(s.export(s.parse(puzzle), **options) for puzzle in frozen["puzzles"])
-        assert hashlib.sha256(text.encode()).hexdigest()[:16] == expected, options
+        counting = options.get("to", "dimacs") == "dimacs"
+        text = "".join(s.export(s.parse(puzzle), **options, counting=counting) for puzzle in frozen["puzzles"])
+        assert hashlib.sha256(in_the_layout_of_version_3(text).encode()).hexdigest()[:16] == expected, options
 
 
 @pytest.mark.parametrize("name", ["APPENDING", "CONSTRUCTING", "Passing"])

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
 from time import perf_counter
@@ -17,7 +17,8 @@ from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.file_options import FileOptions
 from shikaku_sat.formula.model import Formula, as_boolean
-from shikaku_sat.formula.solver_output import Claim, read_solver_output, read_totals
+from shikaku_sat.formula.outputs.totals import read_totals
+from shikaku_sat.formula.outputs.verdicts import Claim, first_claim, read_solver_output, why_it_stopped
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.runtime.scratch import Scratch
@@ -93,6 +94,10 @@ def _digest_as_of(path: str, *stamps: int) -> str:
         return "unreadable"
 
 
+def _last_words(text: str) -> str:
+    return "".join(f": {line[:200]}" for line in text.strip().splitlines()[-1:])
+
+
 class _CommandSession(Session):
     def __init__(self, command: Command, formula: Formula) -> None:
         self._words, self._syntax, self._formula = command.words, command.syntax, formula
@@ -110,23 +115,31 @@ class _CommandSession(Session):
             raise
 
     def solve(self) -> Model | None:
+        output = self._run()
         try:
-            claim, values = read_solver_output(self._run())
+            claim, model = read_solver_output(output)
+            mismatch = model and self._mismatch(model.values)
+            if model:
+                model.require_whole(lambda: self._syntax.reader.variables_in(self._lines()), mismatch)
         except InputError as error:
-            raise self._failure(f"gave output that cannot be used: {error}") from None
-        if claim is Claim.UNKNOWN:
-            raise self._failure("gave up without an answer")
+            raise CutShortError(f"we could not read the output of {self._words[0]}: {error}", Cause.CRASH) from None
         if claim is Claim.UNSATISFIABLE:
             return None
-        if why := self._mismatch(values):
-            raise WrongModelError(f"{self._words[0]} gave a wrong model: {why}", Cause.CRASH)
-        return [values.get(variable, 0) for variable in range(1, self._formula.variables + 1)]
+        assert model
+        if mismatch:
+            raise WrongModelError(
+                f"{self._words[0]} gave a wrong model, which breaks the formula: {mismatch}", Cause.CRASH
+            )
+        return [model.values.get(variable, 0) for variable in range(1, self._formula.variables + 1)]
+
+    def _lines(self) -> Iterator[str]:
+        return (line for piece in self._text() for line in piece.splitlines())
 
     def _mismatch(self, values: Mapping[int, int]) -> str | None:
-        if self._syntax.name == DIMACS.name:
+        if self._syntax is DIMACS:
             clauses = flat_parts(as_boolean(self._formula)).clauses.each_row()
             return dimacs.clause_mismatch(self._formula.variables, clauses, values)
-        return self._syntax.mismatch(self._text(), values)
+        return self._syntax.reader.mismatch(self._lines(), values)
 
     def statistics(self) -> Mapping[str, float]:
         return self._totals
@@ -140,6 +153,7 @@ class _CommandSession(Session):
             raise self._failure(f"wrote a proof that cannot be read: {error}") from None
 
     def _run(self) -> str:
+        """The output that should hold its answer. If it plainly gave none, this raises CutShortError."""
         paths = {"{}": self._input, "{out}": self._result, "{proof}": self._proof}
         words = [re.sub(r"\{(?:out|proof|)\}", lambda found: str(paths[found[0]]), word) for word in self._words]
         by_name = any("{}" in word for word in self._words)
@@ -151,14 +165,18 @@ class _CommandSession(Session):
         except OSError as error:
             raise self._failure(f"could not be run: {error.strerror}") from None
         printed, complaints = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
-        # Z3 exits with 1 because it is asked for a model after `unsat`.
-        refuted = self._syntax.name == SMTLIB.name and done.returncode == 1 and printed.split()[:1] == ["unsat"]
-        if done.returncode not in _NORMAL_EXITS and not refuted:
-            how = f"signal {-done.returncode}" if done.returncode < 0 else f"exit code {done.returncode}"
-            last_words = (complaints.strip() or printed.strip()).splitlines()[-1:]
-            raise self._failure(f"ended with {how}" + "".join(f": {line[:200]}" for line in last_words))
         self._totals = {"solver_seconds": seconds, **read_totals(f"{printed}\n{complaints}")}
-        return self._result.read_bytes().decode(errors="replace") if self._result.exists() else printed
+        output = self._result.read_bytes().decode(errors="replace") if self._result.exists() else printed
+        # Solvers exit in all sorts of ways at a limit, and some say so only on standard error.
+        if cause := why_it_stopped(f"{output}\n{printed}\n{complaints}") or why_it_stopped(output):
+            why = _last_words(complaints) if cause == Cause.CRASH else ": it stopped at a limit of its own"
+            raise CutShortError(f"{self._words[0]} gave no answer{why}", cause)
+        # Z3 exits with 1 because it is asked for a model after `unsat`.
+        is_refuted = self._syntax is SMTLIB and done.returncode == 1 and first_claim(printed) is Claim.UNSATISFIABLE
+        if not output.strip() or (done.returncode not in _NORMAL_EXITS and not is_refuted):
+            how = f"signal {-done.returncode}" if done.returncode < 0 else f"exit code {done.returncode}"
+            raise self._failure(f"gave no answer: it ended with {how}{_last_words(complaints.strip() or printed)}")
+        return output
 
     def _failure(self, what: str) -> CutShortError:
         return CutShortError(f"{self._words[0]} {what}", Cause.CRASH)

@@ -36,12 +36,23 @@ class CpSat(Backend):
         return _CpSatSession(formula, self.options)
 
     def with_options(self, options: Options) -> Backend:
-        from ortools.sat.python import cp_model
-
         if limits := {"max_time_in_seconds", "catch_sigint_signal"} & set(options):
             raise UsageError(f"cpsat's option {limits.pop()} is ours to set; give the bench a timeout instead")
-        _configure(cp_model.CpSolver().parameters, options)
+        # It checks ranges only when it solves. Options may depend on each other, so all are tried together first.
+        if fault := _fault_in(options):
+            at_fault = [name for name, value in options.items() if _fault_in({name: value})] or options
+            raise UsageError(f"cpsat refuses the option {', '.join(at_fault)}: {fault}")
         return CpSat(dict(options))
+
+
+def _fault_in(options: Options) -> str | None:
+    from ortools.sat.python import cp_model
+
+    solver = cp_model.CpSolver()
+    solver.parameters.catch_sigint_signal = False
+    _configure(solver.parameters, options)
+    solver.parameters.log_search_progress = False
+    return solver.solution_info() if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID else None
 
 
 def _configure(parameters: Any, options: Options) -> None:
@@ -51,7 +62,7 @@ def _configure(parameters: Any, options: Options) -> None:
             setattr(parameters, name, getattr(parameters, value, value) if isinstance(value, str) else value)
         except AttributeError:
             raise UsageError(f"backend cpsat has no option {name!r}") from None
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise UsageError(f"the option {name} of cpsat cannot be {value!r}") from None
 
 

@@ -7,34 +7,41 @@ from typing import Any
 from shikaku_sat.backends.base import Options
 from shikaku_sat.errors import UsageError
 
-# For each solver, each option's least and greatest value, as its own option table has them.
+# For each solver, each option's least and greatest number and the words that it takes, from the solver's own table.
 _RANGES = Path(__file__).with_name("pysat_options.json")
-# It refuses a wrong name or type by itself.
-_CHECKS_ITS_OWN = "ergo"
 
 
-def option_ranges() -> dict[str, dict[str, list[float]]]:
-    ranges: dict[str, dict[str, list[float]]] = json.loads(_RANGES.read_text())
+def option_ranges() -> dict[str, dict[str, list[float | str]]]:
+    ranges: dict[str, dict[str, list[float | str]]] = json.loads(_RANGES.read_text())
     return ranges
 
 
 def check_options(solver: str, options: Options) -> None:
     from difflib import get_close_matches
 
-    if solver == _CHECKS_ITS_OWN:
-        _try_options(solver, options)
-        return
     ranges = option_ranges()
     if solver not in ranges:
-        able = ", ".join([*ranges, _CHECKS_ITS_OWN, "z3", "cpsat"])
-        raise UsageError(f"backend {solver} has no options; these do: {able}")
+        raise UsageError(f"backend {solver} has no options; these do: {', '.join([*ranges, 'z3', 'cpsat'])}")
     for name, value in options.items():
         if name not in ranges[solver]:
             guess = "".join(f" (did you mean {close}?)" for close in get_close_matches(name, ranges[solver], n=1))
             raise UsageError(f"backend {solver} has no option {name!r}{guess}")
-        least, most = ranges[solver][name]
-        if isinstance(value, str) or not isinstance(value, int | type(least)) or not least <= value <= most:
-            raise UsageError(f"the option {name} of {solver} must be from {least} to {most}, not {value!r}")
+        if wanted := _wanted_instead(value, ranges[solver][name]):
+            raise UsageError(f"the option {name} of {solver} must be {wanted}, not {value!r}")
+    _try_options(solver, options)
+
+
+def _wanted_instead(value: float | str, allowed: list[float | str]) -> str | None:
+    words = [each for each in allowed if isinstance(each, str)]
+    numbers = [each for each in allowed if not isinstance(each, str)]
+    if value in words:
+        return None
+    if not numbers:
+        return " or ".join(words)
+    least, most = numbers
+    if not isinstance(value, str) and isinstance(value, int | type(least)) and least <= value <= most:
+        return None
+    return " or ".join([f"from {least} to {most}", *words])
 
 
 def _try_options(name: str, options: Options) -> None:

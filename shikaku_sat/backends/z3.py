@@ -17,6 +17,7 @@ _OPERATORS = {"<=": "pble", "=": "pbeq", ">=": "pbge"}
 _DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) (?:\w+|\(_ BitVec \d+\))\s+(?:(true)|(\(- )?(\d+)|(#\w+))")
 # Making a context takes 3 ms, as long as solving a formula of this many variables. A larger one would leave it bloated.
 _REUSE_CONTEXT_UP_TO = 2_000
+_GREATEST_OPTION = 2**32 - 1
 # Threads must not share one, so a session takes its context out. Appending and popping are atomic.
 _idle_contexts: list[Any] = []
 
@@ -47,6 +48,9 @@ class Z3(Backend):
         if limits := {"timeout", "rlimit"} & set(options):
             raise UsageError(f"z3's option {limits.pop()} is a limit; give the bench a timeout instead")
         for name, value in options.items():
+            # Z3's numbers are never negative, and its Python API would wrap a whole one around in silence.
+            if not isinstance(value, str) and not 0 <= value <= _GREATEST_OPTION:
+                raise UsageError(f"the option {name} of z3 must be from 0 to {_GREATEST_OPTION}, not {value!r}")
             try:
                 solver = z3.SimpleSolver(ctx=z3.Context())
                 solver.set(name, value)

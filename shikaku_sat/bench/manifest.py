@@ -5,15 +5,24 @@ import os
 from collections.abc import Mapping
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.instances import Instance
 from shikaku_sat.exchange.export import Export
+from shikaku_sat.formula.file_options import Answer
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.writing import write_file
+from shikaku_sat.solving.result import StatusName
 from shikaku_sat.solving.solve import solve
 
 FORMAT_VERSION = 1
+
+
+class Verdict(NamedTuple):
+    # Of the formula, and of the puzzle.
+    answer: Answer
+    status: StatusName
 
 
 class Manifest:
@@ -30,10 +39,14 @@ class Manifest:
         }
         self._formulas: list[dict[str, Any]] = []
 
-    def add(self, instance: Instance, file: Path, size: Mapping[str, int], blocked: int) -> None:
-        """The formula in `file` excludes this many of the puzzle's solutions."""
-        result = solve(instance.puzzle, max_solutions=blocked + 2, timeout=self._timeout)
-        has_model = len(result.solutions) > blocked
+    def verdict_on(self, puzzle: Puzzle, blocked: int) -> Verdict:
+        """For a formula that excludes this many of the puzzle's solutions."""
+        result = solve(puzzle, max_solutions=blocked + 2, timeout=self._timeout)
+        if len(result.solutions) > blocked:
+            return Verdict("sat", result.status)
+        return Verdict("unsat" if result.complete else "unknown", result.status)
+
+    def add(self, instance: Instance, file: Path, size: Mapping[str, int], verdict: Verdict) -> None:
         with file.open("rb") as stored:
             digest = file_digest(stored, "sha256").hexdigest()
         self._formulas.append(
@@ -42,8 +55,7 @@ class Manifest:
                 "sha256": digest,
                 "bytes": file.stat().st_size,
                 **size,
-                "answer": "sat" if has_model else "unsat" if result.complete else "unknown",
-                "status": result.status,
+                **verdict._asdict(),
                 **instance.description(),
             }
         )

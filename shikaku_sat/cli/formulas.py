@@ -20,7 +20,6 @@ from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.plan import text_recipe
 from shikaku_sat.solving.result import Result, Status
 
 if TYPE_CHECKING:
@@ -45,6 +44,10 @@ def export(
     block: Annotated[str | None, Option(metavar="ANSWER", help="Check this answer, and exclude it.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Shuffle the constraints as a bench run with this seed does.")] = 0,
     annotate: Annotated[bool, Option("--annotate", help="Name every variable, and each group's rule.")] = False,
+    counting: Annotated[bool, Option("--counting", help="Add the lines that model counters read.")] = False,
+    license: Annotated[
+        str | None, Option("--license", "--licence", metavar="TEXT", help="Record this licence in each file.")
+    ] = None,
     compress: Annotated[str | None, Option(metavar="KIND", help="For the files of a folder: gz, xz or bz2.")] = None,
     manifest: Annotated[
         str | None, Option(metavar="FILE", help="List the files as JSON: hashes, sizes, parameters and answers.")
@@ -60,16 +63,14 @@ def export(
     from shikaku_sat.bench.instances import instance_of
     from shikaku_sat.bench.manifest import Manifest
     from shikaku_sat.exchange.export import Export, formula_text
-    from shikaku_sat.formula.file_options import FileOptions
-    from shikaku_sat.formula.syntaxes import SYNTAXES, find_syntax
+    from shikaku_sat.formula.syntaxes import SYNTAXES
 
     by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
-    syntax = find_syntax(to or next(by_suffix, "smtlib" if logic else "dimacs"))
+    to = to or next(by_suffix, "smtlib" if logic else "dimacs")
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
-    recipe, limits = text_recipe(syntax, options, seed), options.limits
-    how = Export(syntax, recipe, annotate, FileOptions(logic=options.logic))
+    how, limits = Export.of(to, options, seed, annotate, counting, license), options.limits
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
@@ -81,7 +82,7 @@ def export(
     to_folder = batch.many or is_folder(output)
     inputs = [*puzzles, *batch.files(), block]
     check_outputs(inputs, manifest, folder=output) if to_folder else check_outputs(inputs, manifest, output)
-    suffix = syntax.suffix + _compression_suffix(compress, output, to_folder)
+    suffix = how.syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
     listing = Manifest(manifest, how, timeout or _ANSWER_SECONDS) if manifest else None
 
@@ -92,15 +93,17 @@ def export(
         return Path(str(output))
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked = _blocked(puzzle, block)
+        blocked, instance = _blocked(puzzle, block), of_studies.get(puzzle)
+        verdict = listing and listing.verdict_on(puzzle, len(set(blocked)))
+        own = how.knowing(verdict.answer if verdict else "unknown", is_random=bool(instance and instance.parameters))
         try:
-            size, pieces = formula_text(puzzle, how, blocked, limits)
+            size, pieces = formula_text(puzzle, own, blocked, limits)
             with closing(pieces):
                 file = write(puzzle, pieces)
         except CutShortError as error:
             return complain(error, puzzle.name)
-        if listing:
-            listing.add(of_studies.get(puzzle) or instance_of(puzzle), file, size, len(set(blocked)))
+        if listing and verdict:
+            listing.add(instance or instance_of(puzzle), file, size, verdict)
         return Exit.DONE
 
     with in_worker():

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, located
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formula.solver_output import Claim, read_solver_output
+from shikaku_sat.formula.outputs.verdicts import Claim, read_solver_output, why_it_stopped
 from shikaku_sat.puzzle.model import Solution
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.result import Result
@@ -19,19 +20,27 @@ def decode(formula: str, output: str) -> Result:
 
 
 def decode_named(formula: str, formula_name: str, output: str, output_name: str) -> Result:
+    unreadable = f"{output_name}: we could not read this output"
     with located(formula_name):
         file = formula_file.read(formula)
-    with located(output_name):
-        claim, values = read_solver_output(output)
+    with located(unreadable):
+        claim, model = read_solver_output(output)
+    values, reader = model.values if model else {}, file.syntax.reader
+    # This also shows whether the formula is whole, which matters as much when there is no model.
     with located(formula_name):
-        mismatch = file.syntax.mismatch(file.lines, values)
-    if claim is Claim.SATISFIABLE and mismatch:
-        raise InputError(f"{output_name}: this is cut short, or is a model of another formula: {mismatch}")
+        mismatch = reader.mismatch(file.lines, values)
+    if model:
+        with located(unreadable):
+            model.require_whole(partial(reader.variables_in, file.lines), mismatch)
+        if mismatch:
+            raise InputError(
+                f"{output_name}: the solver's model breaks the formula, or is a model of another formula: {mismatch}"
+            )
 
     def updates(_: OnEncoded) -> Iterator[Update]:
         yield from (Update({}, solution.rectangles) for solution in file.blocked)
         if claim is Claim.UNKNOWN:
-            raise CutShortError("the other solver stopped without an answer", Cause.TIMEOUT)
+            raise CutShortError("the other solver gave no answer", why_it_stopped(output) or Cause.TIMEOUT)
         if claim is Claim.UNSATISFIABLE:
             reason = f"the other solver says there is no {'other ' if file.blocked else ''}solution"
             yield Update({}, complete=True, reason=reason, verified=False)

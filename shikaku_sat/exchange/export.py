@@ -4,12 +4,15 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.registry import is_built_in
+from shikaku_sat.errors import UsageError
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.answers import AnswerLike, right_answers
-from shikaku_sat.formula.file_options import FileOptions
+from shikaku_sat.formula.file_options import Answer, FileOptions
 from shikaku_sat.formula.methods import CardinalityMethod
-from shikaku_sat.formula.syntaxes import Syntax, find_syntax
+from shikaku_sat.formula.syntaxes import DIMACS, Syntax, find_syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
+from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.solving.building import build
@@ -26,7 +29,25 @@ class Export(NamedTuple):
     syntax: Syntax
     recipe: Recipe
     annotate: bool
+    counting: bool
     file_options: FileOptions
+
+    @classmethod
+    def of(
+        cls, to: str, options: SolveOptions, seed: int, annotate: bool, counting: bool, license: str | None
+    ) -> "Export":
+        syntax = find_syntax(to)
+        if counting and syntax is not DIMACS:
+            raise UsageError(f"model counters read DIMACS, so counting does not go with the {syntax.name} format")
+        if license is not None and not (isinstance(license, str) and license.strip() and license.isprintable()):
+            raise UsageError(f"a licence is one line of text, such as its name or its address, not {license!r:.60}")
+        file_options = FileOptions(logic=options.logic, license=license)
+        return cls(syntax, text_recipe(syntax, options, seed), annotate, counting, file_options)
+
+    def knowing(self, answer: Answer, is_random: bool) -> "Export":
+        """For one puzzle. `answer` is about the puzzle's true formula, and a plugin may make another."""
+        answer = answer if is_built_in(self.recipe.encoder) else "unknown"
+        return self._replace(file_options=self.file_options._replace(answer=answer, is_random=is_random))
 
 
 def formula_text(
@@ -40,7 +61,10 @@ def formula_text(
 def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) -> Generator[Any, None, None]:
     encoding = build(puzzle, how.recipe, blocked=blocked)
     yield encoding.formula.size()
-    lines = formula_file.write(how.syntax, puzzle, how.recipe, encoding, blocked, how.annotate, how.file_options)
+    if clue_sum_problem(puzzle):
+        how = how.knowing("unsat", how.file_options.is_random)
+    options = how.file_options._replace(shown=encoding.projection.variables() if how.counting else None)
+    lines = formula_file.write(how.syntax, puzzle, how.recipe, encoding, blocked, how.annotate, options)
     yield from _in_pieces(lines)
 
 
@@ -68,18 +92,20 @@ def export(
     timeout: float | None = None,
     memory: int | None = None,
     logic: str | None = None,
+    counting: bool = False,
+    license: str | None = None,
 ) -> str:
     """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude.
 
-    Any `seed` but 0 shuffles the constraints as a bench run with that seed does. If a limit (`timeout` in seconds,
-    `memory` in MiB) runs out, or the formula would be too large, this raises CutShortError.
+    Any `seed` but 0 shuffles the constraints as a bench run with that seed does. `counting` adds the lines that model
+    counters read. If a limit (`timeout` in seconds, `memory` in MiB) runs out, or the formula would be too large,
+    this raises CutShortError.
     """
     require_puzzle(puzzle)
-    syntax = find_syntax(to)
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
-    how = Export(syntax, text_recipe(syntax, options, seed), annotate, FileOptions(logic=options.logic))
+    how = Export.of(to, options, seed, annotate, counting, license)
     blocked = [] if block is None else right_answers(puzzle, block)
     _, pieces = formula_text(puzzle, how, blocked, options.limits)
     return "".join(pieces)

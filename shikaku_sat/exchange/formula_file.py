@@ -17,7 +17,6 @@ from shikaku_sat.formats import json_form
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.labels import Label
 from shikaku_sat.formula.lowerings.ladders import Ladder
-from shikaku_sat.formula.smtlib import DEFAULT_LOGIC
 from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution, relabelled
 from shikaku_sat.puzzle.rules import checked_solution
@@ -25,9 +24,10 @@ from shikaku_sat.solving.plan import Recipe
 
 FORMAT_VERSION = 4
 # Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
+# Version 4 added ladders, bit-vectors and SMT-LIB's `set-info`.
 _READABLE_VERSIONS = ("1", "2", "3", "4")
-# Version 4 added ladders and bit-vectors. A file with neither says version 3, so that more releases can read it.
-_PLAIN_VERSION = 3
+_ONE_MODEL_EACH = "models each solution has exactly one model"
+_SEVERAL_MODELS = "models a solution may have several models, so count only on the variables that are listed below"
 _LADDER_LEGEND = (
     "ladder INTEGER LOW HIGH SECOND: variable INTEGER says that this integer is at least LOW + 1, "
     "and the variables from SECOND on say the same of LOW + 2 and so on up to HIGH"
@@ -56,13 +56,15 @@ def write(
     options: FileOptions = PLAIN,
 ) -> Iterator[str]:
     formula, projection = encoding
-    is_plain = not isinstance(projection, OnLadders) and options.logic in (None, DEFAULT_LOGIC)
-    signature = f"{_SIGNATURE} {_PLAIN_VERSION if is_plain else FORMAT_VERSION}"
-    comments = chain([signature], _puzzle_comments(puzzle, recipe, blocked), _projection_comments(projection))
-    if annotate:
-        comments = chain(comments, _variable_comments(Glossary(puzzle, encoding), formula.variables))
-    wording = _rule_comment if annotate else None
-    return syntax.write(formula, options._replace(comments=comments, shown=projection.variables(), wording=wording))
+    comments = chain(
+        [f"{_SIGNATURE} {FORMAT_VERSION}"],
+        _puzzle_comments(puzzle, recipe, blocked),
+        _json_comments("license", options.license) if options.license else (),
+        [_ONE_MODEL_EACH if recipe.has_one_model_each else _SEVERAL_MODELS],
+        _projection_comments(projection),
+        _variable_comments(Glossary(puzzle, encoding), formula.variables) if annotate else (),
+    )
+    return syntax.write(formula, options._replace(comments=comments, wording=_rule_comment if annotate else None))
 
 
 def _variable_comments(glossary: Glossary, variables: int) -> Iterator[str]:

@@ -1,13 +1,11 @@
 """DIMACS CNF text."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
-from shikaku_sat.formula.flat import Clauses
-from shikaku_sat.formula.headings import under_headings
+from shikaku_sat.formula.headings import by_rule
 from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
 from shikaku_sat.formula.terms import Clause
 
@@ -16,26 +14,29 @@ _SHOWN_PER_LINE = 100
 
 
 def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
-    """The text of a formula that has only clauses."""
+    """The text of a formula that has only clauses. Sat4j and Yices stop at a comment below the header."""
     clauses, cardinalities = flat_parts(as_boolean(formula))
     assert not cardinalities.count
     yield from (f"c {line}\n" for line in options.comments)
+    if options.wording:
+        for rule, rows in by_rule(clauses.count, clauses.runs, options.wording):
+            which = f"clauses {rows.start + 1}-{rows.stop}" if len(rows) > 1 else f"clause {rows.stop}"
+            yield f"c rule {which}: {rule}\n"
     yield f"p cnf {formula.variables} {clauses.count}\n"
     if options.shown is not None:
-        # Some counters read these only below the header.
-        yield "c t pmc\n"
-        variables = list(options.shown)
-        for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
-            some = tuple(variables[start : start + _SHOWN_PER_LINE])
-            yield "c p show " + _template(len(some)) % some
-    yield from under_headings(clauses.count, clauses.runs, partial(_text_of, clauses), options.wording, "c")
-
-
-def _text_of(clauses: Clauses, rows: range) -> Iterator[str]:
-    """One `%` for thousands of clauses is several times faster than one for each."""
-    for literals, lengths in clauses.batches(rows.start, rows.stop):
+        yield from _lines_for_counters(list(options.shown))
+    # One `%` for thousands of clauses is several times faster than one for each.
+    for literals, lengths in clauses.batches(0, clauses.count):
         templates = {length: _template(length) for length in set(lengths)}
         yield "".join(map(templates.__getitem__, lengths)) % tuple(literals)
+
+
+def _lines_for_counters(variables: list[int]) -> Iterator[str]:
+    """Some counters read these only below the header."""
+    yield "c t pmc\n"
+    for start in range(0, max(1, len(variables)), _SHOWN_PER_LINE):
+        some = tuple(variables[start : start + _SHOWN_PER_LINE])
+        yield "c p show " + _template(len(some)) % some
 
 
 def _template(length: int) -> str:
@@ -65,6 +66,10 @@ def read(lines: Iterable[str]) -> BooleanFormula:
     if clause or declared != len(clauses):
         raise InputError(f"it is cut short or altered: {len(clauses)} clauses, {declared} declared")
     return BooleanFormula(variables, clauses)
+
+
+def variables_in(lines: Iterable[str]) -> set[int]:
+    return {abs(literal) for clause in read(lines).clauses for literal in clause}
 
 
 def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:

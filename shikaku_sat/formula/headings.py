@@ -1,6 +1,7 @@
-"""What the writers share: a comment above each run of constraints, to say which rule it states."""
+"""What the writers share: a comment for each run of constraints, to say which rule it states."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import TypeVar
 
 from shikaku_sat.formula.labels import Label, Runs
@@ -11,6 +12,13 @@ T = TypeVar("T")
 Wording = Callable[[Label], str] | None
 
 
+def by_rule(count: int, runs: Runs, wording: Callable[[Label], str]) -> Iterator[tuple[str, range]]:
+    """Each rule in words, with the positions of its constraints. Neighbours with the same words are joined."""
+    for rule, spans in groupby(runs.spans(count), lambda span: wording(runs.rule(span[0]))):
+        own = [positions for _, positions in spans]
+        yield rule, range(own[0].start, own[-1].stop)
+
+
 def under_headings(
     count: int, runs: Runs, text_of: Callable[[range], Iterable[str]], wording: Wording, mark: str
 ) -> Iterator[str]:
@@ -18,12 +26,8 @@ def under_headings(
     if wording is None:
         yield from text_of(range(count))
         return
-    heading = None
-    for run, positions in runs.spans(count):
-        rule = wording(runs.rule(run))
-        if rule != heading:
-            heading = rule
-            yield f"{mark} rule {rule}\n"
+    for rule, positions in by_rule(count, runs, wording):
+        yield f"{mark} rule {rule}\n"
         yield from text_of(positions)
 
 

@@ -43,6 +43,8 @@ class Method(NamedTuple):
     counts_beyond_one: bool = True
     # "At most one" of up to this many literals is said pair by pair, without `encode`.
     pairwise_up_to: int = 0
+    # Whether its auxiliaries for "exactly k" follow from the literals, so that they add no models.
+    keeps_model_count: bool = True
 
     def terms(self, size: int, relation: Relation, bound: int) -> int:
         """About how many terms one constraint on `size` literals becomes."""
@@ -158,9 +160,9 @@ METHODS = {
         _from_pysat("bitwise", _bitwise, counts_beyond_one=False),
         _from_pysat("ladder", partial(_linear, 9), counts_beyond_one=False),
         _SEQUENTIAL_COUNTER,
-        _from_pysat("sortnetwrk", _sorting_network),
-        _from_pysat("cardnetwrk", _cardinality_network),
-        _from_pysat("totalizer", _totalizer),
+        _from_pysat("sortnetwrk", _sorting_network)._replace(keeps_model_count=False),
+        _from_pysat("cardnetwrk", _cardinality_network)._replace(keeps_model_count=False),
+        _from_pysat("totalizer", _totalizer)._replace(keeps_model_count=False),
         _from_pysat("mtotalizer", _modulo_totalizer),
         _from_pysat("kmtotalizer", _bounded_modulo_totalizer),
         _from_at_most(CardinalityMethod("commander", at_most_one.commander), partial(_linear, 8)),
@@ -174,8 +176,10 @@ KNOWN_METHODS: Registry[Method | CardinalityMethod] = Registry(
 
 
 def as_method(method: Method | CardinalityMethod) -> Method:
-    """A plugin cannot say its size, so it is taken to be the least that any method needs."""
-    return method if isinstance(method, Method) else _from_at_most(method, partial(_linear, 2))
+    """A plugin's size is taken to be the least that any method needs, and nothing is promised of its models."""
+    if isinstance(method, Method):
+        return method
+    return _from_at_most(method, partial(_linear, 2))._replace(keeps_model_count=False)
 
 
 def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:

@@ -12,6 +12,7 @@ from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.terms import Cardinality, Clause
 
 _HEADER = re.compile(r"\* #variable= (\d{1,12}) #constraint= (\d{1,12})")
+_VARIABLE = re.compile(r"\bx([0-9]{1,12})\b")
 
 
 def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
@@ -75,6 +76,10 @@ def _constraint(literals: Sequence[int], relation: str, bound: int) -> str:
     return f"{terms} {relation} {_shifted_bound(literals, bound)} ;\n"
 
 
+def variables_in(lines: Iterable[str]) -> set[int]:
+    return {int(number) for line in lines if not line.startswith("*") for number in _VARIABLE.findall(line)}
+
+
 def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
     """Why `values` is not a model of the formula in `lines`, if it is not."""
     seen, declared, faults = 0, None, []
@@ -91,10 +96,7 @@ def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
         try:
             *terms, relation, bound, _ = line.split()
             pairs = zip(terms[::2], terms[1::2], strict=True)
-            excess = sum(int(factor) * values[int(name[1:])] for factor, name in pairs) - int(bound)
-        except KeyError as missing:
-            faults.append(f"it has no value for x{missing}")
-            continue
+            excess = sum(int(factor) * values.get(int(name[1:]), 0) for factor, name in pairs) - int(bound)
         except ValueError:
             raise InputError(f"line {number} is not OPB") from None
         if excess < 0 or (excess and relation == "="):

@@ -47,11 +47,22 @@ def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
     is_propositional = isinstance(formula, BooleanFormula) and not flat_parts(formula).cardinalities.count
     script = Script(formula, options.logic)
     yield from (f"; {line}\n" for line in options.comments)
-    yield "(set-option :produce-models true)\n"
-    yield f"(set-logic {options.logic or ('QF_UF' if is_propositional else DEFAULT_LOGIC)})\n"
+    yield from _header(options.logic or ("QF_UF" if is_propositional else DEFAULT_LOGIC), options)
     yield from script.declarations(range(1, formula.variables + 1))
     yield from script.assertions(formula, options.wording)
-    yield "(check-sat)\n(get-model)\n"
+    yield "(check-sat)\n(get-model)\n(exit)\n"
+
+
+def _header(logic: str, options: FileOptions) -> Iterator[str]:
+    """As the SMT-LIB library asks of its benchmarks. The standard wants options to be set before the logic."""
+    yield "(set-info :smt-lib-version 2.6)\n(set-option :produce-models true)\n"
+    yield f"(set-logic {logic})\n"
+    yield "(set-info :source |\nGenerator: shikaku-sat\nApplication: Shikaku puzzles\n|)\n"
+    if options.license:
+        quoted = options.license.replace('"', '""')
+        yield f'(set-info :license "{quoted}")\n'
+    yield f'(set-info :category "{"random" if options.is_random else "crafted"}")\n'
+    yield f"(set-info :status {options.answer})\n"
 
 
 class Script:

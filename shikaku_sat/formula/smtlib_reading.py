@@ -1,7 +1,7 @@
 """Reading SMT-LIB 2 text: a solver's model, and the scripts that `smtlib.py` writes."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import prod
 
 from shikaku_sat.errors import InputError
@@ -50,7 +50,7 @@ def evaluate(term: Term, values: Mapping[int, int]) -> int:
             return term == "true"
         case str() if re.fullmatch(r"x[0-9]{1,12}", term):
             return values[int(term[1:])]
-        case str() if re.fullmatch(r"[0-9]{1,99}", term):
+        case str() if re.fullmatch(r"-?[0-9]{1,99}", term):
             return int(term)
         case str() if re.fullmatch(r"#b[01]+|#x[0-9a-fA-F]+", term):
             return vector_value(term)
@@ -72,12 +72,27 @@ def vector_value(text: str) -> int:
     return signed(int(digits, 2**bits_per_digit), len(digits) * bits_per_digit)
 
 
+def _without_information(lines: Iterable[str]) -> Iterator[str]:
+    """Each other command has one line. The text of `:source` has several, between bars."""
+    is_between_bars = False
+    for line in lines:
+        if is_between_bars or line.startswith("(set-info :source"):
+            is_between_bars ^= line.count("|") % 2 == 1
+        elif not line.startswith("(set-info "):
+            yield line
+
+
+def variables_in(lines: Iterable[str]) -> set[int]:
+    assertions = (line for line in lines if line.startswith("(assert "))
+    return {int(number) for line in assertions for number in re.findall(r"\bx([0-9]{1,12})\b", line)}
+
+
 def mismatch(lines: Iterable[str], values: Mapping[int, int]) -> str | None:
     """Why `values` is not a model of the script in `lines`, if it is not."""
     declared, asserted, finished, fault = 0, 0, False, None
     # A solver may leave out a variable whose value does not matter.
     full = dict(values)
-    for line in lines:
+    for line in _without_information(lines):
         for command in parse(line):
             match command:
                 case ["declare-fun", *_]:

@@ -60,7 +60,7 @@ class Handlers:
 
     def export(self, body: bodies.ExportBody) -> Json:
         block = None if body.block is None else as_text(body.block)
-        options = body.model_dump(include={"encoding", "cardinality", "presolve", "logic", "annotate", "seed"})
+        options = body.model_dump(exclude={*bodies.PuzzleBody.model_fields, "to"})
         return self._text(body, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:

@@ -10,7 +10,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.lowering import kind_for
-from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1
+from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1, is_built_in
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
 from shikaku_sat.formula.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
@@ -48,6 +48,13 @@ class Recipe(NamedTuple):
                 f"{puzzle.name}: the {self.encoder.name} encoding cannot hold shapes; if it does keep to them, "
                 "give its Encoder shapes=True"
             )
+
+    @property
+    def has_one_model_each(self) -> bool:
+        """Whether each solution is known to have just one model. The order encoding's auxiliaries can be free."""
+        if not is_built_in(self.encoder):
+            return False
+        return self.method.keeps_model_count if self.method else self.kind not in BOOLEAN_KINDS
 
     def choices(self) -> dict[str, Any]:
         """As results and manifests report them."""

@@ -3,6 +3,7 @@
 import ctypes
 
 import pytest
+from support import run
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat_options import option_ranges
@@ -44,3 +45,34 @@ def test_cadical_knows_each_option_that_we_list(version):
         pytest.skip("this build of python-sat does not export CaDiCaL's functions")
     is_valid.restype = ctypes.c_bool
     assert all(is_valid(name.encode()) for name in option_ranges()[f"cadical{version}"]) and not is_valid(b"nonsense")
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [
+        ("cpsat", "num_workers", -3),
+        ("cpsat", "random_branches_ratio", float("nan")),
+        ("cpsat", "linearization_level", 2**40),
+        ("z3", "random_seed", -1),
+        ("z3", "phase_selection", 99),
+        ("ergo", "var-decay", 5.0),
+        ("ergo", "restart-policy", "never"),
+        ("cadical", "elim", 7),
+    ],
+)
+def test_an_option_out_of_its_range_is_a_usage_error_that_names_it(name, option, value):
+    backend = BACKENDS.find(name)
+    if backend.missing():
+        pytest.skip(backend.missing())
+    with pytest.raises(s.UsageError, match=f"option {option}"):
+        backend.with_options({option: value})
+
+
+def test_a_study_with_such_an_option_runs_nothing(tmp_path):
+    pytest.importorskip("ortools")
+    (study := tmp_path / "study.toml").write_text(
+        '[[configuration]]\nbackend = "cpsat"\noptions = { cp_model_presolve = false, num_workers = -3 }\n'
+        '[[sweep]]\nfamily = "dominoes"\nsizes = 2\n'
+    )
+    done = run("bench", study, "-o", tmp_path / "results.jsonl")
+    assert done.returncode == 2 and "the option num_workers:" in done.stderr and list(tmp_path.iterdir()) == [study]

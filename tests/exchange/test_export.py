@@ -115,14 +115,36 @@ def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
             s.export(PUZZLES[0], encoding=encoding, cardinality=method)
         return
     for puzzle in [*map(random_puzzle, range(25)), next(s.generate(4, 5, family="dominoes"))]:
-        text = s.export(puzzle, encoding=encoding, cardinality=method)
+        text = s.export(puzzle, encoding=encoding, cardinality=method, counting=True)
         shown = {int(word) for line in text.splitlines() if line.startswith("c p show") for word in line.split()[3:]}
-        models = 0
-        with Solver(bootstrap_with=CNF(from_string=text).clauses) as solver:
-            while solver.solve():
-                models += 1
-                solver.add_clause([-literal for literal in solver.get_model() if abs(literal) in shown])
-        assert models == len(brute_force(puzzle))
+        assert count_models(text, shown) == len(brute_force(puzzle))
+        if "c models each solution has exactly one model" in text:
+            assert count_models(text) == len(brute_force(puzzle))
+
+
+def count_models(text, shown=None):
+    variables = range(1, int(re.search(r"(?m)^p cnf (\d+)", text)[1]) + 1)
+    models = 0
+    with Solver(bootstrap_with=CNF(from_string=text).clauses + [[each, -each] for each in variables]) as solver:
+        while solver.solve():
+            models += 1
+            solver.add_clause([-literal for literal in solver.get_model() if shown is None or abs(literal) in shown])
+    return models
+
+
+def test_the_default_formula_has_one_model_for_each_solution():
+    # The last has cells that more than 12 clues can reach, and only those get auxiliaries.
+    crowded = s.parse(". ? . ? .\n? . ? . ?\n. ? . ? .\n? ? . ? ?\n. ? ? ? .")
+    for puzzle in [*map(random_puzzle, range(60)), *s.generate(6, 8, family="equal-area", area=12, count=3), crowded]:
+        if (count := s.count(puzzle).count) < 3000:
+            text = s.export(puzzle)
+            assert "c models each solution has exactly one model" in text and count_models(text) == count
+
+
+@pytest.mark.parametrize("options", [{"cardinality": "totalizer"}, {"encoding": "placement"}])
+def test_a_file_says_when_a_solution_may_have_several_models(options):
+    text = s.export(s.parse("2 . 2 .\n. 2 . 2"), **options)
+    assert "c models a solution may have several models" in text and count_models(text) > 5
 
 
 @pytest.mark.parametrize("damage", ["c ladder 1 0 0", "c ladder 1 0 99999999999999 9", "c ladder 9999 0 1 9", "c"])
@@ -182,9 +204,30 @@ def test_comments_are_short_and_still_read_back(to):
     assert (result.puzzle, result.puzzle.name, result.status) == (puzzle, puzzle.name, "unique")
 
 
-def test_model_counters_find_their_lines_below_the_header():
-    above, below = s.export(PUZZLES[0]).split("\np cnf ")
-    assert "c p show" not in above and below.splitlines()[1:3] == ["c t pmc", "c p show 1 2 3 4 0"]
+def test_only_the_lines_for_model_counters_stand_below_the_header():
+    def comments_below(**options):
+        return re.findall("(?m)^c.*", s.export(PUZZLES[0], annotate=True, **options).split("\np cnf ")[1])
+
+    assert comments_below() == [] and "c p show" not in s.export(PUZZLES[0])
+    assert comments_below(counting=True) == ["c t pmc", "c p show 1 2 3 4 0"]
+    with pytest.raises(s.UsageError, match="counters read DIMACS"):
+        s.export(PUZZLES[0], "opb", counting=True)
+
+
+def test_smtlib_files_follow_the_rules_for_benchmarks(tmp_path):
+    def facts(text):
+        return dict(re.findall(r"(?m)^\(set-info :(\S+) (.+?)\)?$", text))
+
+    text = s.export(PUZZLES[0], "smtlib")
+    assert facts(text) == {"smt-lib-version": "2.6", "source": "|", "category": '"crafted"', "status": "unknown"}
+    assert re.search(r"(?m)^[^;].*", text)[0] == "(set-info :smt-lib-version 2.6)" and text.endswith("(exit)\n")
+    assert facts(s.export(s.parse("3 ."), "smtlib"))["status"] == "unsat"
+    (path := tmp_path / "f.smt2").write_text(text := s.export(PUZZLES[0], "smtlib", license='a") (assert false) |é'))
+    assert facts(text)["license"] == '"a"") (assert false) |é"' and s.decode(text, z3(path)).status == "solved"
+    with pytest.raises(s.UsageError, match="one line of text"):
+        s.export(PUZZLES[0], license="a\n0")
+    run("export", SMALL, "-o", path, "--manifest", tmp_path / "manifest.json", "--licence", "CC0")
+    assert facts(path.read_text()).items() >= {"status": "sat", "license": '"CC0"'}.items()
 
 
 @pytest.mark.parametrize("encoding", BOOLEAN)

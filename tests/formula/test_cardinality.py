@@ -1,5 +1,6 @@
 """At most, at least and exactly, by every method and in every solver and format that takes them whole."""
 
+import random
 import re
 import subprocess
 from itertools import product
@@ -119,3 +120,23 @@ def test_a_method_knows_its_size_within_a_factor_of_two(method):
         for constraint in (range(1, size + 1), "=", 1), (range(1, size + 1), "=", bound):
             terms = flat_parts(lowered(formula_of(*constraint), METHODS[method])).clauses.terms
             assert terms / 2 < METHODS[method].terms(size, *constraint[1:]) < 2 * terms, constraint
+
+
+@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if name != "native"])
+def test_each_method_says_truly_whether_it_keeps_the_model_count(name):
+    method, rng = METHODS[name], random.Random(0)
+
+    def has_a_second_model(size, bound):
+        formula = BooleanFormula(size)
+        formula.add_cardinality(range(1, size + 1), "=", bound)
+        formula = lowered(formula, method)
+        true = rng.sample(range(1, size + 1), bound)
+        tautologies = [[each, -each] for each in range(1, formula.variables + 1)]
+        with Solver(bootstrap_with=[*formula.clauses, *tautologies, *([each] for each in true)]) as solver:
+            assert solver.solve()
+            solver.add_clause([-literal for literal in solver.get_model()])
+            return solver.solve()
+
+    sizes = [*range(2, 34), 50, 65] * 2
+    bounds = [rng.choice([1, rng.randrange(1, size)]) if method.counts_beyond_one else 1 for size in sizes]
+    assert any(map(has_a_second_model, sizes, bounds)) != method.keeps_model_count

@@ -40,11 +40,12 @@ def test_annotations_leave_nothing_unnamed_and_change_nothing(to, encoding):
         assert s.decode(text, "unsat").puzzle == puzzle
 
 
-def test_a_rule_heads_the_clauses_that_state_it():
+def test_a_rule_gives_the_range_of_the_clauses_that_state_it():
     text = s.export(SQUARE, encoding="reach@1", annotate=True)
     assert "c variable 6 the 2 at row 1, column 1 owns row 1, column 2\n" in text
-    assert "c rule for the 2 at row 1, column 1: a candidate owns its corners\n-1 6 0\n-2 7 0\nc rule" in text
-    assert "c rule row 1, column 2 is covered exactly once\n6 8 0\n-6 -8 0\nc rule" in text
+    rule = re.search(r"c rule clauses (\d+)-(\d+): for the 2 at row 1, column 1: a candidate owns its c", text)
+    clauses = text.split("\np cnf ")[1].splitlines()
+    assert clauses[int(rule[1]) : int(rule[2]) + 1] == ["-1 6 0", "-2 7 0"]
 
 
 def rule_of_each_clause(text):

@@ -32,7 +32,8 @@ class BitVectors:
         return _compared(ones, relation, bound, width)
 
     def _width_of(self, variable: int) -> int:
-        return _width_for(*self._bounds[variable - 1])
+        # Boolector prints a vector of one bit as it prints a Boolean, though "1" would mean -1.
+        return _width_for(1, *self._bounds[variable - 1])
 
     def _term(self, coefficient: int, variable: int, width: int) -> str:
         extra = width - self._width_of(variable)
@@ -57,6 +58,10 @@ def _number(value: int, width: int) -> str:
 
 
 def _compared(terms: list[str], relation: Relation, bound: int, width: int) -> str:
-    terms = terms or [_number(0, width)]
-    total = terms[0] if len(terms) == 1 else f"(bvadd {' '.join(terms)})"
-    return f"({_RELATIONS[relation]} {total} {_number(bound, width)})"
+    return f"({_RELATIONS[relation]} {_sum(terms or [_number(0, width)])} {_number(bound, width)})"
+
+
+def _sum(terms: list[str]) -> str:
+    """Older solvers add only two at a time. Halving keeps the brackets shallow."""
+    half = len(terms) // 2
+    return f"(bvadd {_sum(terms[:half])} {_sum(terms[half:])})" if half else terms[0]
