@@ -8,6 +8,7 @@ from shikaku_sat.encoders.registry import find_encoder
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind
 from shikaku_sat.formula.terms import Linear
+from shikaku_sat.generation.families import Family
 from shikaku_sat.search.candidates import find_candidates
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Choices",
     "Encoder",
     "Encoding",
+    "Family",
     "IntegerFormula",
     "Kind",
     "Linear",

@@ -14,7 +14,7 @@ from shikaku_sat.bench.results import configuration_key
 from shikaku_sat.errors import InputError, UsageError, located, unknown_name
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.sources import load
-from shikaku_sat.generation.families import FAMILIES
+from shikaku_sat.generation.families import FAMILIES, MIXED, Family
 from shikaku_sat.generation.generate import generate
 from shikaku_sat.generation.request import parse_size
 from shikaku_sat.runtime.files import StrPath, read_file
@@ -180,12 +180,13 @@ def _listed(table: Table, folder: str) -> Iterator[Instance]:
 
 
 def _swept(table: Table) -> Iterator[Instance]:
-    family = table.get("family")
-    if isinstance(family, str) and family not in FAMILIES:
-        raise unknown_name("family", family, FAMILIES)
-    of_family = FAMILIES[family].options if isinstance(family, str) else ()
-    options = [name for name in of_family if name not in ("holes", "areas")]
-    _check_keys(table, {**_SWEEP, **dict.fromkeys(options, (list, int, bool, str))}, required=("family", "sizes"))
+    name = table.get("family")
+    family = FAMILIES.find(name) if isinstance(name, str) else MIXED
+    is_plugin = isinstance(family, Family)
+    of_family = family.parameters if isinstance(family, Family) else family.options
+    options = [name for name in of_family if is_plugin or name not in ("holes", "areas")]
+    types = {**dict.fromkeys(options, (list, int, float, bool, str)), **_SWEEP}
+    _check_keys(table, types, required=("family", "sizes"))
     swept = {name: _as_list(name, table[name]) for name in options if name in table}
     sizes = [parse_size(str(size)) for size in _as_list("sizes", table["sizes"])]
     seeds = table.get("seeds", 1)
@@ -195,5 +196,6 @@ def _swept(table: Table) -> Iterator[Instance]:
         seeds = list(range(1, seeds + 1))
     for (rows, cols), seed, *values in product(sizes, _as_list("seeds", seeds), *swept.values()):
         chosen = dict(zip(swept, values, strict=True))
-        (puzzle,) = generate(rows, cols, family=family, seed=seed, **chosen)
-        yield instance_of(puzzle, table.get("label", family), {"family": family, **chosen, "seed": seed})
+        given: Table = {"parameters": chosen} if is_plugin else chosen
+        (puzzle,) = generate(rows, cols, family=name, seed=seed, **given)
+        yield instance_of(puzzle, table.get("label", family.name), {"family": family.name, **chosen, "seed": seed})

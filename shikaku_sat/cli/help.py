@@ -42,12 +42,14 @@ class Command(TyperCommand):
         from shikaku_sat.formats.registry import READERS, WRITERS
         from shikaku_sat.formula.methods import KNOWN_METHODS
         from shikaku_sat.formula.syntaxes import SYNTAXES
+        from shikaku_sat.generation.families import FAMILIES
 
         lists: dict[str, Iterable[str]] = {
             "<backends>": BACKENDS.names(),
             "<encodings>": ENCODERS.names(),
             "<methods>": KNOWN_METHODS.names(),
             "<formula formats>": SYNTAXES,
+            "<families>": FAMILIES.names(),
             "<readers>": READERS,
             "<writers>": WRITERS,
         }

@@ -1,5 +1,6 @@
 """convert, generate and book."""
 
+import json
 from functools import partial
 from typing import Annotated, Any, cast
 
@@ -67,10 +68,7 @@ def generate(
     solutions: Annotated[int | None, Option(metavar="N", help="Exactly this many solutions, not one.")] = None,
     family: Annotated[
         str | None,
-        Option(
-            metavar="NAME",
-            help="Solver instances, not made unique: mixed, equal-area, dominoes, bottleneck or trominoes.",
-        ),
+        Option(metavar="NAME", help="Solver instances, not made unique: <families>; or your own, as file.py:NAME."),
     ] = None,
     area: Annotated[int | None, Option(metavar="N", help="The clue of the equal-area family.")] = None,
     solvable: Annotated[
@@ -79,6 +77,12 @@ def generate(
     ] = None,
     variation: Annotated[
         int | None, Option(metavar="N", help="For those two: turn N pieces, which the seed picks, into clues of 1.")
+    ] = None,
+    share: Annotated[
+        float | None, Option(metavar="X", help="The share of 1s in the punched family; 0.03 by default.")
+    ] = None,
+    parameter: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="For a family of your own. Repeatable.")
     ] = None,
     to: o.PuzzleFormat = None,
     output: o.Output = None,
@@ -124,6 +128,8 @@ def generate(
         area=area,
         solvable=solvable,
         variation=variation,
+        share=share,
+        parameters=dict(map(_name_and_value, parameter or ())),
         jobs=jobs,
         timeout=limits.timeout,
         memory=memory,
@@ -142,6 +148,16 @@ def generate(
         if seed is None and made:
             warn(f"seed {chosen_seed}")
     return Exit.DONE
+
+
+def _name_and_value(parameter: str) -> tuple[str, Any]:
+    name, equals, text = parameter.partition("=")
+    if not equals:
+        raise UsageError(f"give a parameter as NAME=VALUE, not {parameter!r}")
+    try:
+        return name, json.loads(text)
+    except (ValueError, RecursionError):
+        return name, text
 
 
 def _board(size: str | None, mask: str | None, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:

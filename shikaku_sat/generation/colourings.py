@@ -1,6 +1,6 @@
-"""Families whose verdict follows from colouring the board, which clause learning is slow to see."""
+"""Families that are built on a colouring of the board. Clause learning is slow to see what a colouring shows."""
 
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 from shikaku_sat.errors import UsageError
@@ -12,6 +12,8 @@ from shikaku_sat.solving.searching import solve_or_raise
 
 # Most placings of the 1s leave deduction no foothold. On a cramped board none does, and the last one stands.
 _PLACINGS = 30
+# On a 24x24 board, about half of the boards with this share of 1s have a solution.
+_USUAL_SHARE = 0.03
 # Four pairs of trominoes around the middle of a 5x5.
 _PINWHEEL = [(0, 0, 2, 3), (0, 3, 3, 2), (3, 2, 2, 3), (2, 0, 3, 2)]
 
@@ -82,6 +84,28 @@ def trominoes(request: Request, rng: Random) -> Puzzle:
         if solvable or presolve(puzzle):
             break
     return puzzle
+
+
+def punched(request: Request, rng: Random) -> Puzzle:
+    """The board of `trominoes`, with a share of its cells turned into 1s. Its verdict is not known in advance.
+
+    They go three at a time, and like a tromino each three meet every value of both colourings once. So no
+    colouring refutes the board.
+    """
+    if request.rows % 3 or request.cols % 3:
+        raise UsageError(f"the sides of a punched board are multiples of 3, not {request.rows}x{request.cols}")
+    free: dict[tuple[int, int], list[Cell]] = {colours: [] for colours in product(range(3), repeat=2)}
+    for row, col in product(range(request.rows), range(request.cols)):
+        free[(row + col) % 3, (row - col) % 3].append((row, col))
+    for cells in free.values():
+        rng.shuffle(cells)
+    ones: set[Cell] = set()
+    for _ in range(round((_USUAL_SHARE if request.share is None else request.share) * request.cells / 3)):
+        # Every colour has as many free cells as every other, so by Hall's theorem some pairing has cells left.
+        pairings = [list(enumerate(seconds)) for seconds in permutations(range(3))]
+        pairing = rng.choice([each for each in pairings if all(free[colours] for colours in each)])
+        ones.update(free[colours].pop() for colours in pairing)
+    return _striped(request, 3, ones)
 
 
 def _tromino_tiling(rows: int, cols: int, rng: Random) -> tuple[list[Rectangle], set[Cell]]:

@@ -1,18 +1,18 @@
 """Generating puzzles: unique ones by default, or instances of a family."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import count as counting, islice
 from random import Random, SystemRandom
 
-from shikaku_sat.errors import Cause, CutShortError, UsageError, unknown_name
+from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.explaining.effort import GradeName
 from shikaku_sat.generation.draft import DraftError
-from shikaku_sat.generation.families import FAMILIES
+from shikaku_sat.generation.families import BUILT_IN, MIXED, BuiltInFamily, Family, checked_family
 from shikaku_sat.generation.hiding import with_numbers_hidden
 from shikaku_sat.generation.patterns import fill_pattern, make_quarter_turn
-from shikaku_sat.generation.request import Request
+from shikaku_sat.generation.request import Parameter, Request
 from shikaku_sat.generation.symmetry import QUARTER_TURN
 from shikaku_sat.generation.unique import make_puzzle
 from shikaku_sat.puzzle.identity import twin_key
@@ -21,7 +21,7 @@ from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
 from shikaku_sat.runtime.parallel import in_order
 
-_UNIQUE_OPTIONS = (*FAMILIES["mixed"].options, "difficulty", "solutions", "hide_numbers")
+_UNIQUE_OPTIONS = (*MIXED.options, "difficulty", "solutions", "hide_numbers")
 _PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions"}
 _FAMILY_TRIES = 20
 # If one puzzle in a hundred were still new, this many twins in a row would be a chance of one in twenty.
@@ -50,10 +50,12 @@ def generate(
     hide_numbers: bool = False,
     distinct: bool = False,
     solutions: int | None = None,
-    family: str | None = None,
+    family: str | Family | None = None,
     area: int | None = None,
     solvable: bool | None = None,
     variation: int | None = None,
+    share: float | None = None,
+    parameters: Mapping[str, Parameter] | None = None,
     jobs: int = 1,
     timeout: float | None = None,
     memory: int | None = None,
@@ -78,11 +80,14 @@ def generate(
         shapes=shapes or None,
         hide_numbers=hide_numbers or None,
         pattern=pattern,
+        share=share,
+        parameters=tuple(sorted(parameters.items())) if parameters else None,
     )
-    _check_options(request, family)
+    of_family = None if family is None else checked_family(family, request)
+    _check_options(request, of_family)
     count, jobs = whole_number("count", count, 1), whole_number("jobs", jobs, 1)
     seed = fresh_seed() if seed is None else whole_number("seed", seed, 0)
-    make = partial(_make_within, checked_limits(timeout, memory), request, family, seed)
+    make = partial(_make_within, checked_limits(timeout, memory), request, of_family, seed)
     if distinct:
         return _without_twins(in_order(make, counting(1), jobs), count)
     return in_order(make, range(1, count + 1), jobs)
@@ -105,18 +110,16 @@ def _board(
     return pattern.rows, pattern.cols, pattern.holes
 
 
-def _check_options(request: Request, family: str | None) -> None:
-    if family is not None and family not in FAMILIES:
-        raise unknown_name("family", family, FAMILIES)
-    allowed = FAMILIES[family].options if family else _PATTERN_OPTIONS if request.pattern else _UNIQUE_OPTIONS
+def _check_options(request: Request, family: BuiltInFamily | None) -> None:
+    allowed = family.options if family else _PATTERN_OPTIONS if request.pattern else _UNIQUE_OPTIONS
     for option in request.options():
         if option in allowed:
             continue
-        homes = " or ".join(name for name, each in FAMILIES.items() if option in each.options)
+        homes = " or ".join(each.name for each in BUILT_IN if option in each.options)
         if family or request.pattern:
-            why = f"does not go with {f'the {family} family' if family else 'a pattern'}"
+            why = f"does not go with {f'the {family.name} family' if family else 'a pattern'}"
         else:
-            why = f"is for the {homes} family"
+            why = f"is for the {homes} family" if homes else "is for a family of your own"
         raise UsageError(f"the {option.replace('_', '-')} option {why}")
 
 
@@ -139,10 +142,10 @@ def _without_twins(puzzles: Generator[Puzzle, None, None], count: int) -> Genera
             yield fresh
 
 
-def _make_within(limits: Limits, request: Request, family: str | None, seed: int, number: int) -> Puzzle:
+def _make_within(limits: Limits, request: Request, family: BuiltInFamily | None, seed: int, number: int) -> Puzzle:
     # Each puzzle has a generator of its own, so the number of jobs cannot change it. The options go into that
     # too, or an easy and a medium puzzle would start from one draft. The other families have no drafts.
-    options = request.tags() if family in (None, "mixed") else []
+    options = request.tags() if family in (None, MIXED) else []
     rng = Random("/".join([str(seed), str(number), *options]))
     try:
         puzzle = call(_make, request, family, rng, limits=limits)
@@ -150,11 +153,17 @@ def _make_within(limits: Limits, request: Request, family: str | None, seed: int
         if error.cause is not Cause.TIMEOUT or not (advice := request.advice()):
             raise
         raise CutShortError(f"{error}; {advice}", error.cause) from None
-    words = family or "puzzle", f"{request.rows}x{request.cols}", *request.tags(), f"seed{seed}", str(number)
+    words = (
+        family.name if family else "puzzle",
+        f"{request.rows}x{request.cols}",
+        *request.tags(),
+        f"seed{seed}",
+        str(number),
+    )
     return relabelled(puzzle, name="-".join(words))
 
 
-def _make(request: Request, family: str | None, rng: Random) -> Puzzle:
+def _make(request: Request, family: BuiltInFamily | None, rng: Random) -> Puzzle:
     if family is not None:
         return _make_of_family(request, family, rng)
     if request.pattern:
@@ -169,10 +178,10 @@ def _make(request: Request, family: str | None, rng: Random) -> Puzzle:
     return with_numbers_hidden(puzzle, given, request.difficulty, rng)
 
 
-def _make_of_family(request: Request, family: str, rng: Random) -> Puzzle:
+def _make_of_family(request: Request, family: BuiltInFamily, rng: Random) -> Puzzle:
     for _ in range(_FAMILY_TRIES):
         try:
-            return FAMILIES[family].make(request, rng)
+            return family.make(request, rng)
         except DraftError as error:
             problem = str(error)
     raise CutShortError(f"gave up after {_FAMILY_TRIES} tries: {problem}", Cause.TIMEOUT)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Real
 from random import Random
 from typing import Any
 from zlib import crc32
@@ -15,6 +16,8 @@ from shikaku_sat.generation.tiler import Sizes, Tiler, natural_sizes
 from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
 from shikaku_sat.runtime.limits import whole_number
+
+Parameter = bool | int | float | str
 
 DEFAULT_MAX_AREA = 16
 _LEAST_VALUES = {"min_area": 1, "max_area": 1, "max_side": 1, "solutions": 1, "area": 1, "variation": 0}
@@ -46,6 +49,9 @@ class Request:
     areas: tuple[int, ...] | None = None
     hide_numbers: bool | None = None
     pattern: Puzzle | None = None
+    share: float | None = None
+    # For a family that is a plugin: pairs of a name and a value.
+    parameters: tuple[tuple[str, Parameter], ...] | None = None
 
     def __post_init__(self) -> None:
         Puzzle(self.rows, self.cols, (), self.holes)
@@ -54,6 +60,10 @@ class Request:
                 object.__setattr__(self, option, whole_number(option, getattr(self, option), least))
         if self.solvable is not None and type(self.solvable) is not bool:
             raise UsageError(f"solvable must be true or false, not {self.solvable!r}")
+        if self.share is not None:
+            if isinstance(self.share, bool) or not (isinstance(self.share, Real) and 0 <= float(self.share) <= 1):
+                raise UsageError(f"share must be a number from 0 to 1, such as 0.03, not {self.share!r}")
+            object.__setattr__(self, "share", float(self.share))
         if self.symmetry is not None and self.symmetry not in list(SYMMETRIES):
             raise unknown_name("symmetry", str(self.symmetry), SYMMETRIES)
         if self.difficulty is not None and self.difficulty not in list(Grade):
@@ -84,6 +94,8 @@ class Request:
                 tags.append(f"mask{crc32(repr(sorted(value)).encode()):08x}")
             elif name == "pattern":
                 tags.append(f"pattern{content_hash(value)[:8]}")
+            elif name == "parameters":
+                tags += [f"{parameter}{chosen}" for parameter, chosen in value]
             elif name == "areas":
                 tags.append("areas" + "_".join(map(str, value)))
             elif isinstance(value, bool):

@@ -10,7 +10,7 @@ from shikaku_sat.runtime.plugins import is_reference
 
 def _not_code(name: str) -> str:
     if is_reference(name):
-        raise ValueError("unknown backend, encoding or method; a request may name only what is installed, not code")
+        raise ValueError("unknown name; a request may name only what is installed, not code")
     return name
 
 
@@ -107,7 +107,9 @@ class GenerateBody(Body):
     symmetry: Text | None = None
     holes: Cells = Field([], description="[row, col] pairs.")
     solutions: Whole | None = None
-    family: Text | None = None
+    family: PluginName | None = None
+    share: float | None = None
+    parameters: dict[Text, bool | int | float | Text] | None = Field(None, max_length=40)
     area: Whole | None = None
     solvable: bool | None = None
     variation: int | None = Field(None, ge=0, le=10**9)

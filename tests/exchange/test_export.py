@@ -133,12 +133,21 @@ def count_models(text, shown=None):
 
 
 def test_the_default_formula_has_one_model_for_each_solution():
-    # The last has cells that more than 12 clues can reach, and only those get auxiliaries.
-    crowded = s.parse(". ? . ? .\n? . ? . ?\n. ? . ? .\n? ? . ? ?\n. ? ? ? .")
-    for puzzle in [*map(random_puzzle, range(60)), *s.generate(6, 8, family="equal-area", area=12, count=3), crowded]:
-        if (count := s.count(puzzle).count) < 3000:
-            text = s.export(puzzle)
-            assert "c models each solution has exactly one model" in text and count_models(text) == count
+    for puzzle in [*map(random_puzzle, range(60)), *s.generate(12, 12, family="equal-area", area=12, count=3, seed=1)]:
+        text = s.export(puzzle)
+        assert "c models each solution has exactly one model" in text and count_models(text) == s.count(puzzle).count
+
+
+def test_the_default_formula_s_auxiliaries_add_no_models():
+    """Only a cell that more than 12 clues can reach gets auxiliaries. Such a board has too many solutions to list."""
+    diamond = [(row, col, None) for row, col in product(range(9), repeat=2) if abs(row - 4) + abs(col - 4) == 4]
+    encoded = s.encode(puzzle := s.Puzzle(9, 9, diamond))
+    assert encoded.formula.variables > s.encode(puzzle, cardinality="pairwise").formula.variables
+    with Solver(bootstrap_with=encoded.to_pysat()) as solver:
+        for solution in s.iter_solutions(puzzle, max_solutions=200):
+            assert solver.solve(placed := list(map(encoded.variable, solution)))
+            solver.add_clause([-literal for literal in solver.get_model()])
+            assert not solver.solve(placed)
 
 
 @pytest.mark.parametrize("options", [{"cardinality": "totalizer"}, {"encoding": "placement"}])

@@ -62,7 +62,7 @@ def test_each_is_a_backend(name, language, command):
     encodings = [None] if language == "QF_BV" else [None, "area", "packing"]
     for puzzle, encoding in product([*BOARDS.values(), s.parse("1"), *map(random_puzzle, range(6))], encodings):
         assert as_sets(s.iter_solutions(puzzle, encoding=encoding, **options)) == brute_force(puzzle)
-    (hard,) = s.generate(6, 14, family="bottleneck", seed=1)
+    (hard,) = s.generate(8, 18, family="bottleneck", seed=1)
     stats = s.solve(hard, **options).stats
     assert name.startswith(("Boolector", "SCIP")) or min(stats["conflicts"], stats["decisions"]) > 0
 

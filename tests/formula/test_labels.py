@@ -49,12 +49,10 @@ def test_a_rule_gives_the_range_of_the_clauses_that_state_it():
 
 
 def rule_of_each_clause(text):
-    rules = {}
-    for line in text.splitlines():
-        if line.startswith("c rule"):
-            rule = line
-        elif line[0] not in "cp":
-            rules[line] = rule
+    clauses = text.split("\np cnf ")[1].splitlines()
+    ranges = re.findall(r"(?m)^c rule clauses? (\d+)-?(\d*): (.*)", text)
+    rules = {clause: rule for first, last, rule in ranges for clause in clauses[int(first) : int(last or first) + 1]}
+    assert list(rules) == clauses[1:]
     return rules
 
 
@@ -65,7 +63,7 @@ def test_a_shuffled_clause_keeps_its_rule():
 
 def test_a_plugin_that_names_nothing_still_has_its_solution_variables_named():
     text = s.export(SQUARE, encoding=f"{PLUGINS}/my_plugins.py:CONFLICTS", annotate=True)
-    assert text.count(" takes ") == 4 + 1 and "c rule constraints that the encoder does not name" in text
+    assert text.count(" takes ") == 4 + 1 and ": constraints that the encoder does not name" in text
 
 
 def labelled(words, by_lists):
@@ -90,8 +88,8 @@ def labelled(words, by_lists):
 def test_a_plugin_sets_its_own_labels(by_lists):
     encoder = labelled("it picks", by_lists)
     text = s.export(SQUARE, encoding=encoder, annotate=True)
-    assert "c variable 4 it picks 1\n" in text and "c rule they lie alike\n-1 3 0\n" in text
-    assert "c rule for the 2 at row 2, column 2: it picks\n3 4 0\n-3 -4 0\n" in text
+    assert "c variable 4 it picks 1\n" in text and rule_of_each_clause(text)["-1 3 0"] == "they lie alike"
+    assert "c rule clauses 4-5: for the 2 at row 2, column 2: it picks\n" in text
     assert clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding=encoder))["rules"] == [
         {"text": "they lie alike", "clauses": [[-1, 3]]},
         {"text": "for the 2 at row 2, column 2: it picks", "clauses": [[3, 4], [-3, -4]]},
