@@ -11,3 +11,8 @@ BACKENDS: Registry[Backend] = Registry(
     (*pysat.BACKENDS, z3.Z3(), cpsat.CpSat(), dfs.Dfs()),
     lambda backend: [backend.name, *backend.aliases],
 )
+
+
+def is_ours(backend: Backend) -> bool:
+    """Whether all of its code is in this package. A subclass of one of ours is a plugin."""
+    return type(backend).__module__.startswith(f"{__package__}.")

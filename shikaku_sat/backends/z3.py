@@ -15,11 +15,7 @@ from shikaku_sat.formula.terms import Cardinality, Linear, MixedClause, Model, b
 _OPERATORS = {"<=": "pble", "=": "pbeq", ">=": "pbge"}
 # A variable of a model, and its value: true, an integer with or without a sign, or a bit-vector.
 _DEFINITION = re.compile(r"\(define-fun x(\d+) \(\) (?:\w+|\(_ BitVec \d+\))\s+(?:(true)|(\(- )?(\d+)|(#\w+))")
-# Making a context takes 3 ms, as long as solving a formula of this many variables. A larger one would leave it bloated.
-_REUSE_CONTEXT_UP_TO = 2_000
 _GREATEST_OPTION = 2**32 - 1
-# Threads must not share one, so a session takes its context out. Appending and popping are atomic.
-_idle_contexts: list[Any] = []
 
 
 class Z3(Backend):
@@ -79,8 +75,8 @@ class _Z3Session(Session):
         self._variables = formula.variables
         self._is_boolean = isinstance(formula, BooleanFormula)
         self._script = _Script(formula, backend.logic)
-        self._is_small = formula.variables <= _REUSE_CONTEXT_UP_TO
-        self._context = _idle_context() if self._is_small else z3.Context()
+        # In a context that has been used, the search depends on the formulas that came before.
+        self._context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=self._context)
         self._seconds = 0.0
         for name, value in backend.options.items():
@@ -132,19 +128,7 @@ class _Z3Session(Session):
         return counts | {"solver_seconds": self._seconds}
 
     def close(self) -> None:
-        self._solver = None
-        if self._is_small:
-            self._is_small = False
-            _idle_contexts.append(self._context)
-
-
-def _idle_context() -> Any:
-    import z3
-
-    try:
-        return _idle_contexts.pop()
-    except IndexError:
-        return z3.Context()
+        self._solver = self._context = None
 
 
 def as_assertions(

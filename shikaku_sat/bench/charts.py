@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from shikaku_sat.bench.curves import SIZE, Curve
+from shikaku_sat.bench.curves import SIZE, Curve, Transition
+from shikaku_sat.bench.measures import Measure
 from shikaku_sat.bench.series import Series
 from shikaku_sat.bench.uncertainty import par2_by_seed, spread
 from shikaku_sat.drawing.charts import as_text, new_chart
@@ -20,29 +21,39 @@ from shikaku_sat.drawing.charts import as_text, new_chart
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#666666")
 _MARKERS = "osD^vP"
 _DASHES = ("-", "--", "-.", ":")
-_SHORTEST = 1e-5
 # More panels than this on one figure could not be read. The JSON has every curve.
 _MAX_PANELS = 12
 _PANELS_ACROSS = 3
 
 
 def bench_charts(
-    ranked: Sequence[Series], best: Sequence[Series], pair: Sequence[Series], curves: Sequence[Curve], seconds: str
+    ranked: Sequence[Series],
+    best: Sequence[Series],
+    pair: Sequence[Series],
+    curves: Sequence[Curve],
+    transitions: Sequence[Transition],
+    measure: Measure,
 ) -> dict[str, Figure]:
-    """`seconds` says which time this is."""
     if not ranked:
         return {}
-    charts = {"cactus": _cactus(ranked, best, seconds)}
+    charts = {"cactus": _cactus(ranked, best, measure)}
     if pair:
-        charts["scatter"] = _scatter(pair[0], pair[1], seconds)
+        charts["scatter"] = _scatter(pair[0], pair[1], measure)
     for parameter in dict.fromkeys(curve.parameter for curve in curves):
-        name = "scaling" if parameter == SIZE else "hardness-" + re.sub(r"[^a-zA-Z0-9]+", "-", parameter)[:40]
-        charts[name] = _curves([each for each in curves if each.parameter == parameter], ranked, seconds)
+        name = "scaling" if parameter == SIZE else f"hardness-{_for_a_file(parameter)}"
+        charts[name] = _curves([each for each in curves if each.parameter == parameter], ranked, measure)
+    for parameter in dict.fromkeys(each.parameter for each in transitions):
+        own = [each for each in transitions if each.parameter == parameter]
+        charts[f"transition-{_for_a_file(parameter)}"] = _transitions(own, curves, ranked, measure)
     if any(len(set(each.column("seed"))) > 1 for each in ranked):
-        charts["seeds"] = _seeds(ranked, seconds)
+        charts["seeds"] = _seeds(ranked, measure)
     if sized := [each for each in ranked if max(each.column("variables")) >= 0]:
         charts["sizes"] = _sizes(sized)
     return charts
+
+
+def _for_a_file(parameter: str) -> str:
+    return re.sub(r"[^a-zA-Z0-9]+", "-", parameter)[:40]
 
 
 def _style(rank: int) -> dict[str, Any]:
@@ -63,12 +74,12 @@ def _legend(figure: Figure, lines: Sequence[Line2D], names: Sequence[str], **pla
         text.set_text(as_text(name))
 
 
-def _cactus(ranked: Sequence[Series], best: Sequence[Series], seconds: str) -> Figure:
+def _cactus(ranked: Sequence[Series], best: Sequence[Series], measure: Measure) -> Figure:
     height = max(4.6, 1 + 0.21 * (len(ranked) + len(best)))
-    figure, axes = new_chart("Instances solved within a time", "instances solved", seconds, (10, height))
+    figure, axes = new_chart("Instances solved within a score", "instances solved", measure.words, (10, height))
     lines, names = [], []
     for rank, series in enumerate((*best, *ranked), -len(best)):
-        times = sorted(max(s, _SHORTEST) for s in series.by_instance().values() if s < 2 * series.timeout)
+        times = sorted(max(s, measure.least) for s in series.by_instance().values() if s < 2 * series.limit)
         (line,) = axes.plot(range(1, len(times) + 1), times)
         if rank < 0:
             line.set(color="black", linewidth=2.4, alpha=0.85, zorder=1, marker="." if len(times) == 1 else "")
@@ -77,7 +88,7 @@ def _cactus(ranked: Sequence[Series], best: Sequence[Series], seconds: str) -> F
             line.set(**_style(rank), markevery=marked)
         lines.append(line)
         names.append(f"{series.name} ({len(times)})")
-    axes.axhline(max(each.timeout for each in ranked), color="#999999", linewidth=0.8)
+    axes.axhline(max(each.limit for each in ranked), color="#999999", linewidth=0.8)
     axes.set_yscale("log")
     axes.locator_params(axis="x", integer=True)
     axes.grid(alpha=0.3)
@@ -85,18 +96,18 @@ def _cactus(ranked: Sequence[Series], best: Sequence[Series], seconds: str) -> F
     return figure
 
 
-def _scatter(first: Series, second: Series, seconds: str) -> Figure:
-    title = f"Each instance's {seconds}; unsolved ones lie on the grey lines"
+def _scatter(first: Series, second: Series, measure: Measure) -> Figure:
+    title = f"Each instance's {measure.words}; unsolved ones lie on the grey lines"
     figure, axes = new_chart(title, first.name, second.name, (6, 6))
     xs, ys = first.by_instance(), second.by_instance()
     x, y = (
-        [max(_SHORTEST, min(scores[each], series.timeout)) for each in xs if each in ys]
+        [max(measure.least, min(scores[each], series.limit)) for each in xs if each in ys]
         for scores, series in ((xs, first), (ys, second))
     )
-    span = min([*x, *y, first.timeout]) / 1.6, 1.6 * max(first.timeout, second.timeout)
+    span = min([*x, *y, first.limit]) / 1.6, 1.6 * max(first.limit, second.limit)
     axes.plot(span, span, color="black", linewidth=0.8)
-    axes.axvline(first.timeout, color="#999999", linewidth=0.8)
-    axes.axhline(second.timeout, color="#999999", linewidth=0.8)
+    axes.axvline(first.limit, color="#999999", linewidth=0.8)
+    axes.axhline(second.limit, color="#999999", linewidth=0.8)
     axes.scatter(x, y, s=22, color=_COLOURS[0], alpha=0.7, linewidths=0)
     axes.set(xscale="log", yscale="log", xlim=span, ylim=span, aspect="equal")
     axes.title.set_fontsize(10)
@@ -104,7 +115,7 @@ def _scatter(first: Series, second: Series, seconds: str) -> Figure:
     return figure
 
 
-def _curves(curves: Sequence[Curve], ranked: Sequence[Series], seconds: str) -> Figure:
+def _curves(curves: Sequence[Curve], ranked: Sequence[Series], measure: Measure) -> Figure:
     kinds = list(dict.fromkeys(curve.instances for curve in curves))
     shown = kinds[:_MAX_PANELS]
     across = 2 if len(shown) == 4 else min(len(shown), _PANELS_ACROSS)
@@ -112,45 +123,80 @@ def _curves(curves: Sequence[Curve], ranked: Sequence[Series], seconds: str) -> 
     height = 0.6 + 3 * down + 0.2 * ceil(len(ranked) / legend_columns)
     figure = Figure(figsize=(max(6, 3.8 * across), height), layout="constrained")
     omitted = f"; {len(shown)} of {len(kinds)} panels" if len(shown) < len(kinds) else ""
-    figure.suptitle(f"Median and quartiles; unsolved runs count as the time limit{omitted}", fontsize=10)
+    figure.suptitle(f"Median and quartiles; unsolved runs count as the limit{omitted}", fontsize=10)
     rank_of = {each.name: rank for rank, each in enumerate(ranked)}
     lines: dict[int, Line2D] = {}
     for index, kind in enumerate(shown):
-        axes = figure.add_subplot(down, across, index + 1, yscale="log", ylabel="" if index % across else seconds)
+        axes = figure.add_subplot(down, across, index + 1, yscale="log", ylabel="" if index % across else measure.words)
         own = [curve for curve in curves if curve.instances == kind]
         for curve in own:
             rank = rank_of[curve.configuration]
-            lines[rank] = _draw_curve(axes, curve, ranked[rank].timeout, _style(rank))
-        _label_panel(axes, kind, own)
+            lines[rank] = _draw_curve(axes, curve, (measure.least, ranked[rank].limit), _style(rank))
+        _label_panel(axes, kind, own[0].parameter, own[0].points[0].x)
     ranks = sorted(lines)
     names = [ranked[rank].name for rank in ranks]
     _legend(figure, [lines[rank] for rank in ranks], names, loc="outside lower center", ncols=legend_columns)
     return figure
 
 
-def _draw_curve(axes: Axes, curve: Curve, timeout: float, style: dict[str, Any]) -> Line2D:
+def _transitions(
+    transitions: Sequence[Transition], curves: Sequence[Curve], ranked: Sequence[Series], measure: Measure
+) -> Figure:
+    """For each kind of instance, the share that is solvable, above the effort that it takes to find out."""
+    shown, rank_of = transitions[:_PANELS_ACROSS], {each.name: rank for rank, each in enumerate(ranked)}
+    figure = Figure(figsize=(max(6, 3.8 * len(shown)), 5.6 + 0.2 * len(ranked) / len(shown)), layout="constrained")
+    omitted = f"; {len(shown)} of {len(transitions)} panels" if len(shown) < len(transitions) else ""
+    figure.suptitle(f"The share solvable, with the undecided shaded, and the median effort{omitted}", fontsize=10)
+    lines: dict[int, Line2D] = {}
+    columns = figure.subplots(2, len(shown), sharex="col", squeeze=False).T
+    for transition, (above, below) in zip(shown, columns, strict=True):
+        _draw_shares(above, transition)
+        below.set(yscale="log", ylabel=measure.words)
+        own = [curve for curve in curves if curve[:2] == transition[:2]]
+        for curve in own:
+            rank = rank_of[curve.configuration]
+            lines[rank] = _draw_curve(below, curve, (measure.least, ranked[rank].limit), _style(rank))
+        _label_panel(below, "", transition.parameter, transition.points[0].x)
+    ranks = sorted(lines)
+    names = [ranked[rank].name for rank in ranks]
+    _legend(figure, [lines[rank] for rank in ranks], names, loc="outside lower center", ncols=len(shown))
+    return figure
+
+
+def _draw_shares(axes: Axes, transition: Transition) -> None:
+    xs = [point.x for point in transition.points]
+    at_least = [point.solvable / point.instances for point in transition.points]
+    at_most = [1 - point.unsolvable / point.instances for point in transition.points]
+    axes.fill_between(xs, at_least, at_most, color="black", alpha=0.13, linewidth=0)
+    axes.plot(xs, at_least, color="black", marker="o", markersize=4, linewidth=1.2)
+    axes.set(ylabel="share solvable", ylim=(-0.04, 1.04))
+    _label_panel(axes, transition.instances, "", xs[0])
+
+
+def _draw_curve(axes: Axes, curve: Curve, bounds: tuple[float, float], style: dict[str, Any]) -> Line2D:
+    least, limit = bounds
     xs = [point.x for point in curve.points]
     lower, middle, upper = (
-        [max(_SHORTEST, min(getattr(point, quartile), timeout)) for point in curve.points]
+        [max(least, min(getattr(point, quartile), limit)) for point in curve.points]
         for quartile in ("lower", "median", "upper")
     )
-    if max(upper) >= timeout:
-        axes.axhline(timeout, color="#999999", linewidth=0.8, zorder=0)
+    if max(upper) >= limit:
+        axes.axhline(limit, color="#999999", linewidth=0.8, zorder=0)
     axes.fill_between(xs, lower, upper, color=style["color"], alpha=0.13, linewidth=0)
     return axes.plot(xs, middle, **style)[0]
 
 
-def _label_panel(axes: Axes, kind: str, curves: Sequence[Curve]) -> None:
+def _label_panel(axes: Axes, kind: str, parameter: str, an_x: float) -> None:
     axes.set_title(as_text(kind), fontsize=10)
-    axes.set_xlabel(as_text(curves[0].parameter))
-    axes.locator_params(axis="x", integer=True, nbins=6)
+    axes.set_xlabel(as_text(parameter))
+    axes.locator_params(axis="x", integer=isinstance(an_x, int), nbins=6)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.3)
 
 
-def _seeds(ranked: Sequence[Series], seconds: str) -> Figure:
+def _seeds(ranked: Sequence[Series], measure: Measure) -> Figure:
     title = "PAR-2: its 95% interval over instances (bar), and its value under each seed (dots)"
-    figure, axes = new_chart(title, seconds, "", (10, 1.8 + 0.3 * len(ranked)))
+    figure, axes = new_chart(title, measure.words, "", (10, 1.8 + 0.3 * len(ranked)))
     for rank, series in enumerate(ranked):
         low, high, *_ = spread(series)
         colour, by_seed = _style(rank)["color"], par2_by_seed(series)

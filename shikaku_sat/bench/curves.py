@@ -1,4 +1,4 @@
-"""Time against the board's size, or against another of the instances' parameters."""
+"""Effort, and the share of instances that are solvable, against the board's size or another of their parameters."""
 
 from collections.abc import Sequence
 from statistics import quantiles
@@ -31,6 +31,22 @@ class Curve(NamedTuple):
     points: list[Point]
 
 
+class Share(NamedTuple):
+    x: float
+    instances: int
+    # The rest of the instances are undecided.
+    solvable: int
+    unsolvable: int
+
+
+class Transition(NamedTuple):
+    """How a kind of instance goes from solvable to unsolvable."""
+
+    parameter: str
+    instances: str
+    points: list[Share]
+
+
 def numeric_parameters(facts: Sequence[Facts]) -> list[str]:
     names = (name for each in facts for name, value in each.parameters.items() if type(value) in (int, float))
     return list(dict.fromkeys(names))
@@ -42,11 +58,7 @@ def swept_parameters(facts: Sequence[Facts]) -> list[str]:
 
 def curves(ranked: Sequence[Series], facts: Sequence[Facts], parameter: str) -> list[Curve]:
     """One for each configuration on each kind of instance within which `parameter` varies."""
-    place_of = {
-        instance: (_kind(each, parameter), each.parameters[parameter])
-        for instance, each in enumerate(facts)
-        if type(each.parameters.get(parameter)) in (int, float)
-    }
+    place_of = _places(facts, parameter)
     by_kind: dict[str, list[Curve]] = {kind: [] for kind, _ in place_of.values()}
     for series in ranked:
         places = series.split(place_of)
@@ -57,6 +69,29 @@ def curves(ranked: Sequence[Series], facts: Sequence[Facts], parameter: str) -> 
             if len(own) > 1:
                 by_kind[kind].append(Curve(parameter, kind, series.name, own))
     return [curve for own in by_kind.values() for curve in own]
+
+
+def transitions(facts: Sequence[Facts], parameter: str) -> list[Transition]:
+    """One for each kind of generated instance that has both verdicts, and within which `parameter` varies."""
+    verdicts: dict[str, dict[float, list[bool | None]]] = {}
+    for instance, (kind, x) in _places(facts, parameter).items():
+        if "family" in facts[instance].parameters:
+            verdicts.setdefault(kind, {}).setdefault(x, []).append(facts[instance].is_solvable)
+    found = []
+    for kind, by_x in verdicts.items():
+        points = [Share(x, len(own), own.count(True), own.count(False)) for x, own in sorted(by_x.items())]
+        if len(points) > 1 and any(each.solvable for each in points) and any(each.unsolvable for each in points):
+            found.append(Transition(parameter, kind, points))
+    return found
+
+
+def _places(facts: Sequence[Facts], parameter: str) -> dict[int, tuple[str, float]]:
+    """For each instance that has the parameter, its kind and that value."""
+    return {
+        instance: (_kind(each, parameter), each.parameters[parameter])
+        for instance, each in enumerate(facts)
+        if type(each.parameters.get(parameter)) in (int, float)
+    }
 
 
 def _kind(facts: Facts, parameter: str) -> str:

@@ -2,22 +2,24 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from shikaku_sat.bench.results import Line, configuration_key, encoder_version, solver_version
-from shikaku_sat.bench.series import RUN, Conditions, Outcome, Series
-from shikaku_sat.bench.verdicts import Verdicts
-from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.bench.measures import TIME, TOTAL, find_measure
+from shikaku_sat.bench.naming import is_superseded, levels_of, plain_name, shows_version, suffixes_for
+from shikaku_sat.bench.results import Line, code_version, configuration_key
+from shikaku_sat.bench.series import RUN, SIZES, Conditions, Outcome, Series
+from shikaku_sat.bench.verdicts import Claim, Verdicts
 from shikaku_sat.errors import Cause
 from shikaku_sat.puzzle.model import plural
 from shikaku_sat.solving.options import AUTO
 from shikaku_sat.solving.result import Status
 
-TOTAL, SOLVER = TIMES = "total", "solver"
+# What an array of runs can hold.
+_GREATEST_COUNT = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -25,20 +27,27 @@ class View:
     """How to look at the runs."""
 
     time: str = TOTAL
+    by: str = TIME
     by_machine: bool = False
     shared_only: bool = False
     # By `configuration_key`, in place of those in the lines.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # The pairs of configurations to test, in place of the neighbours in the ranking.
+    compare: Sequence[Sequence[str]] = ()
+    # Whether the tables show the formulas' sizes.
+    sizes: bool = False
 
 
 class Facts(NamedTuple):
-    """What is known of an instance. The first release recorded only its name."""
+    """What is known of an instance. An old line may give only its name."""
 
     name: str
     # Its study's set, or else its folder.
     group: str
     # Its family's parameters, and its `rows`, `cols`, `cells` and `clues`.
     parameters: dict[str, Any]
+    # None if no run found out.
+    is_solvable: bool | None = None
 
 
 class _Solver(NamedTuple):
@@ -50,7 +59,7 @@ class Gathered:
     """Add lines, then call `finish`."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
+        self.view, self.measure = view, find_measure(view.time, view.by)
         self.facts: list[Facts] = []
         self.series: list[Series] = []
         self.warnings: list[str] = []
@@ -63,24 +72,25 @@ class Gathered:
         # The bytes of each series' array, which take a fifth of the memory that tuples would.
         self._runs: dict[tuple[_Solver, Conditions], bytearray] = defaultdict(bytearray)
         self._instance_numbers: dict[str, int] = {}
-        self._seed_numbers: dict[int, int] = {}
+        self.seed_numbers: dict[int, int] = {}
         # The first line of each configuration.
         self._examples: dict[str, Line] = {}
         self._labels: dict[str, str] = {}
         self._releases: set[str] = set()
         self._needing_no_solver: set[int] = set()
-        self._without_solver_time = 0
+        self._with_whole_time = 0
+        self._without_counts: set[str] = set()
 
     def add(self, line: Line) -> None:
-        solver = _Solver(configuration_key(line), solver_version(line))
+        solver = _Solver(configuration_key(line), code_version(line))
         self._examples.setdefault(solver.configuration, line)
         if line["label"]:
             self._labels[solver.configuration] = line["label"]
         machine = _described(line["machine"])
         limits = line["timeout"], line["memory"], line["max_solutions"]
-        conditions = Conditions(*limits, machine if self.view.by_machine else "")
+        conditions = Conditions(*limits, line["scramble"], machine if self.view.by_machine else "")
         self._runs[solver, conditions] += np.array(self._run(line), RUN).tobytes()
-        self.verdicts.add(line, line["label"] or _plain_name(line, _is_superseded(line)))
+        self.verdicts.add(line, line["label"] or plain_name(line, is_superseded(line)))
         self.versions[_described(line["versions"])] = None
         if line["machine"]:
             self.machines[machine] = str(line["machine"].get("host") or "")
@@ -95,25 +105,30 @@ class Gathered:
         if not _solver_ran(line):
             self._needing_no_solver.add(instance)
         outcome = _outcome(line)
-        score = self._seconds(line) if outcome is Outcome.SOLVED else 2 * line["timeout"]
-        sizes = (-1 if line[key] is None else line[key] for key in ("variables", "constraints"))
-        seed = self._seed_numbers.setdefault(line["seed"], len(self._seed_numbers))
-        return instance, seed, outcome, score, *sizes
+        score, claim = self._score(line) if outcome is Outcome.SOLVED else 0.0, Claim.of_fields(line)
+        claimed = claim.solutions if claim.complete else -1
+        sizes = (-1 if line[key] is None else line[key] for key in SIZES)
+        seed = self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers))
+        return instance, seed, outcome, score, *(max(-1, min(count, _GREATEST_COUNT)) for count in (claimed, *sizes))
 
     def _complete_facts(self, instance: int, line: Line) -> None:
         known = self.facts[instance]
         if line["parameters"] or not known.parameters:
             self.facts[instance] = _facts(line) if line["set"] else known._replace(parameters=_facts(line).parameters)
 
-    def _seconds(self, line: Line) -> float:
-        if self.view.time == SOLVER:
-            if line["solver_seconds"] is not None:
-                return float(line["solver_seconds"])
-            self._without_solver_time += 1
-        return float(line["seconds"])
+    def _score(self, line: Line) -> float:
+        value = line[self.measure.field]
+        if self.measure.is_time:
+            self._with_whole_time += value is None
+            return float(line["seconds"] if value is None else value)
+        # Most of what `auto` does is no solver's work, so its counts would flatter it.
+        if line["encoding"] == AUTO or (value is None and _solver_ran(line)):
+            self._without_counts.add(configuration_key(line))
+        return float(value or 0)
 
     def finish(self) -> None:
         self._make_series()
+        self._score_failures()
         self._drop_what_no_solver_saw()
         self._drop_repeats()
         self._compare_coverage()
@@ -123,21 +138,46 @@ class Gathered:
     def _make_series(self) -> None:
         """Each gets the shortest name that tells it from the others."""
         solvers = dict.fromkeys(solver for solver, _ in self._runs)
-        plain_names = _plain_names(self._examples)
+        with_version = shows_version(self._examples)
+        plain_names = {key: plain_name(line, with_version[key]) for key, line in self._examples.items()}
         labels = plain_names | self._labels | dict(self.view.labels)
         label_uses = Counter(labels[key] for key in plain_names)
         versions = Counter(solver.configuration for solver in solvers)
-        self.suffixes = _suffixes(list(dict.fromkeys(conditions for _, conditions in self._runs)), self.machines)
-        for (solver, conditions), runs in self._runs.items():
+        kept = {key: runs for key, runs in self._runs.items() if key[0].configuration not in self._without_counts}
+        self.suffixes = suffixes_for(list(dict.fromkeys(conditions for _, conditions in kept)), self.machines)
+        for (solver, conditions), runs in kept.items():
             name = labels[solver.configuration]
             if label_uses[name] > 1:
                 name += f" ({plain_names[solver.configuration]})"
             if versions[solver.configuration] > 1:
                 name += f" [{solver.version or 'unknown version'}]"
-            self.series.append(Series(name + self.suffixes[conditions], conditions, np.frombuffer(runs, RUN)))
+            name += self.suffixes[conditions]
+            levels = levels_of(self._examples[solver.configuration], with_version[solver.configuration])
+            self.series.append(Series(name, conditions, np.frombuffer(runs, RUN), conditions.timeout, levels))
         for key, count in versions.items():
             if count > 1:
-                self.warnings.append(f"{labels[key]} ran as {count} versions of its solver, which are shown apart")
+                self.warnings.append(f"{labels[key]} ran as {count} versions of its solver or plugin, shown apart")
+        if self._without_counts:
+            names = ", ".join(sorted(labels[key] for key in self._without_counts))
+            self.warnings.append(f"leaving out {names}, whose work is not counted in {self.measure.unit}")
+
+    def _score_failures(self) -> None:
+        """A run has also failed if it missed a solution that any other has found."""
+        hashes = list(self._instance_numbers)
+        least = np.array([min(self.verdicts.least_solutions(each), _GREATEST_COUNT) for each in hashes])
+        self.facts = [
+            facts._replace(is_solvable=self.verdicts.is_solvable(each))
+            for facts, each in zip(self.facts, hashes, strict=True)
+        ]
+        highest = max((float(series.runs["score"].max()) for series in self.series), default=0.0)
+        for series in self.series:
+            runs = series.runs
+            runs["outcome"][(runs["claimed"] >= 0) & (runs["claimed"] < least[runs["instance"]])] = Outcome.ERROR
+            if not self.measure.is_time:
+                series.limit = max(highest, self.measure.least)
+            runs["score"][runs["outcome"] != Outcome.SOLVED] = 2 * series.limit
+        if unchecked := self.verdicts.warning():
+            self.warnings.append(unchecked)
 
     def _drop_what_no_solver_saw(self) -> None:
         if self._needing_no_solver:
@@ -175,7 +215,7 @@ class Gathered:
         self.series = compared
 
     def _warn_of_mixtures(self) -> None:
-        limits = {conditions._replace(machine="") for conditions in self.suffixes}
+        limits = {conditions._replace(machine="", scramble=False) for conditions in self.suffixes}
         doubts = {
             "the runs were made under different limits, and are shown apart": len(limits) > 1,
             "an instance changed between runs; each version counts as an instance": (
@@ -183,50 +223,10 @@ class Gathered:
             ),
             f"the runs come from {len(self.machines)} machines": len(self.machines) > 1 and not self.view.by_machine,
             "the runs come from different releases or builds of shikaku-sat": len(self._releases) > 1,
-            f"the solver's own time is missing from {plural(self._without_solver_time, 'older run')}, "
-            "so their whole time stands in": self._without_solver_time > 0,
+            f"the {self.measure.words} are missing from {plural(self._with_whole_time, 'run')}, "
+            "so their whole time stands in": self._with_whole_time > 0,
         }
         self.warnings += [text for text, is_so in doubts.items() if is_so]
-
-
-def _suffixes(all_conditions: list[Conditions], hosts: Mapping[str, str]) -> dict[Conditions, str]:
-    """For each, words for whatever differs between them."""
-    machines = {each.machine for each in all_conditions}
-    machines_by_host = Counter(hosts.values())
-    limits_differ = len({(each.timeout, each.memory) for each in all_conditions}) > 1
-    tasks_differ = len({each.max_solutions for each in all_conditions}) > 1
-    suffixes = {}
-    for each in all_conditions:
-        words = [f"{each.timeout:g} s, {each.memory} MiB"] if limits_differ else []
-        if tasks_differ:
-            words.append(f"up to {plural(each.max_solutions, 'solution')}" if each.max_solutions else "all solutions")
-        if len(machines) > 1:
-            host = hosts.get(each.machine)
-            words.append(host if host and machines_by_host[host] == 1 else each.machine)
-        suffixes[each] = f" [{', '.join(words)}]" if words else ""
-    return suffixes
-
-
-def _plain_names(examples: Mapping[str, Line]) -> dict[str, str]:
-    """An encoding's version is shown where the results have several, and where an earlier one was asked for."""
-    versions = Counter(name for name, _ in {(line["encoding"], encoder_version(line)) for line in examples.values()})
-    return {
-        key: _plain_name(line, versions[line["encoding"]] > 1 or _is_superseded(line)) for key, line in examples.items()
-    }
-
-
-def _is_superseded(line: Line) -> bool:
-    version = line["encoder_version"]
-    return bool(version) and any(each.name == line["encoding"] and each.version > version for each in ENCODERS.built_in)
-
-
-def _plain_name(line: Line, with_version: bool) -> str:
-    if line["encoding"] == AUTO:
-        return str(line["backend"])
-    options = " ".join(f"{name}={value}" for name, value in line["options"].items())
-    encoding = f"{line['encoding']}@{encoder_version(line)}" if with_version else line["encoding"]
-    parts = (line["backend"], encoding, line["cardinality"], "presolve" if line["presolve"] else None, options)
-    return " / ".join(filter(None, parts))
 
 
 def _facts(line: Line) -> Facts:
@@ -240,7 +240,7 @@ def _facts(line: Line) -> Facts:
 
 
 def _solver_ran(line: Line) -> bool:
-    # The first release did not say, but made no formula for a named backend only when the clue sum was wrong.
+    # An old line does not say. It has no formula for a named backend only if the clue sum was wrong.
     skipped = line["status"] == Status.UNSOLVABLE and line["variables"] is None and line["backend"] != AUTO
     return bool(line.get("solver_ran", not skipped))
 

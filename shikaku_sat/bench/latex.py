@@ -6,10 +6,8 @@ from itertools import groupby
 from math import floor, log10
 
 from shikaku_sat.bench.series import OVERALL
-from shikaku_sat.bench.tables import Entry
-from shikaku_sat.bench.uncertainty import Comparison
+from shikaku_sat.bench.tables import Entry, Findings
 
-_HEADINGS = ("Configuration", "Runs", "Solved", "Median (s)", "PAR-2 (s)", r"95\% interval", "$p$")
 _ESCAPES = {
     **{character: rf"\{character}" for character in "#$%&_{}"},
     # In braces, these cannot be taken for an argument of the line break before, or join into a dash or a quote.
@@ -31,30 +29,48 @@ _ESCAPES = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-def latex_lines(entries: Sequence[Entry], comparisons: Sequence[Comparison], notes: Sequence[str]) -> Iterator[str]:
-    yield r"% Needs \usepackage{booktabs}. p: a paired permutation test against the next row, Holm-corrected."
+def latex_lines(findings: Findings, notes: Sequence[str]) -> Iterator[str]:
+    unit, sizes = findings.unit, ["Variables", "Clauses", "Literals"] if findings.shows_sizes else []
+    headings = ["Configuration", "Runs", "Solved", f"Median ({unit})", f"PAR-2 ({unit})", r"95\% interval"]
+    headings += [*sizes, "$p$"]
+    yield r"% Needs \usepackage{booktabs}. p: a paired permutation test, Holm-corrected."
+    yield "% It is for each pair below the ranking." if findings.are_pairs_named else "% It is against the next row."
     yield from (f"% {ascii(note)[1:-1].replace('^', ' ')}" for note in notes)
-    yield r"\begin{tabular}{lrrrrcr}"
+    yield rf"\begin{{tabular}}{{lrrrrc{'r' * len(sizes)}r}}"
     yield r"\toprule"
-    yield _row(_HEADINGS)
-    p_of = {each.better: each.p_holm for each in comparisons}
-    has_sets = any(entry.row.folder != OVERALL for entry in entries)
-    for folder, own in groupby(entries, lambda entry: entry.row.folder):
+    yield _row(headings)
+    p_of = {} if findings.are_pairs_named else {each.better: each.p_holm for each in findings.comparisons}
+    has_sets = any(entry.row.folder != OVERALL for entry in findings.entries)
+    for folder, own in groupby(findings.entries, lambda entry: entry.row.folder):
         yield r"\midrule"
         if has_sets:
-            yield _row([rf"\multicolumn{{{len(_HEADINGS)}}}{{l}}{{\emph{{{as_latex(folder)}}}}}"])
+            yield _row([_across(len(headings), rf"\emph{{{as_latex(folder)}}}")])
         for entry in own:
-            yield _row(_cells(entry, p_of.get(entry.row.configuration) if folder == OVERALL else None))
+            p = p_of.get(entry.row.configuration) if folder == OVERALL else None
+            yield _row([*_cells(entry, findings.shows_sizes), _p_value(p)])
+        if folder == OVERALL and findings.are_pairs_named:
+            yield r"\midrule"
+            for each in findings.comparisons:
+                pair = f"{as_latex(each.better)} against {as_latex(each.worse)}"
+                yield _row([_across(len(headings) - 1, pair), _p_value(each.p_holm)])
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
-def _cells(entry: Entry, p: float | None) -> list[str]:
-    row, spread = entry
+def _cells(entry: Entry, shows_sizes: bool) -> list[str]:
+    row, spread, sizes = entry
     interval = "--" if spread.par2_low is None else f"{_number(spread.par2_low)}--{_number(spread.par2_high)}"
-    shown_p = "" if p is None else "$<$0.001" if p < 0.001 else f"{p:.3f}"
-    times = _number(row.median), _number(row.par2)
-    return [as_latex(row.configuration), str(row.runs), str(row.solved), *times, interval, shown_p]
+    scores = _number(row.median), _number(row.par2)
+    shown_sizes = ["--" if size is None else str(size) for size in sizes if shows_sizes]
+    return [as_latex(row.configuration), str(row.runs), str(row.solved), *scores, interval, *shown_sizes]
+
+
+def _p_value(p: float | None) -> str:
+    return "" if p is None else "$<$0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _across(columns: int, text: str) -> str:
+    return rf"\multicolumn{{{columns}}}{{l}}{{{text}}}"
 
 
 def _row(cells: Sequence[str]) -> str:

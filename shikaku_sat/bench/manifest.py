@@ -16,7 +16,8 @@ from shikaku_sat.runtime.writing import write_file
 from shikaku_sat.solving.result import StatusName
 from shikaku_sat.solving.solve import solve
 
-FORMAT_VERSION = 1
+# Version 2 added `logic` and `scramble`, and manifests that list instances in place of formulas.
+FORMAT_VERSION = 2
 
 
 class Verdict(NamedTuple):
@@ -36,6 +37,7 @@ class Manifest:
             **how.recipe.choices(),
             "logic": how.file_options.logic,
             "seed": how.recipe.seed,
+            "scramble": how.recipe.scramble,
         }
         self._formulas: list[dict[str, Any]] = []
 

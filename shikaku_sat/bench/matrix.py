@@ -1,13 +1,16 @@
 """The runs of a bench: instances x backends x encodings x cardinality methods x repeats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product, zip_longest
 from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend, Options
 from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.bench.fingerprint import fingerprint
 from shikaku_sat.bench.instances import Instance
+from shikaku_sat.bench.verdicts import Claim
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import UsageError
@@ -29,6 +32,8 @@ class Configuration(NamedTuple):
     # A study's name for it, and the solver's own options, which `engine` already has.
     label: str | None = None
     options: Options | None = None
+    # Whether it is one of several combinations that were asked for together.
+    is_crossed: bool = False
 
     def identity(self) -> dict[str, Any]:
         return {**self.engine.choices, "options": dict(self.options or {})}
@@ -40,6 +45,8 @@ class Task(NamedTuple):
     limits: Limits
     # The fields of its line that are known before it runs.
     heading: dict[str, Any]
+    # What a manifest says of the puzzle.
+    known: Claim | None = None
 
 
 def combinations(
@@ -86,7 +93,7 @@ def combinations(
             engines.setdefault(tuple(engine.choices.values()), engine)
     if not engines:
         raise errors[0]
-    return list(map(Configuration, engines.values())), skipped
+    return [Configuration(engine, is_crossed=True) for engine in engines.values()], skipped
 
 
 def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend | None]:
@@ -129,13 +136,23 @@ class Matrix:
     seeds: range
     # Only its limits and its `max_solutions` count here.
     options: SolveOptions
+    scramble: bool
+    # By the puzzle's hash.
+    known: Mapping[str, Claim]
+
+    @cached_property
+    def _fingerprints(self) -> list[str | None]:
+        return [fingerprint(each.engine.plan.plugins()) for each in self.configurations]
 
     def __len__(self) -> int:
         return len(self.instances) * len(self.configurations) * len(self.seeds)
 
     def __iter__(self) -> Iterator[Task]:
         limits = self.options.limits
-        versions = [each.engine.plan.backend.version() for each in self.configurations]
+        versions = [
+            {"solver": each.engine.plan.backend.version(), "plugins": plugins}
+            for each, plugins in zip(self.configurations, self._fingerprints, strict=True)
+        ]
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.
         for seed, instance in product(self.seeds, self.instances):
             for configuration, version in zip(self.configurations, versions, strict=True):
@@ -144,9 +161,11 @@ class Matrix:
                     **configuration.identity(),
                     "label": configuration.label,
                     "seed": seed,
+                    "scramble": self.scramble,
                     "timeout": limits.timeout,
                     "memory": limits.memory,
                     "max_solutions": self.options.max_solutions,
-                    "versions": {"solver": version},
+                    "versions": version,
                 }
-                yield Task(instance.puzzle, configuration.engine.seeded(seed), limits, heading)
+                engine = configuration.engine.seeded(seed, self.scramble)
+                yield Task(instance.puzzle, engine, limits, heading, self.known.get(instance.hash))

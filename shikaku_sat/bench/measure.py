@@ -9,13 +9,14 @@ from collections.abc import Generator, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.matrix import Task
+from shikaku_sat.bench.referee import check_of, hash_of
 from shikaku_sat.bench.results import FORMAT_VERSION, Line
+from shikaku_sat.bench.verdicts import Claim
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
@@ -25,12 +26,12 @@ from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.result import Result, Status
+from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.run import Run, Update
 from shikaku_sat.solving.searching import search
 from shikaku_sat.solving.stats import OnEncoded
 
-_STATS = ("variables", "constraints", "encode_seconds", "conflicts", "decisions")
+_STATS = ("variables", "constraints", "literals", "encode_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
 _warm: set[tuple[object, ...]] = set()
 _versions: dict[str, str | None] = {}
@@ -67,7 +68,20 @@ def run_once(task: Task) -> Line:
     stats["peak_mb"] = max(stats.get("peak_mb", 0.0), worker.peak.megabytes)
     if not run.error and task.limits.memory and stats["peak_mb"] > task.limits.memory:
         run = _failed_run(task, task.limits.out_of_memory(), stats)
-    return _line(task, run, _version(task.engine), _machine())
+    return _checked(task, _line(task, run, _version(task.engine), _machine()))
+
+
+def _checked(task: Task, line: Line) -> Line:
+    """A run that an independent verdict refutes has failed, like one with a wrong model."""
+    claim = Claim.of_fields(line)
+    if not line["solver_ran"] or not (check := check_of(task, claim)):
+        return line
+    line, independent = line | {"check": check}, Claim.of_fields(check)
+    if claim.complete and independent.solutions > claim.solutions:
+        reason = f"it {claim.in_words()}, but {check['by']} {independent.in_words()}"
+        failure = {"status": as_json(Status.UNKNOWN), "cause": as_json(Cause.CRASH), "reason": reason, "wrong": True}
+        return line | failure | {"complete": False, "verified": False}
+    return line | {"verified": line["verified"] or independent.confirms(claim)}
 
 
 def lost_run(task: Task, reason: str) -> Line:
@@ -100,7 +114,11 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         "reason": result.reason if run.error else None,
         "wrong": wrong,
         "solver_ran": clue_sum_problem(task.puzzle) is None,
-        "solution": _hash_of_first(result),
+        "solution": hash_of(result.solutions[0].rectangles) if result.solutions else None,
+        "solutions": int(stats.get("solutions", 0)),
+        "complete": result.complete,
+        "verified": result.verified,
+        "check": None,
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {
@@ -108,15 +126,10 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
             "core": BUILD_KIND,
             "python": platform.python_version(),
             "solver": solver_version,
+            "plugins": task.heading["versions"]["plugins"],
         },
         "machine": machine,
     }
-
-
-def _hash_of_first(result: Result) -> str | None:
-    if not result.solutions:
-        return None
-    return sha256(repr(list(map(tuple, result.solutions[0]))).encode()).hexdigest()[:16]
 
 
 def _parts(engine: Engine, stats: dict[str, Any]) -> dict[str, float | None]:
@@ -150,6 +163,7 @@ def _measured(puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncode
     yield Update({"cpu_before": cpu_before})
     for number, update in enumerate(search(puzzle, engine, max_solutions, note), 1):
         update.stats["cpu_seconds"] = _cpu_seconds() - cpu_before
+        update.stats["solutions"] = number - 1 if update.complete else number
         if number == 1 and "solver_seconds" in update.stats:
             update.stats["first_call_seconds"] = update.stats["solver_seconds"]
         # Two solutions settle the status. Sending more would only add to the time that is measured.

@@ -7,31 +7,27 @@ from string import Template
 
 from matplotlib.figure import Figure
 
-from shikaku_sat.bench.tables import Entry, Table, tables
-from shikaku_sat.bench.uncertainty import Comparison
+from shikaku_sat.bench.tables import Findings, Table, overall_tables, tables_by_set
 from shikaku_sat.drawing.charts import inline_svg
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.writing import write_file
 
 
 def save_page(
-    entries: Sequence[Entry],
-    comparisons: Sequence[Comparison],
+    findings: Findings,
     disagreements: Sequence[str],
     warnings: Sequence[str],
     charts: Mapping[str, Figure],
     setups: Sequence[str],
     path: StrPath,
 ) -> None:
-    shown = list(map(_table, tables(entries, comparisons)))
-    above_charts = 2 if comparisons else 1
     alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in disagreements]
     alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in warnings]
     page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         alerts="\n".join(alerts),
-        overall="\n".join(shown[:above_charts]),
+        overall="\n".join(map(_table, overall_tables(findings))),
         charts="\n".join(f'<figure id="{name}">{inline_svg(chart)}</figure>' for name, chart in charts.items()),
-        by_folder="\n".join(shown[above_charts:]),
+        by_folder="\n".join(map(_table, tables_by_set(findings))),
         setups="\n".join(f"<li>{escape(setup)}</li>" for setup in setups),
     )
     write_file(path, [page])

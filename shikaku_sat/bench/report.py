@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise, product
 from typing import TYPE_CHECKING, Any
 
-from shikaku_sat.bench.curves import SIZE, Curve, curves, numeric_parameters, swept_parameters
-from shikaku_sat.bench.gather import SOLVER, TIMES, TOTAL, Facts, Gathered, View
+from shikaku_sat.bench.curves import SIZE, Curve, Transition, curves, numeric_parameters, swept_parameters, transitions
+from shikaku_sat.bench.effects import Effect, effects
+from shikaku_sat.bench.gather import Facts, Gathered, View
 from shikaku_sat.bench.latex import latex_lines
+from shikaku_sat.bench.measures import TIME, TOTAL, find_measure
 from shikaku_sat.bench.results import read_results
 from shikaku_sat.bench.series import OVERALL, Row, Series, virtual_best
-from shikaku_sat.bench.tables import Entry, Table, save_csv, tables
-from shikaku_sat.bench.uncertainty import Comparison, compare_neighbours, spread
+from shikaku_sat.bench.tables import Entry, Findings, Table, overall_tables, save_csv, tables_by_set
+from shikaku_sat.bench.uncertainty import Comparison, compare
 from shikaku_sat.errors import InputError, UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.schema import Field, HasSchema
@@ -32,36 +35,40 @@ class Report(HasSchema):
     comparisons: list[Comparison]
     curves: list[Curve]
     time: str
-    _entries: list[Entry] = field(repr=False)
+    by: str
+    effects: list[Effect]
+    transitions: list[Transition]
+    _findings: Findings = field(repr=False)
     _ranked: list[Series] = field(repr=False)
     _best: list[Series] = field(repr=False)
     _pair: list[Series] = field(repr=False)
     _setups: list[str] = field(repr=False)
 
     _schema = (
-        Field("rows", list[dict[str, Any]], "The rankings.", lambda report: map(Entry.fields, report._entries)),
+        Field("rows", list[dict[str, Any]], "The rankings.", lambda it: map(Entry.fields, it._findings.entries)),
         Field("disagreements", list[str], "The wrong answers, and the verdicts that contradict each other."),
         Field("warnings", list[str], "Whatever could make the comparison misleading."),
-        Field("time", str, "Which time was ranked: `total` or `solver`."),
-        Field("comparisons", list[Comparison], "A test for each pair of neighbours in the ranking."),
-        Field("curves", list[Curve], "Time against each parameter."),
+        Field("time", str, "Which time was ranked: `total`, `solver` or `cpu`."),
+        Field("by", str, "What was ranked: `time`, `conflicts` or `decisions`."),
+        Field("comparisons", list[Comparison], "A test for each named pair, or else for each two neighbours."),
+        Field("effects", list[Effect], "How the score changes when only one factor does."),
+        Field("curves", list[Curve], "The score against each parameter."),
+        Field("transitions", list[Transition], "The share of instances that are solvable, against each parameter."),
     )
 
     def save_csv(self, path: StrPath) -> None:
-        save_csv(self._entries, path)
+        save_csv(self._findings.entries, path)
 
     def save_latex(self, path: StrPath) -> None:
         """A booktabs `tabular` to \\input."""
-        lines = latex_lines(self._entries, self.comparisons, [*self.disagreements, *self.warnings, *self._setups])
+        lines = latex_lines(self._findings, [*self.disagreements, *self.warnings, *self._setups])
         write_file(path, (f"{line}\n" for line in lines))
 
     def save_html(self, path: StrPath) -> None:
         """One self-contained page."""
         from shikaku_sat.bench.page import save_page
 
-        save_page(
-            self._entries, self.comparisons, self.disagreements, self.warnings, self._charts(), self._setups, path
-        )
+        save_page(self._findings, self.disagreements, self.warnings, self._charts(), self._setups, path)
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
@@ -72,35 +79,38 @@ class Report(HasSchema):
     def _charts(self) -> dict[str, Figure]:
         from shikaku_sat.bench.charts import bench_charts
 
-        seconds = "solver's seconds" if self.time == SOLVER else "seconds"
-        return bench_charts(self._ranked, self._best, self._pair, self.curves, seconds)
+        measure = find_measure(self.time, self.by)
+        return bench_charts(self._ranked, self._best, self._pair, self.curves, self.transitions, measure)
 
 
 def tables_of(summary: Report) -> Iterator[Table]:
-    return tables(summary._entries, summary.comparisons)
+    return chain(overall_tables(summary._findings), tables_by_set(summary._findings))
 
 
 def report(
     results: StrPath,
     *more_results: StrPath,
     time: str = TOTAL,
+    by: str = TIME,
     by_machine: bool = False,
     shared_only: bool = False,
+    sizes: bool = False,
+    compare: Sequence[Sequence[str]] = (),
     pair: Sequence[str] = (),
     against: Sequence[str] = (),
 ) -> Report:
-    """Sum up results files, by the `total` time of a run or the `solver`'s own.
+    """Sum up results files, by a run's `total` time, the `solver`'s own or `cpu` time, or `by` its conflicts.
 
-    `pair` names the two configurations of the scatter plot, and `against` more parameters to plot time against.
+    `compare` names the pairs of configurations to test, `pair` the two of the scatter plot, and `against` more
+    parameters to plot against. With `sizes`, the tables show the formulas' sizes.
     """
-    if time not in TIMES:
-        raise unknown_name("time", str(time), TIMES)
-    return report_on([results, *more_results], View(time, by_machine, shared_only), pair, against)
+    view = View(time, by, by_machine, shared_only, compare=compare, sizes=sizes)
+    return report_on([results, *more_results], view, pair, against)
 
 
 def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), against: Sequence[str] = ()) -> Report:
     gathered = _gathered(paths, view)
-    ranked, best, comparisons, closed = [], [], [], []
+    ranked, best, closed, tested, found_effects = [], [], [], [], []
     for conditions, suffix in gathered.suffixes.items():
         rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=lambda s: s.par2)
         if rivals:
@@ -109,23 +119,53 @@ def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), ag
             ranked += rivals
             best.append(virtual)
             closed.append([*rivals, virtual])
-            comparisons += compare_neighbours(rivals)
-    limits = dict.fromkeys(f"limits: {each.timeout:g} s, {each.memory} MiB" for each in gathered.suffixes)
-    timed = "times: the solver's own" if view.time == SOLVER else "times: encoding, loading, solving and checking"
-    entries = _entries(closed, gathered.facts)
+            tested += compare(_named_pairs(rivals, view.compare, suffix) if view.compare else pairwise(rivals))
+            own_effects = effects(rivals, list(gathered.seed_numbers), gathered.measure.least)
+            found_effects += [effect._replace(factor=effect.factor + suffix) for effect in own_effects]
+    for name in chain.from_iterable(view.compare if ranked else ()):
+        if not _matching(ranked, name):
+            raise unknown_name("configuration", name, (each.name for each in ranked))
+    entries, parameters = _entries(closed, gathered.facts), _parameters(gathered.facts, against)
     return Report(
-        [entry.row for entry in entries],
-        gathered.verdicts.disagreements(),
-        gathered.warnings,
-        comparisons,
-        [each for name in _parameters(gathered.facts, against) for each in curves(ranked, gathered.facts, name)],
-        view.time,
-        entries,
-        ranked,
-        best,
-        _chosen_pair(ranked, pair),
-        [timed, *limits, *gathered.machines, *gathered.versions],
+        rows=[entry.row for entry in entries],
+        disagreements=gathered.verdicts.disagreements(),
+        warnings=gathered.warnings,
+        comparisons=tested,
+        curves=[each for name in parameters for each in curves(ranked, gathered.facts, name)],
+        time=view.time,
+        by=view.by,
+        effects=found_effects,
+        transitions=[each for name in parameters for each in transitions(gathered.facts, name)],
+        _findings=Findings(entries, tested, found_effects, gathered.measure.unit, view.sizes, bool(view.compare)),
+        _ranked=ranked,
+        _best=best,
+        _pair=_chosen_pair(ranked, pair),
+        _setups=[gathered.measure.description, *_limits(gathered), *gathered.machines, *gathered.versions],
     )
+
+
+def _limits(gathered: Gathered) -> list[str]:
+    texts = (
+        f"limits: {each.timeout:g} s, {each.memory} MiB{'; formulas scrambled' if each.scramble else ''}"
+        for each in gathered.suffixes
+    )
+    return list(dict.fromkeys(texts))
+
+
+def _named_pairs(rivals: list[Series], names: Sequence[Sequence[str]], suffix: str) -> list[list[Series]]:
+    """Each has the better one first. A configuration that ran as several versions is tested as each of them."""
+    pairs = []
+    for both in names:
+        if isinstance(both, str) or len(both) != 2:
+            raise UsageError(f"a comparison needs just two configurations, not {both!r:.60}")
+        for one, other in product(*(_versions_named(rivals, name, suffix) for name in both)):
+            pairs.append(sorted([one, other], key=rivals.index))
+    return pairs
+
+
+def _versions_named(rivals: list[Series], name: str, suffix: str) -> list[Series]:
+    exact = [each for each in rivals if each.name == name + suffix or each.name.startswith(f"{name} [")]
+    return exact or ([_named(rivals, name)] if _matching(rivals, name) else [])
 
 
 def _gathered(paths: Sequence[StrPath], view: View) -> Gathered:
@@ -143,7 +183,7 @@ def _gathered(paths: Sequence[StrPath], view: View) -> Gathered:
 
 def _entries(rankings: list[list[Series]], facts: list[Facts]) -> list[Entry]:
     """Each ranking ends with its virtual best."""
-    entries = [Entry(each.row(OVERALL), spread(each)) for ranking in rankings for each in ranking]
+    entries = [Entry.of(each, OVERALL) for ranking in rankings for each in ranking]
     group_of = {instance: each.group for instance, each in enumerate(facts)}
     by_group: dict[str, list[Entry]] = {}
     for ranking in rankings:
@@ -151,7 +191,7 @@ def _entries(rankings: list[list[Series]], facts: list[Facts]) -> list[Entry]:
         for group, best in virtual.items():
             parts = sorted((rival[group] for rival in rivals if group in rival), key=lambda part: part.par2)
             heading = f"{group} (a set)" if group == OVERALL else group
-            by_group.setdefault(group, []).extend(Entry(part.row(heading), spread(part)) for part in (*parts, best))
+            by_group.setdefault(group, []).extend(Entry.of(part, heading) for part in (*parts, best))
     if len(by_group) > 1:
         entries += [entry for group in sorted(by_group) for entry in by_group[group]]
     return entries
@@ -175,9 +215,13 @@ def _chosen_pair(ranked: list[Series], pair: Sequence[str]) -> list[Series]:
     return [_named(ranked, name) for name in pair]
 
 
+def _matching(ranked: list[Series], name: str) -> list[Series]:
+    exact = [each for each in ranked if each.name == name]
+    return exact or [each for each in ranked if name.lower() in each.name.lower()]
+
+
 def _named(ranked: list[Series], name: str) -> Series:
-    matches = [each for each in ranked if each.name == name]
-    matches = matches or [each for each in ranked if name.lower() in each.name.lower()]
+    matches = _matching(ranked, name)
     if len(matches) > 1:
         raise UsageError(f"{name!r} could be any of {', '.join(each.name for each in matches)}")
     if not matches:

@@ -17,7 +17,8 @@ from shikaku_sat.runtime.compression import MARK_LENGTH, inflating, split_suffix
 from shikaku_sat.runtime.files import StrPath, reason_for
 from shikaku_sat.solving.result import Status
 
-FORMAT_VERSION = 1
+# Version 2 added `scramble` and a plugin's hash, which tell runs apart, and the independent `check`.
+FORMAT_VERSION = 2
 
 Line = dict[str, Any]
 
@@ -39,7 +40,7 @@ _REQUIRED: dict[str, tuple[type, ...]] = {
     "variables": (int, _NONE),
     "constraints": (int, _NONE),
 }
-# The first release did not write these. Each has its types, and the value that such lines stand for.
+# A line of format version 1 may lack these. Each has its types, and the value that such a line stands for.
 _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
     "max_solutions": ((int,), 2),
     "encoder_version": ((int, _NONE), None),
@@ -53,7 +54,16 @@ _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
     "cols": ((int, _NONE), None),
     "clues": ((int, _NONE), None),
     "solver_seconds": ((*_NUMBER, _NONE), None),
+    "cpu_seconds": ((*_NUMBER, _NONE), None),
+    "conflicts": ((*_NUMBER, _NONE), None),
+    "decisions": ((*_NUMBER, _NONE), None),
+    "literals": ((int, _NONE), None),
+    "scramble": ((bool,), False),
+    "solutions": ((int, _NONE), None),
+    "complete": ((bool,), False),
+    "check": ((dict, _NONE), None),
 }
+_OF_A_CHECK = {"by": (str,), "solutions": (int,), "complete": (bool,), "solution": (str, _NONE)}
 _START = b'{"format_version"'
 # A line of ours is under 2 kB, unless its instance is a long link.
 _LONGEST_LINE = 64 << 20
@@ -70,15 +80,17 @@ def encoder_version(line: Mapping[str, Any]) -> int:
     return int(line["encoder_version"] or 1)
 
 
-def solver_version(line: Mapping[str, Any]) -> str:
-    return str(line["versions"].get("solver") or "")
+def code_version(line: Mapping[str, Any]) -> str:
+    """Of the solver, and of any plugins."""
+    solver, plugins = (line["versions"].get(key) for key in ("solver", "plugins"))
+    return ", ".join(filter(None, [solver and str(solver), plugins and f"plugin {plugins}"]))
 
 
-def _run_key(line: Mapping[str, Any], version: str) -> int:
+def _run_key(line: Mapping[str, Any]) -> int:
     """Equal for two lines just when they are the same run, on the same content, under the same limits."""
     limits = float(line["timeout"]), line["memory"], line["max_solutions"]
-    identity = ascii([line["hash"], configuration_key(line), version, line["seed"], limits])
-    return int.from_bytes(blake2b(identity.encode(), digest_size=11).digest())
+    identity = [line["hash"], configuration_key(line), code_version(line), line["seed"], line["scramble"], limits]
+    return int.from_bytes(blake2b(ascii(identity).encode(), digest_size=11).digest())
 
 
 def read_results(path: StrPath) -> Iterator[Line]:
@@ -109,14 +121,16 @@ def _scan(file: IO[bytes] | BufferedIOBase) -> Iterator[tuple[Line | None, bytes
 def _fault(line: Any) -> str | None:
     if not isinstance(line, dict) or "format_version" not in line:
         return "is not a bench result"
-    if line["format_version"] != FORMAT_VERSION:
-        return f"has format_version {line['format_version']!r:.20}, and this release reads {FORMAT_VERSION}"
+    if line["format_version"] not in (1, FORMAT_VERSION):
+        return f"has format_version {line['format_version']!r:.20}, and this release reads 1 to {FORMAT_VERSION}"
     for key, types in _REQUIRED.items():
         if not isinstance(line.get(key, ...), types):
             return f'is not a bench result: "{key}" is missing or of the wrong type'
     for key, (types, default) in _OPTIONAL.items():
         if not isinstance(line.setdefault(key, default), types):
             return f'is not a bench result: "{key}" is of the wrong type'
+    if line["check"] and not all(isinstance(line["check"].get(key, ...), types) for key, types in _OF_A_CHECK.items()):
+        return 'is not a bench result: its "check" is damaged'
     if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
         return "is not a bench result: its status or a time is out of range"
     return None
@@ -170,7 +184,7 @@ class ResultsFile:
         for line, raw in _scan(self._file):
             whole += len(raw)
             if line:
-                self._done.add(_run_key(line, solver_version(line)))
+                self._done.add(_run_key(line))
         # A torn line is no result, and the next one would run into it.
         self._file.truncate(whole)
         if not raw.endswith(b"\n"):
@@ -178,11 +192,12 @@ class ResultsFile:
 
     def holds(self, heading: Line) -> bool:
         """Whether this run has been made."""
-        version = solver_version(heading)
-        # The first release hashed only a command's first word.
-        return bool(self._done) and any(
-            _run_key(heading, each) in self._done for each in {version, version.split(" + ")[0]}
-        )
+        if not self._done:
+            return False
+        # A line of format version 1 may have the hash of only a command's first word.
+        versions = heading["versions"]
+        as_then = versions | {"solver": (versions["solver"] or "").partition(" + ")[0]}
+        return _run_key(heading) in self._done or _run_key(heading | {"versions": as_then}) in self._done
 
     def append(self, line: Line) -> None:
         self._write(json.dumps(line).encode() + b"\n")

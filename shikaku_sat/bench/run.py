@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.bench.gather import View
+from shikaku_sat.bench.idle_methods import without_idle_methods
 from shikaku_sat.bench.instances import Instance, instance_of, without_copies
+from shikaku_sat.bench.known_answers import known_answers
 from shikaku_sat.bench.matrix import Configuration, Matrix, combinations
 from shikaku_sat.bench.measure import purpose, run_once
 from shikaku_sat.bench.report import Report, report_on
@@ -30,10 +32,12 @@ class Settings(NamedTuple):
     repeat: int = 1
     seed: int = 0
     max_solutions: int = 2
+    scramble: bool = False
 
 
 class _Runner(NamedTuple):
     results: StrPath
+    manifest: StrPath | None
     jobs: int
     scheduler: str | None
     on_progress: Callable[[int, int], None]
@@ -55,19 +59,23 @@ def run_bench(
     repeat: int = 1,
     seed: int = 0,
     max_solutions: int = 2,
+    scramble: bool = False,
+    manifest: StrPath | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     on_notice: Callable[[str], None] = lambda message: None,
 ) -> Report:
-    """Make each run that the file `results` does not hold yet, append it, and report on the whole file."""
+    """Make each run that the file `results` does not hold yet, append it, and report on the whole file.
+
+    Verdicts are compared with those of `manifest`, or of a manifest.json beside the puzzles, or else with our own.
+    """
     configurations, skipped = combinations(
         backends, encodings, cardinalities, solver_commands, solver_formats, presolve
     )
-    if skipped:
-        on_notice(f"skipping impossible combinations: {', '.join(skipped)}")
-    settings = Settings(timeout, memory, repeat, seed, max_solutions)
-    runner = _Runner(results, jobs, scheduler, on_progress, on_notice)
+    _mention_skipped(skipped, on_notice)
+    settings = Settings(timeout, memory, repeat, seed, max_solutions, bool(scramble))
+    runner = _Runner(results, manifest, jobs, scheduler, on_progress, on_notice)
     return _run(map(instance_of, puzzles), configurations, settings, runner)
 
 
@@ -80,6 +88,8 @@ def run_study(
     repeat: int | None = None,
     seed: int | None = None,
     max_solutions: int | None = None,
+    scramble: bool | None = None,
+    manifest: StrPath | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -87,15 +97,26 @@ def run_study(
 ) -> Report:
     """`run_bench` on what the TOML file `study` describes. A setting given here overrides the file's."""
     described = read_study(study)
-    given = zip(Settings._fields, (timeout, memory, repeat, seed, max_solutions), strict=True)
+    given = zip(Settings._fields, (timeout, memory, repeat, seed, max_solutions, scramble), strict=True)
     overrides: dict[str, Any] = {name: value for name, value in given if value is not None}
     settings = Settings(**described.settings | overrides)
-    runner = _Runner(results, jobs, scheduler, on_progress, on_notice)
-    return _run(described.instances(), described.configurations(), settings, runner)
+    runner = _Runner(results, manifest, jobs, scheduler, on_progress, on_notice)
+    configurations, skipped = described.configurations()
+    _mention_skipped(skipped, on_notice)
+    return _run(described.instances(), configurations, settings, runner, described.pairs(configurations))
+
+
+def _mention_skipped(skipped: Sequence[str], on_notice: Callable[[str], None]) -> None:
+    if skipped:
+        on_notice(f"skipping impossible combinations: {', '.join(skipped)}")
 
 
 def _run(
-    instances: Iterable[Instance], configurations: Sequence[Configuration], settings: Settings, runner: _Runner
+    instances: Iterable[Instance],
+    configurations: Sequence[Configuration],
+    settings: Settings,
+    runner: _Runner,
+    pairs: Sequence[tuple[str, str]] = (),
 ) -> Report:
     # A memory of None, which would be no limit, is refused.
     memory = whole_number("memory", settings.memory, 1)
@@ -109,10 +130,14 @@ def _run(
     distinct, notice = without_copies(instances)
     if notice:
         runner.on_notice(notice)
-    _make_missing_runs(Matrix(distinct, configurations, range(first_seed, first_seed + repeat), options), runner)
+    seeds, known = range(first_seed, first_seed + repeat), known_answers(distinct, runner.manifest)
+    to_run = without_idle_methods(configurations, distinct, options.limits, runner.on_notice)
+    if idle := {label for pair in pairs for label in pair} - {each.label for each in to_run}:
+        raise UsageError(f"{idle.pop()!r} is to be compared, but its method makes no difference, so it would not run")
+    _make_missing_runs(Matrix(distinct, to_run, seeds, options, settings.scramble, known), runner)
     # A label may have changed since the runs were made.
     labels = {configuration_key(each.identity()): each.label for each in configurations if each.label}
-    return report_on([runner.results], View(labels=labels))
+    return report_on([runner.results], View(labels=labels, compare=pairs))
 
 
 def _make_missing_runs(matrix: Matrix, runner: _Runner) -> None:

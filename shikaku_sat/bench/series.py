@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from statistics import fmean, median, median_high
 from typing import Any, NamedTuple, Self, TypeVar
@@ -29,19 +29,30 @@ class Conditions(NamedTuple):
     timeout: float
     memory: int
     max_solutions: int
+    scramble: bool
     # Empty unless the report is split by machine.
     machine: str
 
 
-# Instances and seeds are numbered as they are met. A score is the time, or twice the limit if the run is not solved.
-# The two sizes are -1 where no formula was made.
+SIZES = ("variables", "constraints", "literals")
+# Instances and seeds are numbered as they are met. A score is the measure, or twice the limit if the run is not solved.
+# `claimed` is the number of solutions that the run says are all. That and the sizes are -1 where there is none.
 RUN = np.dtype(
-    [("instance", "u4"), ("seed", "u4"), ("outcome", "u1"), ("score", "f8"), ("variables", "i8"), ("constraints", "i8")]
+    [("instance", "u4"), ("seed", "u4"), ("outcome", "u1"), ("score", "f8"), ("claimed", "i4")]
+    + [(name, "i4") for name in SIZES]
 )
 
 
+class Sizes(NamedTuple):
+    """Medians over the runs that made a formula. A cardinality constraint that stays whole counts as one clause."""
+
+    variables: int | None = None
+    clauses: int | None = None
+    literals: int | None = None
+
+
 class Row(NamedTuple):
-    """A run is solved when it found all that it was asked for. Seconds throughout."""
+    """A run is solved when it found all that it was asked for. Scores are in the unit of the measure."""
 
     folder: str
     configuration: str
@@ -52,7 +63,7 @@ class Row(NamedTuple):
     errors: int
     # Over the solved runs.
     median: float | None
-    # The mean over all runs, with each unsolved one counted as twice the time limit.
+    # The mean over all runs, with each unsolved one counted as twice the limit.
     par2: float
 
 
@@ -63,13 +74,13 @@ class Series:
     name: str
     conditions: Conditions
     runs: NDArray[Any]
+    # The time limit; or, for a count, the most that any solved run needed.
+    limit: float
+    # Its backend, encoding and so on. None where a factor does not apply.
+    levels: Mapping[str, str | None] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.runs)
-
-    @property
-    def timeout(self) -> float:
-        return self.conditions.timeout
 
     @property
     def par2(self) -> float:
@@ -109,6 +120,10 @@ class Series:
         """Each instance's median score over its seeds."""
         return {instance: median_high(each) for instance, each in self.scores_by("instance").items()}
 
+    def sizes(self) -> Sizes:
+        known = ([size for size in self.column(name) if size >= 0] for name in SIZES)
+        return Sizes(*(median_high(sizes) if sizes else None for sizes in known))
+
     def row(self, folder: str) -> Row:
         counts = Counter(self.column("outcome"))
         solved = self.only(self.runs["outcome"] == Outcome.SOLVED).column("score")
@@ -121,4 +136,6 @@ def virtual_best(rivals: Sequence[Series]) -> Series:
     """For each instance and seed, the best run of any configuration."""
     runs = np.concatenate([each.runs for each in rivals])
     runs.sort(order=["instance", "seed", "score", "outcome"])
-    return Series(VIRTUAL_BEST, rivals[0].conditions, runs).without_repeats()
+    # Its runs are of many encodings, so their sizes say nothing.
+    runs[list(SIZES)] = -1
+    return Series(VIRTUAL_BEST, rivals[0].conditions, runs, rivals[0].limit).without_repeats()

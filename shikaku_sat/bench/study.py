@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
@@ -11,17 +11,21 @@ from typing import Any, get_args, get_type_hints
 from shikaku_sat.bench.instances import Instance, instance_of
 from shikaku_sat.bench.matrix import Configuration
 from shikaku_sat.bench.results import configuration_key
+from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import InputError, UsageError, located, unknown_name
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.sources import load
+from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.generation.families import FAMILIES, MIXED, Family
 from shikaku_sat.generation.generate import generate
 from shikaku_sat.generation.request import parse_size
 from shikaku_sat.runtime.files import StrPath, read_file
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.solving.plan import MismatchError
 
-FORMAT_VERSION = 1
+# Version 2 added lists in a configuration, `compare`, `scramble` and decimals in a sweep.
+FORMAT_VERSION = 2
 
 Table = dict[str, Any]
 Types = Mapping[str, tuple[type, ...]]
@@ -41,8 +45,16 @@ _SOLVING: Types = {key: _toml_types(hint) for key, hint in get_type_hints(SolveO
 _SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_solutions")} | {
     "repeat": (int,),
     "seed": (int,),
+    "scramble": (bool,),
 }
-_TOP: Types = {"format_version": (int,), **_SETTINGS, "configuration": (list,), "instances": (list,), "sweep": (list,)}
+_TOP: Types = {
+    "format_version": (int,),
+    **_SETTINGS,
+    "configuration": (list,),
+    "instances": (list,),
+    "sweep": (list,),
+    "compare": (list,),
+}
 _CONFIGURATION: Types = {
     "label": (str,),
     **{key: types for key, types in _SOLVING.items() if key not in _SETTINGS},
@@ -64,16 +76,34 @@ class Study:
     settings: Table
     _tables: Table
 
-    def configurations(self) -> list[Configuration]:
+    def configurations(self) -> tuple[list[Configuration], list[str]]:
+        """With the labels of the combinations that do not work."""
         found: list[Configuration] = []
-        for where, table in self._each("configuration"):
+        skipped: list[str] = []
+        # The number of the table that each came from.
+        origins: list[int] = []
+        for number, (where, table) in enumerate(self._each("configuration"), 1):
             with _blaming(where):
-                configuration = _configuration(table)
-                _refuse_twin(configuration, found)
-            found.append(configuration)
+                for configuration in _crossed(table, skipped):
+                    _refuse_twin(configuration, zip(origins, found, strict=True))
+                    found.append(configuration)
+                    origins.append(number)
         if not found:
             raise InputError(f"{self.path}: it has no [[configuration]]")
-        return found
+        return found, skipped
+
+    def pairs(self, configurations: Sequence[Configuration]) -> list[tuple[str, str]]:
+        """The labels of the configurations that are to be tested against each other."""
+        labels, pairs = [each.label for each in configurations if each.label], []
+        with _blaming(f"{self.path}: compare"):
+            for pair in self._tables.get("compare", ()):
+                if not isinstance(pair, list) or len(pair) != 2 or pair[0] == pair[1]:
+                    raise InputError(f'it should list pairs of labels, as in [["A", "B"]], not {pair!r:.40}')
+                for label in pair:
+                    if label not in labels:
+                        raise unknown_name("label", str(label), labels or ["none"])
+                pairs.append((pair[0], pair[1]))
+        return pairs
 
     def instances(self) -> Iterator[Instance]:
         """Those of the sets, then those of the sweeps."""
@@ -98,8 +128,8 @@ def read_study(path: StrPath) -> Study:
             tables = tomllib.loads(read_file(path).lstrip("\ufeff"))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"it is not TOML: {error}") from None
-        if (version := tables.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise InputError(f"this release reads a study's format_version {FORMAT_VERSION}, not {version!r:.20}")
+        if (version := tables.get("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
+            raise InputError(f"this release reads a study's format_version 1 to {FORMAT_VERSION}, not {version!r:.20}")
         _check_keys(tables, _TOP)
         if not tables.get("instances") and not tables.get("sweep"):
             raise InputError("it has no [[instances]] and no [[sweep]]")
@@ -129,6 +159,43 @@ def _check_keys(table: Table, types: Types, required: tuple[str, ...] = ()) -> N
             raise InputError(f"it needs `{key}`")
 
 
+def _crossed(table: Table, skipped: list[str]) -> list[Configuration]:
+    """One for each combination of the values of its lists. Those that do not work are added to `skipped`."""
+    factors = {key: _as_list(key, value) for key, value in table.items() if key in _SOLVING and type(value) is list}
+    if not factors:
+        return [_configuration(table)]
+    _check_keys({key: value for key, value in table.items() if key not in factors}, _CONFIGURATION)
+    found: dict[str, Configuration] = {}
+    for values in product(*factors.values()):
+        chosen = dict(zip(factors, values, strict=True))
+        _check_keys(chosen, _CONFIGURATION)
+        if "cardinality" in chosen and _has_integers((table | chosen).get("encoding")):
+            # The methods are meant for the other encodings.
+            del chosen["cardinality"]
+        label = " / ".join(filter(None, [table.get("label"), *map(_level_in_words, chosen, chosen.values())]))
+        fixed = {key: value for key, value in table.items() if key not in factors}
+        try:
+            configuration = _configuration(fixed | chosen | {"label": label})._replace(is_crossed=True)
+        except MismatchError as error:
+            mismatch = error
+            skipped.append(label)
+        else:
+            found.setdefault(configuration_key(configuration.identity()), configuration)
+    if not found:
+        raise mismatch
+    return list(found.values())
+
+
+def _has_integers(encoding: str | None) -> bool:
+    return encoding is not None and ENCODERS.find(encoding).kind not in BOOLEAN_KINDS
+
+
+def _level_in_words(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return key if value else f"no {key}"
+    return str(value)
+
+
 def _configuration(table: Table) -> Configuration:
     _check_keys(table, _CONFIGURATION)
     if "backend" not in table and "solver_command" not in table:
@@ -156,8 +223,8 @@ def _flattened(options: Table, prefix: str = "") -> Table:
     return flat
 
 
-def _refuse_twin(new: Configuration, earlier: list[Configuration]) -> None:
-    for number, each in enumerate(earlier, 1):
+def _refuse_twin(new: Configuration, earlier: Iterable[tuple[int, Configuration]]) -> None:
+    for number, each in earlier:
         if new.label and new.label == each.label:
             raise UsageError(f"number {number} has the label {new.label!r} too")
         if configuration_key(new.identity()) == configuration_key(each.identity()):

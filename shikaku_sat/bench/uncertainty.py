@@ -4,10 +4,9 @@ The instance is the unit throughout. Runs on one instance under several seeds re
 taking each for an observation would claim far too much.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +33,7 @@ class Spread(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """Two neighbours in the ranking, on the instances that both ran."""
+    """Two configurations, on the instances that both ran."""
 
     better: str
     worse: str
@@ -45,7 +44,7 @@ class Comparison(NamedTuple):
     # The mean of the worse one's score minus the better one's.
     difference: float
     p: float
-    # With Holm's correction for testing every pair of neighbours.
+    # With Holm's correction for all the pairs that are tested.
     p_holm: float
     significant: bool
 
@@ -62,9 +61,12 @@ def par2_by_seed(series: Series) -> list[float]:
 
 
 def _interval(series: Series) -> tuple[float, float] | tuple[None, None]:
-    """A percentile bootstrap."""
     _, instance_of_run = np.unique(series.runs["instance"], return_inverse=True)
-    totals, runs = np.bincount(instance_of_run, series.runs["score"]), np.bincount(instance_of_run)
+    return interval_of_mean(np.bincount(instance_of_run, series.runs["score"]), np.bincount(instance_of_run))
+
+
+def interval_of_mean(totals: NDArray[Any], runs: NDArray[Any]) -> tuple[float, float] | tuple[None, None]:
+    """A percentile bootstrap over instances, each with its total and its number of runs."""
     if len(runs) < 2:
         return None, None
     rng, means = np.random.default_rng(0), []
@@ -80,8 +82,9 @@ def _batches(total: int, numbers_each: int) -> list[int]:
     return [min(size, total - start) for start in range(0, total, size)]
 
 
-def compare_neighbours(ranked: Sequence[Series]) -> list[Comparison]:
-    pairs = [(better, worse, _differences(better, worse)) for better, worse in pairwise(ranked)]
+def compare(rivals: Iterable[Sequence[Series]]) -> list[Comparison]:
+    """Each pair has the better one first."""
+    pairs = [(better, worse, _differences(better, worse)) for better, worse in rivals]
     p_values = [sign_flip_test(differences) for _, _, differences in pairs]
     comparisons = []
     for (better, worse, differences), p, corrected in zip(pairs, p_values, holm(p_values), strict=True):

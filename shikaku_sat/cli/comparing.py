@@ -43,6 +43,10 @@ def bench(
     seed: Annotated[
         int | None, Option(metavar="N", help="The first seed. Any but 0, the default, shuffles the constraints.")
     ] = None,
+    scramble: o.Scramble = False,
+    manifest: Annotated[
+        str | None, Option(metavar="FILE", help="Known answers, beside those in each folder's manifest.json.")
+    ] = None,
     max_solutions: Annotated[int | None, Option(metavar="N", help=f"{o.MAX_SOLUTIONS_HELP} 2 by default.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     html: Html = None,
@@ -67,6 +71,7 @@ def bench(
         presolve=presolve,
     )
     options = _given(timeout=timeout, memory=memory, repeat=repeat, seed=seed, max_solutions=max_solutions)
+    options |= _given(scramble=scramble or None, manifest=manifest)
     options |= {"jobs": jobs, "scheduler": scheduler, "on_notice": lambda notice: warn(f"note: {notice}")}
     if any(map(is_study, puzzles)):
         if len(puzzles) > 1 or matrix or format:
@@ -78,7 +83,7 @@ def bench(
         if not instances:
             return max(code, Exit.BAD_INPUT)
         run, inputs = partial(library.run_bench, instances, **matrix), batch.files()
-    check_outputs(inputs, output, csv, latex, html, folder=plots)
+    check_outputs([*inputs, manifest], output, csv, latex, html, folder=plots)
     with progress_bar("runs") as advance:
         summary = run(output, on_progress=advance, **options)
     return max(code, _publish(summary, csv, latex, html, plots, as_json))
@@ -101,9 +106,12 @@ def _without_own_files(batch: Batch, *paths: str | None) -> Batch:
 
 def report(
     results: Annotated[list[str], Argument(metavar="RESULTS.jsonl...", help="Files that `bench` wrote.")],
-    time: Annotated[
-        str, Option(metavar="WHICH", help="Rank by a run's total time, or by the solver's own: total or solver.")
-    ] = "total",
+    time: Annotated[str, Option(metavar="WHICH", help="The time to rank by: total, solver or cpu.")] = "total",
+    by: Annotated[str, Option(metavar="WHAT", help="Rank by time, conflicts or decisions.")] = "time",
+    sizes: Annotated[bool, Option("--sizes", help="Show the formulas' variables, clauses and literals.")] = False,
+    compare: Annotated[
+        list[str] | None, Option(metavar="'A vs B'", help="Test this pair, in place of all neighbours. Repeatable.")
+    ] = None,
     by_machine: Annotated[bool, Option("--by-machine", help="Rank each machine's runs apart.")] = False,
     shared_only: Annotated[
         bool, Option("--shared-only", help="Use only the instances and seeds that every configuration ran.")
@@ -127,7 +135,15 @@ def report(
     """
     check_outputs(results, csv, latex, html, folder=plots)
     summary = library.report(
-        *results, time=time, by_machine=by_machine, shared_only=shared_only, pair=pair or (), against=against or ()
+        *results,
+        time=time,
+        by=by,
+        by_machine=by_machine,
+        shared_only=shared_only,
+        sizes=sizes,
+        compare=[each.split(" vs ") for each in compare or ()],
+        pair=pair or (),
+        against=against or (),
     )
     return _publish(summary, csv, latex, html, plots, as_json)
 

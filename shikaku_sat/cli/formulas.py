@@ -43,6 +43,7 @@ def export(
     logic: o.Logic = None,
     block: Annotated[str | None, Option(metavar="ANSWER", help="Check this answer, and exclude it.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Shuffle the constraints as a bench run with this seed does.")] = 0,
+    scramble: o.Scramble = False,
     annotate: Annotated[bool, Option("--annotate", help="Name every variable, and each group's rule.")] = False,
     counting: Annotated[bool, Option("--counting", help="Add the lines that model counters read.")] = False,
     license: Annotated[
@@ -70,7 +71,8 @@ def export(
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
-    how, limits = Export.of(to, options, seed, annotate, counting, license), options.limits
+    how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
+    limits = options.limits
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)

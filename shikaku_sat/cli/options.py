@@ -49,6 +49,9 @@ MAX_SOLUTIONS_HELP = "2 tests uniqueness, 1 skips that, 0 lists all."
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
 Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]
 Logic = Annotated[str | None, Option(metavar="NAME", help=_LOGIC_HELP)]
+Scramble = Annotated[
+    bool, Option("--scramble", help="Rename the variables, flip their signs and shuffle the clauses, by the seed.")
+]
 Presolve = Annotated[
     bool | None,
     Option(

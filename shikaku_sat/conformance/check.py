@@ -8,6 +8,7 @@ from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.conformance.cases import Case, cases
 from shikaku_sat.conformance.counting import check_counting
+from shikaku_sat.conformance.large_cases import large_cases
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, CutShortError, UsageError, WrongAnswerError
@@ -15,7 +16,7 @@ from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.formats.registry import write
 from shikaku_sat.formula import drat
 from shikaku_sat.formula.methods import KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method, as_method
-from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, IntegerFormula
+from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, IntegerFormula, Kind
 from shikaku_sat.formula.terms import Linear
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line
@@ -29,9 +30,9 @@ _BACKENDS_FOR_ENCODERS = ("glucose", "minicard", "dfs", "z3", "cpsat")
 
 
 def check_conformance(plugin: Encoder | Backend | type[Backend] | CardinalityMethod | str) -> int:
-    """Hold it to a brute force on small puzzles, in every combination that it takes.
+    """Hold it to a brute force on small puzzles in every combination that it takes, and on larger ones in a few.
 
-    Raises AssertionError with the first puzzle that goes wrong. Otherwise gives the number of runs made.
+    Raises AssertionError with the smallest puzzle that goes wrong. Otherwise gives the number of runs made.
     """
     subject, counted = _found(plugin), 0
     if isinstance(subject, Encoder):
@@ -47,9 +48,9 @@ def check_conformance(plugin: Encoder | Backend | type[Backend] | CardinalityMet
         raise UsageError(f"expected an Encoder, a Backend or a CardinalityMethod, not a {type(subject).__name__}")
     if not plans:
         raise UsageError(f"nothing that is installed works with {subject.name}")
-    runs = [
-        (plan, case) for plan, case in product(plans, cases()) if plan.recipe.encoder.shapes or not case.puzzle.shapes
-    ]
+    runs = [*product(plans, cases()), *product(_main_plans(plans), large_cases())]
+    runs = [(plan, case) for plan, case in runs if plan.recipe.encoder.shapes or not case.puzzle.shapes]
+    runs.sort(key=lambda run: run[1].puzzle.rows * run[1].puzzle.cols)
     for plan, case in runs:
         try:
             _hold_to(case, plan)
@@ -58,7 +59,9 @@ def check_conformance(plugin: Encoder | Backend | type[Backend] | CardinalityMet
                 continue
             encoding, _, method, presolve = plan.recipe.choices().values()
             how = f"{plan.backend.name} on {encoding} (cardinality {method}, presolve {presolve})"
-            raise AssertionError(f"{how}: {one_line(error)}, on\n{write([case.puzzle], 'grid')}") from error
+            size, grid = f"{case.puzzle.rows}x{case.puzzle.cols}", write([case.puzzle], "grid")
+            message = f"the smallest board that fails is {size}: {how}: {one_line(error)}, on\n{grid}"
+            raise AssertionError(message) from error
     if isinstance(subject, Backend) and (fault := next(_false_declarations(subject), None)):
         raise AssertionError(f"{subject.name} {fault}")
     return counted + len(runs)
@@ -91,6 +94,15 @@ def _plans(
                 plan = make_plan(SolveOptions(backend, encoder, method))
                 plans.setdefault((encoder.name, plan.recipe.kind, method), plan)
     return list(plans.values())
+
+
+def _main_plans(plans: Sequence[Plan]) -> list[Plan]:
+    """For each kind of encoder, the first plan that lowers nothing. A mistake that needs a large board shows in any."""
+    main: dict[Kind, Plan] = {}
+    for plan in plans:
+        if plan.recipe.kind == plan.recipe.encoder.kind:
+            main.setdefault(plan.recipe.kind, plan)
+    return list(main.values()) or list(plans[:1])
 
 
 def _is_too_large_to_lower(error: Exception, plan: Plan) -> bool:

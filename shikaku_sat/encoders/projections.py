@@ -180,6 +180,36 @@ class OnLadders(Projection):
         return [pair for variable, value in values for pair in self.ladder_of[variable].spelling(value)]
 
 
+@dataclass
+class Renamed(Projection):
+    """The projection of a formula that has been scrambled."""
+
+    before: Projection
+    # For each variable of that projection, the literal that it has become.
+    literal_of: dict[int, int]
+
+    def decode(self, model: Model) -> list[Rectangle]:
+        values = [0] * max(self.literal_of, default=0)
+        for variable, literal in self.literal_of.items():
+            value = model[abs(literal) - 1]
+            values[variable - 1] = value if literal > 0 else int(value <= 0)
+        return self.before.decode(values)
+
+    def values(self, solution: Sequence[Rectangle]) -> list[tuple[int, int]]:
+        return self._renamed(self.before.values(solution))
+
+    def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
+        values = self.before.values_of(clue, rectangle)
+        return None if values is None else self._renamed(values)
+
+    def variables(self) -> Iterator[int]:
+        return iter(sorted(map(abs, self.literal_of.values())))
+
+    def _renamed(self, values: Values) -> list[tuple[int, int]]:
+        pairs = ((self.literal_of[variable], value) for variable, value in values)
+        return [(literal, value) if literal > 0 else (-literal, int(value <= 0)) for literal, value in pairs]
+
+
 def _whole(value: float) -> int:
     """Solvers of linear programs give their integers as floats."""
     if value % 1 != 0:

@@ -34,7 +34,15 @@ class Export(NamedTuple):
 
     @classmethod
     def of(
-        cls, to: str, options: SolveOptions, seed: int, annotate: bool, counting: bool, license: str | None
+        cls,
+        to: str,
+        options: SolveOptions,
+        *,
+        seed: int,
+        scramble: bool,
+        annotate: bool,
+        counting: bool,
+        license: str | None,
     ) -> "Export":
         syntax = find_syntax(to)
         if counting and syntax is not DIMACS:
@@ -42,7 +50,8 @@ class Export(NamedTuple):
         if license is not None and not (isinstance(license, str) and license.strip() and license.isprintable()):
             raise UsageError(f"a licence is one line of text, such as its name or its address, not {license!r:.60}")
         file_options = FileOptions(logic=options.logic, license=license)
-        return cls(syntax, text_recipe(syntax, options, seed), annotate, counting, file_options)
+        recipe = text_recipe(syntax, options, seed)._replace(scramble=bool(scramble))
+        return cls(syntax, recipe, annotate, counting, file_options)
 
     def knowing(self, answer: Answer, is_random: bool) -> "Export":
         """For one puzzle. `answer` is about the puzzle's true formula, and a plugin may make another."""
@@ -94,18 +103,19 @@ def export(
     logic: str | None = None,
     counting: bool = False,
     license: str | None = None,
+    scramble: bool = False,
 ) -> str:
     """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude.
 
-    Any `seed` but 0 shuffles the constraints as a bench run with that seed does. `counting` adds the lines that model
-    counters read. If a limit (`timeout` in seconds, `memory` in MiB) runs out, or the formula would be too large,
-    this raises CutShortError.
+    Any `seed` but 0 shuffles the constraints as a bench run with that seed does, and `scramble` also renames the
+    variables. `counting` adds the lines that model counters read. If a limit (`timeout` in seconds, `memory` in MiB)
+    runs out, or the formula would be too large, this raises CutShortError.
     """
     require_puzzle(puzzle)
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
-    how = Export.of(to, options, seed, annotate, counting, license)
+    how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
     blocked = [] if block is None else right_answers(puzzle, block)
     _, pieces = formula_text(puzzle, how, blocked, options.limits)
     return "".join(pieces)

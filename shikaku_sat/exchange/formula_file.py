@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.glossary import Glossary, rule_in_words
-from shikaku_sat.encoders.projections import PROJECTIONS, OnLadders, Projection, Table, Tabular
+from shikaku_sat.encoders.projections import PROJECTIONS, OnLadders, Projection, Renamed, Table, Tabular
 from shikaku_sat.errors import InputError, InternalError
 from shikaku_sat.formats import json_form
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
@@ -24,13 +24,16 @@ from shikaku_sat.solving.plan import Recipe
 
 FORMAT_VERSION = 4
 # Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
-# Version 4 added ladders, bit-vectors and SMT-LIB's `set-info`.
+# Version 4 added ladders, renaming, bit-vectors and SMT-LIB's `set-info`.
 _READABLE_VERSIONS = ("1", "2", "3", "4")
 _ONE_MODEL_EACH = "models each solution has exactly one model"
 _SEVERAL_MODELS = "models a solution may have several models, so count only on the variables that are listed below"
 _LADDER_LEGEND = (
     "ladder INTEGER LOW HIGH SECOND: variable INTEGER says that this integer is at least LOW + 1, "
     "and the variables from SECOND on say the same of LOW + 2 and so on up to HIGH"
+)
+_RENAMED_LEGEND = (
+    "renamed VARIABLE LITERAL: the formula is scrambled, and this literal stands for that variable of the lines above"
 )
 # lrat-check refuses a line of more than 1,024 characters. This leaves room for the comment's key.
 _TEXT_PER_LINE = 960
@@ -83,14 +86,19 @@ def _as_comment(label: str) -> str:
 
 
 def _puzzle_comments(puzzle: Puzzle, recipe: Recipe, blocked: Sequence[Solution]) -> Iterator[str]:
-    options = Options(**recipe.choices())
+    options, scramble = Options(**recipe.choices()), {"scramble": True} if recipe.scramble else {}
     yield from _json_comments("name", puzzle.name)
-    yield from _json_comments("options", options._asdict() | {"seed": recipe.seed})
+    yield from _json_comments("options", options._asdict() | {"seed": recipe.seed} | scramble)
     yield from _json_comments("puzzle", puzzle.to_json())
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
 
 
 def _projection_comments(projection: Projection) -> Iterator[str]:
+    if isinstance(projection, Renamed):
+        yield from _projection_comments(projection.before)
+        yield f"meaning {_RENAMED_LEGEND}"
+        yield from (f"renamed {variable} {literal}" for variable, literal in projection.literal_of.items())
+        return
     if isinstance(projection, OnLadders):
         yield from _projection_comments(projection.integers)
         yield f"meaning {_LADDER_LEGEND}"
@@ -164,9 +172,13 @@ def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
             clue, *numbers = map(int, row.split())
             table[clue].append(numbers)
         projection: Projection = kind.from_table(table)
-    if len(comments["meaning"]) > 1:
+    layers, most_variables = [meaning.partition(" ")[0] for meaning in comments["meaning"]], sum(map(len, lines))
+    if "ladder" in layers:
         with _blaming("ladder"):
-            projection = _on_ladders(projection, comments["ladder"], most_variables=sum(map(len, lines)))
+            projection = _on_ladders(projection, comments["ladder"], most_variables)
+    if "renamed" in layers:
+        with _blaming("renamed"):
+            projection = _renamed(projection, comments["renamed"], most_variables)
     return FormulaFile(syntax, lines, puzzle, options, blocked, projection, keeps_repeats=version < 3)
 
 
@@ -176,6 +188,14 @@ def _on_ladders(integers: Projection, rows: list[str], most_variables: int) -> O
     if set(ladders) != set(integers.variables()) or max([rungs, *ladders]) > most_variables:
         raise ValueError
     return OnLadders(integers, ladders)
+
+
+def _renamed(before: Projection, rows: list[str], most_variables: int) -> Renamed:
+    literal_of = {int(variable): int(literal) for variable, literal in map(str.split, rows)}
+    numbers = [*literal_of, *map(abs, literal_of.values())]
+    if set(literal_of) != set(before.variables()) or not all(0 < number <= most_variables for number in numbers):
+        raise ValueError
+    return Renamed(before, literal_of)
 
 
 @contextmanager

@@ -180,13 +180,15 @@ def _check_drat(
     except InputError as error:
         yield replace(doubtful, reason=f"the reader rejects the proof: {error}")
         return
-    if finding is Finding.HOLDS:
-        yield _verified(doubtful, checker)
-    elif finding is Finding.FAILS:
+    if finding is Finding.FAILS:
         yield replace(doubtful, checker=checker, reason=f"{checker} rejects the proof: {why}")
-    else:
+        return
+    if finding is Finding.NOT_CHECKED:
         yield replace(doubtful, checker=checker, cause=Cause.METHOD, reason=f"not checked by {checker}: {why}")
-        # A proof that cannot be judged may still be of a claim that can.
-        if len(solutions := solve_or_raise(puzzle).solutions) > len(doubtful.solutions):
-            reason = f"its claim is false: the puzzle has {'a second' if doubtful.solutions else 'a'} solution"
-            yield replace(doubtful, solutions=solutions, reason=reason)
+    # A proof that cannot be judged may still be of a claim that can. A plugin's formula may have lost solutions.
+    needs_our_search = finding is Finding.NOT_CHECKED or recipe.plugins()
+    if needs_our_search and len(solutions := solve_or_raise(puzzle).solutions) > len(doubtful.solutions):
+        reason = f"its claim is false: the puzzle has {'a second' if doubtful.solutions else 'a'} solution"
+        yield replace(doubtful, solutions=solutions, reason=reason)
+    elif finding is Finding.HOLDS:
+        yield _verified(doubtful, checker)

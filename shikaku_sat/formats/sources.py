@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
@@ -19,6 +20,7 @@ _NOT_A_PUZZLE = re.compile(
     r"\..*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat|toml|tex)",
     re.IGNORECASE,
 )
+MANIFEST = "manifest.json"
 
 
 class Unreadable(NamedTuple):
@@ -109,12 +111,22 @@ def _in_folder(folder: str) -> Iterator[str | Unreadable]:
         visited.add(real)
         folders[:] = _worth_reading(folders)
         for name in _worth_reading(names):
-            empty = False
-            yield os.path.join(parent, name)
+            if not is_our_manifest(path := os.path.join(parent, name)):
+                empty = False
+                yield path
     for error in errors:
         yield Unreadable(error.filename, f"{error.filename}: cannot read it: {reason_for(error)}")
     if empty and not errors:
         yield Unreadable(folder, f"{folder}: this folder holds no puzzle files")
+
+
+def is_our_manifest(path: str) -> bool:
+    """By its first lines too, since a puzzle's file may have any name."""
+    if os.path.basename(path) != MANIFEST or not os.path.isfile(path):
+        return False
+    with suppress(OSError), open(path, "rb") as file:
+        return re.search(rb'"(?:formulas|instances)": *\[', file.read(1000)) is not None
+    return False
 
 
 def _worth_reading(names: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from shikaku_sat.formula.terms import AT_LEAST, AT_MOST, EXACTLY, RELATIONS, Car
 
 
 class Quirks(NamedTuple):
-    """What a released backend or a released file needs to be done in the old way."""
+    """What a backend or an older file needs to be done in another way than usual."""
 
     # The backend takes "exactly" constraints whole, but not the other two relations.
     exactly_only: bool = False
@@ -18,6 +18,8 @@ class Quirks(NamedTuple):
     repeated_constraints: bool = False
     # Version 1 of each encoder was released with the literal that python-sat's networks can put twice in a clause.
     repeated_literals: bool = False
+    # The backend takes only exact covers, so scrambling must flip no sign.
+    no_negation: bool = False
 
 
 NO_QUIRKS = Quirks()
@@ -45,7 +47,8 @@ class _Lowering:
         self.is_native = method.name == NATIVE
         self.method = METHODS[ADAPTIVE] if self.is_native else method
         self.pairwise_up_to = self.method.pairwise_up_to
-        self.exactly_only, self.repeated_constraints, self.repeated_literals = quirks
+        self.exactly_only = quirks.exactly_only
+        self.repeated_constraints, self.repeated_literals = quirks.repeated_constraints, quirks.repeated_literals
 
     def terms(self) -> int:
         """About how large the result will be."""

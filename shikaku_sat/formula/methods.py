@@ -45,6 +45,7 @@ class Method(NamedTuple):
     pairwise_up_to: int = 0
     # Whether its auxiliaries for "exactly k" follow from the literals, so that they add no models.
     keeps_model_count: bool = True
+    plugin: CardinalityMethod | None = None
 
     def terms(self, size: int, relation: Relation, bound: int) -> int:
         """About how many terms one constraint on `size` literals becomes."""
@@ -179,7 +180,7 @@ def as_method(method: Method | CardinalityMethod) -> Method:
     """A plugin's size is taken to be the least that any method needs, and nothing is promised of its models."""
     if isinstance(method, Method):
         return method
-    return _from_at_most(method, partial(_linear, 2))._replace(keeps_model_count=False)
+    return _from_at_most(method, partial(_linear, 2))._replace(keeps_model_count=False, plugin=method)
 
 
 def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:

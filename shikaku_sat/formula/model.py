@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, tidied
+from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, flat_parts, tidied
 from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, copied
 from shikaku_sat.formula.labels import Label, Text
 from shikaku_sat.formula.terms import Linear, Values, blocking_clause, blocking_comparisons
@@ -68,6 +68,11 @@ def not_all_of(formula: Formula, values: Values) -> list[Any]:
     if isinstance(formula, BooleanFormula):
         return list(blocking_clause(values))
     return blocking_comparisons(values)
+
+
+def literals_in(formula: Formula) -> int | None:
+    """Each literal of each constraint counts once. None for a formula with integers."""
+    return sum(rows.terms for rows in flat_parts(formula)) if isinstance(formula, BooleanFormula) else None
 
 
 def meaning_of(formula: Formula, variable: int) -> Label:

@@ -94,7 +94,7 @@ def punched(request: Request, rng: Random) -> Puzzle:
     """
     if request.rows % 3 or request.cols % 3:
         raise UsageError(f"the sides of a punched board are multiples of 3, not {request.rows}x{request.cols}")
-    free: dict[tuple[int, int], list[Cell]] = {colours: [] for colours in product(range(3), repeat=2)}
+    free: dict[tuple[int, int], list[Cell]] = {colours: [] for colours in product(range(3), range(3))}
     for row, col in product(range(request.rows), range(request.cols)):
         free[(row + col) % 3, (row - col) % 3].append((row, col))
     for cells in free.values():

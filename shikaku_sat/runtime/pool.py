@@ -5,7 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from threading import Lock, RLock
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -20,11 +20,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _assigned: ContextVar[Worker | None] = ContextVar("worker", default=None)
+_assigning_pool: ContextVar[Pool] = ContextVar("pool")
 
 
 def assigned_worker() -> Worker | None:
     """The worker that every job of this thread must run in, if there is one."""
     return _assigned.get()
+
+
+def another_worker(purpose: str) -> AbstractContextManager[Worker]:
+    """For side work that must leave the assigned worker as it is. It ends with the pool that lent that one."""
+    return _assigning_pool.get().assign(purpose)
 
 
 class Ticket(Generic[T]):
@@ -101,11 +107,12 @@ class Pool:
     def assign(self, purpose: str | None = None) -> Iterator[Worker]:
         """Run every job of this block in one worker, with or without limits."""
         with self.lend(purpose) as worker:
-            token = _assigned.set(worker)
+            token, pool_token = _assigned.set(worker), _assigning_pool.set(self)
             try:
                 yield worker
             finally:
                 _assigned.reset(token)
+                _assigning_pool.reset(pool_token)
 
     def submit(self, function: Callable[[], T], purpose: str | None = None) -> Ticket[T]:
         """Call it on a thread of the pool's, with a worker assigned."""

@@ -78,6 +78,7 @@ class ClueBody(PuzzleBody):
 class ExportBody(FormulaBody):
     annotate: bool = False
     counting: bool = False
+    scramble: bool = False
     license: str | None = Field(None, max_length=1000)
     seed: int = Field(0, lt=2**63)
     to: Text = Field("dimacs", description=f"One of {', '.join(SYNTAXES)}.")

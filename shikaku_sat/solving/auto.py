@@ -65,8 +65,13 @@ class AutoEngine(Engine):
         """Every tiling of one region, in its own coordinates."""
         return in_turns(region, self.strategies, Stats() if stats is None else stats, self.seed)
 
-    def seeded(self, seed: int) -> Self:
-        return replace(self, seed=seed)
+    def seeded(self, seed: int, scramble: bool = False) -> Self:
+        """With no formula chosen, it starts from the puzzle, and there is nothing to scramble."""
+        if self.chosen_plan is None:
+            return replace(self, seed=seed)
+        from shikaku_sat.solving.strategies.learning import OneFormula
+
+        return replace(self, seed=seed, strategies=[OneFormula(self.chosen_plan.seeded(seed, scramble))])
 
     def load(self) -> None:
         # The first strategy runs on every region. Most puzzles never need the others' libraries.

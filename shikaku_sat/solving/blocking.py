@@ -8,6 +8,7 @@ from typing import Self
 from shikaku_sat.backends.base import Attempt, Backend
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.formula.model import literals_in
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
@@ -101,6 +102,8 @@ def timed_build(puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats
     started = perf_counter()
     encoding = build(puzzle, plan.recipe, candidates)
     stats.add(**encoding.formula.size(), encode_seconds=perf_counter() - started)
+    if (literals := literals_in(encoding.formula)) is not None:
+        stats.add(literals=literals)
     if stats.on_encoded:
         stats.on_encoded(dict(stats))
     return encoding

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from shikaku_sat.encoders.base import Encoding
+from shikaku_sat.encoders.glossary import Glossary
 from shikaku_sat.encoders.lowering import lowered_to
+from shikaku_sat.encoders.projections import Renamed
 from shikaku_sat.encoders.registry import is_built_in
 from shikaku_sat.encoders.sizing import refusal, require_room
 from shikaku_sat.formula.cardinality import lowered
 from shikaku_sat.formula.model import as_boolean, own_copy
+from shikaku_sat.formula.scrambling import scrambled
 from shikaku_sat.formula.size import TooLargeError, roughly
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
@@ -36,7 +39,17 @@ def build(
     for tiling in dict.fromkeys(map(tuple, blocked)):
         formula.rule("blocking: the solution is not one that is already known")
         formula.exclude(projection.values(tiling))
+    if recipe.scramble:
+        return _scrambled(puzzle, recipe, Encoding(formula, projection))
     return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
+
+
+def _scrambled(puzzle: Puzzle, recipe: Recipe, encoding: Encoding) -> Encoding:
+    meaning, flips = Glossary(puzzle, encoding).meaning, not recipe.quirks.no_negation
+    formula, literal_of = scrambled(encoding.formula, meaning, recipe.seed, flips)
+    projection = encoding.projection
+    renamed = Renamed(projection, {variable: literal_of[variable] for variable in projection.variables()})
+    return Encoding(formula, renamed)
 
 
 def _encoded(puzzle: Puzzle, recipe: Recipe, candidates: Candidates) -> Encoding:

@@ -43,8 +43,8 @@ class Engine(ABC):
         """Every solution, once. They have not yet passed the rule checker."""
 
     @abstractmethod
-    def seeded(self, seed: int) -> Self:
-        """The same engine, meeting its choices in another order for any seed but 0."""
+    def seeded(self, seed: int, scramble: bool = False) -> Self:
+        """The same engine, meeting its choices in another order for any seed but 0, or with its formula scrambled."""
 
     @abstractmethod
     def load(self) -> None:

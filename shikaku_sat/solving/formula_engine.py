@@ -22,8 +22,8 @@ class FormulaEngine(Engine):
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         return by_blocking(puzzle, None, self.plan, stats)
 
-    def seeded(self, seed: int) -> Self:
-        return replace(self, only_plan=self.plan.seeded(seed))
+    def seeded(self, seed: int, scramble: bool = False) -> Self:
+        return replace(self, only_plan=self.plan.seeded(seed, scramble))
 
     def load(self) -> None:
         self.plan.backend.load()

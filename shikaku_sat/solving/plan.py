@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
-from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.backends.registry import BACKENDS, is_ours
 from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.lowering import kind_for
@@ -41,6 +41,12 @@ class Recipe(NamedTuple):
     # Any but 0 shuffles the constraints.
     seed: int = 0
     quirks: Quirks = NO_QUIRKS
+    # Whether the seed, even 0, also renames the variables and flips their signs.
+    scramble: bool = False
+
+    def plugins(self) -> list[object]:
+        found: list[object] = [] if is_built_in(self.encoder) else [self.encoder]
+        return [*found, self.method.plugin] if self.method and self.method.plugin else found
 
     def require_able(self, puzzle: Puzzle) -> None:
         if puzzle.shapes and not self.encoder.shapes:
@@ -68,11 +74,14 @@ class Plan(NamedTuple):
 
     @property
     def is_trusted(self) -> bool:
-        """Whether it can be believed when it finds no other solution."""
-        return not self.backend.outside
+        """Whether it can be believed when it finds no other solution. The rule checker sees only what is found."""
+        return not self.backend.outside and not self.plugins()
 
-    def seeded(self, seed: int) -> Plan:
-        return Plan(self.backend, self.recipe._replace(seed=seed))
+    def plugins(self) -> list[object]:
+        return self.recipe.plugins() if is_ours(self.backend) else [*self.recipe.plugins(), self.backend]
+
+    def seeded(self, seed: int, scramble: bool = False) -> Plan:
+        return Plan(self.backend, self.recipe._replace(seed=seed, scramble=scramble))
 
 
 def make_plan(options: SolveOptions) -> Plan:
@@ -91,7 +100,8 @@ def make_plan(options: SolveOptions) -> Plan:
     default_method = NATIVE if solver.native_cardinality else ADAPTIVE
     taker = _Taker(f"backend {solver.name}", solver.kinds, solver.native_cardinality, solver.takes_clauses)
     recipe = taker.recipe(options, default_encoding, default_method)
-    return Plan(solver, recipe._replace(quirks=Quirks(exactly_only=not solver.native_inequalities)))
+    quirks = Quirks(exactly_only=not solver.native_inequalities, no_negation=Kind.BOOLEAN not in solver.kinds)
+    return Plan(solver, recipe._replace(quirks=quirks))
 
 
 def backend_for_auto(options: SolveOptions) -> Backend:

@@ -62,7 +62,7 @@ class Result(HasSchema):
         Field("encoder_version", int | None, "The version of that encoding."),
         Field("cardinality", str | None, "The cardinality method."),
         Field("presolve", bool, "Whether deduction ran before the encoding."),
-        Field("verified", bool, "False if only an outside solver says that there is no other solution.", blank=False),
+        Field("verified", bool, "False if only a plugin or an outside solver vouches for `complete`.", blank=False),
         Field("stats", dict[str, float], "Times and counts.", lambda result: _rounded(result.stats), blank={}),
     )
 

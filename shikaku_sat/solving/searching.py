@@ -37,7 +37,7 @@ def search(
             if found == max_solutions:
                 return
     stats["seconds"] = perf_counter() - started
-    rests_on_its_word = not engine.is_trusted and stats.get("variables")
+    rests_on_its_word = not engine.is_trusted and "variables" in stats
     reason = None if found else reason or NO_TILING
     yield Update(dict(stats), complete=True, reason=reason, verified=not rests_on_its_word)
 
@@ -59,7 +59,7 @@ def search_and_say_why(
 
         with suppress(CutShortError):
             if conflict := simple_conflict(puzzle):
-                yield update._replace(reason=conflict.sentence)
+                yield update._replace(reason=conflict.sentence, verified=True)
 
 
 def start_run(puzzle: Puzzle, engine: Engine, options: SolveOptions) -> Run:

@@ -20,9 +20,7 @@ from shikaku_sat.backends.registry import BACKENDS
         ("cpsat", {"search_branching": "FIXED_SEARCH", "cp_model_presolve": False}),
     ],
 )
-def test_options_reach_the_solver(name, options, monkeypatch):
-    # In a context that has been used, Z3 does not repeat itself.
-    monkeypatch.setattr("shikaku_sat.backends.z3._REUSE_CONTEXT_UP_TO", 0)
+def test_options_reach_the_solver(name, options):
     backend = BACKENDS.find(name)
     if backend.missing():
         pytest.skip(backend.missing())

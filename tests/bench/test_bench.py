@@ -34,7 +34,7 @@ def test_the_default_matrix_and_its_lines(tmp_path):
     lines = lines_of(path)
     assert done.returncode == 0 and "virtual best" in done.stdout and len(lines) == 3 * (6 if os.name == "nt" else 8)
     for line in lines:
-        assert line["format_version"] == 1 and line["status"] in ("unique", "multiple") and line["cause"] is None
+        assert line["format_version"] == 2 and line["status"] in ("unique", "multiple") and line["cause"] is None
         assert min(line[key] for key in ("variables", "constraints", "encode_seconds", "solve_seconds")) > 0
         # Windows counts CPU time in steps of 16 ms.
         assert line["cpu_seconds"] > 0 or os.name == "nt"
@@ -151,7 +151,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
     assert bench([replace(s.parse("2 ."), name=EASY[0].name)]) == (4, 2)
 
 
-@pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 2}\n'])
+@pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 3}\n'])
 def test_another_file_is_left_alone(content, tmp_path):
     (path := tmp_path / "r").write_text(content)
     done = run("bench", SMALL, "-o", path)

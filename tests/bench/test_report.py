@@ -2,6 +2,7 @@ import csv
 import gzip
 import json
 import subprocess
+from itertools import product
 
 import numpy as np
 import pytest
@@ -148,3 +149,63 @@ def test_the_latex_compiles_and_labels_stay_text(tmp_path):
     subprocess.run([program("pdflatex"), "-halt-on-error", "paper"], cwd=tmp_path, check=True, capture_output=True)
     printed = subprocess.check_output([program("pdftotext"), "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True)
     assert all(part in printed for part in ("\\input{/no} 50% & $x", "[1ex] *<a>|--", "[U+65E5]", "virtual best"))
+
+
+def test_ranking_by_cpu_time_and_by_conflicts(tmp_path):
+    runs = [("1", "a", 1, {"cpu_seconds": 4, "conflicts": 30}), ("1", "b", 2, {"cpu_seconds": 2, "conflicts": 50})]
+    runs += [("1", "c", None, {"conflicts": None}), ("1", "uncounted", 3, {"cpu_seconds": 3, "conflicts": None})]
+    path = write_results(tmp_path / "r", runs)
+    assert [row.par2 for row in s.report(path, time="cpu").rows] == [2, 3, 4, 20, 2]
+    by_conflicts = s.report(path, by="conflicts")
+    assert [(row.configuration[0], row.par2) for row in by_conflicts.rows] == [
+        ("a", 30),
+        ("b", 50),
+        ("c", 100),
+        ("v", 30),
+    ]
+    assert "leaving out uncounted" in by_conflicts.warnings[0] and "cactus" in by_conflicts._charts()
+    assert "median conflicts" in run("report", path, "--by", "conflicts").stdout
+    with pytest.raises(s.UsageError, match="not both"):
+        s.report(path, by="conflicts", time="cpu")
+
+
+def test_tables_can_show_sizes(tmp_path):
+    s.run_bench([s.parse("2 .\n. 2")], path := tmp_path / "r", backends=["glucose"], encodings=["cover"])
+    row = s.report(path).to_json()["rows"][0]
+    assert (row["variables"], row["clauses"], row["literals"]) == (4, 8, 16)
+    assert "literals" not in run("report", path).stdout
+    assert "literals" in run("report", path, "--sizes", "--latex", tmp_path / "t").stdout
+    assert "& 4 & 8 & 16 &" in (tmp_path / "t").read_text()
+
+
+def test_each_factor_s_effect_is_found_apart_from_the_others(tmp_path):
+    slowness = {"a": 1, "b": 3, "cover": 2, "walls": 1, 0: 1, 1: 1.25}
+    runs = [
+        (
+            str(n),
+            who,
+            n * slowness[who] * slowness[encoding] * slowness[seed] / 10,
+            {"encoding": encoding, "seed": seed},
+        )
+        for n, who, encoding, seed in product(range(1, 9), "ab", ["cover", "walls"], [0, 1])
+        # With this cell missing, plain means would make b look better than it is.
+        if (who, encoding) != ("b", "cover")
+    ]
+    effects = s.report(write_results(tmp_path / "r", runs)).effects
+    found = [(each.factor, each.level, each.against, round(each.ratio, 6), each.p_holm) for each in effects]
+    assert found == [
+        ("backend", "b", "a", 3, 4 / 256),
+        ("encoding", "cover", "walls", 2, 4 / 256),
+        ("seed", "1", "0", 1.25, None),
+    ]
+
+
+def test_named_pairs_take_the_place_of_neighbours(tmp_path):
+    runs = [(str(n), who, n + t, {"label": who}) for n in range(1, 8) for t, who in enumerate(["one", "two", "six"])]
+    path = write_results(tmp_path / "r", runs)
+    (comparison,) = s.report(path, compare=[("six", "one")]).comparisons
+    assert (comparison.better, comparison.worse, comparison.p_holm) == ("one", "six", 2 / 128)
+    assert run("report", path, "--compare", "six vs one", "--latex", tmp_path / "t").returncode == 0
+    assert "{one against six} & 0.016" in (tmp_path / "t").read_text()
+    for wrong, why in (("six vs ten", "unknown configuration"), ("six", "just two")):
+        assert why in run("report", path, "--compare", wrong).stderr

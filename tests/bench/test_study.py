@@ -5,7 +5,7 @@ import shutil
 import sys
 
 import pytest
-from support import EXAMPLES, ROOT, TESTS, lines_of, run
+from support import EXAMPLES, PLUGINS, ROOT, TESTS, lines_of, run
 
 import shikaku_sat as s
 from shikaku_sat.bench.study import read_study
@@ -87,3 +87,32 @@ def test_a_seed_exports_the_very_formula_that_a_bench_run_got(tmp_path):
     formulas = [(tmp_path / "seen.cnf").read_text(), s.export(puzzle, seed=7), s.export(puzzle)]
     seen, same, other = ([line for line in text.splitlines() if line[0] != "c"] for text in formulas)
     assert seen == same != other
+
+
+def test_a_study_crosses_its_factors_and_shows_a_phase_transition(tmp_path):
+    notices = []
+    report = s.run_study(TESTS / "frozen" / "study-2.toml", tmp_path / "r", on_notice=notices.append)
+    assert "glucose / reach / native, glucose / cover / native" in notices[0] and not report.disagreements
+    assert len(report.rows) == 6 + 1 and all(line["scramble"] for line in lines_of(tmp_path / "r"))
+    assert [each.factor for each in report.effects] == ["backend", "encoding", "cardinality", "seed"]
+    (comparison,) = report.comparisons
+    assert {comparison.better, comparison.worse} == {"glucose / reach / pairwise", "minicard / cover / native"}
+    (transition,) = report.transitions
+    assert (transition.points[0], transition.points[-1]) == ((0, 1, 1, 0), (0.3, 2, 0, 2))
+    assert "transition-share" in report._charts()
+
+
+def test_a_pair_that_names_no_configuration_is_refused_before_any_run(tmp_path):
+    text = (TESTS / "frozen" / "study-2.toml").read_text().replace("minicard / cover / native", "minicard / cover")
+    (tmp_path / "study.toml").write_text(text)
+    with pytest.raises(s.UsageError, match="compare: unknown label 'minicard / cover'"):
+        s.run_study(tmp_path / "study.toml", tmp_path / "r")
+    assert not (tmp_path / "r").exists()
+
+
+def test_a_sweep_takes_a_family_of_your_own(tmp_path):
+    sweep = f"family = '{PLUGINS}/my_plugins.py:STRIPS'\nsizes = '2x6'\nlength = [2, 3]\n"
+    (tmp_path / "study.toml").write_text(f"[[configuration]]\nbackend = 'dfs'\n[[sweep]]\n{sweep}")
+    s.run_study(tmp_path / "study.toml", tmp_path / "r")
+    found = [(line["set"], line["parameters"]["length"], line["clues"]) for line in lines_of(tmp_path / "r")]
+    assert found == [("strips", 2, 6), ("strips", 3, 4)]

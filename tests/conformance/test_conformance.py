@@ -187,3 +187,24 @@ class Boastful(type(GLUCOSE)):
 def test_the_check_can_fail(plugin, why):
     with pytest.raises(AssertionError, match=why):
         check_conformance(plugin)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "why"),
+    [
+        ("LONG", "1x7", "found 0 of the 1"),
+        ("THIN", "33x2", "found . of the ."),
+        *(
+            pytest.param(*each, marks=pytest.mark.exhaustive)
+            for each in [
+                ("LARGE", "8x8", "found 0 of the 1"),
+                ("FAR", "2x70", "found 0 of the 1"),
+                ("FORGETFUL", r"\d+x\d+", "breaks the rules"),
+                ("OVERLAPPING", r"\d+x\d+", "breaks the rules"),
+            ]
+        ),
+    ],
+)
+def test_a_mistake_that_tiny_boards_hide_is_named_with_the_smallest_board(name, size, why):
+    with pytest.raises(AssertionError, match=f"smallest board that fails is {size}: .*{why}"):
+        check_conformance(f"{PLUGINS}/wrong_plugins.py:{name}")

@@ -1,7 +1,7 @@
 from itertools import product
 
 import pytest
-from support import brute_force, run
+from support import CORPUS, PLUGINS, brute_force, needs_corpus, run
 
 import shikaku_sat as s
 from shikaku_sat.puzzle.rules import clue_sum_problem
@@ -40,3 +40,60 @@ def test_other_options_give_other_files(tmp_path):
         run("generate", "6x6", *options, "--seed", 1, "-o", f"{tmp_path}/")
     names = sorted(path.name for path in tmp_path.iterdir())
     assert len(names) == 4 and names[::3] == ["equal-area-6x6-area2-seed1-1.txt", "puzzle-6x6-seed1-1.txt"]
+
+
+def ones_by_colour(puzzle):
+    ones = [(row, col) for row, col, area in puzzle.clues if area == 1]
+    return [[sum((row + sign * col) % 3 == colour for row, col in ones) for colour in range(3)] for sign in (1, -1)]
+
+
+def is_punched(puzzle):
+    threes = {(row, col) for row in range(puzzle.rows) for col in range(puzzle.cols) if (row + col) % 3 == 0}
+    numbers = {(row, col): area for row, col, area in puzzle.clues}
+    on_stripes = threes <= numbers.keys() and all(
+        area == 1 or (area == 3 and cell in threes) for cell, area in numbers.items()
+    )
+    return on_stripes and len({count for counts in ones_by_colour(puzzle) for count in counts}) == 1
+
+
+@pytest.mark.parametrize(("share", "triples"), [(0, 0), (0.03, 2), (0.5, 36), (1, 72)])
+def test_punched_boards_keep_both_colourings_in_balance(share, triples):
+    for puzzle in s.generate(12, 18, family="punched", share=share, count=5, seed=1):
+        assert is_punched(puzzle) and ones_by_colour(puzzle)[0][0] == triples
+
+
+def test_their_verdict_depends_on_the_share():
+    def solvable(share):
+        puzzles = s.generate(15, 18, family="punched", share=share, count=12, seed=1)
+        return sum(bool(s.solve(each, max_solutions=1).solutions) for each in puzzles)
+
+    assert solvable(0.01) > solvable(0.04) > solvable(0.12) == 0
+
+
+@needs_corpus
+def test_the_corpus_has_boards_of_the_same_kind():
+    boards = s.load(CORPUS / "punched")
+    assert len(boards) == 18 and all(map(is_punched, boards))
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"rows": 10}, "multiples of 3"),
+        ({"share": 3}, "from 0 to 1"),
+        ({"share": float("nan")}, "from 0 to 1"),
+        ({"family": "mixed", "share": 0.1}, "does not go with the mixed"),
+        ({"parameters": {"share": 0.1}}, "does not go with the punched"),
+        ({"family": f"{PLUGINS}/my_plugins.py:STRIPS", "parameters": {"lenght": 2}}, "did you mean length"),
+        ({"family": f"{PLUGINS}/my_plugins.py:STRIPS", "parameters": {"length": "2"}}, "a value such as 3"),
+    ],
+)
+def test_wrong_options_for_a_family(options, why):
+    with pytest.raises(s.UsageError, match=why):
+        list(s.generate(**{"rows": 9, "cols": 9, "family": "punched"} | options))
+
+
+def test_a_family_of_your_own_in_the_command():
+    family = "--family", f"{PLUGINS}/my_plugins.py:STRIPS", "--parameter", "length=4", "--parameter", "upright=true"
+    puzzle = s.parse(run("generate", "2x8", *family, "--seed", 1).stdout)
+    assert (puzzle.rows, puzzle.cols, [clue.area for clue in puzzle.clues]) == (8, 2, [4] * 4)

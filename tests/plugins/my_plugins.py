@@ -2,7 +2,18 @@
 
 from itertools import combinations
 
-from shikaku_sat.interfaces import Backend, BooleanFormula, CardinalityMethod, Choices, Encoder, Encoding, Kind, Session
+from shikaku_sat import Puzzle
+from shikaku_sat.interfaces import (
+    Backend,
+    BooleanFormula,
+    CardinalityMethod,
+    Choices,
+    Encoder,
+    Encoding,
+    Family,
+    Kind,
+    Session,
+)
 
 
 def encode(puzzle, candidates):
@@ -70,3 +81,11 @@ def divide(puzzle, candidates):
 
 BUGGY = Encoder("buggy", Kind.BOOLEAN, divide)
 NAMESAKE = Encoder("cover", Kind.BOOLEAN, encode)
+
+
+def strips(rows, cols, rng, length, upright):
+    clues = [(row, start + rng.randrange(length), length) for row in range(rows) for start in range(0, cols, length)]
+    return Puzzle(cols, rows, [(col, row, area) for row, col, area in clues]) if upright else Puzzle(rows, cols, clues)
+
+
+STRIPS = Family("strips", strips, {"length": 3, "upright": False})

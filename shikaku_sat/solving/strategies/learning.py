@@ -28,7 +28,7 @@ class OneFormula(WithPlan):
 
     def findings(self, state: RegionState) -> Findings:
         region = state.region
-        for tiling in by_blocking(region.puzzle, region.candidates, self.plan.seeded(state.seed), state.stats):
+        for tiling in by_blocking(region.puzzle, region.candidates, self.plan, state.stats):
             # The encoder may be anyone's.
             yield checked_solution(region.puzzle, tiling).rectangles
         yield Signal.NO_MORE

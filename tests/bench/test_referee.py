@@ -1,0 +1,128 @@
+"""A wrong plugin must lose, even when it runs alone."""
+
+import json
+import shutil
+
+import pytest
+from faulty import Faulty
+from support import PLUGINS, SMALL, endless, lines_of, run, whole_lines, write_results
+
+import shikaku_sat as s
+
+WRONG, MINE = f"{PLUGINS}/wrong_plugins.py", f"{PLUGINS}/my_plugins.py"
+SEVEN, FIVE_WAYS, EASY = s.parse("7 . . . . . ."), s.parse("2 . 2 .\n. 2 . 2"), s.load(SMALL)[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"encoding": f"{WRONG}:LONG"}, {"encoding": f"{WRONG}:EMPTY"}, {"backend": Faulty("says_unsat")}],
+    ids=["lossy", "with no variables", "a backend"],
+)
+def test_a_plugin_s_word_is_not_verified(options):
+    options = {"backend": "glucose"} | options
+    with s.Solver(SEVEN, **options) as solver:
+        results = [s.solve(SEVEN, **options), solver.solve()]
+    assert [(each.status, each.verified) for each in results] == [("unsolvable", False)] * 2
+
+
+def test_it_is_verified_where_something_independent_agrees():
+    def verified(puzzle, **options):
+        return s.solve(puzzle, **{"backend": "glucose", "encoding": f"{MINE}:CONFLICTS"} | options).verified
+
+    assert not verified(EASY) and not verified(EASY, encoding="cover", cardinality=f"{MINE}:SUBSETS")
+    # Two checked solutions, a wrong clue sum, a clue with no room, and a presolve that leaves the plugin nothing.
+    assert verified(FIVE_WAYS) and verified(s.parse("3 .")) and verified(s.parse(". 3\n1 ."))
+    assert verified(SEVEN, backend="auto") and verified(EASY, encoding="cover")
+
+
+def test_a_proof_about_a_lossy_formula_verifies_nothing(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        lossy = s.solve(SEVEN, backend="glucose", encoding=f"{WRONG}:LONG")
+        patch.setattr("shikaku_sat.exchange.prove.solve_or_raise", lambda puzzle: lossy)
+        s.prove(SEVEN, tmp_path, encoding=f"{WRONG}:LONG")
+    certificate = s.verify(tmp_path, encoding=f"{WRONG}:LONG")
+    assert not certificate.verified and "its claim is false" in certificate.reason
+
+
+def test_a_lossy_encoder_fails_a_bench_of_its_own(tmp_path):
+    arguments = "-o", tmp_path / "r", "--backend", "glucose", "--encoding", f"{WRONG}:LONG", "--json"
+    done = run("bench", "-", *arguments, stdin=s.convert(SEVEN))
+    assert done.returncode == 1 and "DISAGREEMENT" in done.stderr and "says unsolvable, but auto found 1" in done.stderr
+    row = json.loads(done.stdout)["rows"][0]
+    assert (row["solved"], row["errors"], row["par2"]) == (0, 1, 120)
+    assert run("report", tmp_path / "r").returncode == 1
+
+
+def test_counts_are_compared_and_a_right_plugin_is_confirmed(tmp_path):
+    encodings = [f"{WRONG}:FLAT", f"{MINE}:CONFLICTS"]
+    two_ways_upright = s.parse("2 . . 2\n. ? ? .\n. . . .\n? . . ?")
+    report = s.run_bench([two_ways_upright], tmp_path / "r", backends=["glucose"], encodings=encodings, max_solutions=0)
+    flat, right = lines_of(tmp_path / "r")
+    assert flat["wrong"] and "exactly" in flat["reason"] and [row.solved for row in report.rows] == [1, 0, 1]
+    assert right["verified"] and right["solutions"] == right["check"]["solutions"] == s.count(two_ways_upright).count
+
+
+def test_runs_refute_each_other_where_there_is_no_check(tmp_path):
+    def listed(count):
+        return {"format_version": 2, "solutions": count, "complete": True}
+
+    runs = [("1", "a", 1, listed(4)), ("1", "b", 2, listed(5))]
+    runs += [("2", who, 1, {"status": "unique", "solution": who}) for who in "ab"]
+    report = s.report(write_results(tmp_path / "r", runs))
+    assert [(row.configuration[0], row.solved, row.errors) for row in report.rows[:2]] == [("b", 1, 1), ("a", 0, 2)]
+    assert "exactly 4 solutions, but b" in report.disagreements[0] and "2 different" in report.disagreements[1]
+
+
+def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path):
+    report = s.run_bench([s.parse(endless()), EASY], tmp_path / "r", backends=["auto"], timeout=1.5)
+    hard, easy = lines_of(tmp_path / "r")
+    assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True) and hard["seconds"] < 1.5
+    assert report.rows[0].solved == 2 and "no independent verdict came in time for 1 verdict" in report.warnings[0]
+
+
+def test_a_manifest_s_answers_are_used(tmp_path):
+    (folder := tmp_path / "set").mkdir()
+    (folder / "seven.txt").write_text(s.convert(SEVEN))
+    run("export", folder / "seven.txt", "-o", tmp_path / "f.cnf", "--manifest", folder / "manifest.json")
+    report = s.run_bench(s.load(folder), tmp_path / "r", backends=["glucose"], encodings=[f"{WRONG}:LONG"])
+    assert "but the manifest says unique" in report.disagreements[0]
+    (false := tmp_path / "false.json").write_text(
+        (folder / "manifest.json").read_text().replace("unique", "unsolvable")
+    )
+    report = s.run_bench([SEVEN], tmp_path / "other", backends=["glucose"], manifest=false)
+    assert "the manifest says unsolvable" in report.disagreements[0] and report.rows[0].solved == 1
+    false.write_text("[]")
+    with pytest.raises(s.InputError, match=r"false\.json: it is not a manifest"):
+        s.run_bench([SEVEN], tmp_path / "other", manifest=false)
+
+
+def test_an_edited_plugin_runs_again_and_a_moved_one_does_not(tmp_path):
+    def bench(folder):
+        arguments = "--backend", "glucose", "--encoding", f"{folder}/mine.py:MINE"
+        done = run("bench", SMALL, "-o", tmp_path / "r", *arguments)
+        return whole_lines(tmp_path / "r"), "2 versions" in done.stderr
+
+    (folder := tmp_path / "lab").mkdir()
+    (folder / "settings.py").write_text("BASE = 'cover'\n")
+    (folder / "mine.py").write_text(
+        "from settings import BASE\nfrom shikaku_sat.interfaces import *\n"
+        "def encode(*arguments): return find_encoder(BASE).encode(*arguments)\n"
+        "MINE = Encoder('mine', Kind.BOOLEAN, encode)\n"
+    )
+    assert bench(folder) == bench(shutil.copytree(folder, tmp_path / "moved")) == (1, False)
+    (folder / "settings.py").write_text("BASE = 'reach@1'\n")
+    assert bench(folder) == (2, True)
+
+
+def test_an_encoder_with_only_clauses_runs_under_one_method(tmp_path):
+    notices, encodings = [], [f"{MINE}:CONFLICTS", "walls", "cover"]
+    options = {"backends": ["glucose"], "encodings": encodings, "cardinalities": ["pairwise", "ladder"]}
+    s.run_bench([SEVEN, EASY], tmp_path / "r", **options, on_notice=notices.append)
+    assert [line["encoding"] for line in lines_of(tmp_path / "r")] == ["conflicts", "walls", "cover", "cover"] * 2
+    assert len(notices) == 2 and "conflicts encoding has only clauses" in notices[0]
+
+
+def test_z3_s_work_does_not_depend_on_earlier_runs():
+    first, *others = s.generate(8, 18, family="bottleneck", variation=1, count=3, seed=1)
+    conflicts = [s.solve(puzzle, backend="z3").stats["conflicts"] for puzzle in (first, *others, first, first)]
+    assert conflicts[0] == conflicts[-2] == conflicts[-1] > 0
