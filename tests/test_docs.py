@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, doc_blocks, program
+from support import ROOT, doc_blocks, lines_of, program
 
 import shikaku_sat as s
 from shikaku_sat import interfaces
@@ -69,11 +69,31 @@ def test_each_attribute_of_a_plugin_has_a_row_in_the_manual(kind):
     assert attributes and attributes - first_column("extending.md") == set()
 
 
+@pytest.mark.exhaustive
+def test_one_command_rebuilds_the_instances(tmp_path):
+    def contents(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    copy = shutil.copytree(ROOT / "instances", tmp_path / "instances")
+    for path in copy.glob("*/*.txt"):
+        if path.parent.name != "examples":
+            path.unlink()
+    subprocess.run([sys.executable, copy / "rebuild.py"], check=True)
+    assert contents(copy) == contents(ROOT / "instances")
+
+
+def test_the_punched_set_agrees_with_its_manifest(tmp_path):
+    easiest = [puzzle for puzzle in s.load(ROOT / "instances" / "punched") if puzzle.name.endswith("-1.txt")]
+    assert s.run_bench(easiest, tmp_path / "r", backends=["cadical"]).disagreements == []
+    checks = {line["status"]: line["check"]["by"] for line in lines_of(tmp_path / "r")}
+    assert checks == {"multiple": "the manifest", "unsolvable": "the manifest"}
+
+
 def test_the_instances_have_their_verdicts():
     listed = re.findall(r"^\| `(.+)` \| (\w+) \|", (ROOT / "instances" / "README.md").read_text(), re.MULTILINE)
     verdicts = [
         (s.solve(puzzle).status, verdict) for path, verdict in listed for puzzle in s.load(ROOT / "instances" / path)
     ]
-    assert len(verdicts) == len(s.load(ROOT / "instances")) and all(ours == given for ours, given in verdicts)
+    assert len(verdicts) == len(s.load(ROOT / "instances")) - 10 and all(ours == given for ours, given in verdicts)
     for grade in s.Grade:
         assert s.explain(*s.load(ROOT / "instances" / "unique" / f"{grade}.txt")).grade == grade

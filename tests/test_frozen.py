@@ -1,5 +1,7 @@
 """Files as released. They must open in every later release, so they are never regenerated."""
 
+from shikaku_sat.bench.known_answers import known_answers
+from shikaku_sat.bench.verdicts import Claim
 import hashlib
 import json
 import re
@@ -31,6 +33,7 @@ def test_puzzle_json():
         "cover-3.cnf",
         "packing-4.cnf",
         "placement-4.smt2",
+        "scrambled-4.cnf",
     ],
 )
 def test_exported_formulas(name):
@@ -85,3 +88,17 @@ def test_bench_results_are_reported_and_resumed(tmp_path):
     before = path.read_text()
     report = s.run_bench([replace(PUZZLE, name="puzzle-1.json")], path, backends=["glucose"], encodings=["reach@1"])
     assert path.read_text() == before and report.rows[0].median == json.loads(before)["seconds"]
+
+
+def test_bench_results_of_version_2_are_reported_and_resumed(tmp_path):
+    path = shutil.copy(FROZEN / "results-2.jsonl", tmp_path / "results.jsonl")
+    before, options = path.read_text(), {"backends": ["dfs"], "scramble": True, "manifest": FROZEN / "manifest-2.json"}
+    report = s.run_bench([PUZZLE], path, **options)
+    assert path.read_text() == before and report.rows[0].solved == 1 and not report.warnings
+
+
+@pytest.mark.parametrize("name", ["manifest-1.json", "manifest-2.json"])
+def test_manifests(name):
+    entries = json.loads((FROZEN / name).read_text())["formulas"]
+    known = known_answers([], FROZEN / name)
+    assert known and known == {entry["hash"]: Claim.of_status(entry["status"]) for entry in entries}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import count, product
+from itertools import count, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -77,7 +77,8 @@ def with_random_shapes(puzzle: Puzzle, seed: int) -> Puzzle:
     return replace(puzzle, shapes=shapes)
 
 
-def brute_force(puzzle: Puzzle) -> set[frozenset[Rectangle]]:
+def brute_force(puzzle: Puzzle, most: int | None = None) -> set[frozenset[Rectangle]]:
+    """It tries each rectangle on the first free cell, and stops at `most` solutions."""
     areas = {(row, col): area for row, col, area in puzzle.clues}
 
     def extend(free: set[Cell], laid: list[Rectangle]) -> Iterator[frozenset[Rectangle]]:
@@ -85,14 +86,18 @@ def brute_force(puzzle: Puzzle) -> set[frozenset[Rectangle]]:
             yield frozenset(laid)
             return
         top, left = min(free)
-        for height, width in product(range(1, puzzle.rows - top + 1), range(1, puzzle.cols - left + 1)):
-            cells = set(product(range(top, top + height), range(left, left + width)))
-            inside = [areas[cell] for cell in cells if cell in areas]
-            demanded = {puzzle.shapes[cell] for cell in cells if cell in puzzle.shapes}
-            if cells <= free and inside in ([None], [len(cells)]) and demanded <= {shape_of(height, width)}:
-                yield from extend(free - cells, [*laid, Rectangle(top, left, height, width)])
+        for height in range(1, puzzle.rows - top + 1):
+            for width in range(1, puzzle.cols - left + 1):
+                cells = set(product(range(top, top + height), range(left, left + width)))
+                inside = [areas[cell] for cell in cells if cell in areas]
+                if not cells <= free or len(inside) > 1:
+                    # So it is with every wider one.
+                    break
+                demanded = {puzzle.shapes[cell] for cell in cells if cell in puzzle.shapes}
+                if inside in ([None], [len(cells)]) and demanded <= {shape_of(height, width)}:
+                    yield from extend(free - cells, [*laid, Rectangle(top, left, height, width)])
 
-    return set(extend(set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes, []))
+    return set(islice(extend(set(product(range(puzzle.rows), range(puzzle.cols))) - puzzle.holes, []), most))
 
 
 def random_puzzle(seed: int, largest: int = 5) -> Puzzle:

@@ -17,7 +17,7 @@ _MOST_SOLUTIONS = 24
 
 @cache
 def large_cases() -> list[Case]:
-    found = (Case(puzzle, brute_force(puzzle)) for puzzle in dict.fromkeys(_puzzles()))
+    found = (Case(puzzle, brute_force(puzzle, _MOST_SOLUTIONS + 1)) for puzzle in dict.fromkeys(_puzzles()))
     return [case for case in found if len(case.solutions) <= _MOST_SOLUTIONS]
 
 
@@ -30,7 +30,8 @@ def _puzzles() -> list[Puzzle]:
     # More clues than a machine word has bits.
     lying.append(Puzzle(2, 70, [(row, col, 2) for row, col in product(range(2), range(0, 70, 2))]))
     random = [random_puzzle(1000 + seed, largest=8) for seed in range(_RANDOM_BOARDS)]
-    shaped = [with_random_shapes(puzzle, seed) for seed, puzzle in enumerate(random[::6])]
+    with_few_solutions = (each for each in random[::5] if len(brute_force(each, _MOST_SOLUTIONS)) < _MOST_SOLUTIONS)
+    shaped = [with_random_shapes(puzzle, seed) for seed, puzzle in enumerate(with_few_solutions)]
     return [*lying, *map(_turned, lying), *random, *shaped, *map(_of_blocks, range(_BOARDS_OF_BLOCKS))]
 
 

@@ -36,14 +36,14 @@ def test_the_frozen_study_runs_and_resumes(tmp_path):
 def test_the_manual_s_study_is_valid():
     pytest.importorskip("ortools")
     study = read_study(ROOT / "studies" / "comparison.toml")
-    assert len(study.configurations()) > 2 and next(study.instances()).parameters["family"] == "equal-area"
+    assert len(study.configurations()[0]) > 2 and next(study.instances()).parameters["family"] == "equal-area"
 
 
 @pytest.mark.parametrize(
     ("text", "why"),
     [
         ("timeout = ", "it is not TOML"),
-        ("format_version = 2", "format_version 1, not 2"),
+        ("format_version = 3", "format_version 1 to 2, not 3"),
         ("timout = 3\n" + CONFIGURATION + SWEEP, "did you mean timeout"),
         ('timeout = "3"\n' + CONFIGURATION + SWEEP, "timeout should be a whole number or a decimal, not '3'"),
         (CONFIGURATION, "no [[instances]] and no [[sweep]]"),

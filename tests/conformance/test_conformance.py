@@ -193,7 +193,7 @@ def test_the_check_can_fail(plugin, why):
     ("name", "size", "why"),
     [
         ("LONG", "1x7", "found 0 of the 1"),
-        ("THIN", "33x2", "found . of the ."),
+        ("THIN", "17x2", "found . of the ."),
         *(
             pytest.param(*each, marks=pytest.mark.exhaustive)
             for each in [

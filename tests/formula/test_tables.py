@@ -18,7 +18,10 @@ def test_a_format(monkeypatch):
         return dimacs.mismatch([line for line in lines if not line.startswith("%")], values)
 
     percent = syntaxes.DIMACS._replace(
-        name="percent", comment="%", write=write, reader=SimpleNamespace(mismatch=mismatch)
+        name="percent",
+        comment="%",
+        write=write,
+        reader=SimpleNamespace(mismatch=mismatch, variables_in=None),
     )
     monkeypatch.setitem(syntaxes.SYNTAXES, "percent", percent)
     text = s.export(PUZZLE, "percent", encoding="cover")

@@ -50,9 +50,7 @@ def ones_by_colour(puzzle):
 def is_punched(puzzle):
     threes = {(row, col) for row in range(puzzle.rows) for col in range(puzzle.cols) if (row + col) % 3 == 0}
     numbers = {(row, col): area for row, col, area in puzzle.clues}
-    on_stripes = threes <= numbers.keys() and all(
-        area == 1 or (area == 3 and cell in threes) for cell, area in numbers.items()
-    )
+    on_stripes = all(numbers.pop(cell) in (1, 3) for cell in threes) and set(numbers.values()) <= {1}
     return on_stripes and len({count for counts in ones_by_colour(puzzle) for count in counts}) == 1
 
 
@@ -67,7 +65,7 @@ def test_their_verdict_depends_on_the_share():
         puzzles = s.generate(15, 18, family="punched", share=share, count=12, seed=1)
         return sum(bool(s.solve(each, max_solutions=1).solutions) for each in puzzles)
 
-    assert solvable(0.01) > solvable(0.04) > solvable(0.12) == 0
+    assert solvable(0) == 12 > solvable(0.02) > solvable(0.12) == 0
 
 
 @needs_corpus
