@@ -15,8 +15,8 @@ from shikaku_sat.puzzle.identity import content_hash
 HERE = Path(__file__).parent
 # Side, share of 1s and seed. They were picked by CaDiCaL's time, from a tenth of a second to about a minute.
 PUNCHED = {
-    "solvable": [(30, 0.025, 3), (33, 0.025, 3), (33, 0.025, 11), (39, 0.025, 6), SOLV],
-    "unsolvable": [(27, 0.025, 3), (30, 0.025, 9), (33, 0.025, 10), UNS, (39, 0.025, 4)],
+    "solvable": [(30, 0.025, 3), (33, 0.025, 3), (33, 0.025, 11), (39, 0.025, 6), (39, 0.025, 22)],
+    "unsolvable": [(27, 0.025, 3), (30, 0.025, 9), (33, 0.025, 10), (27, 0.025, 9), (39, 0.025, 4)],
 }
 # An answer is recorded only if both give it. They share neither a solver nor an encoding.
 ROUTES = [{"backend": "cadical", "encoding": "reach"}, {"backend": "kissat", "encoding": "cover"}]

@@ -58,6 +58,10 @@ class WrongModelError(CutShortError):
     """A solver's model is wrong, and that ends only this job. An outside solver's is taken so, as is any in a bench."""
 
 
+class TemporaryFolderError(ShikakuError, OSError):
+    """The folder for temporary files is full, or cannot be written."""
+
+
 class InternalError(ShikakuError):
     """A bug in shikaku_sat or in a solver."""
 

@@ -1,7 +1,5 @@
 """Files as released. They must open in every later release, so they are never regenerated."""
 
-from shikaku_sat.bench.known_answers import known_answers
-from shikaku_sat.bench.verdicts import Claim
 import hashlib
 import json
 import re
@@ -13,6 +11,8 @@ import pytest
 from support import TESTS
 
 import shikaku_sat as s
+from shikaku_sat.bench.known_answers import known_answers
+from shikaku_sat.bench.verdicts import Claim
 from shikaku_sat.interfaces import check_conformance
 
 FROZEN = TESTS / "frozen"

@@ -21,7 +21,7 @@ from shikaku_sat.formula.outputs.totals import read_totals
 from shikaku_sat.formula.outputs.verdicts import Claim, first_claim, read_solver_output, why_it_stopped
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
-from shikaku_sat.runtime.scratch import Scratch
+from shikaku_sat.runtime.scratch import Scratch, require_room, writing_temporary_files
 
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
 _NORMAL_EXITS = (0, 10, 20, 30)
@@ -108,7 +108,7 @@ class _CommandSession(Session):
             Path(self._scratch.folder, name) for name in (f"formula{self._syntax.suffix}", "result", "proof.drat")
         )
         try:
-            with self._input.open("w", encoding="utf-8", newline="\n") as file:
+            with writing_temporary_files(), self._input.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(self._text())
         except BaseException:
             self.close()
@@ -164,6 +164,7 @@ class _CommandSession(Session):
                 seconds = perf_counter() - started
         except OSError as error:
             raise self._failure(f"could not be run: {error.strerror}") from None
+        require_room()
         printed, complaints = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
         self._totals = {"solver_seconds": seconds, **read_totals(f"{printed}\n{complaints}")}
         output = self._result.read_bytes().decode(errors="replace") if self._result.exists() else printed

@@ -13,6 +13,7 @@ from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
 from shikaku_sat.formula.terms import Clause, Model, blocking_clause
 from shikaku_sat.runtime.interrupts import reraise_interrupt
+from shikaku_sat.runtime.scratch import require_room
 
 # CaDiCaL takes its budget as a C int.
 _MAX_BUDGET = 2**31 - 1
@@ -44,6 +45,8 @@ class PySat(Backend):
         return PySatSession(self, as_boolean(formula), with_proof)
 
     def refute(self, formula: Formula) -> list[str] | None:
+        # python-sat keeps the proof in a temporary file.
+        require_room()
         with self.start(formula, with_proof=True) as session:
             return session.proof() if session.solve() is None else None
 
@@ -124,7 +127,9 @@ class PySatSession(Session):
         self.add_clauses([blocking_clause(values)])
 
     def proof(self) -> list[str]:
-        return list(self._solver.get_proof())
+        lines = list(self._solver.get_proof())
+        require_room()
+        return lines
 
     def statistics(self) -> Mapping[str, int]:
         with suppress(NotImplementedError):

@@ -15,7 +15,7 @@ from shikaku_sat.bench.series import RUN, SIZES, Conditions, Outcome, Series
 from shikaku_sat.bench.verdicts import Claim, Verdicts
 from shikaku_sat.errors import Cause
 from shikaku_sat.puzzle.model import plural
-from shikaku_sat.solving.options import AUTO
+from shikaku_sat.solving.options import AUTO, PORTFOLIO
 from shikaku_sat.solving.result import Status
 
 # What an array of runs can hold.
@@ -121,8 +121,8 @@ class Gathered:
         if self.measure.is_time:
             self._with_whole_time += value is None
             return float(line["seconds"] if value is None else value)
-        # Most of what `auto` does is no solver's work, so its counts would flatter it.
-        if line["encoding"] == AUTO or (value is None and _solver_ran(line)):
+        # Most of what `auto` does is no solver's work, and a portfolio counts only its winner's.
+        if line["encoding"] == AUTO or line["backend"] == PORTFOLIO or (value is None and _solver_ran(line)):
             self._without_counts.add(configuration_key(line))
         return float(value or 0)
 

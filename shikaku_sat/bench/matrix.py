@@ -20,7 +20,7 @@ from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError, backend_for_auto
 
 _DEFAULT_BACKENDS = ("glucose", "cadical", "kissat", "minicard")
@@ -58,7 +58,7 @@ def combinations(
     presolve: bool | None,
 ) -> tuple[list[Configuration], list[str]]:
     """The combinations that work, and the names of those that do not."""
-    solvers = [SolveOptions(backend=each).solver for each in backends if each != "all"]
+    solvers: list[str | Backend] = [SolveOptions(backend=each).solver or each for each in backends if each != "all"]
     solvers += _outside_solvers(commands, formats)
     if "all" in backends:
         solvers += [backend for backend in BACKENDS.everything() if not backend.missing()]
@@ -67,15 +67,15 @@ def combinations(
     if is_default:
         encoders = encoders or [ENCODERS.find(each) for each in _DEFAULT_ENCODINGS]
         solvers += _default_backends(encoders)
-    _refuse_namesakes("backends", [each for each in solvers if each])
+    _refuse_namesakes("backends", [each for each in solvers if isinstance(each, Backend)])
     _refuse_namesakes("encodings", encoders)
     _refuse_namesakes("cardinality methods", [KNOWN_METHODS.find(each) for each in methods])
     engines: dict[tuple[object, ...], Engine] = {}
     skipped, errors = [], []
     for solver, encoder, method in product(solvers, encoders or (None,), methods or (None,)):
-        if is_default and solver and encoder and not _is_default_for(solver, encoder, solvers):
+        if is_default and encoder and not _is_default_for(solver, encoder, solvers):
             continue
-        options = SolveOptions(solver or AUTO, encoder, method, presolve)
+        options = SolveOptions(solver, encoder, method, presolve)
         if encoder and encoder.kind not in BOOLEAN_KINDS:
             # The methods are meant for the other encodings of the bench.
             options = replace(options, cardinality=None)
@@ -84,7 +84,7 @@ def combinations(
         except MismatchError as error:
             errors.append(error)
             names = (
-                solver.name if solver else AUTO,
+                solver if isinstance(solver, str) else solver.name,
                 encoder.name if encoder else None,
                 options.method.name if options.method else None,
             )
@@ -96,13 +96,14 @@ def combinations(
     return [Configuration(engine, is_crossed=True) for engine in engines.values()], skipped
 
 
-def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend | None]:
+def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Backend]:
     if commands and len(formats) not in (0, 1, len(commands)):
         raise UsageError(f"give one solver format for all {len(commands)} solver commands, or one for each")
     if len(formats) == 1:
         formats = [formats[0] for _ in commands] or formats
     pairs = zip_longest(commands, formats)
-    return [SolveOptions(solver_command=command, solver_format=format).solver for command, format in pairs]
+    solvers = (SolveOptions(solver_command=command, solver_format=format).solver for command, format in pairs)
+    return list(filter(None, solvers))
 
 
 def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
@@ -114,9 +115,9 @@ def _default_backends(encoders: Sequence[Encoder]) -> list[Backend]:
     return chosen
 
 
-def _is_default_for(solver: Backend, encoder: Encoder, solvers: Sequence[Backend | None]) -> bool:
+def _is_default_for(solver: str | Backend, encoder: Encoder, solvers: Sequence[str | Backend]) -> bool:
     """Only those who ask for it get a lowered formula, unless no solver takes the formula as it is."""
-    takers = [each for each in solvers if each and encoder.kind in each.kinds]
+    takers = [each for each in solvers if isinstance(each, Backend) and encoder.kind in each.kinds]
     return solver in (takers or [backend_for_auto(SolveOptions(encoding=encoder))])
 
 
@@ -150,7 +151,7 @@ class Matrix:
     def __iter__(self) -> Iterator[Task]:
         limits = self.options.limits
         versions = [
-            {"solver": each.engine.plan.backend.version(), "plugins": plugins}
+            {"solver": each.engine.version(), "plugins": plugins}
             for each, plugins in zip(self.configurations, self._fingerprints, strict=True)
         ]
         # Configurations take turns, so a slow spell on the machine or an early stop hits all alike.

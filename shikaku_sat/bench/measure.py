@@ -24,8 +24,8 @@ from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
-from shikaku_sat.solving.auto import AutoEngine
 from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.formula_engine import FormulaEngine
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.run import Run, Update
 from shikaku_sat.solving.searching import search
@@ -34,7 +34,7 @@ from shikaku_sat.solving.stats import OnEncoded
 _STATS = ("variables", "constraints", "literals", "encode_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
 _warm: set[tuple[object, ...]] = set()
-_versions: dict[str, str | None] = {}
+_versions: dict[tuple[str, str], str | None] = {}
 
 
 def purpose(task: Task) -> str:
@@ -113,6 +113,7 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         "cause": as_json(result.cause),
         "reason": result.reason if run.error else None,
         "wrong": wrong,
+        "winner": result.winner,
         "solver_ran": clue_sum_problem(task.puzzle) is None,
         "solution": hash_of(result.solutions[0].rectangles) if result.solutions else None,
         "solutions": int(stats.get("solutions", 0)),
@@ -133,8 +134,8 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
 
 
 def _parts(engine: Engine, stats: dict[str, Any]) -> dict[str, float | None]:
-    """Where the time after encoding went. `auto` is a solver of its own, so all its time is the solver's."""
-    if isinstance(engine, AutoEngine):
+    """Where the time after encoding went. All the time of `auto` and `portfolio` is the solver's."""
+    if not isinstance(engine, FormulaEngine):
         return dict.fromkeys(_PARTS) | {"solver_seconds": stats["seconds"]}
     load, solver = stats.get("load_seconds", 0.0), stats.get("solver_seconds", 0.0)
     return {
@@ -168,7 +169,8 @@ def _measured(puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncode
             update.stats["first_call_seconds"] = update.stats["solver_seconds"]
         # Two solutions settle the status. Sending more would only add to the time that is measured.
         yield update if number <= 2 else update._replace(found=None)
-    note({"peak_mb": _peak_megabytes()})
+    # The time of a portfolio's members is known only once they have ended.
+    note({"peak_mb": _peak_megabytes(), "cpu_seconds": _cpu_seconds() - cpu_before})
 
 
 def _cpu_seconds() -> float:
@@ -186,9 +188,10 @@ def _peak_megabytes() -> float:
 
 def _version(engine: Engine) -> str | None:
     """A program can be replaced in the middle of a bench. A library, once it is imported, cannot."""
-    if engine.plan.backend.outside or engine.plan.backend.name not in _versions:
-        _versions[engine.plan.backend.name] = engine.plan.backend.version()
-    return _versions[engine.plan.backend.name]
+    key = engine.choices["backend"], engine.plan.backend.name
+    if engine.plan.backend.outside or key not in _versions:
+        _versions[key] = engine.version()
+    return _versions[key]
 
 
 @cache

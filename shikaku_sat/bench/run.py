@@ -21,7 +21,7 @@ from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import LONGEST_TIMEOUT, whole_number
 from shikaku_sat.runtime.parallel import as_finished
-from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.solving.options import PORTFOLIO, SolveOptions
 
 
 class Settings(NamedTuple):
@@ -127,6 +127,8 @@ def _run(
         raise UsageError("a bench needs a finite timeout, since PAR-2 is reckoned from it")
     if runner.scheduler is not None:
         require_extra("distributed", "cluster", "a scheduler")
+    if runner.jobs > 1 and any(each.engine.choices["backend"] == PORTFOLIO for each in configurations):
+        runner.on_notice("each run of a portfolio uses up to four cores, so several jobs may slow each other")
     distinct, notice = without_copies(instances)
     if notice:
         runner.on_notice(notice)

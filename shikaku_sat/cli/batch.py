@@ -8,7 +8,8 @@ from typing import TypeVar
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.failures import complain
 from shikaku_sat.cli.inputs import file_of, read_entries
-from shikaku_sat.cli.terminal import progress_bar, say_json
+from shikaku_sat.cli.progress import progress_bar
+from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, InputError, InternalError
 from shikaku_sat.formats.sources import Unreadable

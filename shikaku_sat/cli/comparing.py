@@ -12,7 +12,8 @@ from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import file_of
 from shikaku_sat.cli.outputs import check_outputs
-from shikaku_sat.cli.terminal import progress_bar, say_json, show_table, warn
+from shikaku_sat.cli.progress import progress_bar
+from shikaku_sat.cli.terminal import say_json, show_table, warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.sources import Unreadable
 

@@ -12,6 +12,7 @@ from shikaku_sat.cli.batch import Batch, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
 from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board, warn
 from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
@@ -20,6 +21,7 @@ from shikaku_sat.solving.result import Status
 _SHOWN = 3
 
 
+@showing_stages
 def explain(
     puzzles: o.Puzzles,
     steps: Annotated[bool, Option("--steps", help="Print every step, not a summary.")] = False,

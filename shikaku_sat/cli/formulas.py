@@ -13,6 +13,7 @@ from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.failures import complain
 from shikaku_sat.cli.inputs import answer_text, text_of
 from shikaku_sat.cli.outputs import Folder, check_outputs, emit, format_suffix, is_folder
+from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import say_verdict, show_solutions
 from shikaku_sat.cli.workers import in_worker
@@ -30,6 +31,7 @@ _ANSWER_SECONDS = 10
 _TIMEOUT_HELP = f"Time limit for each formula; with --manifest, for each answer instead ({_ANSWER_SECONDS} s)."
 
 
+@showing_stages
 def export(
     puzzles: o.Puzzles,
     to: Annotated[

@@ -21,6 +21,7 @@ from shikaku_sat.formats.sources import (
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
 from shikaku_sat.runtime.limits import Limits, checked_limits
+from shikaku_sat.runtime.stages import announce
 
 # A very short limit is meant for the solver. A disk or a busy machine can take longer than that.
 _LEAST_READING_SECONDS = 1
@@ -30,6 +31,7 @@ def read_entries(sources: Iterable[str], format: str | None, timeout: float | No
     """Reading each puzzle may take `timeout`."""
     seconds = checked_limits(timeout, None).timeout
     if seconds is None:
+        announce("reading")
         yield from entries(sources, format)
         return
     check_format(format)
@@ -55,6 +57,7 @@ def _read_in_worker(source: str, format: str | None, seconds: float) -> Iterator
 def _read(
     source: str, text: str | InputError | None, format: str | None, note: Callable[[int], None]
 ) -> Iterator[PuzzleOrError]:
+    announce("reading")
     text = source_text(source) if text is None else text
     # Some formats are read to the end before their first puzzle is known.
     if isinstance(text, str) and (puzzles := about_how_many(text, format)) > 1:

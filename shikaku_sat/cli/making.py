@@ -12,8 +12,9 @@ from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.inputs import one_puzzle
 from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.puzzle_writer import PuzzleWriter
-from shikaku_sat.cli.terminal import progress_bar, say, warn
+from shikaku_sat.cli.terminal import say, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.puzzle.model import Cell, plural

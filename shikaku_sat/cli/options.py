@@ -38,7 +38,7 @@ Output = Annotated[
 PuzzleFormat = Annotated[str | None, Option("--to", metavar="FORMAT", help="<writers>. The first is the default.")]
 
 # help.py fills in the lists.
-BACKEND_HELP = "auto, <backends>; or your own, as module:NAME or file.py:NAME."
+BACKEND_HELP = "auto, portfolio, <backends>; or your own, as module:NAME or file.py:NAME."
 ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME. NAME@VERSION gives an earlier version."
 CARDINALITY_HELP = "<methods>; or your own, as module:NAME or file.py:NAME."
 COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."

@@ -11,6 +11,7 @@ from shikaku_sat.cli.batch import line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import one_puzzle
 from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say_json, say_status, show_board, warn
 from shikaku_sat.cli.verdicts import show_solutions
 from shikaku_sat.cli.workers import in_worker
@@ -20,6 +21,7 @@ from shikaku_sat.puzzle.model import Puzzle, plural
 _DRAWN_UP_TO = 25
 
 
+@showing_stages
 def prove(
     puzzle: o.OnePuzzle,
     output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")],
@@ -75,6 +77,7 @@ def prove(
     return _finish(certificate, picture)
 
 
+@showing_stages
 def verify(
     folder: Annotated[str, Argument(metavar="DIR", help="A folder that `prove` wrote.")],
     puzzle: Annotated[

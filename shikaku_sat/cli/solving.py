@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -14,13 +15,15 @@ from shikaku_sat.cli.batch import Batch, line_on_failure, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
 from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.progress import showing_stages
+from shikaku_sat.cli.result_lines import say_result
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import say_verdict, show_numbered, show_solutions
 from shikaku_sat.errors import Cause, UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, Solution, plural
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.choosing import make_engine
-from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
 from shikaku_sat.solving.pipeline import pipelined_runs
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.run import Run
@@ -28,8 +31,10 @@ from shikaku_sat.solving.searching import start_run
 
 # With this many, the trip to the worker is a few percent of the time on easy puzzles.
 _PUZZLES_PER_TRIP = 64
+_JOBS_HELP = "How many puzzles to work on at a time (1); for portfolio, how many solvers to race (one a core)."
 
 
+@showing_stages
 def solve(
     puzzles: o.Puzzles,
     backend: Annotated[str, Option(metavar="NAME", help=o.BACKEND_HELP)] = AUTO,
@@ -43,7 +48,7 @@ def solve(
     require_unique: Annotated[bool, Option("--require-unique", help="Exit 1 if a puzzle is ambiguous.")] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
-    jobs: o.Jobs = 1,
+    jobs: Annotated[int | None, Option("--jobs", "-j", metavar="N", help=_JOBS_HELP)] = None,
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
@@ -56,11 +61,15 @@ def solve(
     options = SolveOptions(
         backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
     )
+    if backend == PORTFOLIO:
+        options, jobs = replace(options, jobs=jobs), None
+    jobs = 1 if jobs is None else jobs
     engine = make_engine(options)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
     batch = Batch(puzzles, format, timeout)
-    check_outputs(batch.files(), picture=picture)
+    if picture is not None:
+        check_outputs(batch.files(), picture=picture)
     draws = not as_json and (draw or not batch.many)
     # Of two solutions, the first drawing waits for the second, to mark where they differ.
     draws_as_found = draws and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
@@ -81,7 +90,7 @@ def solve(
     def show(result: Result) -> Exit:
         if draws and not draws_as_found:
             show_solutions(result.solutions) if max_solutions in (1, 2) else _draw_one_by_one(result.solutions)
-        say_json(result.to_json()) if as_json else say_verdict(result)
+        say_result(result) if as_json else say_verdict(result)
         if result.cause is Cause.CRASH and (as_json or not sys.stdout.isatty()):
             warn(f"error: {result.puzzle.name}: {result.reason}")
         tally[result.status] += 1
@@ -108,6 +117,7 @@ def _draw_one_by_one(solutions: Iterable[Solution]) -> None:
         previous = solution
 
 
+@showing_stages
 def count(
     puzzles: o.Puzzles,
     jobs: o.Jobs = 1,

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.progress import clear_stage_line
 from shikaku_sat.runtime.files import reason_for
 
 # The second is what Windows says.
@@ -71,5 +72,7 @@ def print_as_file(pieces: Iterable[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.buffer.writelines(piece.encode(errors="replace") for piece in pieces)
     else:
-        sys.stdout.writelines(pieces)
+        for piece in pieces:
+            clear_stage_line()
+            sys.stdout.write(piece)
     sys.stdout.flush()

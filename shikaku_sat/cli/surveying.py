@@ -7,7 +7,8 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.outputs import check_outputs
-from shikaku_sat.cli.terminal import progress_bar, say, say_json, show_table, warn
+from shikaku_sat.cli.progress import progress_bar
+from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.puzzle.model import Puzzle, plural
 

@@ -1,12 +1,12 @@
-"""Writing for people. Rich is imported only for tables and progress bars, as it would slow every start."""
+"""Writing for people. Rich is imported only for tables, as it would slow every start."""
 
 import json
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from shikaku_sat.cli.progress import clear_stage_line
 from shikaku_sat.cli.streams import shows_boxes
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 
@@ -25,20 +25,26 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    print(printable(text), flush=True)
+    _print_line(printable(text))
 
 
 def warn(text: str) -> None:
+    clear_stage_line()
     print(printable(text), file=sys.stderr, flush=True)
 
 
 def say_json(value: Mapping[str, Any]) -> None:
-    print(json.dumps(value), flush=True)
+    _print_line(json.dumps(value))
 
 
 def say_status(name: str, status: str, detail: str = "") -> None:
     shown = f"\x1b[1;{_STATUS_COLOURS[status]}m{status}\x1b[0m" if uses_colour() else status
-    print(f"{printable(name)}: {shown}{printable(detail)}", flush=True)
+    _print_line(f"{printable(name)}: {shown}{printable(detail)}")
+
+
+def _print_line(line: str) -> None:
+    clear_stage_line()
+    print(line, flush=True)
 
 
 def show_board(
@@ -55,9 +61,8 @@ def show_board(
         say(f"(the drawing needs {box.line_width(puzzle)} columns; widen the window, or pipe it to `less -S`)")
         return
     colours = backgrounds(puzzle, rectangles or (), marked) if uses_colour() else None
-    print(
-        box.draw(puzzle, rectangles, marked=marked, regions=regions, backgrounds=colours, ascii_only=not shows_boxes()),
-        flush=True,
+    _print_line(
+        box.draw(puzzle, rectangles, marked=marked, regions=regions, backgrounds=colours, ascii_only=not shows_boxes())
     )
 
 
@@ -75,24 +80,9 @@ def show_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]
     if title:
         say(title)
     console = Console(width=None if sys.stdout.isatty() else 1000)
+    clear_stage_line()
     console.print(table)
     say()
-
-
-@contextmanager
-def progress_bar(what: str, wanted: bool = True) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the number done and the total. It draws only on a terminal."""
-    if not (wanted and sys.stderr.isatty()):
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
-        task = progress.add_task(what, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
 def duration(seconds: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shikaku_sat.cli.terminal import duration, say, say_status, show_board
 from shikaku_sat.drawing.terminal import differing_cells
 from shikaku_sat.puzzle.model import Solution, plural
+from shikaku_sat.solving.options import AUTO
 from shikaku_sat.solving.result import Result, Status
 
 
@@ -34,7 +35,9 @@ def say_verdict(result: Result) -> None:
     if not result.verified:
         notes.append("not verified")
     facts = [f"{result.puzzle.rows}x{result.puzzle.cols}", result.backend]
-    if result.backend != "auto":
+    if result.winner:
+        facts.append(f"won by {result.winner}")
+    if result.backend != AUTO and result.encoding != AUTO:
         facts.append(result.encoding)
     if "seconds" in result.stats and not result.cause:
         facts.append(duration(result.stats["seconds"]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from shikaku_sat.cli.progress import clear_stage_line
 from shikaku_sat.runtime.pool import Pool
 
 COMMAND_POOL = Pool(may_fork=True)
@@ -14,6 +15,8 @@ def in_worker(jobs: int = 1) -> Iterator[None]:
     if jobs != 1:
         yield
         return
+    # The line has a thread, and a process with two threads cannot fork.
+    clear_stage_line()
     with COMMAND_POOL.assign() as worker:
         worker.start()
         yield

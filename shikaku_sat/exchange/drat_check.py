@@ -18,7 +18,8 @@ from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.formula.terms import Clause
-from shikaku_sat.runtime.scratch import Scratch
+from shikaku_sat.runtime.scratch import Scratch, writing_temporary_files
+from shikaku_sat.runtime.stages import announce
 
 
 class Finding(Enum):
@@ -35,6 +36,7 @@ class ProofCheck(NamedTuple):
 
 
 def check_proof(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> ProofCheck:
+    announce("checking the proof")
     formula, steps = _normalised(clauses, proof)
     if program := shutil.which("drat-trim"):
         if _drat_trim_accepts(program, formula, steps):
@@ -84,8 +86,9 @@ def _normalised(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> tuple[
 def _drat_trim_accepts(program: str, formula: BooleanFormula, steps: list[ProofStep]) -> bool:
     with closing(Scratch.kept()) as scratch:
         formula_path, proof_path = Path(scratch.folder, "formula.cnf"), Path(scratch.folder, "proof.drat")
-        formula_path.write_text("".join(dimacs.write(formula)), newline="\n")
-        proof_path.write_text("\n".join(drat.lines(steps)) + "\n", newline="\n")
+        with writing_temporary_files():
+            formula_path.write_text("".join(dimacs.write(formula)), newline="\n")
+            proof_path.write_text("\n".join(drat.lines(steps)) + "\n", newline="\n")
         command = [program, str(formula_path), str(proof_path)]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     # Its exit code is 1 for some proofs that it verifies, so only this line counts.

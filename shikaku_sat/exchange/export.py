@@ -15,6 +15,7 @@ from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import Recipe, text_recipe
@@ -69,6 +70,7 @@ def formula_text(
 
 def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) -> Generator[Any, None, None]:
     encoding = build(puzzle, how.recipe, blocked=blocked)
+    announce("writing the formula")
     yield encoding.formula.size()
     if clue_sum_problem(puzzle):
         how = how.knowing("unsat", how.file_options.is_random)

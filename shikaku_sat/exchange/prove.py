@@ -33,6 +33,7 @@ from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.runtime.writing import check_folder_writable, replacing
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import AUTO, SolveOptions
@@ -102,7 +103,8 @@ def _prover(options: SolveOptions) -> Backend:
         if options.solver_command is not None:
             raise UsageError("the solver command must say where its proof goes, as in 'cadical -q {} {proof}'")
         able = ", ".join(each.name for each in BACKENDS.everything() if each.proofs)
-        raise UsageError(f"backend {prover.name if prover else AUTO} gives no proofs that verify; these do: {able}")
+        name = prover.name if prover else options.backend
+        raise UsageError(f"backend {name} gives no proofs that verify; these do: {able}")
     if missing := prover.missing():
         raise UsageError(f"backend {prover.name} cannot run here: {missing}")
     return prover
@@ -140,6 +142,7 @@ def _verdict_then(
 def _by_drat(prover: Backend, recipe: Recipe, found: Certificate) -> _Progress:
     encoding = build(found.puzzle, recipe, blocked=found.solutions)
     clauses = flat_parts(as_boolean(encoding.formula)).clauses
+    announce("looking for a proof")
     lines = prover.refute(encoding.formula)
     if lines is None:
         raise InternalError(f"{prover.name} found a solution that the search missed")
@@ -154,12 +157,14 @@ def _by_drat(prover: Backend, recipe: Recipe, found: Certificate) -> _Progress:
     if finding is Finding.NOT_CHECKED:
         raise CutShortError(f"the proof from {prover.name} was not checked by {checker}: {why}", Cause.METHOD)
     found = replace(found, verified=True, checker=checker)
+    announce("writing the certificate")
     formula = "".join(formula_file.write(DIMACS, found.puzzle, recipe, encoding, found.solutions))
     return _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
 
 
 def _by_weights(found: Certificate) -> _Progress:
     puzzle, solution = found.puzzle, found.solutions[0] if found.solutions else None
+    announce("looking for weights")
     weights = find_weights(puzzle, solution)
     if weights is None:
         raise CutShortError("no weights were found; none exist if fractions of rectangles can cheat", Cause.METHOD)

@@ -10,7 +10,7 @@ from math import fsum, log2
 from typing import Literal, NamedTuple
 
 from shikaku_sat.explaining.ladder import Ladder
-from shikaku_sat.explaining.state import Deduction
+from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.steps import SEARCH
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.schema import Field
@@ -74,11 +74,10 @@ def rounds(puzzle: Puzzle, trials: int = _TRIALS) -> Iterator[Round]:
     ladder = Ladder(puzzle, find_candidates(puzzle))
     state = ladder.state
     while unplaced := len(puzzle.clues) - len(state.placed):
-        found = next(filter(None, (list(rule.deductions()) for rule in ladder.rules[:-1])), None)
-        if found:
-            yield Round(found[0].rule, _different_moves(found), unplaced)
-            state.placed.update({state.clue_of[each.placed]: each.placed for each in found if each.placed is not None})
-            state.remove(set().union(*(each.removed for each in found)))
+        if easiest := next(filter(None, map(_all_moves, ladder.rules[:-1])), None):
+            yield Round(easiest.rule, easiest.different, unplaced)
+            state.placed.update({state.clue_of[each]: each for each in easiest.placed})
+            state.remove(easiest.removed)
             continue
         undecided = [each for own in state.options if len(own) > 1 for each in own]
         trials -= len(undecided)
@@ -89,5 +88,21 @@ def rounds(puzzle: Puzzle, trials: int = _TRIALS) -> Iterator[Round]:
         state.remove(failing)
 
 
-def _different_moves(found: list[Deduction]) -> int:
-    return len({(each.placed, frozenset(each.removed)) for each in found})
+class _Moves(NamedTuple):
+    rule: str
+    different: int
+    placed: set[int]
+    removed: set[int]
+
+
+def _all_moves(rule: Rule) -> _Moves | None:
+    # A move is known by a hash, since those on a large clue can each remove thousands of candidates.
+    known, placed, removed = set(), set(), set[int]()
+    for deduction in rule.deductions():
+        move = deduction.placed, len(deduction.removed), hash(frozenset(deduction.removed))
+        if move not in known:
+            known.add(move)
+            removed.update(deduction.removed)
+            if deduction.placed is not None:
+                placed.add(deduction.placed)
+    return _Moves(rule.name, len(known), placed, removed) if known else None

@@ -18,6 +18,7 @@ from shikaku_sat.puzzle.model import Cell, Position, Puzzle, Rectangle, Solution
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
@@ -92,11 +93,13 @@ def _ever_fuller(puzzle: Puzzle, known: Explanation) -> Generator[Explanation, N
     candidates = find_candidates(puzzle)
     known = replace(known, candidates=sum(map(len, candidates)))
     if not result.solutions:
+        announce("looking for the reason why there is no solution")
         yield _with_conflict(known, candidates, "refuted_by_weights" in result.stats)
         return
     solution = result.solutions[0]
     in_use = set(solution)
     if result.status is Status.MULTIPLE:
+        announce("finding what all solutions have in common")
         common, free = find_variation(puzzle, solution)
         in_use.update(
             rectangle for region in free for own in region.candidates_on_board().values() for rectangle in own
@@ -111,8 +114,10 @@ def _ever_fuller(puzzle: Puzzle, known: Explanation) -> Generator[Explanation, N
         yield known
     unique = result.status is Status.UNIQUE
     if unique:
+        announce("grading")
         grade, score = grade_and_score(puzzle)
         yield (known := replace(known, grade=grade, score=score))
+    announce("finding the steps")
     ladder = Ladder(puzzle, candidates, in_use, graded=unique)
     steps = solving_path(ladder, solution if unique else None)
     yield replace(known, steps=steps, open_after=ladder.open_after)

@@ -15,6 +15,7 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
 from shikaku_sat.solving.searching import solve_or_raise
@@ -82,6 +83,7 @@ def _hint(puzzle: Puzzle, answer: AnswerLike) -> Hint:
         return replace(bare, drawn=drawn, reason="the answer is complete and right")
     solution = completed(puzzle, drawn)
     assert solution
+    announce("looking for a hint")
     ladder = Ladder(puzzle, find_candidates(puzzle), set(solution))
     state, given = ladder.state, set(drawn)
     for clue, rectangle in enumerate(solution):

@@ -8,7 +8,7 @@ from shikaku_sat.explaining.rules.flow import Flow
 from shikaku_sat.explaining.rules.lookahead import Lookahead
 from shikaku_sat.explaining.rules.room import Room
 from shikaku_sat.explaining.rules.subset import Subset
-from shikaku_sat.explaining.state import ContradictionError, Deduction, State
+from shikaku_sat.explaining.state import Deduction, State
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
@@ -40,9 +40,7 @@ class Ladder:
 
     def steps(self, up_to: str = LEVELS[-1]) -> Iterator[Deduction]:
         """Each deduction, just before it is applied. May raise ContradictionError."""
-        for cell, covering in self.state.covering.items():
-            if not covering:
-                raise ContradictionError(cell)
+        self.state.require_covered(self.state.cells)
         while True:
             for rule in self.rules[: LEVELS.index(up_to) + 1]:
                 self.level = rule.name

@@ -1,14 +1,14 @@
 """What the ladder of rules works on: the candidates still open, by clue and by cell."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
-from functools import cached_property, reduce
-from operator import and_, or_
+from itertools import accumulate, filterfalse, pairwise
 from typing import NamedTuple
 
-from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle, open_cells
+from shikaku_sat.search.coverage import Coverage
 from shikaku_sat.search.flow import Imbalance
+from shikaku_sat.search.table import table_of
 
 # An ordered set. Rules take the newest entry first, which keeps their steps close together.
 Agenda = dict[int, None]
@@ -51,24 +51,24 @@ class ContradictionError(Exception):
 
 class State:
     def __init__(self, puzzle: Puzzle, candidates: Candidates) -> None:
-        self.puzzle, self.candidates = puzzle, candidates
-        cols = puzzle.cols
+        self.puzzle = puzzle
+        self.table = table_of(puzzle.clues, candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols))
+        self.coverage = Coverage(self.table)
         self.rectangles = [rectangle for own in candidates for rectangle in own]
-        check_formula_size(4 * sum(rectangle.area for rectangle in self.rectangles))
         self.clue_of = [clue for clue, own in enumerate(candidates) for _ in own]
-        self.cells_of = [frozenset(y * cols + x for y, x in each.cells()) for each in self.rectangles]
-        self.covering: dict[int, set[int]] = {row * cols + col: set() for row, col in open_cells(puzzle)}
-        for candidate, cells in enumerate(self.cells_of):
-            for cell in cells:
-                self.covering[cell].add(candidate)
-        # Only a clue's own candidates cover its cell, so these are the very same sets.
-        self.options = [self.covering[row * cols + col] for row, col, _ in puzzle.clues]
+        self.cells = [row * puzzle.cols + col for row, col in open_cells(puzzle)]
+        ends = list(accumulate(map(len, candidates), initial=0))
+        self._ever_options = [range(first, end) for first, end in pairwise(ends)]
+        self.options = [set(own) for own in self._ever_options]
         self.placed: dict[int, int] = {}
         self.trail: list[int] = []
         # Cells visited so far, and the count at which a long search for one step should give up.
         self.work = self.work_limit = 0
         self._clue_agendas: list[Agenda] = []
         self._cell_agendas: list[Agenda] = []
+        # Each cell of a large rectangle can be a reason to place it, and each such step needs its rivals.
+        self._rivals: dict[int, frozenset[int]] = {}
+        self._ever_rivals: dict[int, frozenset[int]] = {}
 
     def watch_clues(self) -> Agenda:
         """All clues at first; afterwards, those that lose a candidate."""
@@ -77,26 +77,28 @@ class State:
 
     def watch_cells(self) -> Agenda:
         """All cells at first; afterwards, those that lose a candidate."""
-        self._cell_agendas.append(dict.fromkeys(reversed(self.covering)))
+        self._cell_agendas.append(dict.fromkeys(reversed(self.cells)))
         return self._cell_agendas[-1]
 
     def remove(self, candidates: Iterable[int]) -> None:
+        ordered = sorted(candidates)
+        self.trail += ordered
+        self.work += sum(map(self.coverage.area, ordered))
+        self._rivals.clear()
         clues: Agenda = {}
-        cells: Agenda = {}
-        for candidate in sorted(candidates):
-            self.trail.append(candidate)
-            self.work += len(self.cells_of[candidate])
+        for candidate in ordered:
+            self.options[self.clue_of[candidate]].remove(candidate)
             clues[self.clue_of[candidate]] = None
-            for cell in self.cells_of[candidate]:
-                self.covering[cell].remove(candidate)
-                cells[cell] = None
+        cells: Agenda = dict.fromkeys(self.coverage.remove(ordered))
         for agenda in self._clue_agendas:
             agenda.update(clues)
         for agenda in self._cell_agendas:
             agenda.update(cells)
-        for cell in cells:
-            if not self.covering[cell]:
-                raise ContradictionError(cell)
+        self.require_covered(cells)
+
+    def require_covered(self, cells: Iterable[int]) -> None:
+        for cell in filterfalse(self.coverage.count, cells):
+            raise ContradictionError(cell)
 
     def apply(self, deduction: Deduction) -> None:
         if deduction.placed is not None:
@@ -112,7 +114,7 @@ class State:
         sentence: Callable[[], str],
     ) -> Deduction:
         def argument() -> Argument:
-            rivals = self.ever_on(self.cells_of[candidate]) - {candidate}
+            rivals = self.ever_rivals(candidate)
             return Argument([self.clue_of[candidate]], cells, rests_on(), rivals, lambda _: sentence())
 
         return Deduction(rule, self.rivals(candidate), argument, candidate)
@@ -124,8 +126,9 @@ class State:
         """Go back to a moment when `trail` and `placed` had these lengths and every agenda was empty."""
         while len(self.trail) > removals:
             candidate = self.trail.pop()
-            for cell in self.cells_of[candidate]:
-                self.covering[cell].add(candidate)
+            self.options[self.clue_of[candidate]].add(candidate)
+            self.coverage.restore(candidate)
+        self._rivals.clear()
         while len(self.placed) > placements:
             self.placed.popitem()
         for agenda in (*self._clue_agendas, *self._cell_agendas):
@@ -133,37 +136,30 @@ class State:
 
     def on_any(self, cells: Iterable[int]) -> set[int]:
         """The candidates that cover at least one of these cells."""
-        return set().union(*map(self.covering.__getitem__, cells))
-
-    @cached_property
-    def _ever_covering(self) -> dict[int, list[int]]:
-        covering: dict[int, list[int]] = {cell: [] for cell in self.covering}
-        for candidate, cells in enumerate(self.cells_of):
-            for cell in cells:
-                covering[cell].append(candidate)
-        return covering
+        return self.coverage.on_cells(cells)
 
     def ever_on(self, cells: Iterable[int]) -> set[int]:
         """Like `on_any`, but with those that have been removed."""
-        return set().union(*map(self._ever_covering.__getitem__, cells))
+        return self.coverage.on_cells(cells, ever=True)
 
     def ever_of(self, *clues: int) -> set[int]:
         """All the candidates that these clues started with."""
-        return self.ever_on(row * self.puzzle.cols + col for row, col, _ in map(self.puzzle.clues.__getitem__, clues))
+        return set().union(*map(self._ever_options.__getitem__, clues))
 
     def behind(self, why: int | Imbalance) -> set[int]:
         """The removed candidates that the contradiction which has just been met rests on."""
         involved = self.ever_on([why]) if isinstance(why, int) else self.ever_on(why.cells) | self.ever_of(*why.clues)
         return {each for each in involved if each not in self.options[self.clue_of[each]]}
 
-    def rivals(self, candidate: int) -> set[int]:
-        return self.on_any(self.cells_of[candidate]) - {candidate}
+    def rivals(self, candidate: int) -> frozenset[int]:
+        if candidate not in self._rivals:
+            self._rivals[candidate] = frozenset(self.coverage.overlapping(candidate))
+        return self._rivals[candidate]
 
-    def in_all(self, candidates: Iterable[int]) -> frozenset[int]:
-        return reduce(and_, map(self.cells_of.__getitem__, candidates))
-
-    def reach(self, clue: int) -> frozenset[int]:
-        return reduce(or_, map(self.cells_of.__getitem__, self.options[clue]))
+    def ever_rivals(self, candidate: int) -> frozenset[int]:
+        if candidate not in self._ever_rivals:
+            self._ever_rivals[candidate] = frozenset(self.coverage.overlapping(candidate, ever=True))
+        return self._ever_rivals[candidate]
 
     def open_count(self) -> int:
         """The candidates of clues that have more than one."""

@@ -11,9 +11,10 @@ from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.puzzle.model import Cell, Rectangle
 
 MAX_CANDIDATES = 20_000_000
-MAX_UNKNOWN_CANDIDATES = 500_000
 # Each costs the presolve eight bytes.
 MAX_REACH = 400_000_000
+# The sum of the candidates' areas. To explain a puzzle, each such cell is visited a few times, for some seconds in all.
+MAX_CELLS_COVERED = 1_000_000_000
 
 # For each clue, in clue order, the rectangles still open to it.
 Candidates = Sequence[Sequence[Rectangle]]
@@ -30,9 +31,10 @@ def check_reach(total: int) -> None:
         raise CutShortError(f"the clues are over the limit of reaching {MAX_REACH:,} cells between them", Cause.MEMORY)
 
 
-def too_many_for_unknowns() -> CutShortError:
-    message = f"the ? clues are over the limit of {MAX_UNKNOWN_CANDIDATES:,} candidate rectangles"
-    return CutShortError(f"{message}; give some of them a number", Cause.MEMORY)
+def check_cells_covered(total: int) -> None:
+    if total > MAX_CELLS_COVERED:
+        message = f"to be explained, the candidates may cover at most {MAX_CELLS_COVERED:,} cells between them"
+        raise CutShortError(f"{message}, and these cover {total:,}", Cause.MEMORY)
 
 
 def reached_cells(rectangles: Iterable[Rectangle]) -> set[Cell]:

@@ -1,5 +1,12 @@
+cimport cython
+
 cdef object _new_tuple
 
 # Unchecked numbers stay Python's, since they may be of any size or type.
 cdef int _position(object row, object col, object rows, object cols) except -1
 cdef object _numbers(object item, Py_ssize_t count, str rule)
+
+cpdef tuple clues_from(list numbers)
+
+@cython.locals(total="long long", unknowns=int)
+cpdef tuple total_and_unknowns(tuple clues)

@@ -46,7 +46,7 @@ def checked_clues(
             raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
         if holes and (row, col) in holes:
             raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
-        listed.append(clue if type(clue) is Clue else _new_tuple(Clue, (row, col, area)))
+        listed.append(clue if type(clue) is Clue else _new_tuple(Clue, clue))
         previous, is_ordered = position, is_ordered and position > previous
     if not is_ordered:
         listed.sort(key=itemgetter(0, 1))
@@ -54,6 +54,24 @@ def checked_clues(
             if listed[index][:2] == listed[index - 1][:2]:
                 raise InputError(f"{name_cell(*listed[index][:2])} has two clues")
     return tuple(listed)
+
+
+def clues_from(numbers: list[Any]) -> tuple[Clue, ...]:
+    """From their rows, columns and areas in one list, which crosses a pipe several times faster."""
+    found = [_new_tuple(Clue, (numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)]
+    return tuple(found)
+
+
+def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
+    """The sum of the numbers, and how many clues have none."""
+    total = unknowns = 0
+    for clue in clues:
+        area = clue[2]
+        if area is None:
+            unknowns += 1
+        else:
+            total += area
+    return total, unknowns
 
 
 def _each(items: Any, what: str) -> Any:

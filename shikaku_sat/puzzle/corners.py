@@ -5,25 +5,27 @@ marks above and left of a cell counts the pieces on it, so rectangles and holes 
 exactly once just when their marks add up to the board's own four.
 """
 
-from array import array
-from collections.abc import MutableSequence, Sequence
+from collections.abc import MutableSequence
 from operator import index
+from typing import Any
 
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.runtime.arrays import ints
 
 
-def solves(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
+def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
     """Whether these rectangles, one for each clue and in their order, are a solution."""
-    if len(rectangles) != len(puzzle.clues):
+    clues = puzzle.clues
+    if len(rectangles) != len(clues):
         return False
     rows, cols = puzzle.rows, puzzle.cols
     stride = cols + 1
-    storage = array("i", [0]) * ((rows + 1) * stride)
-    marks = storage
-    for (row, col, area), rectangle in zip(puzzle.clues, rectangles, strict=True):
+    marks = ints((rows + 1) * stride)
+    for clue in range(len(clues)):
+        # A slice of a named tuple is a plain one, which compiled code reads directly.
+        row, col, area = clues[clue][:]
         try:
-            # Compiled, a plain assignment would round a fraction down.
-            top, left, height, width = map(index, rectangle)
+            top, left, height, width = _whole_numbers(rectangles[clue])
         except (TypeError, ValueError, OverflowError):
             return False
         if not (0 <= top <= row and row - top < height <= rows - top):
@@ -36,7 +38,19 @@ def solves(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
     for row, col in puzzle.holes:
         _mark(marks, row * stride + col, stride, 1, 1)
     _mark(marks, 0, rows * stride, cols, -1)
-    return storage.tobytes() == bytes(len(storage) * storage.itemsize)
+    for corner in range(len(marks)):  # noqa: SIM110
+        if marks[corner]:
+            return False
+    return True
+
+
+def _whole_numbers(rectangle: Any) -> tuple[int, ...]:
+    """Compiled, a plain assignment would round a fraction down."""
+    numbers = rectangle[:] if type(rectangle) is Rectangle else tuple(rectangle)
+    for number in numbers:
+        if type(number) is not int:
+            return tuple(map(index, numbers))
+    return numbers
 
 
 def _mark(marks: MutableSequence[int], corner: int, down: int, across: int, sign: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import count, product
+from itertools import chain, count, product
 from operator import index
 from typing import Any, ClassVar, NamedTuple, overload
 
@@ -15,6 +15,7 @@ from shikaku_sat.puzzle.clues import (
     Clue as Clue,
     checked_clues,
     checked_holes,
+    clues_from,
     name_cell as name_cell,
 )
 from shikaku_sat.puzzle.shapes import Shape
@@ -157,14 +158,16 @@ class Puzzle:
         return notebook_picture(self, [])
 
     def __getstate__(self) -> dict[str, Any]:
-        # Plain tuples pickle several times faster than named ones.
         state = {key: value for key, value in vars(self).items() if key != "_clue_at"}
-        return state | {"clues": list(map(tuple, self.clues))}
+        return state | {"clues": [*chain.from_iterable(self.clues)]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # An old pickle has none of these.
+        # An old pickle has none of these, and has a tuple for each clue.
         vars(self).update(shapes={}, title=None, author=None, id=None)
-        vars(self).update(state, clues=tuple(map(partial(tuple.__new__, Clue), state["clues"])))
+        numbers = list(state["clues"])
+        if numbers and isinstance(numbers[0], tuple):
+            numbers = [*chain.from_iterable(numbers)]
+        vars(self).update(state, clues=clues_from(numbers))
 
 
 @dataclass(frozen=True)

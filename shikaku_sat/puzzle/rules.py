@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.puzzle.clues import total_and_unknowns
 from shikaku_sat.puzzle.corners import solves
 from shikaku_sat.puzzle.model import (
     Cell,
@@ -108,15 +109,20 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
 
 def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
     """The only way a solver's answer becomes a Solution. `rectangles` are in clue order."""
+    return Solution(puzzle, checked_tiling(puzzle, rectangles))
+
+
+def checked_tiling(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> tuple[Rectangle, ...]:
+    """For a job whose answers become Solutions later, in another process."""
     ordered = tuple(rectangles)
-    if not (solves(puzzle, ordered) and _has_its_shapes(puzzle, ordered)):
+    if not solves(puzzle, ordered) or (puzzle.shapes and not _has_its_shapes(puzzle, ordered)):
         try:
             violation = first_violation(puzzle, Answer(list(ordered)))
             why = violation.message if violation else "its rectangles are not in clue order"
         except (TypeError, ValueError, AttributeError):
             why = "it is not made of rectangles of four whole numbers"
         raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
-    return Solution(puzzle, ordered)
+    return ordered
 
 
 def _has_its_shapes(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
@@ -136,8 +142,7 @@ def clue_in(puzzle: Puzzle, rectangle: Rectangle) -> int:
 
 def clue_sum_problem(puzzle: Puzzle) -> str | None:
     """Why the clues cannot add up to the board, if they cannot."""
-    areas = [area for _, _, area in puzzle.clues if area]
-    total, unknown = sum(areas), len(puzzle.clues) - len(areas)
+    total, unknown = total_and_unknowns(puzzle.clues)
     cells = puzzle.rows * puzzle.cols - len(puzzle.holes)
     if total + unknown <= cells if unknown else total == cells:
         return None

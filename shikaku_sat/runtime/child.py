@@ -5,24 +5,22 @@ import os
 import pickle
 import signal
 import sys
-from enum import Enum, auto
 from functools import partial
 from typing import IO, NoReturn
 
 from shikaku_sat.errors import Cause, CutShortError, InternalError, ShikakuError, UsageError
 from shikaku_sat.runtime.interrupts import STOP_SIGNALS
 from shikaku_sat.runtime.scratch import work_within
+from shikaku_sat.runtime.stages import listening
 
 # Jobs build millions of tuples and no cycles. At Python's 700, rescanning them is a third of the time.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
-class Message(Enum):
-    STARTED = auto()
-    EVENT = auto()
-    NOTE = auto()
-    FINISHED = auto()
-    FAILED = auto()
+class Message:
+    """Plain numbers, since pickling an enum takes longer than sending a small solution."""
+
+    STARTED, EVENT, NOTE, STAGE, FINISHED, FAILED = range(6)
 
 
 def serve(requests_fd: int, replies_fd: int, scratch: str) -> NoReturn:
@@ -41,7 +39,7 @@ def serve(requests_fd: int, replies_fd: int, scratch: str) -> NoReturn:
         os._exit(0)
 
 
-def _send(replies: IO[bytes], message: Message, payload: object = None) -> None:
+def _send(replies: IO[bytes], message: int, payload: object = None) -> None:
     replies.write(pickle.dumps((message, payload), pickle.HIGHEST_PROTOCOL))
     replies.flush()
 
@@ -50,7 +48,7 @@ def _run(folder: str | None, request: bytes, replies: IO[bytes]) -> None:
     if folder:
         os.chdir(folder)
     try:
-        job, arguments, warm_up, takes_notes = pickle.loads(request)
+        job, arguments, warm_up, takes_notes, takes_stages = pickle.loads(request)
     except (AttributeError, ImportError) as error:
         raise not_importable(error) from None
     if takes_notes:
@@ -58,8 +56,9 @@ def _run(folder: str | None, request: bytes, replies: IO[bytes]) -> None:
     if warm_up:
         warm_up()
     _send(replies, Message.STARTED)
-    for event in job(*arguments):
-        _send(replies, Message.EVENT, event)
+    with listening(partial(_send, replies, Message.STAGE) if takes_stages else None):
+        for event in job(*arguments):
+            _send(replies, Message.EVENT, event)
 
 
 def not_importable(error: Exception) -> UsageError:

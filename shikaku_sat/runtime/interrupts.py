@@ -13,7 +13,7 @@ T = TypeVar("T")
 # Requests to end, besides Ctrl-C: `kill`, a terminal that closes, and Ctrl-Break on Windows.
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 # On Windows no signal ends a wait, so each is cut into pieces too short for a person to notice.
-_WAIT_SECONDS = 0.1
+WAIT_SECONDS = 0.1
 
 
 def let_ctrl_c_in() -> None:
@@ -35,7 +35,7 @@ def first_finished(futures: Collection["Future[T]"]) -> set["Future[T]"]:
     from concurrent.futures import FIRST_COMPLETED, wait
 
     while True:
-        if finished := wait(futures, _WAIT_SECONDS, FIRST_COMPLETED).done:
+        if finished := wait(futures, WAIT_SECONDS, FIRST_COMPLETED).done:
             return finished
 
 

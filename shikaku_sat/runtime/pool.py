@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from threading import Lock, RLock
+from threading import Lock, RLock, Semaphore
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError
@@ -31,6 +31,11 @@ def assigned_worker() -> Worker | None:
 def another_worker(purpose: str) -> AbstractContextManager[Worker]:
     """For side work that must leave the assigned worker as it is. It ends with the pool that lent that one."""
     return _assigning_pool.get().assign(purpose)
+
+
+def spare_places(wanted: int) -> AbstractContextManager[int]:
+    """For a job that starts processes of its own: up to this many of its pool's places, of those that are free."""
+    return _assigning_pool.get().hold_places(wanted)
 
 
 class Ticket(Generic[T]):
@@ -69,6 +74,7 @@ class Pool:
         """`jobs` bounds the submitted functions that run at once. `warm_up` readies a worker that they killed."""
         self._jobs, self._may_fork, self._warm_up = jobs, may_fork, warm_up
         self._threads: ThreadPoolExecutor | None = None
+        self._places, self._held_places = Semaphore(jobs), 0
         self._closed = False
         self.disown_workers()
 
@@ -80,7 +86,21 @@ class Pool:
 
     @property
     def busy(self) -> int:
-        return len(self._lent)
+        return len(self._lent) + self._held_places
+
+    @contextmanager
+    def hold_places(self, wanted: int) -> Iterator[int]:
+        """Gives the number that it got. That many fewer submitted functions run until this block ends."""
+        held = sum(self._places.acquire(blocking=False) for _ in range(wanted))
+        with self._lock:
+            self._held_places += held
+        try:
+            yield held
+        finally:
+            with self._lock:
+                self._held_places -= held
+            for _ in range(held):
+                self._places.release()
 
     @contextmanager
     def lend(self, purpose: str | None = None) -> Iterator[Worker]:
@@ -126,7 +146,7 @@ class Pool:
         return ticket
 
     def _serve(self, ticket: Ticket[T], function: Callable[[], T], purpose: str | None) -> None:
-        with self.assign(purpose) as worker:
+        with self._places, self.assign(purpose) as worker:
             ticket.run(function, worker)
             if self._warm_up and not worker.is_started:
                 # A replacement starts on its own time, not on the next job's.

@@ -26,7 +26,15 @@ class HasSchema:
     _schema: ClassVar[Sequence[Field]]
 
     def to_json(self) -> dict[str, Any]:
-        return {each.name: as_json(each.get(self) if each.get else getattr(self, each.name)) for each in self._schema}
+        return json_without(self, None)
+
+
+def json_without(result: HasSchema, left_blank: Field | None) -> dict[str, Any]:
+    return {each.name: each.blank if each is left_blank else _value(result, each) for each in result._schema}
+
+
+def _value(result: HasSchema, field: Field) -> Any:
+    return as_json(field.get(result) if field.get else getattr(result, field.name))
 
 
 def schema_of(kind: type[HasSchema]) -> Sequence[Field]:

@@ -4,14 +4,19 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO
 
+from shikaku_sat.errors import TemporaryFolderError
+from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.keeper import remove_folder
 
 _PREFIX = "shikaku-sat-"
 _KEEPER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "keeper.py")
 _is_within_scratch = False
+# More than one block of any common file system, so that it cannot fit into what another file left over.
+_PROBE_BYTES = 16_384
 
 
 def start_python(arguments: Sequence[str], stdout: int, folder: str | None = None) -> "subprocess.Popen[bytes]":
@@ -48,9 +53,35 @@ def work_within(folder: str) -> None:
     tempfile.tempdir = os.environ["TMPDIR"] = folder
 
 
+def is_worker() -> bool:
+    return _is_within_scratch
+
+
+@contextmanager
+def writing_temporary_files() -> Iterator[None]:
+    """A failure in this block names the user's temporary folder, and not one of ours within it."""
+    try:
+        yield
+    except OSError as error:
+        folder = tempfile.tempdir or os.environ.get("TMPDIR", "of this system")
+        while os.path.basename(folder).startswith(_PREFIX):
+            folder = os.path.dirname(folder)
+        advice = "make room there, or set TMPDIR to another folder"
+        raise TemporaryFolderError(
+            f"cannot write to the temporary folder {folder}: {reason_for(error)}; {advice}"
+        ) from None
+
+
+def require_room() -> None:
+    """After a solver has written temporary files. If the disk fills, most go on as if they had written it all."""
+    with writing_temporary_files(), tempfile.TemporaryFile() as probe:
+        probe.write(bytes(_PROBE_BYTES))
+
+
 class Scratch:
     def __init__(self) -> None:
-        self.folder = os.path.abspath(tempfile.mkdtemp(prefix=_PREFIX))
+        with writing_temporary_files():
+            self.folder = os.path.abspath(tempfile.mkdtemp(prefix=_PREFIX))
         self._owner = os.getpid()
         self._keeper: subprocess.Popen[bytes] | None = None
 

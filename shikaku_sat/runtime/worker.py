@@ -10,12 +10,13 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
-from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.errors import Cause, CutShortError, TemporaryFolderError
 from shikaku_sat.runtime.child import Message, not_importable
 from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.runtime.plugins import pickled
 from shikaku_sat.runtime.process import Process, Usage
+from shikaku_sat.runtime.stages import announce, has_listener
 
 # Starting and importing are not the job's time, but may not take for ever.
 _START_LIMITS = Limits(timeout=120)
@@ -54,6 +55,8 @@ class Worker:
                 _all_workers.add(self)
                 try:
                     self._process, self._leftover = Process(self._may_fork), 0.0
+                except TemporaryFolderError:
+                    raise
                 except OSError as error:
                     raise CutShortError(f"no worker could be started: {reason_for(error)}", Cause.CRASH) from None
         return self._process
@@ -102,7 +105,7 @@ class Worker:
     ) -> Generator[Any, None, None]:
         """Yield what the job yields. The clock starts after `warm_up`. Raises CutShortError."""
         try:
-            request = pickled((job, arguments, warm_up, on_note is not None))
+            request = pickled((job, arguments, warm_up, on_note is not None, has_listener()))
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise not_importable(error) from None
         has_limits = limits != NO_LIMITS
@@ -115,12 +118,14 @@ class Worker:
             process.send((_current_folder(), sys.path, request))
             while True:
                 message, payload = self._receive(process)
-                if message is Message.STARTED:
+                if message == Message.EVENT:
+                    yield payload
+                elif message == Message.STARTED:
                     before = process.megabytes() if limits.memory else 0.0
                     self._watch(process, limits)
-                elif message is Message.EVENT:
-                    yield payload
-                elif message is not Message.NOTE:
+                elif message == Message.STAGE:
+                    announce(payload)
+                elif message != Message.NOTE:
                     break
                 elif on_note:
                     on_note(payload)
@@ -128,10 +133,10 @@ class Worker:
                 after = process.megabytes()
                 self._leftover += after - before
                 # A short job can be over before the watchdog first looks.
-                if after > limits.memory and message is Message.FINISHED:
+                if after > limits.memory and message == Message.FINISHED:
                     raise limits.out_of_memory()
             reusable = self._leftover < _MAX_LEFTOVER_MEGABYTES
-            if message is Message.FAILED:
+            if message == Message.FAILED:
                 raise payload
         finally:
             with self._changed:
@@ -140,9 +145,9 @@ class Worker:
             if not reusable:
                 self.stop()
 
-    def _receive(self, process: Process) -> tuple[Message, Any]:
+    def _receive(self, process: Process) -> tuple[int, Any]:
         try:
-            reply: tuple[Message, Any] = process.receive()
+            reply: tuple[int, Any] = process.receive()
         except (EOFError, pickle.UnpicklingError, OSError):
             killed_for, ending = self._killed_for, self.stop()
             raise killed_for or CutShortError(f"the solver died ({ending})", Cause.CRASH) from None

@@ -1,11 +1,6 @@
 """Listing candidates. Encoders number their variables in this order, so it must not change."""
 
-from shikaku_sat.puzzle.candidates import (
-    MAX_UNKNOWN_CANDIDATES,
-    Candidates,
-    check_candidate_count,
-    too_many_for_unknowns,
-)
+from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.runtime.arrays import ints
@@ -20,13 +15,16 @@ def find_candidates(puzzle: Puzzle) -> list[list[Rectangle]]:
     return candidate_table(puzzle).candidates()
 
 
-def candidate_table(puzzle: Puzzle, pruned: bool = False) -> Table:
-    """`pruned` leaves out those that cross a cell which is certain for an earlier clue, as the presolve would."""
+def candidate_table(puzzle: Puzzle, pruned: bool = False, unknown_area: int = 0) -> Table:
+    """`pruned` leaves out those that cross a cell which is certain for an earlier clue, as the presolve would.
+
+    An `unknown_area` other than 0 is what each `?` stands for.
+    """
     table = Table(puzzle.rows, puzzle.cols, len(puzzle.clues))
     lister = _Lister(puzzle, table, None)
     for row, col, area in puzzle.clues:
         table.add_clue(row, col)
-        lister.add_clue(row, col, area or 0)
+        lister.add_clue(row, col, area or unknown_area)
         if pruned:
             lister.block_certain_cells(table)
     check_candidate_count(table.size)
@@ -70,7 +68,7 @@ class _Lister:
         # The room of the clue in hand: by row, its first column and one past its last.
         self.begin = ints(self.rows)
         self.end = ints(self.rows)
-        self.clues = self.for_unknowns = 0
+        self.clues = 0
         self.shape: Shape | None = None
 
     def add_clue(self, row: int, col: int, area: int) -> None:
@@ -137,13 +135,19 @@ class _Lister:
         for top in range(row, highest - 1, -1):
             for last in range(row, lowest + 1):
                 begin, end = max(self.begin[top], self.begin[last]), min(self.end[top], self.end[last])
-                self.for_unknowns += (col - begin + 1) * (end - col)
-                if self.for_unknowns > MAX_UNKNOWN_CANDIDATES:
-                    raise too_many_for_unknowns()
-                for left in range(begin, col + 1):
-                    for right in range(col + 1, end + 1):
-                        if self._has_its_shape(last + 1 - top, right - left):
-                            self._add_candidate(top, left, last + 1, right)
+                height = last + 1 - top
+                narrowest, widest = 1, end - begin
+                if self.shape is Shape.SQUARE:
+                    narrowest = widest = height
+                elif self.shape is Shape.WIDE:
+                    narrowest = height + 1
+                elif self.shape is Shape.TALL:
+                    widest = height - 1
+                # Only those are visited that exist, so the limit on candidates also bounds the time.
+                for left in range(max(begin, col + 1 - widest), min(col, end - narrowest) + 1):
+                    for right in range(max(col + 1, left + narrowest), min(end, left + widest) + 1):
+                        self._add_candidate(top, left, last + 1, right)
+            let_ctrl_c_in()
 
     def _add_candidate(self, top: int, left: int, bottom: int, right: int) -> None:
         if self.table is not None:

@@ -14,15 +14,20 @@ _CLUES_COMPARED = 200
 
 
 class DepthFirst:
-    def __init__(self, table: Table, tiling_first: Sequence[Rectangle] = ()) -> None:
-        """With `tiling_first`, it goes straight to that tiling, and from there to those that differ least."""
+    def __init__(self, table: Table, tiling_first: Sequence[Rectangle] = (), by_corner: bool = False) -> None:
+        """With `tiling_first`, it goes straight to that tiling, and from there to those that differ least.
+
+        It branches on the clue with the fewest candidates. `by_corner` branches on the first open cell instead,
+        and follows no tiling.
+        """
+        self.by_corner = by_corner
         self.board = Board(table)
         self.consistent = self.board.start()
         self.is_exhausted = False
         self.favourite = ints(table.clues, NONE)
         self._favour(tiling_first)
         self.dead_ends_at = ints(table.clues)
-        # For each choice in force: its clue and candidate, and the trail and first undecided clue before it.
+        # For each choice in force: its clue and candidate, and the trail and first undecided clue or cell before it.
         self.choices = ints(4 * table.clues)
         self.depth = self.first_undecided = 0
 
@@ -36,17 +41,61 @@ class DepthFirst:
         limit = board.work + budget
         while board.work < limit:
             if self.consistent:
-                clue = self._tightest_clue()
-                if clue == NONE:
+                if not (self._branch_on_a_corner() if self.by_corner else self._branch_on_a_clue()):
                     self.consistent = False
                     return board.tiling()
-                self._choose(clue)
             elif self.depth:
                 self._take_back()
             else:
                 self.is_exhausted = True
                 break
         return None
+
+    def _branch_on_a_clue(self) -> bool:
+        """False if all are decided."""
+        clue = self._tightest_clue()
+        if clue == NONE:
+            return False
+        board = self.board
+        first = board.table.first[clue]
+        candidate = board.order[first]
+        for slot in range(first, first + board.live[clue]):
+            if board.order[slot] == self.favourite[clue]:
+                candidate = self.favourite[clue]
+        self._choose(clue, candidate)
+        return True
+
+    def _branch_on_a_corner(self) -> bool:
+        """Whatever covers the first open cell has its top-left corner there, so even a large clue has few ways to."""
+        board, table = self.board, self.board.table
+        cell = self._first_open_cell()
+        if cell == NONE:
+            return False
+        row, col = cell // table.cols, cell % table.cols
+        best_clue, best, best_cost = NONE, NONE, 0
+        link = board.first_link[cell]
+        while link != NONE:
+            clue, link = board.linked_clue[link], board.next_link[link]
+            for slot in range(table.first[clue], table.first[clue] + board.live[clue]):
+                index = board.order[slot]
+                if table.top[index] == row and table.left[index] == col:
+                    # The nearer to a square, the less it cuts other clues off.
+                    cost = abs(table.bottom[index] - row - table.right[index] + col)
+                    if best == NONE or cost < best_cost:
+                        best_clue, best, best_cost = clue, index, cost
+            board.work += board.live[clue]
+        self._choose(best_clue, best)
+        return True
+
+    def _first_open_cell(self) -> int:
+        board = self.board
+        while self.first_undecided < len(board.owner):
+            cell = self.first_undecided
+            if board.reachers[cell] and (board.owner[cell] == NONE or board.live[board.owner[cell]] > 1):
+                return cell
+            self.first_undecided += 1
+            board.work += 1
+        return NONE
 
     def _tightest_clue(self) -> int:
         """The one with the fewest candidates for the dead ends that it has met."""
@@ -64,13 +113,8 @@ class DepthFirst:
         board.work += (end - self.first_undecided) // 4
         return best
 
-    def _choose(self, clue: int) -> None:
+    def _choose(self, clue: int, candidate: int) -> None:
         board, at = self.board, 4 * self.depth
-        first = board.table.first[clue]
-        candidate = board.order[first]
-        for slot in range(first, first + board.live[clue]):
-            if board.order[slot] == self.favourite[clue]:
-                candidate = self.favourite[clue]
         self.choices[at], self.choices[at + 1] = clue, candidate
         self.choices[at + 2], self.choices[at + 3] = board.trail_length, self.first_undecided
         self.depth += 1

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.clues import total_and_unknowns
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count
 from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
@@ -12,13 +13,22 @@ from shikaku_sat.search.table import Table, table_of
 NONE = -1
 
 
-def presolve(puzzle: Puzzle) -> Presolved | None:
-    """None when the rules end in a contradiction."""
-    board = Board(candidate_table(puzzle, pruned=True))
+def presolve(puzzle: Puzzle, uses_sum: bool = False) -> Presolved | None:
+    """None when the rules end in a contradiction.
+
+    With `uses_sum`, a puzzle's only `?` has the area that the others leave. Formulas must not rest on that, since an
+    encoder's version fixes its clauses.
+    """
+    board = Board(candidate_table(puzzle, True, _only_unknown_area(puzzle) if uses_sum else 0))
     if board.cells + len(puzzle.holes) < puzzle.rows * puzzle.cols or not board.start():
         return None
     regions = [_region(board, group, group, puzzle) for group in _groups(board)]
     return Presolved(board.tiling(), regions)
+
+
+def _only_unknown_area(puzzle: Puzzle) -> int:
+    total, unknowns = total_and_unknowns(puzzle.clues)
+    return max(0, cell_count(puzzle) - total) if unknowns == 1 else 0
 
 
 def split(puzzle: Puzzle, candidates: Mapping[int, Sequence[Rectangle]]) -> list[Region]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, as_rectangle, bounding_box
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box
+from shikaku_sat.puzzle.rectangles import put_at, shifted
 from shikaku_sat.puzzle.shapes import Shape
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.table import Table, table_of
@@ -76,11 +77,11 @@ class Region:
 
     def on_board(self, rectangles: Iterable[Rectangle]) -> list[Rectangle]:
         top, left = self._corner
-        return _shifted(rectangles, top, left)
+        return shifted(rectangles, top, left)
 
     def from_board(self, rectangles: Iterable[Rectangle]) -> list[Rectangle]:
         top, left = self._corner
-        return _shifted(rectangles, -top, -left)
+        return shifted(rectangles, -top, -left)
 
     def candidates_on_board(self) -> dict[int, list[Rectangle]]:
         return dict(zip(self.indices, map(self.on_board, self.candidates), strict=True))
@@ -92,12 +93,7 @@ class Region:
 
     def lay(self, tiling: Iterable[Rectangle], board: list[Rectangle]) -> None:
         """Put one of its tilings into a list that has a rectangle for each clue of the board."""
-        for index, rectangle in zip(self.indices, self.on_board(tiling), strict=True):
-            board[index] = rectangle
-
-
-def _shifted(rectangles: Iterable[Rectangle], down: int, right: int) -> list[Rectangle]:
-    return [as_rectangle((top + down, left + right, height, width)) for top, left, height, width in rectangles]
+        put_at(self.indices, shifted(tiling, *self._corner), board)
 
 
 class Presolved(NamedTuple):

@@ -1,8 +1,8 @@
 cimport cython
 
+from shikaku_sat.puzzle.rectangles cimport rectangle_at
 
 cdef int _ROOM_PER_CLUE
-cdef object _new_tuple
 
 
 @cython.final

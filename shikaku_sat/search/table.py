@@ -6,12 +6,11 @@ from typing import Any
 
 from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
 from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.rectangles import rectangle_at
 from shikaku_sat.runtime.arrays import enlarged, ints
 
 # Published puzzles have about six candidates a clue, so most tables never have to grow.
 _ROOM_PER_CLUE = 8
-# Makes a named tuple in half the time of its constructor.
-_new_tuple = tuple.__new__
 
 
 class Table:
@@ -58,7 +57,7 @@ class Table:
 
     def rectangle(self, index: int) -> Rectangle:
         top, left = self.top[index], self.left[index]
-        return _new_tuple(Rectangle, (top, left, self.bottom[index] - top, self.right[index] - left))
+        return rectangle_at(top, left, self.bottom[index] - top, self.right[index] - left)
 
     def of_clue(self, clue: int) -> list[Rectangle]:
         return [self.rectangle(index) for index in range(self.first[clue], self.first[clue + 1])]

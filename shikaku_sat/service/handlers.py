@@ -18,9 +18,11 @@ from shikaku_sat.generation.packs import level_json
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.jobs import call, stream
 from shikaku_sat.runtime.limits import NO_LIMITS, Limits, checked_limits
+from shikaku_sat.runtime.pool import spare_places
 from shikaku_sat.service import bodies
 from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
-from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.solving.options import PORTFOLIO, SolveOptions
+from shikaku_sat.solving.portfolio import MEMBERS
 
 Json = dict[str, Any]
 
@@ -40,7 +42,11 @@ class Handlers:
         room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
         _refuse_above(body.max_solutions, room, "solutions for a puzzle with so many clues")
         capped = {"max_solutions": body.max_solutions or min(most, room), **self._limits(body)._asdict()}
-        return library.solve(puzzle, **_options(body) | capped).to_json()
+        is_portfolio = body.backend == PORTFOLIO
+        # Each racing solver takes the place of a worker.
+        with spare_places(len(MEMBERS) - 1 if is_portfolio else 0) as spare:
+            jobs = 1 + spare if is_portfolio else None
+            return library.solve(puzzle, **_options(body) | capped, jobs=jobs).to_json()
 
     def count(self, body: bodies.PuzzleBody) -> Json:
         return library.count(self._puzzle(body), **self._limits(body)._asdict()).to_json()

@@ -38,13 +38,18 @@ class AutoEngine(Engine):
         """Each way of choosing one tiling in each region."""
         if self.chosen_plan:
             self.chosen_plan.recipe.require_able(puzzle)
-        presolved = presolve(puzzle)
+        presolved = presolve(puzzle, uses_sum=self.chosen_plan is None)
         if presolved is None:
             return
         rectangles, regions = presolved
         stats["regions"] = len(regions)
         if not regions:
             yield rectangles
+            return
+        if len(regions) == 1:
+            for tiling in self.region_tilings(regions[0], stats):
+                regions[0].lay(tiling, rectangles)
+                yield tuple(rectangles)
             return
         # The smallest regions are the quickest to refute, and to give a second solution.
         cursors = [_Cursor(region, self.region_tilings(region, stats)) for region in sorted(regions, key=Region.size)]

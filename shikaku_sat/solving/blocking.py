@@ -12,6 +12,7 @@ from shikaku_sat.formula.model import literals_in
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.runtime.stages import side_stage
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.stats import Stats, Tilings
@@ -25,7 +26,8 @@ class LoadedFormula:
         self._backend, self.stats = backend, stats
         self.variables = formula.variables
         started = perf_counter()
-        self.session = backend.start(formula)
+        with side_stage("loading the formula"):
+            self.session = backend.start(formula)
         stats.add(load_seconds=perf_counter() - started)
         # An incremental solver needs it no more.
         self._to_reload = None if backend.incremental else formula

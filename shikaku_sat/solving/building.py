@@ -14,12 +14,14 @@ from shikaku_sat.formula.scrambling import scrambled
 from shikaku_sat.formula.size import TooLargeError, roughly
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.runtime.stages import side_stage
 from shikaku_sat.search.candidates import candidate_table, take_census
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.table import OnDemand
 from shikaku_sat.solving.plan import Recipe
 
 
+@side_stage("building the formula")
 def build(
     puzzle: Puzzle, recipe: Recipe, candidates: Candidates | None = None, blocked: Iterable[Tiling] = ()
 ) -> Encoding:

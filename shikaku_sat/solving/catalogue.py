@@ -7,7 +7,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.solving.auto import AUTO_ENGINE
-from shikaku_sat.solving.options import AUTO
+from shikaku_sat.solving.options import AUTO, PORTFOLIO
 from shikaku_sat.solving.plan import encodings_for, methods_for
 
 
@@ -23,7 +23,7 @@ def list_backends() -> list[dict[str, Any]]:
         "assumptions": False,
         "budgets": False,
     }
-    described = [auto]
+    described = [auto, auto | {"name": PORTFOLIO}]
     for backend in BACKENDS.everything():
         try:
             described.append(_description(backend))

@@ -11,6 +11,7 @@ from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.search.counting import count_by_sweep
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
@@ -74,7 +75,8 @@ def count(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = 
 
 def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]:
     """Lower bounds on the count, of which the last is exact."""
-    presolved = None if clue_sum_problem(puzzle) else presolve(puzzle)
+    announce("looking for a solution")
+    presolved = None if clue_sum_problem(puzzle) else presolve(puzzle, uses_sum=True)
     if presolved is None:
         yield 0
         return
@@ -90,7 +92,8 @@ def rising_bounds(puzzle: Puzzle, max_states: int) -> Generator[int, None, None]
     checked_solution(puzzle, rectangles)
     settled = 1
     yield settled
-    for region, source in zip(regions, sources, strict=True):
+    for number, (region, source) in enumerate(zip(regions, sources, strict=True), 1):
+        announce(f"counting the solutions of region {number:,} of {len(regions):,}")
         for bound in _region_bounds(region, source, max_states):
             yield settled * bound
         settled *= bound

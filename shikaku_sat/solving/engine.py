@@ -38,6 +38,10 @@ class Engine(ABC):
         """Whether a result is verified when this engine's solver says that there is no other solution."""
         return self.plan.is_trusted
 
+    def version(self) -> str | None:
+        """Of the solvers that it runs."""
+        return self.plan.backend.version()
+
     @abstractmethod
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         """Every solution, once. They have not yet passed the rule checker."""

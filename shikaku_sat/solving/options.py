@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from shikaku_sat.encoders.base import Encoder
     from shikaku_sat.formula.methods import CardinalityMethod, Method
 
-AUTO = "auto"
+# These two backends are engines of our own, and not solvers.
+AUTO, PORTFOLIO = ENGINES = "auto", "portfolio"
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class SolveOptions:
     memory: int | None = None
     # How integers are written for Z3 or in SMT-LIB.
     logic: str | None = None
+    # How many of a portfolio's solvers run at once. With None, there is one for each core.
+    jobs: int | None = None
 
     def __post_init__(self) -> None:
         if self.solver_command is None and self.solver_format is not None:
@@ -48,22 +51,26 @@ class SolveOptions:
             object.__setattr__(self, "logic", str(self.logic).upper())
             if self.logic not in LOGICS:
                 raise unknown_name("logic", self.logic, LOGICS)
+        if self.jobs is not None:
+            if self.backend != PORTFOLIO:
+                raise UsageError("jobs is the number of solvers that race, so it goes with the portfolio backend")
+            object.__setattr__(self, "jobs", whole_number("jobs", self.jobs, 1))
         # Looking these up refuses a wrong one.
         _ = self.solver, self.encoder, self.method, self.limits
         object.__setattr__(self, "max_solutions", whole_number("max_solutions", self.max_solutions, 0))
 
     @cached_property
     def solver(self) -> Backend | None:
-        """None for `auto`."""
+        """None for `auto` and `portfolio`."""
         if self.solver_command is not None:
             from shikaku_sat.backends.command import Command
 
             return Command(self.solver_command, self.solver_format, self.logic)
-        if self.backend == AUTO:
+        if self.backend in ENGINES:
             return None
         from shikaku_sat.backends.registry import BACKENDS
 
-        return BACKENDS.find(self.backend, also_known=[AUTO])
+        return BACKENDS.find(self.backend, also_known=ENGINES)
 
     @cached_property
     def encoder(self) -> Encoder | None:

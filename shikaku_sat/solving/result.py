@@ -40,6 +40,7 @@ class Result(HasSchema):
     cause: CauseName | None = None
     reason: str | None = None
     backend: str | None = None
+    winner: str | None = None
     encoding: str | None = None
     encoder_version: int | None = None
     cardinality: str | None = None
@@ -58,6 +59,7 @@ class Result(HasSchema):
         CAUSE,
         REASON,
         Field("backend", str | None, "The backend that ran."),
+        Field("winner", str | None, "For `portfolio`, the member that gave the verdict."),
         Field("encoding", str | None, "The encoding, or `auto` if that backend was left to choose."),
         Field("encoder_version", int | None, "The version of that encoding."),
         Field("cardinality", str | None, "The cardinality method."),

@@ -1,10 +1,12 @@
 """The one way in which a Result is made: from the updates of a search, a bench run or a decoded answer."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, as_rectangle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution
+from shikaku_sat.puzzle.rectangles import rectangles_from
 from shikaku_sat.solving.result import Result
 from shikaku_sat.solving.stats import OnEncoded
 
@@ -20,15 +22,15 @@ class Update(NamedTuple):
     verified: bool = True
     # In place of `found`: the rectangles, by clue, that differ from the solution before.
     changes: dict[int, Rectangle] | None = None
+    winner: str | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Plain tuples cross the worker's pipe several times faster than named ones.
-        plain = None if self.found is None else list(map(tuple, self.found))
-        return _unpickled_update, (self.stats, plain, *self[2:])
+        numbers = None if self.found is None else [*chain.from_iterable(self.found)]
+        return _unpickled_update, (self.stats, numbers, *self[2:])
 
 
-def _unpickled_update(stats: dict[str, float], plain: list[Any] | None, *rest: Any) -> Update:
-    return Update(stats, None if plain is None else tuple(map(as_rectangle, plain)), *rest)
+def _unpickled_update(stats: dict[str, float], numbers: list[int] | None, *rest: Any) -> Update:
+    return Update(stats, None if numbers is None else rectangles_from(numbers), *rest)
 
 
 class Run:
@@ -48,7 +50,7 @@ class Run:
         previous: tuple[Rectangle, ...] = ()
         try:
             for update in self._updates(result.stats.update):
-                stats, rectangles, result.complete, result.reason, result.verified, changes = update
+                stats, rectangles, result.complete, result.reason, result.verified, changes, result.winner = update
                 if changes is not None:
                     rectangles = _changed(previous, changes)
                 result.stats.update(stats)
@@ -66,6 +68,7 @@ class Run:
         # Once the verdict is in, only the search for a better reason was lost.
         if not self.result.complete:
             self.error, self.result.cause, self.result.reason = error, error.cause, str(error)
+            self.result.winner = None
 
     def finish(self) -> Result:
         for _ in self:

@@ -8,8 +8,9 @@ from time import perf_counter
 
 from shikaku_sat.errors import CutShortError
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
+from shikaku_sat.puzzle.rules import checked_tiling, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.stages import announce
 from shikaku_sat.solving.auto import AUTO_ENGINE
 from shikaku_sat.solving.engine import Engine, TilingSource
 from shikaku_sat.solving.options import SolveOptions
@@ -20,6 +21,8 @@ from shikaku_sat.solving.stats import OnEncoded, Stats
 NO_TILING = "no set of rectangles satisfies all the clues at once"
 # Looking for a better reason than that takes too long on boards beyond this.
 _EXPLAIN_UP_TO_CELLS = 120_000
+# A solution with fewer rectangles is sent whole in less time than it takes to find what has changed.
+_CHANGES_FROM_CLUES = 200
 
 
 def search(
@@ -30,16 +33,19 @@ def search(
     # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
     reason, found = clue_sum_problem(puzzle), 0
     if reason is None:
+        announce("looking for a solution")
         for found, tiling in enumerate(engine.tilings(puzzle, stats), 1):
-            rectangles = checked_solution(puzzle, tiling).rectangles
+            rectangles = checked_tiling(puzzle, tiling)
             stats["seconds"] = perf_counter() - started
-            yield Update(dict(stats), rectangles)
+            yield Update(dict(stats), rectangles, winner=stats.winner)
             if found == max_solutions:
                 return
+            if found <= 2:
+                announce("looking for a second solution" if found == 1 else "listing more solutions")
     stats["seconds"] = perf_counter() - started
     rests_on_its_word = not engine.is_trusted and "variables" in stats
     reason = None if found else reason or NO_TILING
-    yield Update(dict(stats), complete=True, reason=reason, verified=not rests_on_its_word)
+    yield Update(dict(stats), complete=True, reason=reason, verified=not rests_on_its_word, winner=stats.winner)
 
 
 def search_and_say_why(
@@ -47,7 +53,7 @@ def search_and_say_why(
 ) -> Generator[Update, None, None]:
     previous = None
     for update in search(puzzle, engine, max_solutions, note):
-        if previous and update.found:
+        if previous and update.found and len(previous) >= _CHANGES_FROM_CLUES:
             # On a large board a second solution differs in a few rectangles, and is slow to send whole.
             changes = {clue: update.found[clue] for clue in compress(count(), map(ne, previous, update.found))}
             yield update._replace(found=None, changes=changes)

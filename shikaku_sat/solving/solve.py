@@ -26,14 +26,26 @@ def solve(
     solver_command: str | None = None,
     solver_format: str | None = None,
     logic: str | None = None,
+    jobs: int | None = None,
 ) -> Result:
     """Find up to `max_solutions` solutions: 2 tests uniqueness, 1 skips that, and 0 lists all.
 
     A limit (`timeout` in seconds, `memory` in MiB) or a crash is reported in the result's `cause`.
+    `jobs` is the number of solvers that the `portfolio` backend races.
     """
     require_puzzle(puzzle)
     options = SolveOptions(
-        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
+        backend,
+        encoding,
+        cardinality,
+        presolve,
+        solver_command,
+        solver_format,
+        max_solutions,
+        timeout,
+        memory,
+        logic,
+        jobs,
     )
     return start_run(puzzle, make_engine(options), options).finish()
 
@@ -51,6 +63,7 @@ def iter_solutions(
     solver_command: str | None = None,
     solver_format: str | None = None,
     logic: str | None = None,
+    jobs: int | None = None,
 ) -> Iterator[Solution]:
     """Yield solutions as they are found. If a limit or a crash ends it early, raise CutShortError.
 
@@ -58,7 +71,17 @@ def iter_solutions(
     """
     require_puzzle(puzzle)
     options = SolveOptions(
-        backend, encoding, cardinality, presolve, solver_command, solver_format, max_solutions, timeout, memory, logic
+        backend,
+        encoding,
+        cardinality,
+        presolve,
+        solver_command,
+        solver_format,
+        max_solutions,
+        timeout,
+        memory,
+        logic,
+        jobs,
     )
     run = start_run(puzzle, make_engine(options), options)
     run.keeps_solutions = False

@@ -15,7 +15,7 @@ from shikaku_sat.runtime.limits import NO_LIMITS, whole_number
 from shikaku_sat.runtime.pool import Pool
 from shikaku_sat.runtime.schema import Field, schema_of
 from shikaku_sat.solving.conditions import Condition
-from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
 from shikaku_sat.solving.plan import Plan, backend_for_auto, make_plan
 from shikaku_sat.solving.questions import Core, Questions
 from shikaku_sat.solving.result import Result
@@ -63,6 +63,8 @@ class Solver:
     ) -> None:
         require_puzzle(puzzle)
         options = SolveOptions(backend, encoding, cardinality, presolve, solver_command, solver_format, logic=logic)
+        if backend == PORTFOLIO:
+            raise UsageError("a Solver keeps its formula in one solver, so it cannot be a portfolio; name a backend")
         options = replace(options, timeout=timeout, memory=memory)
         self.puzzle, self._limits = puzzle, options.limits
         self._plan = make_plan(options if options.solver else replace(options, backend=backend_for_auto(options)))

@@ -14,6 +14,8 @@ class Stats(dict[str, float]):
     def __init__(self, on_encoded: OnEncoded | None = None) -> None:
         """`on_encoded` hears them when a formula is ready, so that a kill during its search does not lose its size."""
         self.on_encoded = on_encoded
+        # The member of a portfolio whose totals these are.
+        self.winner: str | None = None
 
     def add(self, **amounts: float) -> None:
         for key, amount in amounts.items():

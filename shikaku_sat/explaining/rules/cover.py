@@ -22,8 +22,8 @@ class Cover(Rule):
                 yield self._fix(min(state.options[clue]), None)
         while self.cells:
             cell, _ = self.cells.popitem()
-            if len(state.covering[cell]) == 1:
-                (candidate,) = state.covering[cell]
+            if state.coverage.count(cell) == 1:
+                (candidate,) = state.on_any([cell])
                 if state.clue_of[candidate] not in state.placed:
                     yield self._fix(candidate, cell)
 

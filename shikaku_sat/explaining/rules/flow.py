@@ -20,7 +20,7 @@ class Flow(Rule):
     def deductions(self) -> Iterator[Deduction]:
         state = self.state
         # A removal can cut a region in two, and its cells lead to both parts.
-        self.clues.update({state.clue_of[min(state.covering[cell])]: None for cell in self.changed_cells})
+        self.clues.update({min(state.coverage.clues_on(cell)): None for cell in self.changed_cells})
         self.changed_cells.clear()
         while self.clues:
             clue, _ = self.clues.popitem()
@@ -40,14 +40,14 @@ class Flow(Rule):
                 del self.clues[member]
 
     def _region_of(self, first: int) -> dict[int, Demand]:
-        state, demands, queue = self.state, {}, [first]
+        state, coverage, demands, queue = self.state, self.state.coverage, {}, [first]
         seen_cells: set[int] = set()
         for clue in queue:
             if clue not in demands:
-                cells, areas = state.reach(clue), [len(state.cells_of[each]) for each in state.options[clue]]
+                cells, areas = set(coverage.reach(clue)), list(map(coverage.area, state.options[clue]))
                 demands[clue] = Demand(cells, min(areas), max(areas))
                 state.work += sum(areas)
-                queue += {state.clue_of[each] for each in state.on_any(cells - seen_cells)}
+                queue += {other for cell in cells - seen_cells for other in coverage.clues_on(cell)}
                 seen_cells |= cells
         return demands
 
@@ -69,7 +69,7 @@ class Flow(Rule):
             denied = state.ever_of(loser) & state.ever_on([cell])
             return Argument([loser, *sorted(group)], [cell], involved - open_now, denied, sentence)
 
-        return Deduction(self.name, state.options[loser] & state.covering[cell], argument)
+        return Deduction(self.name, state.options[loser] & state.on_any([cell]), argument)
 
     def _sentence(self, loser: int, cell: int, tight: list[int] | None, room: int, removed: Collection[int]) -> str:
         """`tight` are clues that need all the `room` that they reach."""

@@ -6,10 +6,9 @@ from functools import cache
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.state import Argument, ContradictionError, Deduction, State
-from shikaku_sat.puzzle.model import Rectangle, name_rectangle, plural
+from shikaku_sat.puzzle.model import name_rectangle, plural
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.search.probe import Probe
-from shikaku_sat.search.table import table_of
 
 
 class Lookahead(Rule):
@@ -42,9 +41,9 @@ class Lookahead(Rule):
 
     def fails_on_the_probe(self, candidate: int) -> bool:
         """The compiled probe has the first tier's rules, and spares us the many trials that would show nothing."""
-        state, puzzle = self.state, self.state.puzzle
+        state = self.state
         if self.probe is None:
-            self.probe = Probe(table_of(puzzle.clues, state.candidates, Rectangle(0, 0, puzzle.rows, puzzle.cols)))
+            self.probe = Probe(state.table)
         for removed in state.trail[self.probed_at :]:
             self.probe.drop(state.clue_of[removed], removed)
         self.probed_at = len(state.trail)
@@ -89,7 +88,7 @@ class Lookahead(Rule):
 
         @cache
         def argument() -> Argument:
-            gone, supposing = set(state.trail[:removals]), state.ever_on(state.cells_of[candidate]) - {candidate}
+            gone, supposing = set(state.trail[:removals]), state.ever_rivals(candidate)
             chain = needed_for(behind, trial, gone | supposing)
             rests_on = behind.union(*(each.argument().rests_on for each in chain)) & (gone - supposing)
             cells = [why] if isinstance(why, int) else []

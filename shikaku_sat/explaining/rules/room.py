@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.state import Argument, Deduction, State
+from shikaku_sat.puzzle.model import Rectangle, bounding_box
 
 
 class Room(Rule):
@@ -22,7 +23,7 @@ class Room(Rule):
 
     def _certain_cells(self, clue: int) -> Deduction | None:
         state, own = self.state, self.state.options[clue]
-        contested = sorted(cell for cell in state.in_all(own) if len(state.covering[cell]) > len(own))
+        contested = state.coverage.crowded(state.coverage.common_box(own), len(own))
         if not contested:
             return None
 
@@ -34,15 +35,16 @@ class Room(Rule):
 
         def argument() -> Argument:
             ever_own = state.ever_of(clue)
-            missing_them = {each for each in ever_own if not state.cells_of[each].issuperset(contested)}
+            span = bounding_box(Rectangle(*divmod(cell, state.puzzle.cols), 1, 1) for cell in contested)
+            missing_them = {each for each in ever_own if not _holds(state.rectangles[each], span)}
             return Argument([clue], contested, missing_them, state.ever_on(contested) - ever_own, sentence)
 
         return Deduction(self.name, state.on_any(contested) - own, argument)
 
     def _lone_cell(self, cell: int) -> Deduction | None:
-        state, covering = self.state, self.state.covering[cell]
-        clue = state.clue_of[min(covering)]
-        if not covering < state.options[clue]:
+        state = self.state
+        clue, *others = state.coverage.clues_on(cell)
+        if others or state.coverage.count(cell) == len(state.options[clue]):
             return None
 
         def sentence(removed: Collection[int]) -> str:
@@ -55,4 +57,9 @@ class Room(Rule):
             ever_own, on_it = state.ever_of(clue), state.ever_on([cell])
             return Argument([clue], [cell], on_it - ever_own, ever_own - on_it, sentence)
 
-        return Deduction(self.name, state.options[clue] - covering, argument)
+        return Deduction(self.name, state.options[clue] - state.on_any([cell]), argument)
+
+
+def _holds(outer: Rectangle, inner: Rectangle) -> bool:
+    top, left, height, width = inner
+    return outer.contains(top, left) and outer.contains(top + height - 1, left + width - 1)

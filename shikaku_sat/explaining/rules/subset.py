@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.state import Argument, Deduction, State
+from shikaku_sat.search.coverage import Box
 
 
 class Subset(Rule):
@@ -13,19 +14,23 @@ class Subset(Rule):
         self.state, self.cells = state, state.watch_cells()
 
     def deductions(self) -> Iterator[Deduction]:
-        state = self.state
+        coverage = self.state.coverage
+        # A cell's ties follow from these two alone, and all the cells of a large rectangle can have the same.
+        without_ties: set[tuple[Box, int]] = set()
         while self.cells:
             # It leaves the agenda only once all its ties have been taken.
             cell = next(reversed(self.cells))
-            covering = state.covering[cell]
-            for other in sorted(state.in_all(covering)):
-                if len(state.covering[other]) > len(covering):
-                    yield self._tie(cell, other)
+            box, count = coverage.common_box(coverage.on_cells([cell])), coverage.count(cell)
+            if (box, count) not in without_ties:
+                others = coverage.crowded(box, count)
+                if not others:
+                    without_ties.add((box, count))
+                yield from (self._tie(cell, other) for other in others)
             self.cells.popitem()
 
     def _tie(self, cell: int, other: int) -> Deduction:
         state = self.state
-        removed = state.covering[other] - state.covering[cell]
+        removed = state.on_any([other]) - state.on_any([cell])
 
         def sentence(removed: Collection[int]) -> str:
             return (

@@ -8,8 +8,9 @@ from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal, 
 class Backtracking(Strategy):
     def findings(self, state: RegionState) -> Findings:
         table = state.region.table
-        search, is_stuck = DepthFirst(table), True
-        share = thresholds.BACKTRACKING_HEAD_START
+        has_large_clues = table.size >= thresholds.CORNERS_FROM_CANDIDATES_PER_CLUE * table.clues
+        search, is_stuck = DepthFirst(table, by_corner=has_large_clues), True
+        share, stats = thresholds.BACKTRACKING_HEAD_START, state.stats
         while True:
             if is_stuck and state.known:
                 # Another strategy has found a way through. Follow it, and look around where it ends.
@@ -18,7 +19,7 @@ class Backtracking(Strategy):
             before = search.board.work
             # The budget is for each tiling, so a search that keeps finding them keeps its turn.
             tiling = search.next_tiling(int(share * state.budget * thresholds.BACKTRACKING_WORK_PER_TICK))
-            state.stats.add(search_work=search.board.work - before)
+            stats["search_work"] = stats.get("search_work", 0) + search.board.work - before
             if tiling is not None:
                 is_stuck = False
                 yield tuple(tiling)

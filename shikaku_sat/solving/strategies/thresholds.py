@@ -21,6 +21,8 @@ MAX_REMEMBERED_RECTANGLES = 500_000
 BACKTRACKING_HEAD_START = 0.15
 BACKTRACKING_SHARE = 0.03
 BACKTRACKING_WORK_PER_TICK = 120
+# From here up, filling the board from a corner took a tenth of the work on boards of blocks, and the same on others.
+CORNERS_FROM_CANDIDATES_PER_CLUE = 50
 
 # A flow needs a few passes over the region, which the first round's share covers.
 FLOW_SHARE = 0.05

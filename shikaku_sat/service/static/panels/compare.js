@@ -9,6 +9,8 @@ import { state, update, watch } from "../state.js";
 import { setUpExcerpt } from "./excerpt.js";
 
 const AUTO = "auto";
+// These are at their best when they choose their own encodings.
+const CHOOSERS = [AUTO, "portfolio"];
 const HEADINGS = ["solver", "ms", "conflicts", "variables", "constraints"];
 
 export function setUpComparePanel() {
@@ -50,7 +52,7 @@ function drawRivals() {
 function configurations() {
   return state.rivals.backends.flatMap(backend => {
     const encodings = state.rivals.encodings.filter(name => encodingsOf(backend).includes(name));
-    return (backend === AUTO ? [null] : encodings).map(encoding => ({ backend, encoding }));
+    return (CHOOSERS.includes(backend) ? [null] : encodings).map(encoding => ({ backend, encoding }));
   });
 }
 
