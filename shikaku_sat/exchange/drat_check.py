@@ -18,6 +18,7 @@ from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
 from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.formula.terms import Clause
+from shikaku_sat.formula.units import Propagation
 from shikaku_sat.runtime.scratch import Scratch, writing_temporary_files
 from shikaku_sat.runtime.stages import announce
 
@@ -35,10 +36,14 @@ class ProofCheck(NamedTuple):
     reason: str | None = None
 
 
-def check_proof(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> ProofCheck:
+def check_proof(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> ProofCheck:
+    """It may go through `proof` twice."""
     announce("checking the proof")
-    formula, steps = _normalised(clauses, proof)
-    if program := shutil.which("drat-trim"):
+    propagation, program = Propagation(clauses), shutil.which("drat-trim")
+    if not program and _holds_on_what_is_needed(propagation, proof):
+        return ProofCheck("dratify", Finding.HOLDS)
+    formula, steps = _normalised(propagation.all_clauses(), proof)
+    if program:
         if _drat_trim_accepts(program, formula, steps):
             return ProofCheck("drat-trim", Finding.HOLDS)
         doubt = "it did not print 's VERIFIED', though no wrong step was found"
@@ -50,6 +55,17 @@ def check_proof(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> ProofC
             return ProofCheck("dratify", Finding.HOLDS)
     limit = "it has RAT steps that rest on deletions, which dratify cannot check soundly; drat-trim can"
     return _judge_refusal("dratify", formula, steps, limit)
+
+
+def _holds_on_what_is_needed(propagation: Propagation, proof: Iterable[ProofStep]) -> bool:
+    """dratify takes a kilobyte for each clause, and on a large puzzle unit propagation satisfies nearly all of them.
+
+    Our propagation is not trusted: it only leaves things out, and to refute some of a formula's clauses refutes it.
+    """
+    true = propagation.true_literals()
+    open_steps = (step for step in proof if true.isdisjoint(step.literals))
+    formula, steps = _normalised(propagation.needed_clauses(), open_steps)
+    return _dratify(formula, steps, check_rat=False, apply_deletions=True).ok
 
 
 def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep], doubt: str) -> ProofCheck:
@@ -65,7 +81,7 @@ def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep]
     return ProofCheck(checker, Finding.FAILS, f"step {lenient.failed_step} does not follow from those before it")
 
 
-def _normalised(clauses: Iterable[Clause], proof: Sequence[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
+def _normalised(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
     """With no repeated literal, no gap in the variables' numbers, and the empty clause at the end.
 
     Checkers differ on the first, size their tables by the second, and solvers may leave out the third.

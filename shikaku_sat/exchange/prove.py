@@ -147,9 +147,10 @@ def _by_drat(prover: Backend, recipe: Recipe, found: Certificate) -> _Progress:
     if lines is None:
         raise InternalError(f"{prover.name} found a solution that the search missed")
     # Solvers leave out the empty clause when propagation alone finds the conflict.
-    proof = "".join(f"{line}\n" for line in (lines if lines[-1:] == ["0"] else [*lines, "0"]))
+    proof = "\n".join([*lines, ""] if lines[-1:] == ["0"] else [*lines, "0", ""])
+    del lines
     try:
-        checker, finding, why = check_proof(clauses.each_row(), drat.read(proof.encode()))
+        checker, finding, why = check_proof(clauses.each_row(), drat.Proof(proof.encode()))
     except InputError as error:
         raise CutShortError(f"the proof from {prover.name} cannot be read: {error}", Cause.CRASH) from None
     if finding is Finding.FAILS:

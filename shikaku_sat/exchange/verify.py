@@ -1,7 +1,8 @@
 """Checking a stored certificate. What is reported follows from the check, never from the manifest's word."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
+from operator import eq
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,11 @@ from shikaku_sat.formats.json_text import is_matrix
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.cardinality import Quirks
+from shikaku_sat.formula.flat import Clauses
 from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
+from shikaku_sat.formula.terms import Clause
 from shikaku_sat.puzzle.model import Puzzle, relabelled, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.runtime.files import StrPath, read_bytes, read_file
@@ -157,6 +160,13 @@ def _recipe_of(file: FormulaFile, given: SolveOptions) -> Recipe:
     return recipe._replace(quirks=Quirks(repeated_constraints=file.keeps_repeats))
 
 
+def _foreign_clauses(clauses: Sequence[Clause], encoded: Clauses) -> set[frozenset[int]]:
+    # An untouched file has the very same clauses in the same order, and needs no sets of them.
+    if len(clauses) == encoded.count and all(map(eq, map(list, clauses), map(list, encoded.each_row()))):
+        return set()
+    return set(map(frozenset, clauses)).difference(map(frozenset, encoded.each_row()))
+
+
 def _always_holds(clause: frozenset[int]) -> bool:
     return any(-literal in clause for literal in clause)
 
@@ -171,12 +181,13 @@ def _check_drat(
     puzzle = doubtful.puzzle
     encoded = flat_parts(as_boolean(build(puzzle, recipe, blocked=doubtful.solutions).formula))
     # Refuting some of the right clauses refutes them all; a clause from elsewhere proves nothing.
-    foreign = set(map(frozenset, clauses)) - set(map(frozenset, encoded.clauses.each_row()))
+    foreign = _foreign_clauses(clauses, encoded.clauses)
     if not all(map(_always_holds, foreign)):
         yield replace(doubtful, reason=f"{FORMULA} has clauses that are not part of this puzzle's encoding")
         return
     try:
-        checker, finding, why = check_proof(clauses, drat.read(proof))
+        own = (clause for clause in clauses if not foreign or frozenset(clause) not in foreign)
+        checker, finding, why = check_proof(own, drat.Proof(proof))
     except InputError as error:
         yield replace(doubtful, reason=f"the reader rejects the proof: {error}")
         return

@@ -102,9 +102,11 @@ def _shortest_chain(ladder: Ladder, gone: set[int], solution: Tiling) -> list[De
     state, chains = ladder.state, ShortestChains(gone)
     cover, *eliminating = ladder.rules[:-1]
     rounds, hardest = 0, 0
-    while not chains.best or rounds + 1 < len(chains.best):
+    while True:
         for placement in list(cover.deductions()):
             chains.add_placement(placement)
+        if chains.best and rounds + 2 >= len(chains.best):
+            break
         allowed = eliminating[: hardest + 1] if chains.best else eliminating
         found = next(filter(None, (list(rule.deductions()) for rule in allowed)), [])
         if not found and not chains.best:

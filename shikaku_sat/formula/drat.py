@@ -9,6 +9,8 @@ from shikaku_sat.errors import InputError
 # Solvers keep a literal in 32 bits: ten digits, or five bytes of seven bits.
 _TEXT_LITERAL = re.compile(rb"-?[0-9]{1,10}")
 _MAX_LITERAL_BITS = 35
+# Solvers write every step like this, which is read several times faster than word by word.
+_PLAIN_LINE = re.compile(rb"(d )?((?:-?[1-9][0-9]{0,9} )*)0")
 
 
 class ProofStep(NamedTuple):
@@ -21,9 +23,20 @@ class ProofStep(NamedTuple):
 EMPTY_CLAUSE = ProofStep(())
 
 
+class Proof:
+    """Its steps are read each time that they are gone through, as a list of them takes ten times the text's memory."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __iter__(self) -> Iterator[ProofStep]:
+        """Raises InputError at a step that cannot be read."""
+        # Every binary step ends in a zero byte, and text has none.
+        return _binary_steps(self._data) if b"\0" in self._data else _text_steps(self._data)
+
+
 def read(data: bytes) -> list[ProofStep]:
-    # Every binary step ends in a zero byte, and text has none.
-    return list(_binary_steps(data) if b"\0" in data else _text_steps(data))
+    return list(Proof(data))
 
 
 def lines(steps: Iterable[ProofStep]) -> Iterator[str]:
@@ -37,6 +50,9 @@ def _text_steps(data: bytes) -> Iterator[ProofStep]:
     literals: list[int] = []
     deletes = False
     for number, line in enumerate(data.splitlines(), 1):
+        if not literals and not deletes and (plain := _PLAIN_LINE.fullmatch(line)):
+            yield ProofStep(tuple(map(int, plain[2].split())), plain[1] is not None)
+            continue
         if line.lstrip().startswith(b"c"):
             continue
         for word in line.split():

@@ -13,8 +13,8 @@ from shikaku_sat.puzzle.model import Cell, Rectangle
 MAX_CANDIDATES = 20_000_000
 # Each costs the presolve eight bytes.
 MAX_REACH = 400_000_000
-# The sum of the candidates' areas. To explain a puzzle, each such cell is visited a few times, for some seconds in all.
-MAX_CELLS_COVERED = 1_000_000_000
+# The sum of the candidates' areas. A round of explaining can look at each of these cells, which then takes seconds.
+MAX_CELLS_COVERED = 60_000_000
 
 # For each clue, in clue order, the rectangles still open to it.
 Candidates = Sequence[Sequence[Rectangle]]

@@ -22,6 +22,7 @@ def test_the_json_contract():
         "cause": None,
         "reason": None,
         "backend": "glucose4",
+        "winner": None,
         "encoding": "reach",
         "encoder_version": 2,
         "cardinality": "adaptive",

@@ -21,7 +21,7 @@ def test_a_format(monkeypatch):
         name="percent",
         comment="%",
         write=write,
-        reader=SimpleNamespace(mismatch=mismatch, variables_in=None),
+        reader=SimpleNamespace(mismatch=mismatch, variables_in=lambda lines: {1, 2, 3, 4}),
     )
     monkeypatch.setitem(syntaxes.SYNTAXES, "percent", percent)
     text = s.export(PUZZLE, "percent", encoding="cover")
