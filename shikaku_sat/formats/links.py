@@ -86,7 +86,10 @@ def read(text: str) -> Iterator[PuzzleOrError]:
         where = f"line {number}"
         if not line.strip() or _is_comment(line):
             continue
-        if found := _links_in(line):
+        # Looking for every kind of link would take longer than solving the puzzle.
+        if plain := tatham.PLAIN_ID.fullmatch(line):
+            yield attempt(tatham.from_match, plain, where=where)
+        elif found := _links_in(line):
             yield from (attempt(decode, link, where=where) for link in found)
         elif _ADDRESS.search(line) or not re.fullmatch(r"\s*(?:#.*|[^\W\d_]{2}[^/]*)", line):
             yield attempt(decode, line, where=where)

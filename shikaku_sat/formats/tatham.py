@@ -14,6 +14,8 @@ GAME_ID = re.compile(
 )
 # 7:a4b for 7x7:a4b. Since that also looks like a time of day, it must be a whole line or follow its page.
 SQUARE_ID = re.compile(r"(?:^\s*+|(?<=rect\.html#))(\d{1,30})((?:e[\d.]{1,12})?a?(?::|%3[Aa]|#|%23)[0-9a-z_]+)\s*$")
+# As the game itself writes it.
+PLAIN_ID = re.compile(r"([0-9]{1,30})x([0-9]{1,30}):([0-9a-z_]+)")
 _PAGE = re.compile(r"/(\w{1,30})\.html#")
 
 
@@ -28,6 +30,11 @@ def decode(link: str) -> Puzzle:
         raise InputError(
             "this is a random seed, which holds no puzzle; open it in the game and copy its game ID instead"
         )
+    return from_match(match)
+
+
+def from_match(match: re.Match[str]) -> Puzzle:
+    """Its groups are the width, the height and the body."""
     cols, rows = int(match[1]), int(match[2])
     check_size(rows, cols)
     return Puzzle(rows, cols, game_id_clues(match[3], rows, cols))

@@ -1,10 +1,13 @@
 cimport cython
 
-cdef object _new_tuple
+cdef object _new_tuple, _NOTHING
+
+cpdef tuple plain(object numbers)
 
 # Unchecked numbers stay Python's, since they may be of any size or type.
 cdef int _position(object row, object col, object rows, object cols) except -1
-cdef object _numbers(object item, Py_ssize_t count, str rule)
+@cython.locals(numbers=tuple)
+cdef tuple _numbers(object item, Py_ssize_t count, str rule)
 
 cpdef tuple clues_from(list numbers)
 

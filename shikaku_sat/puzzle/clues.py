@@ -11,6 +11,7 @@ MAX_CELLS = 6_250_000
 
 # Makes a named tuple in half the time of its constructor.
 _new_tuple = tuple.__new__
+_NOTHING: tuple[Any, ...] = ()
 
 
 class Clue(NamedTuple):
@@ -19,6 +20,11 @@ class Clue(NamedTuple):
     row: int
     col: int
     area: int | None
+
+
+def plain(numbers: Any) -> tuple[Any, ...]:
+    """Compiled code reads a plain tuple far faster than a named one. Adding is the quickest way to make one."""
+    return _NOTHING + numbers if isinstance(numbers, tuple) else tuple(numbers)
 
 
 def name_cell(row: int, col: int) -> str:
@@ -46,7 +52,7 @@ def checked_clues(
             raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
         if holes and (row, col) in holes:
             raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
-        listed.append(clue if type(clue) is Clue else _new_tuple(Clue, clue))
+        listed.append(_new_tuple(Clue, clue))
         previous, is_ordered = position, is_ordered and position > previous
     if not is_ordered:
         listed.sort(key=itemgetter(0, 1))
@@ -66,7 +72,7 @@ def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
     """The sum of the numbers, and how many clues have none."""
     total = unknowns = 0
     for clue in clues:
-        area = clue[2]
+        area = plain(clue)[2]
         if area is None:
             unknowns += 1
         else:
@@ -83,7 +89,7 @@ def _each(items: Any, what: str) -> Any:
 def _numbers(item: Any, count: int, rule: str) -> Any:
     """A tuple of this length, with NumPy's integers as Python's."""
     try:
-        numbers = item if isinstance(item, tuple) else tuple(item)
+        numbers = plain(item)
     except TypeError:
         numbers = ()
     if len(numbers) != count or isinstance(item, dict):

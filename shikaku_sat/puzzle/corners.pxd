@@ -1,5 +1,7 @@
 cimport cython
 
+from shikaku_sat.puzzle.clues cimport plain
+
 
 @cython.locals(rows=int, cols=int, row=int, col=int, top=int, left=int, height=int, width=int, marks="int[::1]", clues=tuple)
 cpdef bint solves(object puzzle, tuple rectangles) except -1

@@ -9,6 +9,7 @@ from collections.abc import MutableSequence
 from operator import index
 from typing import Any
 
+from shikaku_sat.puzzle.clues import plain
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.runtime.arrays import ints
 
@@ -22,8 +23,7 @@ def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
     stride = cols + 1
     marks = ints((rows + 1) * stride)
     for clue in range(len(clues)):
-        # A slice of a named tuple is a plain one, which compiled code reads directly.
-        row, col, area = clues[clue][:]
+        row, col, area = plain(clues[clue])
         try:
             top, left, height, width = _whole_numbers(rectangles[clue])
         except (TypeError, ValueError, OverflowError):
@@ -46,7 +46,7 @@ def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
 
 def _whole_numbers(rectangle: Any) -> tuple[int, ...]:
     """Compiled, a plain assignment would round a fraction down."""
-    numbers = rectangle[:] if type(rectangle) is Rectangle else tuple(rectangle)
+    numbers = plain(rectangle)
     for number in numbers:
         if type(number) is not int:
             return tuple(map(index, numbers))

@@ -1,5 +1,7 @@
 cimport cython
 
+from shikaku_sat.puzzle.clues cimport plain
+
 cdef int _SLOTS
 cdef list _recent
 cdef object _new_tuple

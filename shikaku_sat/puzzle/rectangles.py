@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from shikaku_sat.puzzle.clues import plain
 from shikaku_sat.puzzle.model import Rectangle
 
 # A power of two. Full, the slots and their rectangles take 3 MB.
@@ -35,7 +36,7 @@ def shifted(rectangles: Iterable[Rectangle], down: int, right: int) -> list[Rect
         return list(rectangles)
     moved = []
     for rectangle in rectangles:
-        top, left, height, width = rectangle[:]
+        top, left, height, width = plain(rectangle)
         moved.append(rectangle_at(top + down, left + right, height, width))
     return moved
 

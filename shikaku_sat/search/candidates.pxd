@@ -1,5 +1,6 @@
 cimport cython
 
+from shikaku_sat.puzzle.clues cimport plain
 from shikaku_sat.search.census cimport CensusTaker
 from shikaku_sat.search.table cimport Table
 

@@ -1,6 +1,7 @@
 """Listing candidates. Encoders number their variables in this order, so it must not change."""
 
 from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
+from shikaku_sat.puzzle.clues import plain
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.runtime.arrays import ints
@@ -22,7 +23,8 @@ def candidate_table(puzzle: Puzzle, pruned: bool = False, unknown_area: int = 0)
     """
     table = Table(puzzle.rows, puzzle.cols, len(puzzle.clues))
     lister = _Lister(puzzle, table, None)
-    for row, col, area in puzzle.clues:
+    for clue in puzzle.clues:
+        row, col, area = plain(clue)
         table.add_clue(row, col)
         lister.add_clue(row, col, area or unknown_area)
         if pruned:
@@ -61,7 +63,8 @@ class _Lister:
         self.rows, self.cols, self.shapes = puzzle.rows, puzzle.cols, puzzle.shapes
         self.table, self.taker = table, taker
         self.blocked = bytearray(self.rows * self.cols)
-        for row, col, _ in puzzle.clues:
+        for clue in puzzle.clues:
+            row, col, _ = plain(clue)
             self.blocked[row * self.cols + col] = True
         for row, col in puzzle.holes:
             self.blocked[row * self.cols + col] = True

@@ -10,9 +10,7 @@ from shikaku_sat.runtime.plugins import is_reference
 
 def _not_code(name: str) -> str:
     if is_reference(name):
-        raise ValueError(
-            "unknown backend or other plugin; a request may name only what is installed, not code"
-        )
+        raise ValueError("unknown backend or other plugin; a request may name only what is installed, not code")
     return name
 
 
