@@ -27,6 +27,8 @@ TOOLS = ROOT / ".tools"
 PLUGINS = TESTS / "plugins"
 EXAMPLES = ROOT / "instances" / "examples"
 SMALL, AMBIGUOUS = EXAMPLES / "small-5x5.txt", EXAMPLES / "ambiguous-2x2.txt"
+# No solver settles the first within half a minute. Each needs about a second for the other.
+HARD, FAIRLY_HARD = (ROOT / "instances" / "punched" / f"unsolvable-{grade}.txt" for grade in (5, 2))
 CORPUS = ROOT.parent / "shared" / "corpus"
 COMMAND = [sys.executable, "-m", "shikaku_sat"]
 
@@ -108,6 +110,27 @@ def run(*arguments, stdin=None, env=None, cwd=None):
 def start(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def on_a_terminal(*arguments, exit_code=0, stdout=None, **env):
+    """What the command shows on a terminal, to which its output goes too unless `stdout` is given."""
+    import pty
+
+    leader, follower = pty.openpty()
+    plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)],
+        stdout=stdout or follower,
+        stderr=follower,
+        env=plain | {"TERM": "xterm"} | env,
+    )
+    os.close(follower)
+    seen = b""
+    with open(leader, "rb", buffering=0) as screen, suppress(OSError):
+        while chunk := screen.read(4096):
+            seen += chunk
+    assert process.wait() == exit_code
+    return seen.decode()
 
 
 def endless():

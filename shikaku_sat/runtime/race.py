@@ -1,5 +1,6 @@
 """Jobs that answer one question in different ways, side by side. The first to finish ends them all."""
 
+import atexit
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -35,6 +36,9 @@ def race(jobs: Sequence[Job[T]], at_once: int) -> Generator[tuple[int, T], None,
     with ExitStack() as stack:
         workers = [stack.enter_context(pool.lend()) for _ in jobs[:at_once]]
         stack.callback(relay.stop, pool.close)
+        # A caller may leave the race unfinished. By the time that Python collects it, the threads could not be ended.
+        atexit.register(stack.close)
+        stack.callback(atexit.unregister, stack.close)
         # A fork must come before the first thread.
         for worker in workers:
             worker.start()

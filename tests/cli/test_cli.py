@@ -1,9 +1,10 @@
+import json
 import os
 import re
-import subprocess
+from dataclasses import replace
 
 import pytest
-from support import AMBIGUOUS, COMMAND, EXAMPLES, SMALL, json_lines, posix_only, random_puzzle, run
+from support import AMBIGUOUS, EXAMPLES, SMALL, json_lines, on_a_terminal, posix_only, random_puzzle, run
 
 import shikaku_sat as s
 
@@ -86,26 +87,6 @@ def test_several_jobs_print_what_one_does(command):
     assert (one.returncode, one.stderr) == (three.returncode, three.stderr) and "ragged" in one.stderr
 
 
-def on_a_terminal(*arguments, **env):
-    import pty
-
-    leader, follower = pty.openpty()
-    plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
-    process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stdout=follower, stderr=follower, env=plain | {"TERM": "xterm"} | env
-    )
-    os.close(follower)
-    seen = b""
-    with open(leader, "rb", buffering=0) as screen:
-        try:
-            while chunk := screen.read(4096):
-                seen += chunk
-        except OSError:
-            pass
-    assert process.wait() == 0
-    return seen.decode()
-
-
 @posix_only
 def test_terminal_output():
     assert "\x1b[38;5;16;48;5;" in on_a_terminal("solve", SMALL)
@@ -154,3 +135,12 @@ def test_converted_neighbours_stay_apart(tmp_path):
 def test_an_unreadable_puzzle_still_gets_its_line(arguments):
     done = run(arguments[0], "nowhere", *arguments[1:], "--json")
     assert done.returncode == 2 and json_lines(done.stdout)[0].items() >= {"name": "nowhere", "status": "error"}.items()
+
+
+def test_a_line_of_many_solutions_is_the_text_that_json_would_write(tmp_path):
+    puzzle = replace(next(s.generate(4, 5, family="dominoes")), id='"solutions": []')
+    (tmp_path / "p.json").write_text(s.convert(puzzle, "json"))
+    text = run("solve", tmp_path / "p.json", "--max-solutions", 0, "--json").stdout
+    line = json.loads(text)
+    assert text == json.dumps(line) + "\n" and line["id"] == puzzle.id
+    assert line["solutions"] == s.solve(puzzle, max_solutions=0).to_json()["solutions"]

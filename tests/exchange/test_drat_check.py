@@ -3,8 +3,10 @@ from collections import Counter
 from itertools import product
 from random import Random
 
+import dratify
 import pytest
 
+import shikaku_sat as s
 from shikaku_sat.exchange import drat_check
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.formula.drat import ProofStep, read
@@ -68,3 +70,14 @@ def test_drat_trim_gets_nothing_but_clauses_and_steps(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     assert check_proof([(7, 7, -9)], read(b"c cnf 1 1\nd 9 0")).checker == "drat-trim"
     assert (tmp_path / "seen").read_text() == "p cnf 2 1\n1 -2 0\nd 2 0\n0\n"
+
+
+def test_the_checker_gets_only_the_clauses_that_propagation_leaves_or_used(tmp_path, monkeypatch):
+    sizes, real = [], dratify.check_proof
+    monkeypatch.setattr("shutil.which", lambda _: None)
+    monkeypatch.setattr(
+        dratify, "check_proof", lambda cnf, *more, **how: sizes.append(len(cnf)) or real(cnf, *more, **how)
+    )
+    assert s.prove(next(s.generate(30, 40, seed=1)), tmp_path).verified
+    written = sum(line[0] not in "cp" for line in (tmp_path / "formula.cnf").read_text().splitlines())
+    assert len(sizes) == 1 and sizes[0] < written / 2

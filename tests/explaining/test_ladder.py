@@ -8,6 +8,7 @@ import shikaku_sat as s
 from shikaku_sat.explaining.ladder import LEVELS, Ladder
 from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.coverage import Coverage
 
 
 @pytest.mark.exhaustive
@@ -54,3 +55,40 @@ def test_the_budget_bounds_the_ladder_and_changes_no_grade(monkeypatch):
     ladder = Ladder(loose, find_candidates(loose), graded=False)
     ladder.run()
     assert 50_000 < ladder.state.work < 200_000
+
+
+class Counting:
+    """Stands for a Coverage, and counts the cells and candidates that its answers hold or go through."""
+
+    work = 0
+
+    def __init__(self, table):
+        self.coverage = Coverage(table)
+
+    def __getattr__(self, name):
+        def counted(*arguments, **options):
+            answer = getattr(self.coverage, name)(*arguments, **options)
+            Counting.work += len(answer) if isinstance(answer, list | set) else 1
+            if name == "crowded":
+                top, left, bottom, right = arguments[0]
+                Counting.work += (bottom - top) * (right - left)
+            if name == "overlapping":
+                Counting.work += self.coverage.area(arguments[0])
+            return answer
+
+        return counted
+
+
+@pytest.mark.parametrize("job", [s.explain, s.hint])
+@pytest.mark.parametrize(
+    "puzzle", [s.Puzzle(40, 50, [(7, 9, 2000)]), s.Puzzle(1, 2000, [(0, 500, 1000), (0, 1500, 1000)])]
+)
+def test_the_work_on_large_clues_grows_with_the_cells(job, puzzle, monkeypatch):
+    monkeypatch.setattr("shikaku_sat.explaining.state.Coverage", Counting)
+    monkeypatch.setattr(Counting, "work", 0)
+    assert job(puzzle).steps[-1].placed and Counting.work < 40 * 2000
+
+
+def test_an_explanation_that_would_take_minutes_is_refused_with_its_verdict():
+    told = s.explain(s.Puzzle(50, 50, [(25, 25, None)]))
+    assert (told.status, told.cause) == ("unique", "memory") and "60,000,000 cells" in told.reason

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import psutil
 import pytest
-from support import SMALL, busy_descendants, endless, is_gone, posix_only, start, wait_for, windows_only
+from support import HARD, SMALL, busy_descendants, endless, is_gone, posix_only, start, wait_for, windows_only
 
 import shikaku_sat as s
 from shikaku_sat.runtime.jobs import call
@@ -18,6 +18,7 @@ from shikaku_sat.runtime.scratch import Scratch
 
 ENDLESS = endless()
 SPINNING = ["--solver-command", f'"{sys.executable}" -c "while True: pass" {{}}']
+RACING = ["--backend", "portfolio", "--jobs", 4]
 # Library code that is busy in a worker when the rest of a script runs.
 SOLVING = f"""
 import os, signal, sys, threading, time, shikaku_sat as s
@@ -48,10 +49,12 @@ def assert_nothing_is_left(family, folder):
         (["--backend", "cadical"], "SIGTERM", 143),
         (SPINNING, "SIGHUP", 129),
         (["--backend", "cadical"], "SIGKILL", -9),
+        (RACING, "SIGINT", 130),
+        (RACING, "SIGKILL", -9),
     ],
 )
 def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
-    process = start("solve", ENDLESS, *how, env=temporary_files_in(tmp_path))
+    process = start("solve", HARD if how is RACING else ENDLESS, *how, env=temporary_files_in(tmp_path))
     family = busy_descendants(process.pid)
     process.send_signal(signal.Signals[stop])
     assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == code

@@ -57,10 +57,11 @@ def test_regions_share_no_cell_and_own_their_coordinates():
 
 
 @pytest.mark.exhaustive
-def test_the_search_lists_every_tiling_however_often_it_is_paused():
+@pytest.mark.parametrize("by_corner", [False, True])
+def test_the_search_lists_every_tiling_however_often_it_is_paused(by_corner):
     for puzzle in varied_puzzles():
         if puzzle.rows * puzzle.cols <= 48 and presolve(puzzle):
-            search, found = DepthFirst(candidate_table(puzzle)), []
+            search, found = DepthFirst(candidate_table(puzzle), by_corner=by_corner), []
             while not search.is_exhausted:
                 if (tiling := search.next_tiling(1)) is not None:
                     found.append(tiling)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import SMALL, endless, is_gone, json_lines, run, wait_for, workers_of
+from support import HARD, SMALL, endless, is_gone, json_lines, run, wait_for, workers_of
 
 import shikaku_sat as s
 
@@ -130,6 +130,26 @@ def test_crashes_disconnects_and_a_full_queue():
             wait_for(lambda: worker.cpu_times().user > before + 0.2)
         wait_for(lambda: is_gone(worker), 30)
         assert client.post("/v1/solve", json={"puzzle": TEXT}).json()["status"] == "unique"
+
+
+def test_a_portfolio_races_only_in_the_places_of_idle_workers():
+    with serving("--jobs", 3) as client, ThreadPoolExecutor(3) as threads:
+        other = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 5})
+        wait_for(lambda: gauge(client, "workers_busy") == 1)
+        race = threads.submit(
+            client.post, "/v1/solve", json={"puzzle": HARD.read_text(), "backend": "portfolio", "timeout": 3}
+        )
+
+        def members():
+            return [member for worker in workers_of(client.process.pid) for member in workers_of(worker.pid)]
+
+        wait_for(lambda: len(members()) == 2)
+        late = threads.submit(client.post, "/v1/solve", json={"puzzle": TEXT, "backend": "portfolio"})
+        wait_for(lambda: gauge(client, "queue_length") == 1)
+        assert gauge(client, "workers_busy") == 3 and len(members()) == 2
+        assert race.result().json()["cause"] == other.result().json()["cause"] == "timeout"
+        assert late.result().json()["winner"] == "auto"
+        wait_for(lambda: gauge(client, "workers_busy") == 0)
 
 
 def test_sigterm_finishes_what_is_running():

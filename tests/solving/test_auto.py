@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product, takewhile
+from random import Random
 
 import pytest
 from support import as_sets, brute_force, random_puzzle, trominoes
@@ -135,3 +136,41 @@ def test_weights_refute_a_colouring_argument():
     # CaDiCaL alone needs over a hundred thousand conflicts.
     found, stats = work(trominoes(20), 1)
     assert (found, stats["refuted_by_weights"]) == ([], 1) and stats["conflicts"] < 40_000
+
+
+@pytest.mark.parametrize("side", [20, 30])
+def test_large_blocks_are_laid_from_a_corner_with_no_solver(side, monkeypatch):
+    rng, corners = Random(1), product(range(0, 7 * side, side), range(0, 8 * side, side))
+    clues = [(top + rng.randrange(side), left + rng.randrange(side), side * side) for top, left in corners]
+    puzzle = s.Puzzle(7 * side, 8 * side, clues)
+    tilings, stats = work(puzzle, 2)
+    assert len(tilings) == 2 and "variables" not in stats
+    monkeypatch.setattr(thresholds, "CORNERS_FROM_CANDIDATES_PER_CLUE", 10**9)
+    assert work(puzzle, 2, BacktrackingOnce())[1]["search_work"] > 3 * stats["search_work"]
+
+
+class BacktrackingOnce(Strategy):
+    """It gives up where a solver would take over."""
+
+    def findings(self, state):
+        yield from takewhile(lambda finding: finding is not Signal.TURN_OVER, BACKTRACKING.findings(state))
+        yield Signal.NO_MORE
+
+
+def test_searching_by_corners_loses_and_repeats_nothing(monkeypatch):
+    monkeypatch.setattr(thresholds, "CORNERS_FROM_CANDIDATES_PER_CLUE", 0)
+    for puzzle in map(random_puzzle, range(400)):
+        assert as_sets(s.iter_solutions(puzzle)) == brute_force(puzzle), s.convert(puzzle)
+
+
+def test_unknown_clues_are_limited_by_the_candidates_that_they_have():
+    assert s.solve(s.Puzzle(1500, 2000, [(700, 900, None)])).status == "unique"
+    assert s.solve(s.Puzzle(60, 60, [(30, 20, None), (30, 40, None)])).status == "multiple"
+    cells = list(product((25, 75), repeat=2))
+    squares = s.Puzzle(100, 100, [(*cell, None) for cell in cells], shapes=dict.fromkeys(cells, "square"))
+    assert s.solve(squares).status == "unique"
+
+
+def test_listed_solutions_share_their_rectangles():
+    solutions = s.solve(next(s.generate(4, 8, family="dominoes")), max_solutions=0, timeout=60).solutions
+    assert len(solutions) == 2245 and len({id(each) for solution in solutions for each in solution}) == 52
