@@ -1,6 +1,7 @@
 """A seeded hunt for boards on which `auto` is slower than plain CaDiCaL.
 
 python benchmarks/cliffs.py --seed 1 --boards 200   # generated boards
+python benchmarks/cliffs.py --punched --boards 100  # hard boards of that family alone
 python benchmarks/cliffs.py --corpus                # the known ones
 """
 
@@ -102,6 +103,13 @@ def boards(seed: int, count: int) -> Iterator[tuple[str, s.Puzzle]]:
         yield f"{number}: {family.__name__} {puzzle.rows}x{puzzle.cols}, {change}", puzzle
 
 
+def punched_boards(seed: int, count: int) -> Iterator[tuple[str, s.Puzzle]]:
+    for number in range(count):
+        rng = Random(f"{seed}/{number}")
+        side, share = rng.choice([27, 30, 33]), rng.choice([0.02, 0.025, 0.03])
+        yield f"{number}: punched {side}x{side}, {share}", generated(rng, side, side, family="punched", share=share)
+
+
 def timed(puzzle: s.Puzzle, backend: str, timeout: float) -> tuple[str, float]:
     result = s.solve(puzzle, backend=backend, timeout=timeout)
     return ("unknown", timeout) if result.cause else (result.status, result.stats["seconds"])
@@ -125,9 +133,10 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=200)
     parser.add_argument("--timeout", type=float, default=4)
     parser.add_argument("--corpus", action="store_true")
+    parser.add_argument("--punched", action="store_true")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write the cliffs here")
     options = parser.parse_args()
-    subjects = boards(options.seed, options.boards)
+    subjects = (punched_boards if options.punched else boards)(options.seed, options.boards)
     if options.corpus:
         subjects = ((Path(puzzle.name).stem, puzzle) for puzzle in s.load(CORPUS / "cliffs"))
     ratios, cliffs, unfinished = [], 0, 0

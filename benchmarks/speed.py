@@ -70,6 +70,12 @@ def many_ids(puzzles: list[s.Puzzle], scratch: Path) -> None:
     row(f"janko x {ID_COPIES}, the whole command", "auto", shown(theirs), shown(ours), f"{theirs / ours:.1f}")
 
 
+def listing() -> None:
+    (puzzle,), found = s.generate(6, 8, family="dominoes"), []
+    (taken,) = in_turns([lambda: found.append(sum(1 for _ in s.iter_solutions(puzzle)))], 5)
+    row(f"all {found[0]:,} solutions of the 6x8 dominoes", shown(taken), f"{found[0] / taken:,.0f} a second")
+
+
 def against_first_release(puzzle: s.Puzzle, scratch: Path) -> None:
     archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "shikaku_sat"], cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
@@ -101,6 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fresh", type=int, metavar="SEED")
     parser.add_argument("--janko-only", action="store_true")
+    parser.add_argument("--equal-only", action="store_true")
     options = parser.parse_args()
     seed = options.fresh
     if seed is None and not CORPUS.is_dir():
@@ -117,6 +124,9 @@ def main() -> None:
 
     print(f"core: {BUILD_KIND}")
     heading("work", "backend", "yardstick", "ours", "times faster")
+    if options.equal_only:
+        compare("equal, 48x48 and 60x60", [each for each in sets["equal"] if each.rows <= 60], "auto", 1)
+        return
     compare("janko", sets["janko"], "auto", 7)
     for backend in NAMED_BACKENDS:
         compare("janko", sets["janko"], backend, 3 if backend in ("cpsat", "z3") else 7)
@@ -130,6 +140,7 @@ def main() -> None:
 
         heading("work", "ours", "ratio")
         against_first_release(*sets["mixed-1000"], Path(scratch))
+    listing()
     start_up()
 
 

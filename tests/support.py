@@ -118,18 +118,13 @@ def on_a_terminal(*arguments, exit_code=0, stdout=None, **env):
 
     leader, follower = pty.openpty()
     plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
-    process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)],
-        stdout=stdout or follower,
-        stderr=follower,
-        env=plain | {"TERM": "xterm"} | env,
-    )
+    process = start(*arguments, stdout=stdout or follower, stderr=follower, env=plain | {"TERM": "xterm"} | env)
     os.close(follower)
     seen = b""
     with open(leader, "rb", buffering=0) as screen, suppress(OSError):
         while chunk := screen.read(4096):
             seen += chunk
-    assert process.wait() == exit_code
+    assert process.wait() == exit_code, seen
     return seen.decode()
 
 

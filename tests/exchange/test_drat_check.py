@@ -74,10 +74,13 @@ def test_drat_trim_gets_nothing_but_clauses_and_steps(tmp_path, monkeypatch):
 
 def test_the_checker_gets_only_the_clauses_that_propagation_leaves_or_used(tmp_path, monkeypatch):
     sizes, real = [], dratify.check_proof
+
+    def measuring(formula, *arguments, **options):
+        sizes.append(len(formula))
+        return real(formula, *arguments, **options)
+
     monkeypatch.setattr("shutil.which", lambda _: None)
-    monkeypatch.setattr(
-        dratify, "check_proof", lambda cnf, *more, **how: sizes.append(len(cnf)) or real(cnf, *more, **how)
-    )
+    monkeypatch.setattr(dratify, "check_proof", measuring)
     assert s.prove(next(s.generate(30, 40, seed=1)), tmp_path).verified
     written = sum(line[0] not in "cp" for line in (tmp_path / "formula.cnf").read_text().splitlines())
     assert len(sizes) == 1 and sizes[0] < written / 2

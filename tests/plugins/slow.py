@@ -3,6 +3,7 @@
 import time
 
 from shikaku_sat.encoders.cover import ENCODER as COVER
+from shikaku_sat.interfaces import Encoder
 
 
 def encode(puzzle, candidates):
@@ -10,4 +11,4 @@ def encode(puzzle, candidates):
     return COVER.encode(puzzle, candidates)
 
 
-ENCODER = COVER._replace(name="slow", encode=encode)
+ENCODER = Encoder("slow", COVER.kind, encode)
