@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
@@ -18,13 +19,15 @@ from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.file_options import FileOptions
 from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.outputs.totals import read_totals
-from shikaku_sat.formula.outputs.verdicts import Claim, first_claim, read_solver_output, why_it_stopped
+from shikaku_sat.formula.outputs.verdicts import SolverSays, first_claim, read_solver_output, why_it_stopped
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
-from shikaku_sat.runtime.scratch import Scratch, require_room, writing_temporary_files
+from shikaku_sat.runtime.scratch import Scratch, require_disk_space, writing_temporary_files
 
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
 _NORMAL_EXITS = (0, 10, 20, 30)
+# These are never how a solver stops at a limit. SIGABRT can be: it is cvc5's way.
+_CRASH_EXITS = [-each for each in signal.Signals if each.name in ("SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE")]
 # Other files that a command names may be its logs, which change with every run.
 _SCRIPT_SUFFIXES = (".py", ".sh", ".jar", ".pl", ".rb", ".js")
 
@@ -123,7 +126,7 @@ class _CommandSession(Session):
                 model.require_whole(lambda: self._syntax.reader.variables_in(self._lines()), mismatch)
         except InputError as error:
             raise CutShortError(f"we could not read the output of {self._words[0]}: {error}", Cause.CRASH) from None
-        if claim is Claim.UNSATISFIABLE:
+        if claim is SolverSays.UNSATISFIABLE:
             return None
         assert model
         if mismatch:
@@ -164,16 +167,23 @@ class _CommandSession(Session):
                 seconds = perf_counter() - started
         except OSError as error:
             raise self._failure(f"could not be run: {error.strerror}") from None
-        require_room()
+        require_disk_space()
         printed, complaints = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
         self._totals = {"solver_seconds": seconds, **read_totals(f"{printed}\n{complaints}")}
         output = self._result.read_bytes().decode(errors="replace") if self._result.exists() else printed
         # Solvers exit in all sorts of ways at a limit, and some say so only on standard error.
-        if cause := why_it_stopped(f"{output}\n{printed}\n{complaints}") or why_it_stopped(output):
-            why = _last_words(complaints) if cause == Cause.CRASH else ": it stopped at a limit of its own"
+        cause = why_it_stopped(f"{output}\n{printed}\n{complaints}") or why_it_stopped(output)
+        if cause and done.returncode not in _CRASH_EXITS:
+            why = (
+                _last_words(complaints.strip() or printed.partition("\n")[0])
+                if cause == Cause.CRASH
+                else ": it stopped at a limit of its own"
+            )
             raise CutShortError(f"{self._words[0]} gave no answer{why}", cause)
         # Z3 exits with 1 because it is asked for a model after `unsat`.
-        is_refuted = self._syntax is SMTLIB and done.returncode == 1 and first_claim(printed) is Claim.UNSATISFIABLE
+        is_refuted = (
+            self._syntax is SMTLIB and done.returncode == 1 and first_claim(printed) is SolverSays.UNSATISFIABLE
+        )
         if not output.strip() or (done.returncode not in _NORMAL_EXITS and not is_refuted):
             how = f"signal {-done.returncode}" if done.returncode < 0 else f"exit code {done.returncode}"
             raise self._failure(f"gave no answer: it ended with {how}{_last_words(complaints.strip() or printed)}")

@@ -13,7 +13,7 @@ from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
 from shikaku_sat.formula.terms import Clause, Model, blocking_clause
 from shikaku_sat.runtime.interrupts import reraise_interrupt
-from shikaku_sat.runtime.scratch import require_room
+from shikaku_sat.runtime.scratch import require_disk_space
 
 # CaDiCaL takes its budget as a C int.
 _MAX_BUDGET = 2**31 - 1
@@ -46,7 +46,7 @@ class PySat(Backend):
 
     def refute(self, formula: Formula) -> list[str] | None:
         # python-sat keeps the proof in a temporary file.
-        require_room()
+        require_disk_space()
         with self.start(formula, with_proof=True) as session:
             return session.proof() if session.solve() is None else None
 
@@ -128,7 +128,7 @@ class PySatSession(Session):
 
     def proof(self) -> list[str]:
         lines = list(self._solver.get_proof())
-        require_room()
+        require_disk_space()
         return lines
 
     def statistics(self) -> Mapping[str, int]:

@@ -36,6 +36,8 @@ class View:
     compare: Sequence[Sequence[str]] = ()
     # Whether the tables show the formulas' sizes.
     sizes: bool = False
+    # A manifest's answers, by the puzzle's hash. Runs that were made without it are held to it too.
+    known: Mapping[str, Claim] = field(default_factory=dict)
 
 
 class Facts(NamedTuple):
@@ -63,7 +65,7 @@ class Gathered:
         self.facts: list[Facts] = []
         self.series: list[Series] = []
         self.warnings: list[str] = []
-        self.verdicts = Verdicts()
+        self.verdicts = Verdicts(view.known)
         # The host name of each, by its description.
         self.machines: dict[str, str] = {}
         self.versions: dict[str, None] = {}

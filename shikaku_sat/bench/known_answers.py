@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from shikaku_sat.bench.instances import Instance
 from shikaku_sat.bench.manifest import FORMAT_VERSION
@@ -12,14 +12,22 @@ from shikaku_sat.formats.sources import MANIFEST, is_our_manifest
 from shikaku_sat.runtime.files import StrPath, read_file
 
 
-def known_answers(instances: Iterable[Instance], manifest: StrPath | None) -> dict[str, Claim]:
+def known_answers(
+    instances: Iterable[Instance], manifest: StrPath | None, notify: Callable[[str], None]
+) -> dict[str, Claim]:
     """From any manifest in the folder of an instance, and then from the one that is given."""
     folders = dict.fromkeys(os.path.dirname(instance.puzzle.name) for instance in instances)
     beside = filter(is_our_manifest, (os.path.join(folder, MANIFEST) for folder in folders))
     known: dict[str, Claim] = {}
-    for path in [*beside, os.fspath(manifest)] if manifest else beside:
-        with located(path):
+    for path in beside:
+        try:
             known |= _answers_in(read_file(path))
+        except InputError as error:
+            # Nobody named it, and it may be another program's.
+            notify(f"{path} is not used: {error}")
+    if manifest:
+        with located(os.fspath(manifest)):
+            known |= _answers_in(read_file(manifest))
     return known
 
 

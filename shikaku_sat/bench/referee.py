@@ -1,13 +1,14 @@
 """An independent verdict for each run that says there is no other solution. It is no part of the run's time."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import cache, lru_cache
 from hashlib import sha256
 from threading import Lock
 from typing import Any
 
 from shikaku_sat.bench.matrix import Task
-from shikaku_sat.bench.verdicts import Claim
+from shikaku_sat.bench.verdicts import BY_MANIFEST, Claim
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.runtime.jobs import stream
@@ -17,10 +18,13 @@ from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.searching import search
+from shikaku_sat.solving.strategies.backtracking import Backtracking
+from shikaku_sat.solving.strategies.learning import Learning
+from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
 
-_MANIFEST = "the manifest"
-# `auto` cannot check itself. This route has no presolve, and an older solver and encoder than `auto` uses.
-_FOR_AUTO = "cadical153 on reach@1"
+# A route shares neither the presolve nor the formula with the run that it checks. `auto` uses version 2 of `reach`.
+_WITHOUT_PRESOLVE = "cadical153 on reach@1"
+_WITHOUT_REACH_2 = "auto on reach@1"
 # Each seed goes through all the instances, so a verdict is wanted again only after all the others. One takes 1 kB.
 _REMEMBERED = 50_000
 
@@ -33,10 +37,10 @@ def check_of(task: Task, claim: Claim) -> dict[str, Any] | None:
     """For the run's line. Solutions speak for themselves, so a run that has only found some needs no search."""
     known = task.known
     if known and (not claim.complete or known.complete or known.solutions > claim.solutions):
-        return {"by": _MANIFEST, **known._asdict()}
+        return {"by": BY_MANIFEST, **known._asdict()}
     if not claim.complete:
         return None
-    route = _FOR_AUTO if task.engine.choices["encoding"] == AUTO else AUTO
+    route = _route_for(task.engine.choices)
     verdict = _shared_verdict(task.heading["hash"], route, claim.solutions + 1, task.limits)
     # Runs on one puzzle end at about the same time, and one search serves them all.
     with verdict.lock:
@@ -47,20 +51,31 @@ def check_of(task: Task, claim: Claim) -> dict[str, Any] | None:
     return {"by": route, **found._asdict()}
 
 
-class _Verdict:
+class _CachedClaim:
     def __init__(self) -> None:
         self.lock = Lock()
         self.claim: Claim | None = None
 
 
 @lru_cache(_REMEMBERED)
-def _shared_verdict(*question: object) -> _Verdict:
-    return _Verdict()
+def _shared_verdict(*question: object) -> _CachedClaim:
+    return _CachedClaim()
+
+
+def _route_for(choices: dict[str, Any]) -> str:
+    if choices["presolve"]:
+        return _WITHOUT_PRESOLVE
+    return _WITHOUT_REACH_2 if (choices["encoding"], choices["encoder_version"]) == ("reach", 2) else AUTO
 
 
 @cache
 def _engine(route: str) -> Engine:
-    return AUTO_ENGINE if route == AUTO else make_engine(SolveOptions("cadical153", "reach@1"))
+    if route == AUTO:
+        return AUTO_ENGINE
+    older = make_engine(SolveOptions("cadical153", "reach@1"))
+    if route == _WITHOUT_PRESOLVE:
+        return older
+    return replace(AUTO_ENGINE, strategies=[Backtracking(), ByFlow(), Learning(older.plan), ByWeights()])
 
 
 def _searched(task: Task, route: str, max_solutions: int) -> tuple[Claim, bool]:

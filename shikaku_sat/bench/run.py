@@ -132,14 +132,14 @@ def _run(
     distinct, notice = without_copies(instances)
     if notice:
         runner.on_notice(notice)
-    seeds, known = range(first_seed, first_seed + repeat), known_answers(distinct, runner.manifest)
+    seeds, known = range(first_seed, first_seed + repeat), known_answers(distinct, runner.manifest, runner.on_notice)
     to_run = without_idle_methods(configurations, distinct, options.limits, runner.on_notice)
     if idle := {label for pair in pairs for label in pair} - {each.label for each in to_run}:
         raise UsageError(f"{idle.pop()!r} is to be compared, but its method makes no difference, so it would not run")
     _make_missing_runs(Matrix(distinct, to_run, seeds, options, settings.scramble, known), runner)
     # A label may have changed since the runs were made.
     labels = {configuration_key(each.identity()): each.label for each in configurations if each.label}
-    return report_on([runner.results], View(labels=labels, compare=pairs))
+    return report_on([runner.results], View(labels=labels, compare=pairs, known=known))
 
 
 def _make_missing_runs(matrix: Matrix, runner: _Runner) -> None:

@@ -12,6 +12,8 @@ from shikaku_sat.bench.results import Line
 from shikaku_sat.puzzle.model import plural
 from shikaku_sat.solving.result import Status
 
+BY_MANIFEST = "the manifest"
+
 
 class Claim(NamedTuple):
     solutions: int
@@ -68,8 +70,9 @@ class _AboutOnePuzzle:
 
 
 class Verdicts:
-    def __init__(self) -> None:
-        # By content hash.
+    def __init__(self, known: Mapping[str, Claim]) -> None:
+        # Both are by content hash.
+        self._known = known
         self._puzzles: dict[str, _AboutOnePuzzle] = {}
         self._wrong: dict[tuple[str, str], str] = {}
         # The puzzle's hash, the configuration and its count, wherever a check did not finish.
@@ -78,6 +81,8 @@ class Verdicts:
     def add(self, line: Line, configuration: str) -> None:
         about = self._puzzles.setdefault(line["hash"], _AboutOnePuzzle(line["instance"]))
         claim, check = Claim.of_fields(line), line["check"]
+        if known := self._known.get(line["hash"]):
+            about.claims.setdefault(known, BY_MANIFEST)
         if check:
             about.claims.setdefault(Claim.of_fields(check), check["by"])
         if line.get("wrong"):

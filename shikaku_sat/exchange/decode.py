@@ -6,7 +6,7 @@ from functools import partial
 
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, located
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formula.outputs.verdicts import Claim, read_solver_output, why_it_stopped
+from shikaku_sat.formula.outputs.verdicts import SolverSays, read_solver_output, why_it_stopped
 from shikaku_sat.puzzle.model import Solution
 from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.result import Result
@@ -39,9 +39,9 @@ def decode_named(formula: str, formula_name: str, output: str, output_name: str)
 
     def updates(_: OnEncoded) -> Iterator[Update]:
         yield from (Update({}, solution.rectangles) for solution in file.blocked)
-        if claim is Claim.UNKNOWN:
+        if claim is SolverSays.UNKNOWN:
             raise CutShortError("the other solver gave no answer", why_it_stopped(output) or Cause.TIMEOUT)
-        if claim is Claim.UNSATISFIABLE:
+        if claim is SolverSays.UNSATISFIABLE:
             reason = f"the other solver says there is no {'other ' if file.blocked else ''}solution"
             yield Update({}, complete=True, reason=reason, verified=False)
         else:

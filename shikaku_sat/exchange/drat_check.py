@@ -39,15 +39,16 @@ class ProofCheck(NamedTuple):
 def check_proof(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> ProofCheck:
     """It may go through `proof` twice."""
     announce("checking the proof")
-    propagation, program = Propagation(clauses), shutil.which("drat-trim")
-    if not program and _holds_on_what_is_needed(propagation, proof):
-        return ProofCheck("dratify", Finding.HOLDS)
-    formula, steps = _normalised(propagation.all_clauses(), proof)
-    if program:
+    if program := shutil.which("drat-trim"):
+        formula, steps = _normalised(clauses, proof)
         if _drat_trim_accepts(program, formula, steps):
             return ProofCheck("drat-trim", Finding.HOLDS)
         doubt = "it did not print 's VERIFIED', though no wrong step was found"
         return _judge_refusal("drat-trim", formula, steps, doubt)
+    propagation = Propagation(clauses)
+    if _holds_on_what_is_needed(propagation, proof):
+        return ProofCheck("dratify", Finding.HOLDS)
+    formula, steps = _normalised(propagation.all_clauses(), proof)
     # dratify keeps a literal whose reason was deleted, and its RAT test can then pass vacuously.
     # So it is sound with deletions or with RAT steps, but not with both.
     for check_rat in (False, True):

@@ -9,12 +9,11 @@ from enum import StrEnum
 from math import fsum, log2
 from typing import Literal, NamedTuple
 
-from shikaku_sat.explaining.ladder import Ladder
+from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
 from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.steps import SEARCH
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.schema import Field
-from shikaku_sat.search.candidates import find_candidates
 
 # Each kind of reasoning counts twice the one before. `flow` and `subset` are one kind, as they are for the grade.
 _WEIGHTS = {"cover": 1, "room": 2, "flow": 4, "subset": 4, "lookahead": 8, SEARCH: 16}
@@ -71,7 +70,7 @@ def grade_from(played: list[Round], clues: int) -> Grade:
 
 
 def rounds(puzzle: Puzzle, trials: int = _TRIALS) -> Iterator[Round]:
-    ladder = Ladder(puzzle, find_candidates(puzzle))
+    ladder = Ladder(puzzle, candidates_to_explain(puzzle))
     state = ladder.state
     while unplaced := len(puzzle.clues) - len(state.placed):
         if easiest := next(filter(None, map(_all_moves, ladder.rules[:-1])), None):

@@ -8,7 +8,7 @@ from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.conflicts import FEW_CLUES, core_conflict, weights_conflict
 from shikaku_sat.explaining.effort import GRADE, SCORE, GradeName, grade_and_score
-from shikaku_sat.explaining.ladder import LEVELS, Ladder
+from shikaku_sat.explaining.ladder import LEVELS, Ladder, candidates_to_explain
 from shikaku_sat.explaining.pictures import conflict_panel, regions_panel, step_panels
 from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.explaining.steps import Step, solving_path, worded
@@ -19,7 +19,7 @@ from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.runtime.stages import announce
-from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
@@ -90,11 +90,10 @@ def _ever_fuller(puzzle: Puzzle, known: Explanation) -> Generator[Explanation, N
     result = solve_or_raise(puzzle)
     known = replace(known, status=result.status, solutions=result.solutions, reason=result.reason)
     yield known
-    candidates = find_candidates(puzzle)
-    known = replace(known, candidates=sum(map(len, candidates)))
+    known = replace(known, candidates=candidate_table(puzzle).size)
     if not result.solutions:
         announce("looking for the reason why there is no solution")
-        yield _with_conflict(known, candidates, "refuted_by_weights" in result.stats)
+        yield _with_conflict(known, candidates_to_explain(puzzle), "refuted_by_weights" in result.stats)
         return
     solution = result.solutions[0]
     in_use = set(solution)
@@ -118,7 +117,7 @@ def _ever_fuller(puzzle: Puzzle, known: Explanation) -> Generator[Explanation, N
         grade, score = grade_and_score(puzzle)
         yield (known := replace(known, grade=grade, score=score))
     announce("finding the steps")
-    ladder = Ladder(puzzle, candidates, in_use, graded=unique)
+    ladder = Ladder(puzzle, candidates_to_explain(puzzle), in_use, graded=unique)
     steps = solving_path(ladder, solution if unique else None)
     yield replace(known, steps=steps, open_after=ladder.open_after)
 

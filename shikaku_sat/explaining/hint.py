@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from shikaku_sat.drawing.scene import Panel
 from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import ShortestChains
-from shikaku_sat.explaining.ladder import Ladder
+from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
 from shikaku_sat.explaining.mistakes import Mistake, completed, sort_out
 from shikaku_sat.explaining.pictures import mistakes_panel, step_panels
 from shikaku_sat.explaining.state import Deduction
@@ -16,7 +16,6 @@ from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.runtime.stages import announce
-from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
 from shikaku_sat.solving.searching import solve_or_raise
 
@@ -84,7 +83,7 @@ def _hint(puzzle: Puzzle, answer: AnswerLike) -> Hint:
     solution = completed(puzzle, drawn)
     assert solution
     announce("looking for a hint")
-    ladder = Ladder(puzzle, find_candidates(puzzle), set(solution))
+    ladder = Ladder(puzzle, candidates_to_explain(puzzle), set(solution))
     state, given = ladder.state, set(drawn)
     for clue, rectangle in enumerate(solution):
         if rectangle in given:

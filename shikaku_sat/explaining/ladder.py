@@ -9,12 +9,20 @@ from shikaku_sat.explaining.rules.lookahead import Lookahead
 from shikaku_sat.explaining.rules.room import Room
 from shikaku_sat.explaining.rules.subset import Subset
 from shikaku_sat.explaining.state import Deduction, State
-from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.candidates import Candidates, check_cells_covered
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.search.candidates import candidate_table
 
 LEVELS = (Cover.name, Room.name, Flow.name, Subset.name, Lookahead.name)
 # In cells visited; about a second. No published puzzle that we have needs a hundredth of it.
 _BUDGET = 2_000_000
+
+
+def candidates_to_explain(puzzle: Puzzle) -> Candidates:
+    """If there are too many for the ladder, that shows before each becomes an object."""
+    table = candidate_table(puzzle)
+    check_cells_covered(table.cells_covered())
+    return table.candidates()
 
 
 class Ladder:

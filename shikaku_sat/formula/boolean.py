@@ -118,7 +118,8 @@ class BooleanFormula(_Fields):
 
     def shuffled(self, seed: int) -> Self:
         shuffled = object.__new__(type(self))
-        vars(shuffled).update(vars(self), _groups=self._groups.copy())
+        shuffled.__dict__ = self.__dict__.copy()
+        shuffled._groups = self._groups.copy()
         if self._lists is None:
             shuffled._flat = Flat(self._flat.clauses.shuffled(seed), self._flat.cardinalities.shuffled(seed))
         else:

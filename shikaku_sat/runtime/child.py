@@ -63,7 +63,7 @@ def _run(folder: str | None, request: bytes, replies: IO[bytes]) -> None:
 
 def not_importable(error: Exception) -> UsageError:
     return UsageError(
-        "a limit needs a worker process, and your own backend or encoder can go there only if it is "
+        "a limit or a portfolio needs a worker process, and your own backend or encoder can go there only if it is "
         f"defined at the top level of a module other than __main__ ({error})"
     )
 

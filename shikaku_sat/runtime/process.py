@@ -137,15 +137,24 @@ class Process:
             return self._handle.memory_info().rss / (1 << 20)
         return 0.0
 
-    def usage(self) -> Usage:
-        """Of the process and the programs that it has started."""
+    def usage(self, limit: float) -> Usage:
+        """Of the process and the programs that it has started.
+
+        Forks share most of their memory. Counting that only once is slow, so it is done only over `limit` MiB.
+        """
+        quick = self._usage(lambda process: process.memory_info().rss)
+        if quick.megabytes <= limit or not self._children or sys.platform != "linux":
+            return quick
+        return self._usage(lambda process: process.memory_full_info().pss)
+
+    def _usage(self, bytes_of: Callable[["psutil.Process"], int]) -> Usage:
         import psutil
 
         resident, cpu_seconds = 0, 0.0
         with suppress(psutil.Error):
             for process in [self._handle, *self._descendants()]:
                 with suppress(psutil.Error):
-                    resident += process.memory_info().rss
+                    resident += bytes_of(process)
                     cpu_seconds += sum(process.cpu_times()[:4])
         return Usage(resident / (1 << 20), cpu_seconds)
 

@@ -72,7 +72,7 @@ def writing_temporary_files() -> Iterator[None]:
         ) from None
 
 
-def require_room() -> None:
+def require_disk_space() -> None:
     """After a solver has written temporary files. If the disk fills, most go on as if they had written it all."""
     with writing_temporary_files(), tempfile.TemporaryFile() as probe:
         probe.write(bytes(_PROBE_BYTES))

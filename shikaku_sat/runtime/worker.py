@@ -185,7 +185,7 @@ class Worker:
         if limits.timeout and elapsed >= limits.timeout:
             self._killed_for = limits.out_of_time()
         elif limits.memory and elapsed >= _MEMORY_POLL_SECONDS:
-            now = process.usage()
+            now = process.usage(limits.memory)
             self.peak = Usage(*map(max, self.peak, now))
             if now.megabytes > limits.memory:
                 self._killed_for = limits.out_of_memory()

@@ -26,7 +26,7 @@ class Coverage:
 
     def __init__(self, table: Table) -> None:
         self.table, self.cols = table, table.cols
-        check_cells_covered(sum(map(self.area, range(table.size))))
+        check_cells_covered(table.cells_covered())
         # Only its lists of the clues that reach each cell are used.
         self.board = Board(table)
         # A clue's open candidates come first in its part of `order`. `slot` says where each is.

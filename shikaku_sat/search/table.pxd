@@ -15,6 +15,8 @@ cdef class Table:
     cdef int _grow(self) except -1
     cpdef object rectangle(self, int index)
     cpdef list of_clue(self, int clue)
+    @cython.locals(total="long long")
+    cpdef object cells_covered(self)
     @cython.locals(top=int, left=int, height=int, width=int)
     cdef int index_of(self, int clue, object rectangle) except -1
 

@@ -65,6 +65,13 @@ class Table:
     def candidates(self) -> list[list[Rectangle]]:
         return [self.of_clue(clue) for clue in range(self.clues)]
 
+    def cells_covered(self) -> int:
+        """The sum of the candidates' areas."""
+        total = 0
+        for index in range(self.size):
+            total += (self.bottom[index] - self.top[index]) * (self.right[index] - self.left[index])
+        return total
+
     def clue_of(self, index: int) -> int:
         return bisect_right(self.first, index, 0, self.clues) - 1
 

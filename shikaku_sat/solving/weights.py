@@ -13,7 +13,7 @@ from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
-from shikaku_sat.search.candidates import find_candidates
+from shikaku_sat.search.candidates import candidate_table
 
 # Beyond this, rounding is finer than the solver's own tolerance, and scaling cannot help.
 _LARGEST_WEIGHT = 10**9
@@ -28,14 +28,21 @@ def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[l
     size, cols = puzzle.rows * puzzle.cols, puzzle.cols
     cells = [row * cols + col for row, col in open_cells(puzzle)]
     if solution is not None:
-        weights = _singling_out(solution, find_candidates(puzzle), size, cols)
+        weights = _singling_out(solution, _candidates(puzzle), size, cols)
     elif clue_sum_problem(puzzle):
         too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
         weight_of = dict.fromkeys(cells, -1 if too_much else 1)
         weights = [weight_of.get(cell, 0) for cell in range(size)]
     else:
-        weights = refuting_weights(cells, find_candidates(puzzle), size, cols)
+        weights = refuting_weights(cells, _candidates(puzzle), size, cols)
     return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
+
+
+def _candidates(puzzle: Puzzle) -> Candidates:
+    """A program that would be too large is refused before each candidate becomes an object."""
+    table = candidate_table(puzzle)
+    check_formula_size(table.cells_covered())
+    return table.candidates()
 
 
 def refuting_weights(

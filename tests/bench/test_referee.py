@@ -126,3 +126,17 @@ def test_z3_s_work_does_not_depend_on_earlier_runs():
     first, *others = s.generate(8, 18, family="bottleneck", variation=1, count=3, seed=1)
     conflicts = [s.solve(puzzle, backend="z3").stats["conflicts"] for puzzle in (first, *others, first, first)]
     assert conflicts[0] == conflicts[-2] == conflicts[-1] > 0
+
+
+def test_a_manifest_also_judges_earlier_runs_and_a_stranger_s_is_passed_over(tmp_path):
+    (tmp_path / "p.txt").write_text("2 .\n")
+    (tmp_path / "manifest.json").write_text('{"instances": ["p.txt"]}')
+    bench = "bench", tmp_path / "p.txt", "--backend", "glucose", "-o", tmp_path / "r"
+    done = run(*bench)
+    (line,) = lines_of(tmp_path / "r")
+    assert done.returncode == 0 and "manifest.json is not used" in done.stderr
+    assert line["check"]["by"] == "auto on reach@1"
+    entry = {"hash": line["hash"], "status": "multiple"}
+    (tmp_path / "m").write_text(json.dumps({"format_version": 2, "instances": [entry]}))
+    done = run(*bench, "--manifest", tmp_path / "m")
+    assert done.returncode == 1 and "the manifest found 2" in done.stdout + done.stderr

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from support import AMBIGUOUS, lines_of, run
+from support import AMBIGUOUS, lines_of, posix_only, run
 
 import shikaku_sat as s
 from shikaku_sat.formula.outputs.totals import read_totals
@@ -69,3 +69,11 @@ def test_the_command_reads_a_printed_model(tmp_path):
 def test_totals_are_not_taken_from_headings_or_rates():
     text = "c level used conflicts limit\nc 353 conflicts\nc 486 decisions\nc decisions/conflicts : 1.35\n"
     assert read_totals(text) == {"conflicts": 353, "decisions": 486}
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "script", ["echo unknown; kill -SEGV $$", 'echo "(error no such logic)"; echo unknown; exit 1']
+)
+def test_a_solver_that_says_unknown_because_it_failed_has_not_timed_out(script):
+    assert s.solve(s.parse("2 ."), solver_command=f"sh -c '{script}'").cause == "crash"

@@ -129,3 +129,10 @@ def test_where_a_portfolio_makes_no_sense(tmp_path):
         s.Solver(UNIQUE, backend="portfolio")
     with pytest.raises(s.UsageError, match="portfolio gives no proofs"):
         s.prove(UNIQUE, tmp_path, backend="portfolio")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux are the members forks")
+def test_memory_that_the_members_share_counts_once():
+    done = run("solve", HARD, "--backend", "portfolio", "--jobs", 4, "--memory", 150, "--timeout", 1.5, "--json")
+    assert json_lines(done.stdout)[0]["cause"] == "timeout"

@@ -10,32 +10,33 @@ from shikaku_sat.formula.outputs import models
 from shikaku_sat.formula.outputs.models import PrintedModel
 
 
-class Claim(Enum):
+class SolverSays(Enum):
     SATISFIABLE = "satisfiable"
     UNSATISFIABLE = "unsatisfiable"
     UNKNOWN = "unknown"
 
 
 class SolverOutput(NamedTuple):
-    claim: Claim
+    claim: SolverSays
     model: PrintedModel | None = None
 
 
 _SCIP_SAYS = r"(?:SCIP Status : [a-z ]+ \[|solution status: )"
 # Whole lines.
 _CLAIMS = {
-    Claim.SATISFIABLE: rf"s SATISFIABLE|s OPTIMUM FOUND|SATISFIABLE|SAT|sat|{_SCIP_SAYS}optimal solution found\]?",
+    SolverSays.SATISFIABLE: rf"s SATISFIABLE|s OPTIMUM FOUND|SATISFIABLE|SAT|sat|{_SCIP_SAYS}optimal solution found\]?",
     # The third is from the `models.py` that python-sat installs.
-    Claim.UNSATISFIABLE: rf"(?:s )?UNSATISFIABLE|UNSAT|c nof models: 0|unsat|{_SCIP_SAYS}infeasible\]?",
-    Claim.UNKNOWN: (
+    SolverSays.UNSATISFIABLE: rf"(?:s )?UNSATISFIABLE|UNSAT|c nof models: 0|unsat|{_SCIP_SAYS}infeasible\]?",
+    SolverSays.UNKNOWN: (
         r"(?:[sc] )?UNKNOWN|(?:s )?INDETERMINATE|INDET|unknown|timeout|cvc[45] interrupted by timeout\."
         rf"|{_SCIP_SAYS}(?:[a-z ]+ limit reached|user interrupt|unknown)\]?"
     ),
 }
 _VERDICT = re.compile("|".join(f"(?P<{claim.name}>{pattern})" for claim, pattern in _CLAIMS.items()))
 _OUT_OF_MEMORY = re.compile(r"(?i)out of memory|memout|memory limit reached|OutOfMemoryError")
-# Sat4j says UNKNOWN for a file that it cannot read.
-_FAILED = re.compile(r"^(?:c )?FATAL", re.MULTILINE)
+# Sat4j says UNKNOWN for a file that it cannot read. An SMT solver's errors count only before its verdict, since it
+# is then asked for a model that it does not have.
+_FAILED = re.compile(r"^(?:c )?FATAL|\A(?:success\s+)*\(error", re.MULTILINE)
 
 
 def read_solver_output(text: str) -> SolverOutput:
@@ -43,22 +44,22 @@ def read_solver_output(text: str) -> SolverOutput:
     verdicts = _verdicts(lines)
     claims = set(verdicts.values())
     if not claims:
-        return SolverOutput(Claim.SATISFIABLE, _model_alone(lines))
+        return SolverOutput(SolverSays.SATISFIABLE, _model_alone(lines))
     if len(claims) > 1:
         raise InputError("it has verdicts that contradict each other")
-    if claims != {Claim.SATISFIABLE}:
+    if claims != {SolverSays.SATISFIABLE}:
         return SolverOutput(claims.pop())
-    return SolverOutput(Claim.SATISFIABLE, _model(lines, min(verdicts), text.endswith("\n")))
+    return SolverOutput(SolverSays.SATISFIABLE, _model(lines, min(verdicts), text.endswith("\n")))
 
 
-def first_claim(text: str) -> Claim | None:
+def first_claim(text: str) -> SolverSays | None:
     """The verdict, if nothing was printed before it."""
     return _verdicts([line for line in _tidy_lines(text) if line][:1]).get(0)
 
 
 def why_it_stopped(text: str) -> CauseName | None:
     """None unless the solver says that it has no answer. Few say why, and a limit of their own is the usual reason."""
-    if set(_verdicts(_tidy_lines(text)).values()) != {Claim.UNKNOWN}:
+    if set(_verdicts(_tidy_lines(text)).values()) != {SolverSays.UNKNOWN}:
         return None
     if _OUT_OF_MEMORY.search(text):
         return Cause.MEMORY
@@ -71,10 +72,10 @@ def _tidy_lines(text: str) -> list[str]:
     return [line for line in lines if line != "success"]
 
 
-def _verdicts(lines: Sequence[str]) -> dict[int, Claim]:
+def _verdicts(lines: Sequence[str]) -> dict[int, SolverSays]:
     """By the number of the line."""
     matches = enumerate(map(_VERDICT.fullmatch, lines))
-    return {number: Claim[str(match.lastgroup)] for number, match in matches if match}
+    return {number: SolverSays[str(match.lastgroup)] for number, match in matches if match}
 
 
 def _model(lines: Sequence[str], verdict_at: int, is_last_line_whole: bool) -> PrintedModel:
