@@ -5,6 +5,7 @@ import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from timing import CORPUS, heading, in_turns, row, run_command, seconds, shown
 
@@ -57,7 +58,9 @@ def read(text: str) -> None:
 def texts(side: int) -> dict[str, str]:
     (puzzle,) = s.generate(side, side, family="dominoes")
     written = {to: s.convert(puzzle, to) for to in ("grid", "csv", "box", "json", "puzzlink", "pzprv3", "tatham")}
-    written["penpa"] = write([puzzle], "penpa")
+    # Penpa+ opens no such board, and we write none, but a link to one can still be given to us.
+    with patch("shikaku_sat.formats.penpa.writer._MAX_SIDE", side):
+        written["penpa"] = write([puzzle], "penpa")
     from_one = [(row + 1, col + 1, area) for row, col, area in puzzle.clues]
     triples = "|".join(f"{row},{col},{area}" for row, col, area in from_one)
     return written | {
@@ -66,6 +69,7 @@ def texts(side: int) -> dict[str, str]:
         "prolog facts": f"problem(a, {side}, {side}, {from_one}).",
         "python": repr(cell_texts(puzzle, " ")),
         "minizinc": f"size_x = {side}; size_y = {side}; given = [|{triples}|];",
+        "triples": "\n".join([f"{side} {side}", *(f"{row} {col} {area}" for row, col, area in puzzle.clues)]),
         "task": written["tatham"].partition(":")[2],
     }
 

@@ -1,6 +1,7 @@
 """One puzzle in every layout that is read, and texts that must be refused."""
 
 import json
+from random import Random
 from urllib.parse import quote
 
 from shikaku_sat import Puzzle
@@ -102,6 +103,24 @@ LAYOUTS = {
     "numbered": f"1.\n{GRID}",
     "numbered, apart": f"12.\n\n{GRID}",
     "numbered, unseparated": "1.\n" + GRID.replace(" ", ""),
+    "share link": "http://127.0.0.1:8000/#p=3x4:A6A3D3C&r=0.0.2.3",
+    "bare share link": "#p=3x4%3AA6A3D3C",
+    "givens": json.dumps({"rows": 3, "cols": 4, "givens": [each._asdict() for each in PUZZLE.clues]}),
+    "positions": json.dumps(
+        {
+            "numberOfRows": 3,
+            "numberOfCols": 4,
+            "clues": [{"position": {"x": c, "y": r}, "size": a} for r, c, a in PUZZLE.clues],
+        }
+    ),
+    "grid in JSON": json.dumps({"data": {"a": {"problem": "3 4\r\n" + GRID.replace(".", "-"), "solution": "1 1"}}}),
+    "triples": "3 4\n0 1 6\n0 3 3\n2 0 3\n",
+    "triples from 1": "3 4\n1 2 6\n1 4 3\n3 1 3\n",
+    "triples, counted": "Monday\n3 x 4\n3\n0 1 : 6\n0 3 : 3\n2 0 : 3\n",
+    "triples, columns first": "3 4 3\n1 0 6\n3 0 3\n0 2 3\n",
+    "triples, area first": "3 4\n6 0 1\n3 0 3\n3 2 0\n",
+    "triples from a spreadsheet": '3;4;\r\nrow;col;area\r\n"0";"1";"6"\r\n0;3;3.0\r\n;;\r\n2;0;3\r\n',
+    "triples, spaced out": "  3\t4 \n\n0   1\t6\n\n# the next\n0, 3, 3\n\n(2, 0, 3)",
     "a blank line inside": ". 6 . 3\n. . . .\n\n3 . . .\n",
     "spare column": ",6,,3,\n,,,,\n3,,,,\n",
     "spare all round": ",,,,,\n,,6,,3,\n,,,,,\n,3,,,,\n,,,,,\n",
@@ -148,10 +167,20 @@ REFUSALS = {
     "5 2\n2 .\n. 2\n": "cut short",
     "10 10\n": "cut short",
     "0 1 6\n0 3 3\n2 0 3\n": "triples",
-    "3 4\n0 1 6\n0 3 3\n2 0 3\n": "triples",
+    "4 5\n0 1 6\n0 3 3\n2 0 3\n1 1 1\n": "add up to 3, 5 and 13, and none of those is the 20 cells",
+    "2 4\n0 0 4\n5 5 4\n": "off the board",
+    "4 x 6\n3\n0 3 : 12\n1 5 : 6\n": "says 3 clues, but 2 lines",
+    "3\n0,0,2;1,1,2\n0,0,2;1,1,2\n": "says 3 puzzles, but there are 2",
+    "0,0,2;1,1,3\n": "none of those is a square",
+    "2 4\n1 1 8\n": "from 0 or as .* from 1, and more than one",
+    '[{"index": 0, "number": 3}]': "add up to 3",
+    '{"rows": 1, // mine\n"cols": 1}': "line 1, column 13: .*no comments",
+    '// mine\n{"rows": 1}': "line 1, column 1: .*no comments",
+    '{"data": {"a7": {"problem": "2 2\\n2 - -\\n- 2"}}}': 'under "a7": line 2: ragged',
+    "http://127.0.0.1:8000/#p=3x4:A6A3D3": "gives 9 of 12",
+    "#p=1x2:2x": "damaged at character 2",
     "3 3\n0 1 3\n1 2 3\n2 0 3\n1 1 4\n": "cut short",
     "0 0 2\n1 1 2\n": "triples",
-    "3x3\n0 0 3\n1 1 3\n2 2 3\n": "triples",
     "oo 4\n? .\n. .\n": "line 1: 'oo'",
     "shikaku/2/2/2g2g,shikaku/2/2/2h2": "2 puzzles",
     ",n/a,,3\n2,,2,\n2,,2,\n": "line 1: 'n/a'",
@@ -188,3 +217,18 @@ REFUSALS = {
     "┌─┬─┐\n│2│.│\n": "cut short",
     "pzprv3\nshikaku\n3\n4\n. 6 . 3\n": "cut short",
 }
+# The layouts that only the clue sum tells from another puzzle, or that are read only because of it.
+GUESSED = {"double-spaced", "a blank line inside", *(name for name in LAYOUTS if name.startswith(("spare", "triples")))}
+
+
+def fuzzed(samples, trials):
+    """Damaged texts, each with the random numbers that made it."""
+    pieces = [*"swt'=_ab", "```", *'0123456789.-+#?x|,;\t\n "[]{}():/%&²٣\0', "\n\n", "9" * 5000, "null", "1e999"]
+    pieces += ["\ud800", "┌", "─"]
+    for rng in map(Random, range(trials)):
+        text = rng.choice(samples)
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randint(0, len(text))
+            piece = rng.choice([*rng.choices(pieces, k=6), "", "", rng.choice(samples)])
+            text = text[:at] + piece + text[at + rng.choice([0, 1, 5]) :]
+        yield rng, text

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+import warnings
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -66,6 +67,10 @@ def _required(name, path):
     if path is None:
         (pytest.fail if os.environ.get("SHIKAKU_SAT_REQUIRE_TOOLS") else pytest.skip)(f"{name} is not installed")
     return path
+
+
+def no_warning():
+    return warnings.catch_warnings(action="error")
 
 
 def exhaustive(*values):

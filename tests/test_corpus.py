@@ -63,24 +63,26 @@ def test_files_as_people_published_them():
             assert set(read) <= set(expected["puzzles"]), name
 
 
-# No reader takes these yet. Until one does, each must be refused and not misread.
-NOT_READ = ("triples-", "grid-text-in-json", "clues-nested-position", "clues-givens", "clues-index-no-size")
-
-
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 def test_each_layout():
     folder = CORPUS / "layouts"
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         found = list(entries([folder / name]))
         read = [s.convert(replace(each, shapes={})).strip() for each in found if isinstance(each, s.Puzzle)]
-        assert read == ([] if name.startswith(NOT_READ) else expected) and len(found) == max(1, len(read)), name
+        assert read == expected and len(found) == max(1, len(read)), name
     for path in folder.glob("patches-*"):
         assert s.load(path)[0].shapes == {(0, 1): "wide", (1, 2): "wide", (2, 0): "wide", (3, 3): "tall"}
-    for path in (*folder.glob("answer-[cn]*"), folder / "penpa-solve-with-answer.txt"):
+    for path in (*folder.glob("answer-[cnx]*"), folder / "penpa-solve-with-answer.txt"):
         assert s.check(*s.load(folder / "answer-board.txt"), path.read_text()), path
     assert s.check(*s.load(path := folder / "penpa-edit-holes.txt"), path.read_text())
     for name, line in (("header-then-short-row.txt", 2), ("ragged-row-after-hole.txt", 3)):
         with pytest.raises(s.InputError, match=f"line {line}: ragged"):
             s.load(folder / name)
+
+
+def test_published_grids_need_no_guess():
+    for folder in ("janko", "simonis"):
+        assert s.load(CORPUS / folder, strict=True)
 
 
 def test_our_penpa_answer_check_is_the_one_that_penpa_wrote():

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from hashlib import blake2b
 from io import BufferedIOBase
@@ -13,7 +13,7 @@ from typing import IO, Any, Self
 from filelock import FileLock, Timeout
 
 from shikaku_sat.errors import InputError, UsageError, located
-from shikaku_sat.runtime.compression import MARK_LENGTH, inflating, split_suffix, suffix_by_content
+from shikaku_sat.runtime.compression import inflating, split_suffix
 from shikaku_sat.runtime.files import StrPath, reason_for
 from shikaku_sat.solving.result import Status
 
@@ -96,10 +96,8 @@ def _run_key(line: Mapping[str, Any]) -> int:
 def read_results(path: StrPath) -> Iterator[Line]:
     """Every whole line of a file, which may be compressed. A last line torn by a kill is passed over."""
     try:
-        with open(path, "rb") as file, located(path):
-            suffix = suffix_by_content(file.peek(MARK_LENGTH))
-            with inflating(file, suffix) if suffix else nullcontext(file) as plain:
-                yield from (line for line, _ in _scan(plain) if line)
+        with open(path, "rb") as file, located(path), inflating(file) as plain:
+            yield from (line for line, _ in _scan(plain) if line)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {reason_for(error)}") from None
 

@@ -89,6 +89,7 @@ def run_study(
     seed: int | None = None,
     max_solutions: int | None = None,
     scramble: bool | None = None,
+    strict: bool = False,
     manifest: StrPath | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -103,7 +104,7 @@ def run_study(
     runner = _Runner(results, manifest, jobs, scheduler, on_progress, on_notice)
     configurations, skipped = described.configurations()
     _mention_skipped(skipped, on_notice)
-    return _run(described.instances(), configurations, settings, runner, described.pairs(configurations))
+    return _run(described.instances(strict), configurations, settings, runner, described.pairs(configurations))
 
 
 def _mention_skipped(skipped: Sequence[str], on_notice: Callable[[str], None]) -> None:

@@ -1,6 +1,7 @@
 """A study: the configurations, instance sets and sweeps of a comparison, from one TOML file."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -105,11 +106,11 @@ class Study:
                 pairs.append((pair[0], pair[1]))
         return pairs
 
-    def instances(self) -> Iterator[Instance]:
+    def instances(self, strict: bool = False) -> Iterator[Instance]:
         """Those of the sets, then those of the sweeps."""
         for where, table in self._each("instances"):
             with _blaming(where):
-                yield from _listed(table, os.path.dirname(self.path))
+                yield from _listed(table, os.path.dirname(self.path), strict)
         for where, table in self._each("sweep"):
             with _blaming(where):
                 yield from _swept(table)
@@ -124,16 +125,25 @@ class Study:
 
 def read_study(path: StrPath) -> Study:
     with _blaming(os.fspath(path)):
+        text = read_file(path).lstrip("\ufeff")
         try:
-            tables = tomllib.loads(read_file(path).lstrip("\ufeff"))
+            tables = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"it is not TOML: {error}") from None
+            raise InputError(f"it is not TOML: {_odd_space_in(text) or error}") from None
         if (version := tables.get("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
             raise InputError(f"this release reads a study's format_version 1 to {FORMAT_VERSION}, not {version!r:.20}")
         _check_keys(tables, _TOP)
         if not tables.get("instances") and not tables.get("sweep"):
             raise InputError("it has no [[instances]] and no [[sweep]]")
     return Study(os.fspath(path), {key: tables[key] for key in _SETTINGS if key in tables}, tables)
+
+
+def _odd_space_in(text: str) -> str | None:
+    """Web pages and word processors put these in, and they look like any other space. TOML allows them in texts."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if re.search("[\u00a0\u2007\u202f]", re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", line)):
+            return f"line {number} has a no-break space; type an ordinary space in its place"
+    return None
 
 
 @contextmanager
@@ -237,13 +247,13 @@ def _as_list(key: str, value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _listed(table: Table, folder: str) -> Iterator[Instance]:
+def _listed(table: Table, folder: str, strict: bool) -> Iterator[Instance]:
     _check_keys(table, _INSTANCES, required=("paths",))
     for path in _as_list("paths", table["paths"]):
         if not isinstance(path, str):
             raise InputError(f"a path should be a text, not {path!r:.40}")
         source = path if is_link(path) else os.path.normpath(os.path.join(folder, path))
-        yield from (instance_of(puzzle, table.get("label")) for puzzle in load(source))
+        yield from (instance_of(puzzle, table.get("label")) for puzzle in load(source, strict=strict))
 
 
 def _swept(table: Table) -> Iterator[Instance]:

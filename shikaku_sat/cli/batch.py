@@ -43,8 +43,8 @@ def _done_now(task: Callable[[], T]) -> Callable[[], T]:
 
 
 class Batch:
-    def __init__(self, sources: Sequence[str], format: str | None, timeout: float | None = None) -> None:
-        self.entries = list(read_entries(sources, format, timeout))
+    def __init__(self, sources: Sequence[str], format: str | None, strict: bool, timeout: float | None = None) -> None:
+        self.entries = list(read_entries(sources, format, strict, timeout))
 
     @property
     def many(self) -> bool:

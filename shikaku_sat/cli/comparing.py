@@ -55,6 +55,7 @@ def bench(
     latex: Latex = None,
     plots: o.Plots = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Compare solvers on a set of puzzles, or run a study. Run it again to resume.
@@ -77,9 +78,9 @@ def bench(
     if any(map(is_study, puzzles)):
         if len(puzzles) > 1 or matrix or format:
             raise UsageError("a study names its own instances and configurations; give no others beside it")
-        run, inputs, code = partial(library.run_study, puzzles[0]), puzzles, Exit.DONE
+        run, inputs, code = partial(library.run_study, puzzles[0], strict=strict), puzzles, Exit.DONE
     else:
-        batch = _without_own_files(Batch(puzzles, format), output, csv)
+        batch = _without_own_files(Batch(puzzles, format, strict), output, csv)
         instances, code = batch.readable()
         if not instances:
             return max(code, Exit.BAD_INPUT)

@@ -34,6 +34,7 @@ def explain(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Show how a puzzle is solved and how hard it is, or why it has no single solution.
@@ -41,7 +42,7 @@ def explain(
     Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
     """
     to_picture: list[library.Explanation | library.Hint] = []
-    batch = Batch(puzzles, format, timeout)
+    batch = Batch(puzzles, format, strict, timeout)
     check_outputs([*batch.files(), answer], picture=picture)
     if answer and batch.many:
         raise UsageError("--answer goes with one puzzle")
@@ -51,7 +52,7 @@ def explain(
         from shikaku_sat.formats.answers import partial_answer
 
         with located(answer):
-            drawn = partial_answer(puzzle, given)
+            drawn = partial_answer(puzzle, given, strict)
         return library.hint(puzzle, drawn, timeout=timeout, memory=memory)
 
     def show_hint(result: "library.Hint") -> Exit:

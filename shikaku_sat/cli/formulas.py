@@ -58,6 +58,7 @@ def export(
     timeout: Annotated[float | None, Option(metavar="SECONDS", help=_TIMEOUT_HELP)] = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
 ) -> Exit:
     """Write the formulas of puzzles, or of a study's instances, for other solvers. Many need -o with a folder.
 
@@ -78,7 +79,7 @@ def export(
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
-    batch, of_studies = _with_studies(puzzles, format, limits.timeout)
+    batch, of_studies = _with_studies(puzzles, format, strict, limits.timeout)
     if batch.many and (block or output in (None, "-")):
         raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
     if manifest and output in (None, "-"):
@@ -97,7 +98,7 @@ def export(
         return Path(str(output))
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked, instance = _blocked(puzzle, block), of_studies.get(puzzle)
+        blocked, instance = _blocked(puzzle, block, strict), of_studies.get(puzzle)
         verdict = listing and listing.verdict_on(puzzle, len(set(blocked)))
         own = how.knowing(verdict.answer if verdict else "unknown", is_random=bool(instance and instance.parameters))
         try:
@@ -118,15 +119,15 @@ def export(
 
 
 def _with_studies(
-    sources: list[str], format: str | None, timeout: float | None
+    sources: list[str], format: str | None, strict: bool, timeout: float | None
 ) -> tuple[Batch, dict[Puzzle, "Instance"]]:
     """All the puzzles, and what is known of those that come from a study."""
     from shikaku_sat.bench.study import is_study, read_study
 
-    batch = Batch([source for source in sources if not is_study(source)], format, timeout)
+    batch = Batch([source for source in sources if not is_study(source)], format, strict, timeout)
     of_studies: dict[Puzzle, Instance] = {}
     for study in filter(is_study, sources):
-        for instance in read_study(study).instances():
+        for instance in read_study(study).instances(strict):
             of_studies.setdefault(instance.puzzle, instance)
     batch.entries += of_studies
     return batch, of_studies
@@ -143,14 +144,14 @@ def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -
     return suffix
 
 
-def _blocked(puzzle: Puzzle, answer_path: str | None) -> list[Solution]:
+def _blocked(puzzle: Puzzle, answer_path: str | None, strict: bool) -> list[Solution]:
     from shikaku_sat.formats.answers import right_answers
 
     if not answer_path:
         return []
     answer = answer_text(answer_path)
     with located(answer_path):
-        return right_answers(puzzle, answer)
+        return right_answers(puzzle, answer, strict)
 
 
 def decode(

@@ -27,20 +27,23 @@ from shikaku_sat.runtime.stages import announce
 _LEAST_READING_SECONDS = 1
 
 
-def read_entries(sources: Iterable[str], format: str | None, timeout: float | None) -> Iterator[Entry]:
+def read_entries(sources: Iterable[str], format: str | None, strict: bool, timeout: float | None) -> Iterator[Entry]:
     """Reading each puzzle may take `timeout`."""
     seconds = checked_limits(timeout, None).timeout
     if seconds is None:
         announce("reading")
-        yield from entries(sources, format)
+        yield from entries(sources, format, strict)
         return
     check_format(format)
     seconds = max(seconds, _LEAST_READING_SECONDS)
     for each in listed(sources):
-        yield from [each] if isinstance(each, Unreadable) else named(each, _read_in_worker(each, format, seconds))
+        if isinstance(each, Unreadable):
+            yield each
+        else:
+            yield from named(each, _read_in_worker(each, format, strict, seconds))
 
 
-def _read_in_worker(source: str, format: str | None, seconds: float) -> Iterator[PuzzleOrError]:
+def _read_in_worker(source: str, format: str | None, strict: bool, seconds: float) -> Iterator[PuzzleOrError]:
     # Only this process has these open. The wait is the time of the program that writes to them, and is not counted.
     is_stream = source == "-" or descriptor_of(source) is not None
     text = source_text(source) if is_stream else None
@@ -49,24 +52,24 @@ def _read_in_worker(source: str, format: str | None, seconds: float) -> Iterator
         def allow_for(puzzles: int) -> None:
             worker.restart_clock(Limits(puzzles * seconds))
 
-        for reading in worker.run(_read, (source, text, format), Limits(seconds), on_note=allow_for):
+        for reading in worker.run(_read, (source, text, format, strict), Limits(seconds), on_note=allow_for):
             allow_for(1)
             yield reading
 
 
 def _read(
-    source: str, text: str | InputError | None, format: str | None, note: Callable[[int], None]
+    source: str, text: str | InputError | None, format: str | None, strict: bool, note: Callable[[int], None]
 ) -> Iterator[PuzzleOrError]:
     announce("reading")
     text = source_text(source) if text is None else text
     # Some formats are read to the end before their first puzzle is known.
     if isinstance(text, str) and (puzzles := about_how_many(text, format)) > 1:
         note(puzzles)
-    yield from readings(text, format)
+    yield from readings(text, format, strict)
 
 
-def one_puzzle(source: str, format: str | None, timeout: float | None) -> Puzzle:
-    found = list(read_entries([source], format, timeout))
+def one_puzzle(source: str, format: str | None, strict: bool, timeout: float | None) -> Puzzle:
+    found = list(read_entries([source], format, strict, timeout))
     for entry in found:
         if isinstance(entry, Unreadable):
             raise entry.error()

@@ -27,13 +27,14 @@ def convert(
     output: o.Output = None,
     picture: o.Picture = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Write puzzles in another format, or as a picture.
 
     Example: shikaku-sat convert instances/examples/small-5x5.txt --to puzzlink
     """
-    batch = Batch(puzzles, format)
+    batch = Batch(puzzles, format, strict)
     writer = PuzzleWriter(to, as_json, output, picture, batch.files())
     code = batch.each(writer.add)
     writer.finish()
@@ -94,6 +95,7 @@ def generate(
         Option(metavar="SECONDS", help="Time limit for each puzzle; by default 60, plus 1 for each 1,000 cells."),
     ] = None,
     memory: o.Memory = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Make puzzles with exactly one solution, or instances for solvers.
@@ -103,8 +105,10 @@ def generate(
     from shikaku_sat.generation.generate import fresh_seed
     from shikaku_sat.generation.packs import level_json
 
-    template = one_puzzle(pattern, None, timeout) if pattern else None
-    rows, cols, holes = _board(size or (f"{template.rows}x{template.cols}" if template else None), mask, timeout)
+    template = one_puzzle(pattern, None, strict, timeout) if pattern else None
+    rows, cols, holes = _board(
+        size or (f"{template.rows}x{template.cols}" if template else None), mask, strict, timeout
+    )
     limits = Limits(60 + rows * cols // 1000 if timeout is None else timeout, memory)
     writer = PuzzleWriter(to, as_json, output, picture, [each for each in (mask, pattern) if each], streams=True)
     chosen_seed = fresh_seed() if seed is None else seed
@@ -161,14 +165,14 @@ def _name_and_value(parameter: str) -> tuple[str, Any]:
         return name, text
 
 
-def _board(size: str | None, mask: str | None, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:
+def _board(size: str | None, mask: str | None, strict: bool, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:
     from shikaku_sat.generation.request import parse_size
 
     wanted = parse_size(size or "") if size or not mask else None
     if not mask:
         assert wanted
         return *wanted, frozenset()
-    shape = one_puzzle(mask, None, timeout)
+    shape = one_puzzle(mask, None, strict, timeout)
     if shape.clues:
         warn(
             f"warning: a mask gives only its holes, so "
@@ -192,12 +196,13 @@ def book(
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
 ) -> Exit:
     """Lay puzzles out as a printable book, with the rules, grades and solutions.
 
     Example: shikaku-sat book instances/unique -o book.pdf --per-page 2 --paper a4
     """
-    batch = Batch(puzzles, format, timeout)
+    batch = Batch(puzzles, format, strict, timeout)
     check_outputs(batch.files(), output)
     subjects, code = batch.readable()
     # A book that lacked one would be numbered wrongly.

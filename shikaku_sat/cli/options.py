@@ -11,15 +11,20 @@ Puzzles = Annotated[
     list[str],
     Argument(
         metavar="PUZZLE...",
-        help="Files, folders, - for standard input, puzz.link or Penpa+ links, or Tatham game IDs.",
+        help="Files, folders, - for standard input, puzz.link, Penpa+ or share links, or Tatham game IDs.",
         show_default=False,
     ),
 ]
 OnePuzzle = Annotated[
     str,
-    Argument(metavar="PUZZLE", help="A file, - for standard input, a puzz.link or Penpa+ link, or a Tatham game ID."),
+    Argument(
+        metavar="PUZZLE", help="A file, - for standard input, a puzz.link, Penpa+ or share link, or a Tatham game ID."
+    ),
 ]
 Format = Annotated[str | None, Option("--format", metavar="NAME", help="Instead of detecting it: <readers>.")]
+Strict = Annotated[
+    bool, Option("--strict", help="Never choose a reading because it makes the clues add up, or an answer right.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each puzzle or run.")]
 Memory = Annotated[int | None, Option(metavar="MIB", help="Memory limit for each puzzle or run.")]

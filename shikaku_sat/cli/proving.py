@@ -38,6 +38,7 @@ def prove(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Write a checked certificate that a puzzle has one solution, or none.
@@ -47,7 +48,7 @@ def prove(
     from shikaku_sat.exchange.certificate import FORMULA, MANIFEST, PROOF
 
     with line_on_failure(puzzle, library.Certificate, as_json):
-        subject = one_puzzle(puzzle, format, timeout)
+        subject = one_puzzle(puzzle, format, strict, timeout)
         files = [os.path.join(output, name) for name in (MANIFEST, FORMULA, PROOF)]
         check_outputs([puzzle], *files, picture=picture, folder=output)
     with line_on_failure(puzzle, library.Certificate, as_json), in_worker():
@@ -93,6 +94,7 @@ def verify(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Check a stored certificate again.
@@ -101,7 +103,7 @@ def verify(
     """
     check_outputs([puzzle], picture=picture)
     with line_on_failure(folder, library.Certificate, as_json):
-        meant = None if puzzle is None else one_puzzle(puzzle, format, timeout)
+        meant = None if puzzle is None else one_puzzle(puzzle, format, strict, timeout)
         with in_worker():
             certificate = library.verify(
                 folder, puzzle=meant, encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory

@@ -31,6 +31,7 @@ def repair(
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Make a puzzle unique by moving or renumbering as few clues as it can.
@@ -38,7 +39,7 @@ def repair(
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
     with line_on_failure(puzzle, library.Repair, as_json):
-        subject = one_puzzle(puzzle, format, timeout)
+        subject = one_puzzle(puzzle, format, strict, timeout)
     writer = PuzzleWriter(to, False, output, picture, [puzzle])
     piped = output == "-" or bool(to and not output)
     if piped and as_json:

@@ -52,6 +52,7 @@ def solve(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Solve puzzles, and say whether each solution is unique.
@@ -67,7 +68,7 @@ def solve(
     engine = make_engine(options)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
-    batch = Batch(puzzles, format, timeout)
+    batch = Batch(puzzles, format, strict, timeout)
     if picture is not None:
         check_outputs(batch.files(), picture=picture)
     draws = not as_json and (draw or not batch.many)
@@ -124,13 +125,14 @@ def count(
     timeout: o.Timeout = 60,
     memory: o.Memory = 4096,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Count solutions exactly, or give a lower bound if a limit runs out.
 
     Example: shikaku-sat count instances/dominoes
     """
-    batch = Batch(puzzles, format, timeout)
+    batch = Batch(puzzles, format, strict, timeout)
 
     def show(result: "library.Count") -> Exit:
         line = result.to_json()
@@ -155,6 +157,7 @@ def check(
         ),
     ],
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Say whether an answer is right, and if not, which rule breaks where.
@@ -162,12 +165,13 @@ def check(
     Example: shikaku-sat check puzzle.txt answer.txt
     """
     from shikaku_sat.formats.answers import read_answers
+    from shikaku_sat.formats.choice import with_guesses_told
 
     with line_on_failure(puzzle, library.Verdict, as_json):
-        puzzles = library.load(puzzle, format=format)
+        puzzles = library.load(puzzle, format=format, strict=strict)
         text = answer_text(answer)
         with located(answer):
-            answers = read_answers(text, puzzles)
+            answers = with_guesses_told(read_answers(text, puzzles, strict))
     if any(each.is_key for each in answers):
         warn("note: nothing is drawn on the link, so the answer that it checks for is judged")
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]

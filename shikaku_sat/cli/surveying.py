@@ -20,13 +20,14 @@ def survey(
     timeout: o.Timeout = 10,
     memory: o.Memory = None,
     format: o.Format = None,
+    strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
     """Statistics of a set: solution counts, grades, clue sizes, positional bias and ambiguity.
 
     Example: shikaku-sat survey instances/unique --plots plots
     """
-    batch = Batch(puzzles, format, timeout)
+    batch = Batch(puzzles, format, strict, timeout)
     check_outputs(batch.files(), folder=plots)
     subjects, code = batch.readable()
     if not subjects:

@@ -4,8 +4,7 @@ import warnings
 from collections.abc import Iterable
 
 from shikaku_sat.errors import InputWarning
-from shikaku_sat.formats.cells import require_able
-from shikaku_sat.formats.penpa.writer import link
+from shikaku_sat.formats.penpa.writer import link, require_writable
 from shikaku_sat.formats.registry import write
 from shikaku_sat.puzzle.model import Puzzle
 
@@ -23,7 +22,7 @@ def _link_with_check(puzzle: Puzzle) -> str:
     from shikaku_sat.solving.result import Status
     from shikaku_sat.solving.solve import solve
 
-    require_able([puzzle], "penpa", holes=True, unknown=True)
+    require_writable(puzzle)
     result = solve(puzzle)
     if result.status is Status.UNIQUE:
         return link(puzzle, result.solutions[0])

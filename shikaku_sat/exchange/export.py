@@ -106,8 +106,9 @@ def export(
     counting: bool = False,
     license: str | None = None,
     scramble: bool = False,
+    strict: bool = False,
 ) -> str:
-    """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude.
+    """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude, read as by `check`.
 
     Any `seed` but 0 shuffles the constraints as a bench run with that seed does, and `scramble` also renames the
     variables. `counting` adds the lines that model counters read. If a limit (`timeout` in seconds, `memory` in MiB)
@@ -118,6 +119,6 @@ def export(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
     how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
-    blocked = [] if block is None else right_answers(puzzle, block)
+    blocked = [] if block is None else right_answers(puzzle, block, strict)
     _, pieces = formula_text(puzzle, how, blocked, options.limits)
     return "".join(pieces)

@@ -11,7 +11,9 @@ from shikaku_sat.explaining.pictures import mistakes_panel, step_panels
 from shikaku_sat.explaining.state import Deduction
 from shikaku_sat.explaining.steps import Step, searched, worded
 from shikaku_sat.formats.answers import AnswerLike, partial_answer
+from shikaku_sat.formats.choice import with_guesses_told
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, require_puzzle
+from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
@@ -61,17 +63,25 @@ class Hint(HasSchema):
         return list(step_panels(self.puzzle, self.drawn, self.steps)) or [Panel(self.puzzle, self.drawn)]
 
 
-def hint(puzzle: Puzzle, answer: AnswerLike = (), *, timeout: float | None = None, memory: int | None = None) -> Hint:
+def hint(
+    puzzle: Puzzle,
+    answer: AnswerLike = (),
+    *,
+    timeout: float | None = None,
+    memory: int | None = None,
+    strict: bool = False,
+) -> Hint:
     """The fewest steps to one more rectangle after those of a partial `answer`, or every wrong rectangle in it."""
     require_puzzle(puzzle)
+    (partial,) = with_guesses_told([partial_answer(puzzle, answer, strict)])
     try:
-        return call(_hint, puzzle, answer, limits=checked_limits(timeout, memory))
+        return call(_hint, puzzle, partial, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Hint(name=puzzle.name, puzzle=puzzle, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
 
 
-def _hint(puzzle: Puzzle, answer: AnswerLike) -> Hint:
-    partial, result = partial_answer(puzzle, answer), solve_or_raise(puzzle)
+def _hint(puzzle: Puzzle, partial: Answer) -> Hint:
+    result = solve_or_raise(puzzle)
     bare = Hint(name=puzzle.name, puzzle=puzzle, status=result.status)
     if not result.solutions:
         return replace(bare, reason=result.reason)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats import drawn, json_form, json_text, links, literals, pzprv3, synonyms
+from shikaku_sat.formats import drawn, json_form, json_text, links, literals, pzprv3, share_link, synonyms
 from shikaku_sat.formats.borders import answer_from_borders
 from shikaku_sat.formats.cells import attempt, raised
+from shikaku_sat.formats.choice import table_or_labels, with_guesses_told
 from shikaku_sat.formats.grid.headers import is_title
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.penpa import envelope
@@ -18,25 +20,28 @@ from shikaku_sat.puzzle.rules import Answer, first_violation, in_clue_order, pla
 from shikaku_sat.runtime.limits import plain_int
 
 # Text in any answer format, rectangles such as a Solution's, or loaded JSON.
-AnswerLike = str | Answer | Sequence[Sequence[int]] | Sequence[Mapping[str, int]] | Mapping[str, Any]
+AnswerLike = str | Answer | Sequence[Answer] | Sequence[Sequence[int]] | Sequence[Mapping[str, int]] | Mapping[str, Any]
 
 _UNLABELLED = frozenset(["", ".", "-", "_", "·", "?", "#"])
 
 
-def as_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Answer]:
+def as_answers(puzzle: Puzzle, answer: AnswerLike, strict: bool = False) -> list[Answer]:
+    """The caller passes their guesses on."""
     if isinstance(answer, str):
-        return read_answers(answer, [puzzle])
+        return read_answers(answer, [puzzle], strict)
     if isinstance(answer, Answer):
         return [answer]
     listed: list[Any] = list(answer) if isinstance(answer, Iterable) else [()]
+    if listed and all(isinstance(each, Answer) for each in listed):
+        return listed
     if isinstance(answer, Mapping) or any(map(_has_named_keys, listed)):
-        return read_answers(json_text.as_text(answer if isinstance(answer, Mapping) else listed), [puzzle])
+        return read_answers(json_text.as_text(answer if isinstance(answer, Mapping) else listed), [puzzle], strict)
     numbers = [list(map(plain_int, each)) if isinstance(each, Iterable) else [] for each in listed]
     if not all(len(each) == 4 and set(map(type, each)) == {int} for each in numbers):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
-    if all(isinstance(each, Rectangle) for each in listed):
+    if not listed or any(isinstance(each, Rectangle) for each in listed):
         return [Answer([Rectangle(*each) for each in numbers])]
-    return [answer_from_numbers(numbers, puzzle)]
+    return [answer_from_numbers(numbers, puzzle, strict)]
 
 
 def as_rectangle_of_numbers(value: object) -> Rectangle:
@@ -54,10 +59,10 @@ def _has_named_keys(item: object) -> bool:
     return isinstance(item, Mapping) or (isinstance(item, list) and any(isinstance(each, Mapping) for each in item))
 
 
-def right_answers(puzzle: Puzzle, answer: AnswerLike) -> list[Solution]:
+def right_answers(puzzle: Puzzle, answer: AnswerLike, strict: bool = False) -> list[Solution]:
     """The different solutions in `answer`, which must all be right."""
     solutions = []
-    for each in as_answers(puzzle, answer):
+    for each in with_guesses_told(as_answers(puzzle, answer, strict)):
         if fault := first_violation(puzzle, each):
             raise InputError(f"the answer is wrong: {with_reading(fault.message, each)}")
         solutions.append(in_clue_order(puzzle, each.rectangles))
@@ -85,21 +90,23 @@ def solution_from_json(data: object, puzzle: Puzzle | None) -> Solution:
     return Solution(Puzzle(rows, cols, []), tuple(rectangles))
 
 
-def partial_answer(puzzle: Puzzle, answer: AnswerLike) -> Answer:
-    """A player may start from the puzzle's own text, or from a drawing with every cell boxed."""
+def partial_answer(puzzle: Puzzle, answer: AnswerLike, strict: bool = False) -> Answer:
+    """A player may start from the puzzle's own text, or from a drawing with every cell boxed.
+
+    The caller passes its guess on.
+    """
     if isinstance(answer, str):
         text = normalised(answer)
-        has_borders = (
-            drawn.detect(text) or pzprv3.LINK.search(text) or pzprv3.detect(text) or envelope.LINK.search(text)
-        )
+        is_link = any(kind.search(text) for kind in (pzprv3.LINK, envelope.LINK, share_link.LINK))
+        has_borders = is_link or drawn.detect(text) or pzprv3.detect(text)
         if not has_borders and (not text.strip() or list(read_text(text)) == [puzzle]):
             return Answer()
-    first = as_answers(puzzle, answer)[0]
+    first = as_answers(puzzle, answer, strict)[0]
     boxed = first.by_borders and len(first.rectangles) == cell_count(puzzle)
     return Answer() if boxed or first.is_key else first
 
 
-def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
+def read_answers(text: str, puzzles: Sequence[Puzzle], strict: bool = False) -> list[Answer]:
     """The answers in `text`: any number for one puzzle, or one for each of several."""
     text = normalised(text)
     shown: Sequence[tuple[Puzzle, Answer]] = ()
@@ -115,11 +122,11 @@ def read_answers(text: str, puzzles: Sequence[Puzzle]) -> list[Answer]:
         written = literals.matrices(text) if literals.detect(text) else json_text.values(text)
         values = ((where, each) for where, value in written for each in _json_answers(raised(value)))
         answers = [
-            raised(attempt(_from_json, value, _nth(puzzles, index), where=where))
+            raised(attempt(_from_json, value, _nth(puzzles, index), strict, where=where))
             for index, (where, value) in enumerate(values)
         ]
     else:
-        answers = [_from_lines(lines, _nth(puzzles, index)) for index, lines in enumerate(_label_blocks(text))]
+        answers = [_from_lines(lines, _nth(puzzles, n), strict) for n, lines in enumerate(_label_blocks(text))]
     if not answers:
         raise InputError("it holds no answer")
     if len(puzzles) > 1 and len(answers) != len(puzzles):
@@ -142,33 +149,45 @@ def _json_answers(value: Any) -> list[Any]:
     if isinstance(value, dict):
         if isinstance(value.get("solutions"), list):
             return list(value["solutions"])
-        return [next((value[key] for key in synonyms.ANSWERS if key in value), None)]
+        if own := [value[key] for key in synonyms.ANSWERS if key in value][:1]:
+            return own
+        # A collection has an object for each puzzle.
+        inner = (each for child in value.values() if isinstance(child, dict) for each in _json_answers(child))
+        return [each for each in inner if each is not None] or [None]
     several = json_text.is_matrix(value) and all(isinstance(item, dict) for each in value for item in each)
     return list(value) if several else [value]
 
 
-def _from_json(value: Any, puzzle: Puzzle) -> Answer:
+def _from_json(value: Any, puzzle: Puzzle, strict: bool) -> Answer:
+    if isinstance(value, str) and len(grids := list(_label_blocks(normalised(value)))) == 1:
+        return _from_lines(grids[0], puzzle, strict)
     if json_text.is_matrix(value):
         rows = [["" if cell is None else str(cell) for cell in row] for row in value]
+        as_labels = partial(_from_labels, rows, puzzle)
         # A matrix as wide as the board, and not of quadruples, is labels with a row too many or too few.
         is_labels = len(rows[0]) == puzzle.cols != 4 and len(rows) != len(puzzle.clues)
-        return (None if is_labels else _from_table(rows, puzzle)) or _from_labels(rows, puzzle)
+        table = None if is_labels else _from_table(rows, puzzle, strict)
+        if table and _has_the_boards_shape(rows, puzzle):
+            return table_or_labels(table, as_labels, puzzle, strict=strict)
+        return table or as_labels()
     if not isinstance(value, list):
         raise InputError('this JSON should be a list of rectangles, or have them under "solutions"')
     return Answer(json_form.rectangles(value))
 
 
-def _from_table(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> Answer | None:
-    """If each row is a rectangle. Rows that have the board's own shape are labels, unless they are a right table."""
+def _from_table(rows: Sequence[Sequence[str]], puzzle: Puzzle, strict: bool) -> Answer | None:
+    """If each row can be a rectangle."""
     widths = set(map(len, rows))
     if len(widths) != 1 or not widths <= set(TABLE_WIDTHS):
         return None
     numbers = [[number for token in row if (number := json_text.whole(token)) is not None] for row in rows]
     if set(map(len, numbers)) != widths:
         return None
-    answer = answer_from_numbers([row[:4] for row in numbers], puzzle)
-    may_be_labels = (len(rows), len(rows[0])) == (puzzle.rows, puzzle.cols)
-    return None if may_be_labels and first_violation(puzzle, answer) else answer
+    return answer_from_numbers([row[:4] for row in numbers], puzzle, strict)
+
+
+def _has_the_boards_shape(rows: Sequence[Sequence[str]], puzzle: Puzzle) -> bool:
+    return (len(rows), len(rows[0])) == (puzzle.rows, puzzle.cols)
 
 
 def _label_blocks(text: str) -> Iterator[list[Line]]:
@@ -181,12 +200,19 @@ def _is_comment(line: Line) -> bool:
     return line.text.startswith("# ") and any(len(field) > 2 and field.isalpha() for field in line.fields)
 
 
-def _from_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
+def _from_lines(lines: list[Line], puzzle: Puzzle, strict: bool) -> Answer:
     lines = [line for line in lines if not _is_comment(line)]
-    table = _from_table([line.fields for line in lines if not is_title(line)], puzzle)
+    rows = [line.fields for line in lines if not is_title(line)]
+    table = _from_table(rows, puzzle, strict)
+    if table and _has_the_boards_shape(rows, puzzle):
+        return table_or_labels(table, partial(_from_label_lines, lines, puzzle), puzzle, strict=strict)
     # Labels of the wrong size can pass for a table, but then hardly one of its rectangles is legal.
-    if table and any(placement_violation(puzzle, each, set()) is None for each in table.rectangles):
+    if table and (strict or any(placement_violation(puzzle, each, set()) is None for each in table.rectangles)):
         return table
+    return _from_label_lines(lines, puzzle)
+
+
+def _from_label_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
     rows: list[Sequence[str]] = [
         line.text if len(line.fields) == 1 and puzzle.cols > 1 else line.fields for line in lines
     ]

@@ -1,14 +1,13 @@
 """What the readers share: the spellings of a cell, and rows of cells as a puzzle."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled, spare_cells
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
 
@@ -21,7 +20,6 @@ MAX_PUZZLES = 1_000_000
 
 EMPTY, UNKNOWN, HOLE = 0, -1, -2
 EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])
-_NEVER_HOLES = ("0", ".", "·", "・")
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
 # As a spreadsheet may show it.
 _SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,7})?[eE]\+0[0-6]")
@@ -98,26 +96,6 @@ def _ragged(rows: Sequence[Row]) -> InputError:
 def adds_up(puzzle: Puzzle) -> bool:
     """The evidence that tells two readings apart: a wrong one almost never has the right clue sum."""
     return clue_sum_problem(puzzle) is None
-
-
-def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle) -> Puzzle | None:
-    """A grid with two spellings of an empty cell, such as 0 and -, may mean one of them for its holes."""
-    uses = Counter(token for row in rows for token in row.tokens if token in EMPTY_SPELLINGS)
-    if len(uses) < 2:
-        return None
-    if any(clue.area is None for clue in plain.clues):
-        # Almost any sum is right then, so only the pair that is known to be used so casts a doubt.
-        if {"0", "-"} <= set(uses):
-            raise InputError(
-                f"{rows[0].where}: beside 0, a - may be a hole or an empty cell, and with a ? the clue sum "
-                "cannot tell; write # for a hole, and one mark for all empty cells"
-            )
-        return None
-    spare = spare_cells(plain)
-    marks = [mark for mark, count in uses.items() if count == spare and mark not in _NEVER_HOLES]
-    if len(marks) != 1:
-        return None
-    return puzzle_from_rows([Row(where, ["#" if each in marks else each for each in tokens]) for where, tokens in rows])
 
 
 def with_warning(puzzle: Puzzle, warning: str) -> Puzzle:

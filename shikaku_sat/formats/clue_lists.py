@@ -1,6 +1,7 @@
 """A puzzle from a JSON list of clues, whatever its keys are called."""
 
 from collections.abc import Sequence
+from math import isqrt
 from typing import Any
 
 from shikaku_sat.errors import InputError
@@ -13,11 +14,13 @@ from shikaku_sat.puzzle.shapes import Shape
 Item = dict[str, Any]
 
 _OURS = {"row", "col", "area"}
-_KNOWN = {*synonyms.CLUE_ROW, *synonyms.CLUE_COL, *synonyms.CLUE_CELL, *synonyms.CLUE_AREA, *synonyms.CLUE_SHAPE}
+_PLACES, _CELL, _AREA = {*synonyms.CLUE_ROW, *synonyms.CLUE_COL}, set(synonyms.CLUE_CELL), set(synonyms.CLUE_AREA)
+_KNOWN = {*_PLACES, *_CELL, *_AREA, *synonyms.CLUE_SHAPE}
 
 
-def from_clue_list(items: list[Any], name: str, size: tuple[int, int], holes: Any) -> Puzzle:
+def from_clue_list(items: list[Any], name: str, size: tuple[int, int] | None, holes: Any) -> Puzzle:
     """`name` is the list's key."""
+    size = size or _square_of_the_sum(items, name)
     check_size(*size)
     clues, shapes = [], {}
     unknown_keys: dict[str, None] = {}
@@ -29,6 +32,7 @@ def from_clue_list(items: list[Any], name: str, size: tuple[int, int], holes: An
         try:
             if not isinstance(item, dict):
                 raise InputError(f"should be an object, not {shown(item)}")
+            item = _with_its_place(item)
             strange = [key for key in item if key not in _KNOWN and not synonyms.HARMLESS.fullmatch(key[:60])]
             cell, area, shape = _cell(item, size[1]), _area(item, strange), _shape(item)
         except InputError as error:
@@ -44,6 +48,34 @@ def from_clue_list(items: list[Any], name: str, size: tuple[int, int], holes: An
         named = ", ".join(f'"{key[:30]}"' for key in list(unknown_keys)[:5])
         return with_warning(puzzle, f"ignoring {named} on its clues; if that is a rule, the verdict does not heed it")
     return puzzle
+
+
+def is_by_index(items: list[Any]) -> bool:
+    """Whether each has only the number of its cell and an area. Such lists come with no size."""
+    return bool(items) and all(
+        isinstance(item, dict)
+        and _PLACES.isdisjoint(item)
+        and not _CELL.isdisjoint(item)
+        and not _AREA.isdisjoint(item)
+        for item in items
+    )
+
+
+def _square_of_the_sum(items: list[Any], name: str) -> tuple[int, int]:
+    if not is_by_index(items):
+        raise InputError(f"a list of {name} needs the board's rows and cols beside it")
+    total = sum(_number(item, synonyms.CLUE_AREA) or 0 for item in items)
+    side = isqrt(max(0, total))
+    if side * side != total:
+        raise InputError(f"with no size the board is a square, but the clues add up to {total}; give its size")
+    return side, side
+
+
+def _with_its_place(item: Item) -> Item:
+    place = item.get(synonyms.CLUE_PLACE)
+    if not isinstance(place, dict) or not (_PLACES.isdisjoint(item) and _CELL.isdisjoint(item)):
+        return item
+    return place | {key: value for key, value in item.items() if key != synonyms.CLUE_PLACE}
 
 
 def _number(item: Item, keys: Sequence[str]) -> int | None:
@@ -67,7 +99,9 @@ def _cell(item: Item, cols: int) -> Cell:
     row, col = (_number(item, keys[:1] if is_ours else keys) for keys in (synonyms.CLUE_ROW, synonyms.CLUE_COL))
     if row is not None and col is not None:
         return row, col
-    if (cell := _number(item, synonyms.CLUE_CELL)) is not None:
+    # Beside half of a place, an "index" is more likely the clue's own number.
+    keys = synonyms.CLUE_CELL if _PLACES.isdisjoint(item) and "cellIdx" not in item else ["cellIdx"]
+    if (cell := _number(item, keys)) is not None:
         return divmod(cell, cols)
     raise InputError(f'needs a whole number under "{"row" if row is None else "col"}"')
 

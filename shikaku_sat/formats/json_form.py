@@ -1,6 +1,7 @@
 """JSON: our own versioned form, and the clue lists, matrices and links of others, wherever they are nested."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,15 +9,19 @@ from typing import Any, NamedTuple
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import links, synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, check_puzzle_count, raised
-from shikaku_sat.formats.clue_lists import from_clue_list
+from shikaku_sat.formats.choice import Reading, choose
+from shikaku_sat.formats.clue_lists import from_clue_list, is_by_index
+from shikaku_sat.formats.grid.reader import read_grids
 from shikaku_sat.formats.json_text import fields, is_matrix, shown, values, whole
-from shikaku_sat.formats.lookalikes import puzzle_from_matrix
+from shikaku_sat.formats.matrices import puzzle_from_matrix
 from shikaku_sat.puzzle.model import PLAIN_VERSION, SHAPES_VERSION, Puzzle, Rectangle, relabelled
 
 Object = dict[str, Any]
 Size = tuple[int, int]
 
 _LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID}
+# A line with two cells or more, which tells a grid from a setting or a sentence.
+_ROW_OF_CELLS = re.compile(r"^[-0-9.?_*#xswt,;| \t]{3,}+\r?$", re.MULTILINE)
 _NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
 
 
@@ -25,7 +30,9 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def rectangles(items: Any) -> list[Rectangle]:
-    return [Rectangle(*each) for each in fields(items, "rectangles", *Rectangle._fields)]
+    first = items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+    keys = ("y", "x", "height", "width") if "x" in first and "top" not in first else Rectangle._fields
+    return [Rectangle(*each) for each in fields(items, "rectangles", *keys)]
 
 
 def read(text: str) -> Iterator[PuzzleOrError]:
@@ -63,11 +70,16 @@ def _sites(value: Any, where: str, around: tuple[Object, ...], *, expected: bool
         return []
     if is_matrix(value) and not any(is_matrix(row) or any(isinstance(each, dict) for each in row) for row in value):
         return [_Site(where, partial(_from_matrix, value, None))] if expected else []
+    if expected and is_by_index(value):
+        return [_Site(where, partial(_labelled, partial(_from_items, value, around), around))]
     check_puzzle_count(len(value) if expected else 0)
     # A pack's title and id are not its puzzles'.
     pack = tuple({key: each[key] for key in each if key not in (*synonyms.TITLE, *synonyms.ID)} for each in around)
     places = [f"{where}, item {index}" for index in range(1, len(value) + 1)]
-    found = [_sites(item, place, pack, expected=expected) for item, place in zip(value, places, strict=True)]
+    found = [
+        _sites(item, place, pack, expected=expected) or _text_sites(item, place, pack, None)
+        for item, place in zip(value, places, strict=True)
+    ]
     if not any(found):
         return []
     # Among puzzles, an item that is none must not go missing in silence.
@@ -86,7 +98,9 @@ def _sites_in_object(value: Object, where: str, around: tuple[Object, ...], expe
     matrices = [key for key, each in value.items() if _is_flat_matrix(each) and key not in synonyms.ANSWERS]
     lists = [key for key in synonyms.CLUE_LISTS if isinstance(value.get(key), list) and not is_matrix(value[key])]
     # Beside a matrix, "numbers" may be a mere list of those that it uses.
-    if lists := [key for key in lists if not matrices or any(isinstance(each, dict) for each in value[key])]:
+    lists = [key for key in lists if not matrices or any(isinstance(each, dict) for each in value[key])]
+    # "givens" can be other things, such as a player's first moves, so it counts only if nothing else is found.
+    if lists and lists[0] != "givens":
         return here(_from_list, lists[0])
     if known := [key for key in matrices if key in synonyms.MATRICES]:
         return here(_from_matrices, known)
@@ -95,8 +109,32 @@ def _sites_in_object(value: Object, where: str, around: tuple[Object, ...], expe
         for key, each in value.items()
         if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices)
         for site in _sites(each, where, within, expected=key in synonyms.HOLDERS)
+        or _text_sites(each, where, within, key)
     ]
-    return nested or (here(_from_matrices, matrices) if expected and len(matrices) == 1 else [])
+    if nested or (expected and len(matrices) == 1):
+        return nested or here(_from_matrices, matrices)
+    if lists:
+        return here(_from_list, lists[0])
+    return _text_sites(value, where, around, None) if expected else []
+
+
+def _text_sites(value: Any, where: str, around: tuple[Object, ...], own_key: str | None) -> list[_Site]:
+    """For an object that has a grid as one text. In a collection, the key that it stands under is its id."""
+    texts = (value.get(key) for key in synonyms.MATRICES) if isinstance(value, dict) else ()
+    grid = next((each for each in texts if isinstance(each, str) and _ROW_OF_CELLS.search(each)), None)
+    if grid is None:
+        return []
+    within = (value, *around)
+    if own_key is not None and own_key not in synonyms.HOLDERS:
+        where, within = f"{where}, under {json.dumps(own_key[:40])}", (value, {"id": own_key}, *around)
+    return [_Site(where, partial(_labelled, partial(_from_text, grid), within))]
+
+
+def _from_text(grid: str) -> Puzzle:
+    found, *others = read_grids(grid.replace("\r\n", "\n")) or [InputError("its text holds no grid")]
+    if others:
+        raise InputError(f"its text should hold one grid, not {len(others) + 1}")
+    return raised(found)
 
 
 def _is_flat_matrix(value: Any) -> bool:
@@ -154,10 +192,15 @@ def _side(value: Any, key: str) -> int:
 
 
 def _from_list(key: str, within: tuple[Object, ...]) -> Puzzle:
-    size = next(filter(None, map(_size_in, within)), None)
-    if size is None:
-        raise InputError(f"a list of {key} needs the board's rows and cols beside it")
-    return from_clue_list(within[0][key], key, size, within[0].get("holes", []))
+    return from_clue_list(within[0][key], key, _size_around(within), within[0].get("holes", []))
+
+
+def _from_items(items: list[Any], around: tuple[Object, ...]) -> Puzzle:
+    return from_clue_list(items, "clues", _size_around(around), [])
+
+
+def _size_around(within: tuple[Object, ...]) -> Size | None:
+    return next(filter(None, map(_size_in, within)), None)
 
 
 def _from_matrices(keys: list[str], within: tuple[Object, ...]) -> Puzzle:
@@ -171,7 +214,8 @@ def _from_matrices(keys: list[str], within: tuple[Object, ...]) -> Puzzle:
     sound = {each for each in readings if isinstance(each, Puzzle) and adds_up(each)}
     if len(keys) > 1 and len(sound) != 1:
         raise InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
-    return sound.pop() if sound else raised(readings[0])
+    listed = [Reading([each], how=f'from its "{key}"') for key, each in zip(keys, readings, strict=True)]
+    return choose(listed, is_close=len({each for each in readings if isinstance(each, Puzzle)}) > 1).only_puzzle()
 
 
 def _from_matrix(matrix: list[list[Any]], size: Size | None) -> Puzzle:

@@ -45,7 +45,9 @@ def load(text: str, first_line: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InputError(f"{where}: this is not valid JSON: {error.msg}") from None
+        is_comment = text.startswith(("//", "/*"), error.pos)
+        why = "JSON has no comments, so remove this one" if is_comment else error.msg
+        raise InputError(f"{where}: this is not valid JSON: {why}") from None
     except InputError as error:
         raise InputError(f"line {first_line}: {error}") from None
     except ValueError:

@@ -1,10 +1,10 @@
-"""Lists of one-line puzzles: puzz.link URLs, Penpa+ links and Tatham game IDs, in any mix."""
+"""Lists of one-line puzzles: puzz.link URLs, Penpa+ links, our page's share links and Tatham game IDs, in any mix."""
 
 import re
 from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats import puzzlink, pzprv3, tatham
+from shikaku_sat.formats import puzzlink, pzprv3, share_link, tatham
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines, raised
 from shikaku_sat.formats.penpa import envelope, reader as penpa
 from shikaku_sat.puzzle.model import Puzzle
@@ -16,11 +16,16 @@ _BETWEEN_LINKS = re.compile(r"[\s,;|()<>\[\]\"']+")
 
 
 def is_link(line: str) -> bool:
-    return _is_plainly_a_link(line) or bool(tatham.SQUARE_ID.search(line))
+    return _is_plainly_a_link(line) or _may_be_a_link(line)
+
+
+def _may_be_a_link(line: str) -> bool:
+    """Such a line could also be a grid's title or comment."""
+    return bool(tatham.SQUARE_ID.search(line) or share_link.LINK.search(line))
 
 
 def _is_plainly_a_link(line: str) -> bool:
-    return bool(puzzlink.LINK.search(line) or tatham.GAME_ID.search(line) or envelope.LINK.search(line))
+    return any(kind.search(line) for kind in (puzzlink.LINK, tatham.GAME_ID, envelope.LINK))
 
 
 def detect(text: str) -> bool:
@@ -28,11 +33,9 @@ def detect(text: str) -> bool:
     if any(map(_is_plainly_a_link, lines)):
         return True
     # These could be a title, so they count only if there is nothing below them but more of their kind.
-    is_address = [bool(_ADDRESS.match(line.strip()) or tatham.SQUARE_ID.search(line)) for line in lines]
-    has_square_ids = any(map(tatham.SQUARE_ID.search, lines))
-    return bool(lines) and (
-        all(is_address) or (has_square_ids and is_address[-1] and len(lines) <= 2 * sum(is_address))
-    )
+    is_address = [bool(_ADDRESS.match(line.strip())) or _may_be_a_link(line) for line in lines]
+    ends_in_links = any(map(_may_be_a_link, lines)) and is_address[-1] and len(lines) <= 2 * sum(is_address)
+    return bool(lines) and (all(is_address) or ends_in_links)
 
 
 def decode(link: str) -> Puzzle:
@@ -42,6 +45,8 @@ def decode(link: str) -> Puzzle:
         return raised(next(pzprv3.read(pzprv3.from_link(link)), InputError("this link is damaged")))
     if puzzlink.LINK.search(link):
         return puzzlink.decode(link)
+    if share_link.LINK.search(link):
+        return share_link.decode(link)
     if is_link(link):
         return tatham.decode(link)
     if other := _OTHER_TYPE.search(link):
@@ -49,7 +54,7 @@ def decode(link: str) -> Puzzle:
     if _ADDRESS.search(link):
         raise InputError(
             "this link holds no puzzle that can be read, and links are never fetched; "
-            "give a puzz.link URL, a whole Penpa+ link, a Tatham game ID or a grid"
+            "give a puzz.link URL, a whole Penpa+ link or share link, a Tatham game ID or a grid"
         )
     raise InputError(f"{link.strip()[:30]!r} is neither a link nor a game ID")
 
@@ -65,6 +70,8 @@ def _answer(link: str) -> tuple[Puzzle, Answer]:
         return penpa.decode_answer(link)
     if pzprv3.LINK.search(link):
         return raised(next(pzprv3.read_answers(pzprv3.from_link(link)), InputError("this link is damaged")))
+    if share_link.LINK.search(link):
+        return share_link.decode_answer(link)
     raise InputError("this link holds a puzzle, but no answer")
 
 
@@ -74,7 +81,9 @@ def _links_in(line: str) -> list[str]:
     if pzprv3.LINK.search(line) and " " in line.strip().partition("pzprv3")[2]:
         return [line.strip()]
     words = _BETWEEN_LINKS.split(line.strip())
-    return list(dict.fromkeys(filter(is_link if len(words) == 1 else _is_plainly_a_link, words)))
+    if len(words) == 1:
+        return list(filter(is_link, words))
+    return list(dict.fromkeys(word for word in words if _is_plainly_a_link(word) or share_link.LINK.search(word)))
 
 
 def _is_comment(line: str) -> bool:

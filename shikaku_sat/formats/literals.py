@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, numbered_matches
-from shikaku_sat.formats.lookalikes import puzzle_from_matrix
+from shikaku_sat.formats.matrices import puzzle_from_matrix
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
 
 # A # that stands alone between commas or quotes is a hole.

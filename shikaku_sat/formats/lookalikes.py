@@ -3,19 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import Row, adds_up, cell_value, puzzle_from_rows, with_a_mark_as_holes
+from shikaku_sat.formats.cells import Row, adds_up, cell_value
 from shikaku_sat.formats.quadruples import TABLE_WIDTHS, tile_some_board
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, bounding_box
-
-
-def puzzle_from_matrix(rows: Sequence[Row], empty_mark: str) -> Puzzle:
-    """For rows that are certainly rows, though perhaps not of a puzzle."""
-    puzzle = puzzle_from_rows(rows)
-    puzzle = with_a_mark_as_holes(rows, puzzle) or puzzle
-    if problem := lookalike_problem(rows, puzzle):
-        raise InputError(f"{problem}. But if it is a grid as it stands, write {empty_mark} for its empty cells")
-    return puzzle
 
 
 def lookalike_problem(rows: Sequence[Row], puzzle: Puzzle, *, sized: bool = False) -> str | None:
@@ -28,8 +18,8 @@ def lookalike_problem(rows: Sequence[Row], puzzle: Puzzle, *, sized: bool = Fals
                 suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
             ):
                 return (
-                    f"{rows[0].where}: this looks like a list of row, column and area triples, which is not a "
-                    "layout that can be read safely; write the puzzle as a grid"
+                    f"{rows[0].where}: this looks like a list of row, column and area triples; put the board's "
+                    "size above it, such as 4x6"
                 )
     if not adds_up(puzzle) and _is_answer(rows):
         return f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle"

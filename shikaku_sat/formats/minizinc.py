@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, numbered_matches, raised
-from shikaku_sat.formats.lookalikes import puzzle_from_matrix
+from shikaku_sat.formats.matrices import puzzle_from_matrix
 from shikaku_sat.puzzle.model import Puzzle
 
 _ARRAY = re.compile(r"=\s*+\[\|([^\[\]]*+)(\]?)")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import product
-from operator import itemgetter
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, bounding_box
-from shikaku_sat.puzzle.rules import Answer, placement_violation
+from shikaku_sat.formats.choice import choose_answer
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, bounding_box
+from shikaku_sat.puzzle.rules import Answer
 
 # The four numbers alone; with the area; and with the clue's row, column and area.
 TABLE_WIDTHS = (4, 5, 7)
@@ -40,19 +40,12 @@ class _Reading(NamedTuple):
 _READINGS = [_Reading(*each) for each in product((0, 1), ("size", "last", "past"), (True, False))]
 
 
-def answer_from_numbers(numbers: Numbers, puzzle: Puzzle) -> Answer:
-    """Under a reading that is a solution; or else our own, unless far more rectangles keep the rules under another."""
-    answers = []
-    for reading in _READINGS:
-        answer = Answer(list(map(reading.rectangle, numbers)), reading=reading.name() if numbers else None)
-        covered: set[Cell] = set()
-        legal = sum(placement_violation(puzzle, each, covered) is None for each in answer.rectangles)
-        if legal == len(numbers) and len(covered) + len(puzzle.holes) == puzzle.rows * puzzle.cols:
-            return answer
-        answers.append((legal, answer))
-    (ours_legal, ours), (best_legal, best) = answers[0], max(answers, key=itemgetter(0))
-    # One rectangle can be legal by chance, so one wrong rectangle must not change the reading.
-    return best if best_legal >= ours_legal + 2 and 2 * best_legal > len(numbers) else ours
+def answer_from_numbers(numbers: Numbers, puzzle: Puzzle, strict: bool) -> Answer:
+    readings = (
+        Answer(list(map(reading.rectangle, numbers)), reading=reading.name() if numbers else None)
+        for reading in _READINGS
+    )
+    return choose_answer(readings, puzzle, strict=strict)
 
 
 def tile_some_board(numbers: Numbers) -> bool:

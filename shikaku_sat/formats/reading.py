@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from shikaku_sat.errors import InputError, unknown_name
-from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, check_puzzle_count
+from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, attempt, check_puzzle_count
+from shikaku_sat.formats.choice import without_guesses
 from shikaku_sat.formats.fences import unfenced
 from shikaku_sat.formats.grid.reader import read_grids
+from shikaku_sat.puzzle.model import Puzzle
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys((0xA0, 0x2007, 0x202F, 0x3000), 0x20) | dict.fromkeys((0x200B, 0xFEFF))
@@ -26,7 +28,7 @@ _RUN_OF_ROWS = r"(?<![^\n])(?![2-9]\d*+(?:[ x,]\d++)?\n(?![^\n]))(?:[-\d.*?#_x,;
 _MATRIX_END = r"[\])]\s*+,?\s*+[\])]"
 _ONE_FOR_EACH_PUZZLE = {
     **dict.fromkeys(("grid", "csv", None), _RUN_OF_ROWS),
-    **dict.fromkeys(("puzzlink", "penpa", "tatham", "task"), _ONE_A_LINE),
+    **dict.fromkeys(("puzzlink", "penpa", "tatham", "share", "task"), _ONE_A_LINE),
     "box": r"^[ \t]*+[┌┏╔╭]|(?:\A|\n\n)\+",
     "json": r"^(?:\{|\[\[)",
     "pzprv3": "pzprv3",
@@ -52,7 +54,7 @@ def check_format(format: str | None) -> None:
 
 def _reader_for(format: str | None) -> Callable[[str], Iterable[PuzzleOrError]]:
     if format is None:
-        return read_grids
+        return _grids_or_else_triples
     from shikaku_sat.formats.registry import READERS
 
     if format not in READERS:
@@ -60,7 +62,17 @@ def _reader_for(format: str | None) -> Callable[[str], Iterable[PuzzleOrError]]:
     return READERS[format]
 
 
-def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
+def _grids_or_else_triples(text: str) -> list[PuzzleOrError]:
+    grids = attempt(read_grids, text)
+    found: list[PuzzleOrError] = grids if isinstance(grids, list) else [grids]
+    if any(isinstance(each, Puzzle) for each in found):
+        return found
+    from shikaku_sat.formats.triples import instead_of_grids
+
+    return instead_of_grids(text) or found
+
+
+def read_text(text: str, format: str | None = None, strict: bool = False) -> Iterator[PuzzleOrError]:
     """Each puzzle in the text, or what is wrong with it. There is always at least one."""
     check_format(format)
     text = normalised(text)
@@ -73,7 +85,7 @@ def read_text(text: str, format: str | None = None) -> Iterator[PuzzleOrError]:
         _refuse_too_many(text, name)
         for found, reading in enumerate(_reader_for(name)(text), 1):
             check_puzzle_count(found)
-            yield reading
+            yield without_guesses(reading) if strict else reading
     except InputError as error:
         yield error
     else:

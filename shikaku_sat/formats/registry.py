@@ -17,6 +17,7 @@ from shikaku_sat.formats import (
     pzprv3,
     tasks,
     tatham,
+    triples,
 )
 from shikaku_sat.formats.cells import PuzzleOrError
 from shikaku_sat.formats.grid.reader import read_grids
@@ -38,6 +39,8 @@ READERS: dict[str, Callable[[str], Iterable[PuzzleOrError]]] = {
     "penpa": links.read,
     "pzprv3": pzprv3.read,
     "tatham": _read_tatham,
+    "share": links.read,
+    "triples": triples.read,
     "task": tasks.read,
     "prolog": prolog.read,
     "python": literals.read,

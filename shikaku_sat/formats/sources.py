@@ -38,21 +38,24 @@ class Unreadable(NamedTuple):
 Entry = Puzzle | Unreadable
 
 
-def parse(text: str | Mapping[str, Any] | Sequence[Any], *, format: str | None = None) -> Puzzle:
-    """The one puzzle in `text`, whose format is detected unless given. JSON may also come already loaded."""
-    puzzle = parse_quietly(text, format)
+def parse(text: str | Mapping[str, Any] | Sequence[Any], *, format: str | None = None, strict: bool = False) -> Puzzle:
+    """The one puzzle in `text`, whose format is detected unless given. JSON may also come already loaded.
+
+    If the clue sum chooses between two readings of the text, there is an InputWarning, or with `strict` an InputError.
+    """
+    puzzle = parse_quietly(text, format, strict)
     for warning in warnings_of(puzzle):
         warnings.warn(warning, InputWarning, stacklevel=2)
     return puzzle
 
 
-def parse_quietly(given: object, format: str | None) -> Puzzle:
+def parse_quietly(given: object, format: str | None, strict: bool) -> Puzzle:
     """The caller passes its warnings on."""
     if not isinstance(given, str | Mapping | list | tuple) and not hasattr(given, "tolist"):
         raise UsageError(f"parse() takes text or loaded JSON, not a {type(given).__name__}; load() reads files")
     text = as_text(given)
     check_file_size(len(text))
-    puzzle, *others = read_text(text, format)
+    puzzle, *others = read_text(text, format, strict)
     for other in (puzzle, *others):
         raised(other)
     if others:
@@ -60,20 +63,23 @@ def parse_quietly(given: object, format: str | None) -> Puzzle:
     return raised(puzzle)
 
 
-def load(source: StrPath, *, format: str | None = None) -> list[Puzzle]:
-    """Every puzzle in a file, a folder, `-` (standard input), or a link."""
+def load(source: StrPath, *, format: str | None = None, strict: bool = False) -> list[Puzzle]:
+    """Every puzzle in a file, a folder, `-` (standard input), or a link. `strict` is as for `parse`."""
     puzzles = []
-    for entry in entries([source], format):
+    for entry in entries([source], format, strict):
         if isinstance(entry, Unreadable):
             raise entry.error()
         puzzles.append(entry)
     return puzzles
 
 
-def entries(sources: Iterable[StrPath], format: str | None = None) -> Iterator[Entry]:
+def entries(sources: Iterable[StrPath], format: str | None = None, strict: bool = False) -> Iterator[Entry]:
     check_format(format)
     for each in listed(sources):
-        yield from [each] if isinstance(each, Unreadable) else named(each, readings(source_text(each), format))
+        if isinstance(each, Unreadable):
+            yield each
+        else:
+            yield from named(each, readings(source_text(each), format, strict))
 
 
 def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
@@ -96,8 +102,8 @@ def stands_for_itself(source: str) -> bool:
     return is_link(source) or "://" in source
 
 
-def readings(text: str | InputError, format: str | None) -> Iterable[PuzzleOrError]:
-    return read_text(text, format) if isinstance(text, str) else [text]
+def readings(text: str | InputError, format: str | None, strict: bool) -> Iterable[PuzzleOrError]:
+    return read_text(text, format, strict) if isinstance(text, str) else [text]
 
 
 def _in_folder(folder: str) -> Iterator[str | Unreadable]:

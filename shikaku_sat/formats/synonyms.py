@@ -4,13 +4,13 @@ import re
 
 from shikaku_sat.puzzle.shapes import Shape
 
-ROWS = ("rows", "nRows", "height", "gridRows", "numRows")
-COLS = ("cols", "nCols", "columns", "width", "gridCols", "numCols")
+ROWS = ("rows", "nRows", "height", "gridRows", "numRows", "numberOfRows")
+COLS = ("cols", "nCols", "columns", "width", "gridCols", "numCols", "numberOfCols")
 SIDE = ("size", "gridSize", "grid_size")
 # The one key under which a pair is known to be [cols, rows].
 COLS_AND_ROWS = "grid_size"
 
-CLUE_LISTS = ("clues", "rooms", "numbers", "clueCells")
+CLUE_LISTS = ("clues", "rooms", "numbers", "clueCells", "givens")
 MATRICES = ("puzzle", "problem", "grid", "board", "clues", "numbers")
 # Whatever is under one of these should be a puzzle or a list of them, be it a link or an object with any one matrix.
 HOLDERS = ("puzzle", "puzzles", "levels", "url", "urls", "link", "links")
@@ -19,7 +19,9 @@ ANSWERS = ("rectangles", "solution", "solutions", "answer", "solution_regions")
 CLUE_ROW = ("row", "r", "y")
 CLUE_COL = ("col", "c", "x", "column")
 # Row times cols plus col.
-CLUE_CELL = ("cellIdx",)
+CLUE_CELL = ("cellIdx", "index")
+# An object that has the keys of the row and the column.
+CLUE_PLACE = "position"
 CLUE_AREA = ("area", "v", "value", "number", "size", "numberConstraint")
 ZERO_MEANS_ANY = "numberConstraint"
 CLUE_SHAPE = ("shape", "type", "shapeConstraint")

@@ -134,11 +134,11 @@ class Puzzle:
         }
 
     @staticmethod
-    def from_json(data: str | Mapping[str, Any] | Sequence[Any]) -> Puzzle:
+    def from_json(data: str | Mapping[str, Any] | Sequence[Any], *, strict: bool = False) -> Puzzle:
         """From what `to_json` gives or from a line of a pack, loaded or still as text."""
         from shikaku_sat.formats.sources import parse
 
-        return parse(data, format="json")
+        return parse(data, format="json", strict=strict)
 
     def _checked_shapes(self, shapes: Mapping[Cell, str]) -> dict[Cell, Shape]:
         if not isinstance(shapes, Mapping):

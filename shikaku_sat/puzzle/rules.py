@@ -55,6 +55,8 @@ class Answer:
     by_borders: bool = False
     # For rectangles that came as bare numbers: what those were taken to mean.
     reading: str | None = None
+    # The warning, if the reading was chosen by how right it makes the answer.
+    guess: str | None = None
     # Nothing was drawn: this is what the puzzle's own link checks a player's answer against.
     is_key: bool = False
 

@@ -1,8 +1,6 @@
 """gzip, xz and bzip2. A name's suffix says how to write a file, and its first bytes how to read it."""
 
-import io
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -10,9 +8,6 @@ from typing import IO, Any
 from shikaku_sat.errors import InputError
 
 SUFFIXES = (".gz", ".xz", ".bz2")
-# As much as tells them from text.
-MARK_LENGTH = 10
-_MARKS = {".gz": rb"\x1f\x8b", ".xz": rb"\xfd7zXZ\x00", ".bz2": rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)"}
 
 
 def split_suffix(path: str | os.PathLike[str]) -> tuple[str, str | None]:
@@ -20,10 +15,6 @@ def split_suffix(path: str | os.PathLike[str]) -> tuple[str, str | None]:
     name = os.fspath(path)
     plain, suffix = os.path.splitext(name)
     return (plain, suffix.lower()) if suffix.lower() in SUFFIXES else (name, None)
-
-
-def suffix_by_content(start: bytes) -> str | None:
-    return next((suffix for suffix, mark in _MARKS.items() if re.match(mark, start)), None)
 
 
 def compressing(file: IO[bytes], suffix: str) -> Any:
@@ -39,16 +30,16 @@ def compressing(file: IO[bytes], suffix: str) -> Any:
 
 
 @contextmanager
-def inflating(file: IO[bytes], suffix: str) -> Iterator[io.BufferedIOBase]:
-    """What `file` holds. Read no more of it than you can keep: a small file can hold a great deal."""
-    import bz2
-    import gzip
-    import lzma
-    import zlib
+def inflating(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """What `file` holds, compressed or not. Read no more than you can keep: a small file can hold a great deal."""
+    from xopen import xopen
 
-    opener: Any = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}[suffix]
     try:
-        with opener(file, "rb") as inflated:
+        # With no threads, it starts no other program.
+        with xopen(file, "rb", threads=0) as inflated:
             yield inflated
-    except (EOFError, OSError, lzma.LZMAError, zlib.error):
-        raise InputError(f"it is a {suffix} file that is cut short or damaged") from None
+    except (InputError, MemoryError):
+        raise
+    except Exception:
+        # Each of the libraries behind it has errors of its own.
+        raise InputError("it is a compressed file that is cut short or damaged") from None

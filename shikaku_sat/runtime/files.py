@@ -1,6 +1,5 @@
 """Reading text from files."""
 
-import codecs
 import io
 import os
 import re
@@ -8,18 +7,16 @@ import sys
 from pathlib import Path
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.runtime.compression import inflating, suffix_by_content
+from shikaku_sat.runtime.compression import inflating
 
 MAX_FILE_BYTES = 256 << 20
 
 StrPath = str | os.PathLike[str]
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+# A grid of dots and digits is no language, so no text may be ruled out for looking like noise.
+_ANY_TEXT = 10.0
+_PLAIN_ASCII = re.compile(rb"[\t-\r -~]*+")
 # Linux follows no more, and a loop of links must end.
 _MOST_LINKS = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -40,10 +37,12 @@ def read_file(path: StrPath) -> str:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
     check_file_size(len(data))
-    if suffix := suffix_by_content(data):
-        with inflating(io.BytesIO(data), suffix) as inflated:
-            data = inflated.read(MAX_FILE_BYTES + 1)
-        check_file_size(len(data), " once it is decompressed")
+    # Such a file needs neither library, and importing them would add half to the time of a small job.
+    if _PLAIN_ASCII.fullmatch(data):
+        return data.decode("ascii")
+    with inflating(io.BytesIO(data)) as inflated:
+        data = inflated.read(MAX_FILE_BYTES + 1)
+    check_file_size(len(data), " once it is decompressed")
     return _decoded(data)
 
 
@@ -78,15 +77,12 @@ def reason_for(error: Exception) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _BOMS if data.startswith(mark)), "utf-8")
-    start = data[:64]
-    if encoding == "utf-8" and len(start) > 1 and not (any(start[::2]) and any(start[1::2])):
-        encoding = "utf-16-le" if any(start[::2]) else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        # Old Windows encodings differ from ASCII only in titles and comments.
-        text = data.decode("cp1252", errors="replace")
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_TEXT).best()
+    if best is None:
+        raise InputError("this is a binary file, or text in an unknown encoding; save the puzzle as UTF-8 text or CSV")
+    text = str(best)
     if binary := _CONTROL.search(text):
         line = text.count("\n", 0, binary.start()) + 1
         raise InputError(f"line {line}: this is a binary file, not text; save the puzzle as text or CSV")

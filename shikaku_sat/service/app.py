@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 
 from shikaku_sat._version import __version__
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError
-from shikaku_sat.formats.grid.choice import MayBeGridError
+from shikaku_sat.formats.choice import MayBeGridError
 from shikaku_sat.service import bodies, reply_models
 from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.gate import Gate

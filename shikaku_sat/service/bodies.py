@@ -22,6 +22,8 @@ Answer = Annotated[
     str | list[Any] | dict[str, Any], Field(description="Text in any answer format, or a list of rectangles.")
 ]
 
+_STRICT = "Never choose a reading because it makes the clues add up, or makes the answer right."
+
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
@@ -39,6 +41,7 @@ class PuzzleBody(Body):
         examples=["2 . 4\n. . .\n"],
     )
     format: Text | None = None
+    strict: bool = Field(False, description=_STRICT)
 
 
 class FormulaBody(PuzzleBody):
@@ -96,6 +99,7 @@ class GenerateBody(Body):
     pattern: str | dict[str, Any] | list[Any] | None = Field(
         None, description="In place of rows and cols: a puzzle, in which each ? gets a number."
     )
+    strict: bool = Field(False, description=_STRICT)
     areas: list[Whole] | None = None
     hide_numbers: bool = False
     distinct: bool = False

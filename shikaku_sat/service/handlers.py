@@ -2,20 +2,21 @@
 
 import warnings
 from collections.abc import Callable, Generator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError
 from shikaku_sat.exchange.excerpt import clue_in_formula
-from shikaku_sat.formats.answers import right_answers
+from shikaku_sat.formats.answers import as_answers, partial_answer, right_answers
 from shikaku_sat.formats.cells import warnings_of
 from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
 from shikaku_sat.generation.packs import level_json
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call, stream
 from shikaku_sat.runtime.limits import NO_LIMITS, Limits, checked_limits
 from shikaku_sat.runtime.pool import spare_places
@@ -52,12 +53,15 @@ class Handlers:
         return library.count(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def check(self, body: bodies.CheckBody) -> Json:
-        return call(library.check, self._puzzle(body), as_text(body.answer), limits=self._limits(body)).to_json()
+        puzzle = self._puzzle(body)
+        answers = self._answers(body, as_answers, puzzle, body.answer)
+        return call(library.check, puzzle, answers, limits=self._limits(body)).to_json()
 
     def explain(self, body: bodies.ExplainBody) -> Json:
         if body.hint or body.answer is not None:
-            answer = as_text(body.answer) if body.answer else ()
-            return library.hint(self._puzzle(body), answer, **self._limits(body)._asdict()).to_json()
+            puzzle = self._puzzle(body)
+            answer = self._answers(body, _partial_answers, puzzle, body.answer) if body.answer else ()
+            return library.hint(puzzle, answer, **self._limits(body)._asdict()).to_json()
         return library.explain(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def clue(self, body: bodies.ClueBody) -> Json:
@@ -65,16 +69,19 @@ class Handlers:
         return call(clue_in_formula, *arguments, limits=self._limits(body))
 
     def export(self, body: bodies.ExportBody) -> Json:
-        block = None if body.block is None else as_text(body.block)
+        puzzle = self._puzzle(body)
+        block = None if body.block is None else self._answers(body, as_answers, puzzle, body.block)
         options = body.model_dump(exclude={*bodies.PuzzleBody.model_fields, "to"})
-        return self._text(body, library.export, options | {"block": block})
+        return self._text(body, puzzle, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:
-        if body.to == "svg":
-            return self._text(body, _svg, {"answer": body.answer and as_text(body.answer)})
-        if body.answer is not None:
+        if body.answer is not None and body.to != "svg":
             raise UsageError('an answer is drawn only with "to": "svg"')
-        return self._text(body, library.convert, {})
+        puzzle = self._puzzle(body)
+        if body.to == "svg":
+            answers = self._answers(body, as_answers, puzzle, body.answer) if body.answer else None
+            return self._text(body, puzzle, _svg, {"answers": answers})
+        return self._text(body, puzzle, library.convert, {})
 
     def repair(self, body: bodies.RepairBody) -> Json:
         options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
@@ -87,7 +94,7 @@ class Handlers:
         _refuse_above(cells * body.count, self._settings.max_cells, "cells")
         library.convert([], body.to)
         seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
-        options = body.model_dump(exclude={"to", "timeout", "memory"}) | {"seed": seed, "pattern": pattern}
+        options = body.model_dump(exclude={"to", "timeout", "memory", "strict"}) | {"seed": seed, "pattern": pattern}
         made: list[tuple[Puzzle, Json]] = []
         reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
         try:
@@ -108,9 +115,9 @@ class Handlers:
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
         return self._read(body, body.puzzle, body.format)
 
-    def _read(self, body: bodies.Body, given: object, format: str | None) -> Puzzle:
+    def _read(self, body: bodies.PuzzleBody | bodies.GenerateBody, given: object, format: str | None) -> Puzzle:
         text = as_text(given)
-        arguments = text, format, self._settings.max_cells
+        arguments = text, format, body.strict, self._settings.max_cells
         # A short Penpa+ link can inflate to a large board.
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
             puzzle = _parsed(*arguments)
@@ -119,8 +126,17 @@ class Handlers:
         body._warnings = warnings_of(puzzle)
         return puzzle
 
-    def _text(self, body: bodies.ExportBody | bodies.ConvertBody, write: Callable[..., str], options: Json) -> Json:
-        puzzle = self._puzzle(body)
+    def _answers(
+        self, body: bodies.PuzzleBody, read: Callable[..., list[Answer]], puzzle: Puzzle, given: object
+    ) -> list[Answer]:
+        """Their guesses go into the reply."""
+        answers = call(read, puzzle, as_text(given), body.strict, limits=self._limits(body))
+        body._warnings += tuple(dict.fromkeys(each.guess for each in answers if each.guess))
+        return [replace(each, guess=None) for each in answers]
+
+    def _text(
+        self, body: bodies.ExportBody | bodies.ConvertBody, puzzle: Puzzle, write: Callable[..., str], options: Json
+    ) -> Json:
         text, warned = call(_bounded_text, write, puzzle, body.to, options, limits=self._limits(body))
         body._warnings += warned
         return {"name": puzzle.name, "format": body.to, "text": text, "cause": None, "reason": None}
@@ -131,7 +147,7 @@ def cut_short(error: CutShortError) -> Json:
 
 
 def warm_up() -> None:
-    call(_parsed, "2 .", None, 2, limits=Limits())
+    call(_parsed, "2 .", None, False, 2, limits=Limits())
     library.solve(library.parse("2 ."), backend="glucose", memory=1 << 20)
 
 
@@ -144,9 +160,9 @@ def _refuse_above(asked: int, most: int, what: str) -> None:
         raise RefusalError(413, f"{asked:,} is over this server's limit of {most:,} {what}")
 
 
-def _parsed(text: str, format: str | None, max_cells: int) -> Puzzle:
+def _parsed(text: str, format: str | None, strict: bool, max_cells: int) -> Puzzle:
     # parse() reads only text; it is load() that would open a file.
-    puzzle = parse_quietly(text, format)
+    puzzle = parse_quietly(text, format, strict)
     _refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
     return puzzle
 
@@ -156,8 +172,12 @@ def _generated(options: Json) -> Generator[tuple[Puzzle, Json], None, None]:
         yield puzzle, level_json(puzzle, options["seed"], NO_LIMITS, is_instance=bool(options["family"]))
 
 
-def _svg(puzzle: Puzzle, _: str, answer: str | None) -> str:
-    return solutions_svg(puzzle, right_answers(puzzle, answer) if answer else [])
+def _partial_answers(puzzle: Puzzle, text: str, strict: bool) -> list[Answer]:
+    return [partial_answer(puzzle, text, strict)]
+
+
+def _svg(puzzle: Puzzle, _: str, answers: list[Answer] | None) -> str:
+    return solutions_svg(puzzle, right_answers(puzzle, answers) if answers else [])
 
 
 def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: Json) -> tuple[str, tuple[str, ...]]:

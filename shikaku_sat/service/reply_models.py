@@ -34,7 +34,7 @@ class Rule(NamedTuple):
     clauses: list[list[int]]
 
 
-_WARNINGS = Field("warnings", list[str], "Present if text was ignored, or a link has no answer check.", blank=[])
+_WARNINGS = Field("warnings", list[str], "Any guessed reading, ignored text or missing answer check.", blank=[])
 _TEXT = Field("format", str, "The format of `text`."), Field("text", str, "What the command would write.")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shikaku_sat.formats.answers import AnswerLike, as_answers, with_reading
+from shikaku_sat.formats.choice import with_guesses_told
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
 from shikaku_sat.puzzle.rules import BrokenRule, first_violation
 from shikaku_sat.runtime.schema import REASON, Field, HasSchema
@@ -38,11 +39,15 @@ class Verdict(HasSchema):
     )
 
 
-def check(puzzle: Puzzle, answer: AnswerLike) -> Verdict:
-    """Judge an answer, given as text or as rectangles. If the text holds several, all must be right."""
+def check(puzzle: Puzzle, answer: AnswerLike, *, strict: bool = False) -> Verdict:
+    """Judge an answer, given as text or as rectangles. If the text holds several, all must be right.
+
+    Four bare numbers are also tried in other orders, with an InputWarning if one of those is taken. With `strict` they
+    are always top, left, height and width.
+    """
     require_puzzle(puzzle)
     verdict = Verdict(name=puzzle.name, id=puzzle.id)
-    for each in as_answers(puzzle, answer):
+    for each in with_guesses_told(as_answers(puzzle, answer, strict)):
         if fault := first_violation(puzzle, each):
             reason = with_reading(fault.message, each)
             return replace(verdict, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)

@@ -128,12 +128,12 @@ class Encoded:
         except WrongAnswerError as error:
             raise InputError(f"this is not a model of the formula: {error}") from None
 
-    def block(self, solution: AnswerLike, solver: Any = None) -> list[int]:
+    def block(self, solution: AnswerLike, solver: Any = None, *, strict: bool = False) -> list[int]:
         """The clause that forbids this solution and no other, for the formula that `to_pysat` gives.
 
         If you give a PySAT solver, a Z3 solver or a `CpModel`, the solution is also forbidden in that.
         """
-        solutions = right_answers(self.puzzle, solution)
+        solutions = right_answers(self.puzzle, solution, strict)
         if len(solutions) != 1:
             raise InputError(f"give one solution to block, not {len(solutions)}")
         values = self._encoding.projection.values(solutions[0])

@@ -1,10 +1,10 @@
 import json
 import random
 import subprocess
-from random import Random
+import warnings
 
 import pytest
-from samples import GRID, LAYOUTS, MATRIX, PUZZLE, REFUSALS
+from samples import GRID, GUESSED, LAYOUTS, MATRIX, PUZZLE, REFUSALS, fuzzed
 from support import exhaustive, program, random_puzzle, run
 
 import shikaku_sat as s
@@ -20,7 +20,11 @@ from shikaku_sat.formats.registry import READERS, WRITERS
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(layout):
-    assert s.parse(LAYOUTS[layout]) == PUZZLE
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        assert s.parse(LAYOUTS[layout]) == PUZZLE
+    assert ["--strict" in str(each.message) for each in warned] == [True] * (layout in GUESSED)
+    assert layout in GUESSED or s.parse(LAYOUTS[layout], strict=True) == PUZZLE
 
 
 @pytest.mark.parametrize("text", REFUSALS, ids=lambda text: repr(text[:30]))
@@ -29,6 +33,7 @@ def test_refusals_name_the_cause(text):
         s.parse(text)
 
 
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 @pytest.mark.parametrize(
     ("text", "puzzle"),
     [
@@ -77,9 +82,13 @@ def test_text_encodings(tmp_path, encoding):
     assert s.load(tmp_path / "p") == [PUZZLE]
 
 
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 @pytest.mark.parametrize(
     "text",
     [
+        LAYOUTS["triples"] * 2,
+        "2\n" + LAYOUTS["triples"] + "\n" + LAYOUTS["triples, area first"],
+        LAYOUTS["triples, columns first"] * 2,
         f"{GRID}\n{GRID}",
         f"3 4\n{GRID}3 4\n{GRID}",
         f"{GRID}---\n{GRID}",
@@ -118,11 +127,11 @@ def test_what_is_written_reads_back(form):
                 puzzle.holes or puzzle.shapes or any(c.area is None for c in puzzle.clues)
             )
             continue
-        assert s.parse(text) == s.parse(text, format=form) == puzzle, text
+        assert s.parse(text, strict=True) == s.parse(text, format=form, strict=True) == puzzle, text
         written.append(puzzle)
     assert len(written) > 400
     for start in range(0, 300, 3):
-        assert list(read_text(s.convert(written[start : start + 3], form))) == written[start : start + 3]
+        assert list(read_text(s.convert(written[start : start + 3], form), strict=True)) == written[start : start + 3]
 
 
 @pytest.mark.parametrize("style", ["plain", "ascii", "colour"])
@@ -181,29 +190,8 @@ def test_titles_authors_and_ids_survive():
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 @pytest.mark.parametrize("trials", [3_000, *exhaustive(30_000)])
 def test_fuzzed_text_gives_only_puzzles_or_our_error(trials):
-    samples = [*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)]
-    pieces = [
-        *"swt'=_ab",
-        "```",
-        *'0123456789.-+#?x|,;\t\n "[]{}():/%&²٣\0',
-        "\n\n",
-        "9" * 5000,
-        "null",
-        "1e999",
-        "\ud800",
-        "┌",
-        "─",
-    ]
     read = 0
-    for rng in map(Random, range(trials)):
-        text = rng.choice(samples)
-        for _ in range(rng.randint(1, 4)):
-            at = rng.randint(0, len(text))
-            text = (
-                text[:at]
-                + rng.choice([*rng.choices(pieces, k=6), "", "", rng.choice(samples)])
-                + text[at + rng.choice([0, 1, 5]) :]
-            )
+    for rng, text in fuzzed([*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)], trials):
         for form in (None, rng.choice(list(READERS))):
             readings = list(read_text(text, form))
             assert readings and all(isinstance(each, Puzzle | s.InputError) for each in readings)

@@ -63,7 +63,7 @@ def test_margins_are_cropped_and_a_space_is_a_clue():
         ('"22":["6"', '"0":["6"', "off the board"),
         ('["6",1,"1"]', '["A",1,"1"]', "row 1, column 3, which is no area"),
         ('["6",1,"1"]', '["6",1,"4"]', "no area"),
-        ("[3,2,3]", "[3,2,3]" + "\n" * 7 + '["nurikabe"]', "nurikabe"),
+        ('["shikaku"]', '["nurikabe"]', "nurikabe"),
     ],
 )
 def test_what_is_no_shikaku_is_refused(before, after, why):
@@ -91,3 +91,11 @@ def test_fuzzed_contents_give_only_puzzles_or_our_error():
         except s.InputError as error:
             assert str(error)
     assert 100 < read < 1400
+
+
+def test_a_link_has_its_genre_and_a_size_that_penpa_opens():
+    lines = TEXT.split("\n")
+    assert lines[17] == '["shikaku"]' and all(lines[11:17]) and json.loads(lines[11])["pu_a"]["edit_mode"] == "combi"
+    assert s.convert(s.Puzzle(1, 100, [(0, 0, 100)]), "penpa")
+    with pytest.raises(s.InputError, match="over 100, and this is 101x1"):
+        s.convert(s.Puzzle(101, 1, [(0, 0, 101)]), "penpa")

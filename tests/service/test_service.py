@@ -193,3 +193,19 @@ def test_schemathesis_finds_no_server_error(tmp_path):
 def test_a_link_with_no_answer_check_comes_with_a_warning(api):
     (warning,) = api.post("/v1/convert", json={"puzzle": "2 .\n. 2", "to": "penpa"}).json()["warnings"]
     assert "no answer check" in warning
+
+
+def test_a_guess_is_a_warning_and_strict_makes_none(api):
+    def post(route, **body):
+        return api.post(f"/v1/{route}", json=body)
+
+    assert "--strict" in post("solve", puzzle="2,,\n2,,").json()["warnings"][0]
+    assert "--strict" in post("generate", pattern="2,,\n2,,").json()["warnings"][0]
+    for route in ("solve", "count", "explain", "repair", "export", "convert"):
+        assert post(route, puzzle="2,,\n2,,", strict=True).status_code == 422
+    tall, flat = "2 2\n. .", [[0, 0, 1, 2], [1, 0, 1, 2]]
+    for route, more in ("check", {}), ("explain", {}), ("convert", {"to": "svg"}):
+        assert "left, top" in post(route, puzzle=tall, answer=flat, **more).json()["warnings"][0]
+    assert "left, top" in post("export", puzzle=tall, block=flat).json()["warnings"][0]
+    strict = post("check", puzzle=tall, answer=flat, strict=True).json()
+    assert strict["valid"] is False and "warnings" not in strict

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import EMPTY, HOLE, Row, attempt, cell_value, puzzle_from_rows
-from shikaku_sat.formats.grid.choice import MayBeGridError, Reading, choose, trying
+from shikaku_sat.formats.choice import MayBeGridError, Reading, choose, trying
 from shikaku_sat.formats.grid.fixed_width import in_pairs
 from shikaku_sat.formats.grid.headers import Header, find_header, has_cells, is_afterword, is_title, labels_in
 from shikaku_sat.formats.grid.lines import Line
@@ -33,6 +33,7 @@ def read_block(lines: list[Line], *, literal: bool) -> Reading:
     # One word a line: a board of one column, or a character for each cell.
     unseparated = trying(_Block(lines, literal, unseparated=True).read)
     unseparated.likely = 2 * sum(len(line.text) == 1 for line in words) <= len(words)
+    unseparated.how = "with a character for each cell"
     tie = f"{last.where}: this may be one cell or several; put spaces between the cells"
     return choose([separated, unseparated], literal=literal, if_tied=tie)
 
@@ -41,6 +42,7 @@ def _or_two_characters_a_cell(separated: Reading, lines: list[Line], literal: bo
     readings = [separated]
     for paired in in_pairs(lines):
         readings.append(trying(_Block(paired, literal, unseparated=False).read))
+        readings[-1].how = "with two characters for each cell"
         readings[-1].likely = readings[-1].is_readable and any(re.search(r"\d\d\*|\*\d\d", each.text) for each in lines)
     return choose(readings, literal=literal)
 
@@ -139,7 +141,9 @@ class _Block:
                     break
                 raise InputError(f"{lines[titles].where}: {lines[titles].text[:30]!r} is not part of a grid")
             tie = f"{lines[start].where}: this may be a size or a row"
-            grid = choose(self._header_readings(start), literal=self.literal, if_tied=tie)
+            readings = self._header_readings(start)
+            may_be_either = len(readings) > 1 and readings[0].is_readable
+            grid = choose(readings, literal=self.literal, if_tied=tie, is_close=may_be_either)
             labels = labels_in(lines[titles:start])
             whole.found.append(relabelled(grid.only_puzzle(), **labels) if labels else grid.only_puzzle())
             self._refuse_mistyped_row(lines[titles:start], grid)
@@ -194,6 +198,7 @@ class _Block:
             plain.likely = self.literal
             sized.likely = fits_below or too_large_for_a_clue
         sized.likely = sized.likely or sized.is_readable or not below
+        sized.how = f"with {self.lines[start].where} as its size, and not as a row"
         return [plain, sized]
 
     def _as_first_row(self, start: int) -> Reading:

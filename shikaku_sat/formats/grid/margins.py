@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from_rows, with_a_mark_as_holes
-from shikaku_sat.formats.grid.choice import MayBeGridError, Reading
+from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from_rows
+from shikaku_sat.formats.choice import MayBeGridError, Reading
 from shikaku_sat.formats.grid.lines import Line
+from shikaku_sat.formats.matrices import with_a_mark_as_holes
 from shikaku_sat.puzzle.model import Puzzle, Rectangle
 
 
@@ -16,18 +17,18 @@ def margin_readings(lines: Sequence[Line], rows: Sequence[Row], cols: int | None
     for reading in [each for each in readings if each.is_readable][-1:]:
         has_unknowns = any(clue.area is None for clue in reading.only_puzzle().clues)
         if has_unknowns or not any(each.adds_up for each in readings):
-            holed = attempt(with_a_mark_as_holes, reading.rows, reading.only_puzzle())
+            holed = attempt(with_a_mark_as_holes, reading.rows, reading.only_puzzle(), reading.how)
             if isinstance(holed, InputError):
                 reading.doubt = holed
             elif holed:
-                readings.append(Reading([holed], rows=reading.rows))
+                readings.append(holed)
     return readings
 
 
 def _with_and_without_margins(
     lines: Sequence[Line], rows: Sequence[Row], cols: int | None, trusted: bool
 ) -> list[Reading]:
-    whole = _reading(rows)
+    whole = Reading([attempt(puzzle_from_rows, rows)], rows=rows)
     if not any("" in line.fields for line in lines):
         return [whole]
     if cols and whole.is_readable and whole.only_puzzle().cols == cols:
@@ -65,7 +66,8 @@ def _with_and_without_margins(
 
 
 def _reading(rows: Sequence[Row], *, likely: bool = False) -> Reading:
-    return Reading([attempt(puzzle_from_rows, rows)], likely, rows=rows)
+    how = f"as {len(rows)}x{len(rows[0].tokens)}, without the empty rows or columns at its edges"
+    return Reading([attempt(puzzle_from_rows, rows)], likely, how, rows=rows)
 
 
 def _windows(puzzle: Puzzle, filled: list[list[int]], used: list[int], cols: int | None) -> Iterator[Rectangle]:

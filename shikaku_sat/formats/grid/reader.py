@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, permutations
 
 from shikaku_sat.formats.cells import PuzzleOrError
+from shikaku_sat.formats.choice import MayBeGridError, Reading, choose
 from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
-from shikaku_sat.formats.grid.choice import MayBeGridError, Reading, choose
 from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.puzzle.model import Puzzle, cell_count, spare_cells
@@ -23,8 +23,8 @@ def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
     if any(len(part) > 1 for part in parts):
         parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
     afterword = parts.pop() if len(parts) > 1 and _is_prose(parts[-1]) else None
-    parts = [piece for part in parts for piece in _cut_at_captions(part)]
-    readings = [_read_part(part, literal) for part in parts]
+    cut = [pair for part in parts for pair in _cut_at_captions(part, literal)]
+    parts, readings = [part for part, _ in cut], [reading for _, reading in cut]
     whole = _together(readings)
     if len(parts) > 1 and not literal and not whole.adds_up:
         whole = _across_blank_lines(parts, readings)
@@ -76,7 +76,10 @@ def _as_one_grid(parts: Sequence[Part]) -> Reading | None:
     if len(parts) < 2 or any(map(sized_by_comment, parts)):
         return None
     whole = read_block([line for part in parts for line in part], literal=False)
-    return whole if len(whole.puzzles) == 1 and whole.adds_up else None
+    if len(whole.puzzles) != 1 or not whole.adds_up:
+        return None
+    lines = f"lines {parts[0][0].number} to {parts[-1][-1].number}"
+    return whole.guessed(f"with {lines} as one grid, though there are blank lines between")
 
 
 def _read_part(lines: Part, literal: bool) -> Reading:
@@ -103,20 +106,22 @@ def _sign_of_misreading(lines: Part, puzzle: Puzzle) -> str | None:
     return None
 
 
-def _cut_at_captions(lines: Part) -> list[Part]:
+def _cut_at_captions(lines: Part, literal: bool) -> list[tuple[Part, Reading]]:
     """Puzzles may follow each other with only a title or a comment above each."""
     runs = [list(run) for _, run in groupby(lines, _is_caption)]
     captions, grids = runs[::2], runs[1::2]
     if not _is_caption(lines[0]) or len(grids) < 2 or any(len(grid) < 2 for grid in grids):
-        return [lines]
+        return [(lines, _read_part(lines, literal))]
     pieces = [caption + grid for caption, grid in zip(captions, grids, strict=False)]
+    apart = [(piece, _read_part(piece, literal)) for piece in pieces]
     # A comment may also stand within one grid, so the pieces must add up or be numbered alike.
-    wordings = {re.sub(r"\d+", "", piece[0].text) for piece in pieces}
-    if len(wordings) == 1 and re.search(r"\d", lines[0].text):
-        return pieces
-    cut, uncut = _together(read_block(piece, literal=False) for piece in pieces), read_block(lines, literal=False)
-    uncut.likely = True
-    return pieces if choose([cut, uncut], literal=False) is cut else [lines]
+    if len({re.sub(r"\d+", "", piece[0].text) for piece in pieces}) == 1 and re.search(r"\d", lines[0].text):
+        return apart
+    if not all(read_block(piece, literal=False).adds_up for piece in pieces):
+        return [(lines, _read_part(lines, literal))]
+    if not read_block(lines, literal=False).is_readable:
+        return apart
+    return [(piece, each.guessed("with a new puzzle below each comment")) for piece, each in apart]
 
 
 def _is_caption(line: Line) -> bool:

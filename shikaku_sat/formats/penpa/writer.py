@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from shikaku_sat.errors import located
+from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import require_able
 from shikaku_sat.formats.penpa.envelope import SIZE_NOTE, Frame, packed
 from shikaku_sat.puzzle.model import Puzzle, Tiling, open_cells
 
 _PAGE = "https://swaroopg92.github.io/penpa-edit/"
 _CELL_PIXELS = 38
+# Penpa+ opens no larger board.
+_MAX_SIDE = 100
 _RULES = "Cut the board into rectangles so that each holds exactly one number%2C equal to its area. A ? is any area."
 _OBJECTS = ("surface", "numberS", "symbol", "freeline", "freelineE", "line", "lineE", "wall", "cage", "deletelineE")
 _LISTS = ("thermo", "arrows", "direction", "squareframe", "polygon", "killercages", "nobulbthermo")
@@ -19,6 +21,35 @@ _EMPTY_LAYER: dict[str, object] = {
     **{key: {} for key in _OBJECTS},
     **{key: [] for key in _LISTS},
 }
+# The drawing tools, each with its mode and its style for the setter and for the solver. These are Penpa+'s defaults.
+_TOOLS = {
+    "surface": ("", 1, 1),
+    "multicolor": ("", 1, 1),
+    "line": ("1", 2, 3),
+    "lineE": ("1", 2, 3),
+    "wall": ("", 2, 3),
+    "cage": ("1", 10, 10),
+    "number": ("1", 1, 2),
+    "symbol": ("circle_L", 1, 1),
+    "special": ("thermo", "", ""),
+    "board": ("", "", ""),
+    "move": ("1", "", ""),
+    "combi": ("edgesub", "", ""),
+    "sudoku": ("1", 1, 9),
+}
+_TOOL_SETTINGS = {
+    "qa": "pu_a",
+    "grid": ["2", "2", "1"],
+    "pu_q": {"edit_mode": "surface"} | {tool: [mode, style] for tool, (mode, style, _) in _TOOLS.items()},
+    "pu_a": {"edit_mode": "combi"} | {tool: [mode, style] for tool, (mode, _, style) in _TOOLS.items()},
+}
+
+
+def require_writable(puzzle: Puzzle) -> None:
+    require_able([puzzle], "penpa", holes=True, unknown=True)
+    if max(puzzle.rows, puzzle.cols) > _MAX_SIDE:
+        size = f"{puzzle.rows}x{puzzle.cols}"
+        raise InputError(f"{puzzle.name}: Penpa+ opens no board with a side over {_MAX_SIDE}, and this is {size}")
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:
@@ -28,7 +59,7 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 def link(puzzle: Puzzle, solution: Tiling | None) -> str:
     """As a line."""
-    require_able([puzzle], "penpa", holes=True, unknown=True)
+    require_writable(puzzle)
     frame = Frame(puzzle.rows, puzzle.cols)
     with located(puzzle.name):
         address = f"{_PAGE}#m=solve&p={packed(_problem(puzzle, frame), abbreviated=True)}"
@@ -55,6 +86,15 @@ def _problem(puzzle: Puzzle, frame: Frame) -> str:
         '"x"',
         '"x"',
         "[3,2,3]",
+        _compact(_TOOL_SETTINGS),
+        # No theme, no colours of our own, and no other way of checking the answer.
+        '"x"',
+        "0",
+        _compact(_EMPTY_LAYER | {"number": {}}),
+        "x",
+        "{}",
+        # With no genre, Penpa+ guesses one from the title, and some titles then stop it.
+        '["shikaku"]',
     ]
     return "\n".join(lines)
 
