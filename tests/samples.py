@@ -104,6 +104,7 @@ LAYOUTS = {
     "numbered, apart": f"12.\n\n{GRID}",
     "numbered, unseparated": "1.\n" + GRID.replace(" ", ""),
     "share link": "http://127.0.0.1:8000/#p=3x4:A6A3D3C&r=0.0.2.3",
+    "share link below a title": "Try this one:\nhttp://127.0.0.1:8000/#p=3x4:A6A3D3C",
     "bare share link": "#p=3x4%3AA6A3D3C",
     "givens": json.dumps({"rows": 3, "cols": 4, "givens": [each._asdict() for each in PUZZLE.clues]}),
     "positions": json.dumps(
@@ -171,7 +172,7 @@ REFUSALS = {
     "2 4\n0 0 4\n5 5 4\n": "off the board",
     "4 x 6\n3\n0 3 : 12\n1 5 : 6\n": "says 3 clues, but 2 lines",
     "3\n0,0,2;1,1,2\n0,0,2;1,1,2\n": "says 3 puzzles, but there are 2",
-    "0,0,2;1,1,3\n": "none of those is a square",
+    "0,0,2;2,2,3\n": "none of those is a square",
     "2 4\n1 1 8\n": "from 0 or as .* from 1, and more than one",
     '[{"index": 0, "number": 3}]': "add up to 3",
     '{"rows": 1, // mine\n"cols": 1}': "line 1, column 13: .*no comments",
@@ -218,7 +219,8 @@ REFUSALS = {
     "pzprv3\nshikaku\n3\n4\n. 6 . 3\n": "cut short",
 }
 # The layouts that only the clue sum tells from another puzzle, or that are read only because of it.
-GUESSED = {"double-spaced", "a blank line inside", *(name for name in LAYOUTS if name.startswith(("spare", "triples")))}
+GUESSED = {"double-spaced", "a blank line inside", "spreadsheet title and size"}
+GUESSED |= {name for name in LAYOUTS if name.startswith(("spare", "triples"))}
 
 
 def fuzzed(samples, trials):

@@ -100,5 +100,5 @@ def test_bench_results_of_version_2_are_reported_and_resumed(tmp_path):
 @pytest.mark.parametrize("name", ["manifest-1.json", "manifest-2.json"])
 def test_manifests(name):
     entries = json.loads((FROZEN / name).read_text())["formulas"]
-    known = known_answers([], FROZEN / name)
+    known = known_answers([], FROZEN / name, pytest.fail)
     assert known and known == {entry["hash"]: Claim.of_status(entry["status"]) for entry in entries}

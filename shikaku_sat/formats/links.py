@@ -12,6 +12,8 @@ from shikaku_sat.puzzle.rules import Answer
 
 _OTHER_TYPE = re.compile(r"\?([a-z_]{2,30})/\d+/\d+")
 _ADDRESS = re.compile(r"https?://")
+# A share link below such a line only says where that grid came from.
+_ROW = re.compile(r"[^A-Za-z]*+")
 _BETWEEN_LINKS = re.compile(r"[\s,;|()<>\[\]\"']+")
 
 
@@ -35,7 +37,8 @@ def detect(text: str) -> bool:
     # These could be a title, so they count only if there is nothing below them but more of their kind.
     is_address = [bool(_ADDRESS.match(line.strip())) or _may_be_a_link(line) for line in lines]
     ends_in_links = any(map(_may_be_a_link, lines)) and is_address[-1] and len(lines) <= 2 * sum(is_address)
-    return bool(lines) and (all(is_address) or ends_in_links)
+    is_a_grids_source = any(map(_ROW.fullmatch, lines)) and not any(map(tatham.SQUARE_ID.search, lines))
+    return bool(lines) and (all(is_address) or (ends_in_links and not is_a_grids_source))
 
 
 def decode(link: str) -> Puzzle:

@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
 _ONLY_NUMBERS = re.compile(r"""(?:[0-9]{1,9}+(?:\.0++)?+(?![0-9.])|[\s,;:|xX×"'()])*+""")
 # A title or a column's heading has a word in it.
 _WORD = re.compile(r"[^\W\d_]{2}")
-_SEVERAL_CLUES = re.compile(r"[0-9)]\s*+;\s*+\(?[0-9]++[\s,]")
+_SEVERAL_CLUES = re.compile(r"[0-9)]\s*+;\s*+\(?[0-9]++[\s,]++[0-9]")
 
 
 class _Line(NamedTuple):

@@ -28,17 +28,17 @@ def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[l
     size, cols = puzzle.rows * puzzle.cols, puzzle.cols
     cells = [row * cols + col for row, col in open_cells(puzzle)]
     if solution is not None:
-        weights = _singling_out(solution, _candidates(puzzle), size, cols)
+        weights = _singling_out(solution, candidate_table(puzzle).candidates(), size, cols)
     elif clue_sum_problem(puzzle):
         too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
         weight_of = dict.fromkeys(cells, -1 if too_much else 1)
         weights = [weight_of.get(cell, 0) for cell in range(size)]
     else:
-        weights = refuting_weights(cells, _candidates(puzzle), size, cols)
+        weights = refuting_weights(cells, _candidates_to_refute(puzzle), size, cols)
     return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
 
 
-def _candidates(puzzle: Puzzle) -> Candidates:
+def _candidates_to_refute(puzzle: Puzzle) -> Candidates:
     """A program that would be too large is refused before each candidate becomes an object."""
     table = candidate_table(puzzle)
     check_formula_size(table.cells_covered())

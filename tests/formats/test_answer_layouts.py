@@ -18,9 +18,6 @@ RIGHT = {
     "[(0, 0, 3, 2), (3, 0, 1, 3), (0, 2, 3, 1)]": "[left, top, width, height]",
     "0,0,2,3\n0,3,3,4\n2,0,3,3": "[top, left, bottom, right] with exclusive ends",
     "1 1 2 3 1 2 6\n1 4 3 4 1 4 3\n3 1 3 3 3 1 3\n----------\n==========\n": "[top, left, bottom, right] from 1",
-    "[[0 0 0 1]\n [0 0 0 1]\n [2 2 2 1]]": None,
-    "[[0, 0, 0, 1], [0, 0, 0, 1], [2, 2, 2, 1]]": None,
-    "```\n0 0 0 1\n0 0 0 1\n2 2 2 1\n```": None,
     "https://puzz.link/p?type=player&pzprv3/shikaku/3/4/._6_._3/._._._./3_._._./"
     "0_0_1/0_0_1/0_0_1/0_0_0_0/1_1_1_0/": None,
 }
@@ -33,6 +30,15 @@ def test_a_right_answer_is_accepted_and_its_reading_named(answer):
         verdict = s.check(PUZZLE, answer)
     assert (verdict.valid, verdict.reading) == (True, RIGHT[answer])
     assert s.check(PUZZLE, answer, strict=True).valid is not is_guess
+
+
+@pytest.mark.parametrize(
+    "labels",
+    ["[[0 0 0 1]\n [0 0 0 1]\n [2 2 2 1]]", "[[0,0,0,1], [0,0,0,1], [2,2,2,1]]", "```\n0 0 0 1\n0 0 0 1\n2 2 2 1\n```"],
+)
+def test_labels_that_could_be_a_rectangle_for_each_clue(labels):
+    with pytest.warns(s.InputWarning, match="as labels"):
+        assert s.check(PUZZLE, labels)
 
 
 def test_a_wrong_answer_says_which_reading_was_judged(tmp_path):

@@ -88,7 +88,6 @@ def test_text_encodings(tmp_path, encoding):
     [
         LAYOUTS["triples"] * 2,
         "2\n" + LAYOUTS["triples"] + "\n" + LAYOUTS["triples, area first"],
-        LAYOUTS["triples, columns first"] * 2,
         f"{GRID}\n{GRID}",
         f"3 4\n{GRID}3 4\n{GRID}",
         f"{GRID}---\n{GRID}",

@@ -127,7 +127,11 @@ def test_a_collection_gives_each_puzzle_its_key_and_a_bare_list_its_square():
     collection = {"name": "Mine", "data": {key: {"problem": GRID} for key in ("a", "b")}}
     assert [(each, each.id) for each in read_text(json.dumps(collection))] == [(PUZZLE, "a"), (PUZZLE, "b")]
     assert s.parse([{"index": 0, "number": 2}, {"index": 3, "number": 2}]) == s.parse("2 .\n. 2")
+
+
+def test_a_share_link_is_a_puzzle_unless_it_stands_below_a_grid():
     assert s.parse("#p=2x2:qwAh1") == s.parse("?w .\n# 1")
+    assert next(read_text("2 .\nhttp://127.0.0.1:8000/#p=1x1:1")) == s.parse("2 .")
 
 
 def test_a_no_break_space_in_a_study_is_named(tmp_path):
