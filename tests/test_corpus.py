@@ -51,6 +51,7 @@ def test_every_known_count():
     assert s.count(puzzle_at("large/mixed-316.txt")).count > 10**50
 
 
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 def test_files_as_people_published_them():
     for name, expected in json.loads((CORPUS / "files" / "expected.json").read_text()).items():
         found = list(entries([CORPUS / "files" / name]))

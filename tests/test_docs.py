@@ -19,10 +19,14 @@ def blocks(page, language):
     return "".join(doc_blocks(page, language))
 
 
+def is_slow(page, language):
+    return page.name == "extending.md" or (language == "sh" and page.name != "tutorial.md")
+
+
 @pytest.mark.parametrize(
     ("page", "language"),
     [
-        pytest.param(page, language, marks=[pytest.mark.exhaustive] * (language == "sh" and page.name != "tutorial.md"))
+        pytest.param(page, language, marks=[pytest.mark.exhaustive] * is_slow(page, language))
         for page in PAGES
         for language in ("python", "sh")
         if blocks(page, language)

@@ -113,6 +113,7 @@ def test_a_disagreement_is_loud(mischief, why, tmp_path):
 
 
 @pytest.mark.parametrize("stop", ["kill", pytest.param("interrupt", marks=posix_only)])
+@pytest.mark.exhaustive
 def test_kill_and_resume(stop, tmp_path):
     arguments = [
         "bench",

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import pytest
 from faulty import Faulty
-from support import PLUGINS, as_sets, brute_force, exhaustive, quick_only, random_puzzle
+from support import PLUGINS, as_sets, brute_force, quick_only, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat import GLUCOSE
@@ -29,7 +29,7 @@ from shikaku_sat.interfaces import (
 )
 from shikaku_sat.solving.plan import MismatchError
 
-QUICK = ("glucose4", "kissat404", "minicard", "dfs", "cover", "reach", "area", "walls", "placement")
+QUICK = ("glucose4", "kissat404", "minicard", "dfs", "reach")
 NAME = attrgetter("name")
 
 
@@ -85,6 +85,7 @@ def test_auto_with_every_choice_of_formula():
     assert taken == set(auto["encodings"])
 
 
+@pytest.mark.exhaustive
 def test_a_method_of_your_own():
     for name in "SUBSETS", "SEQUENCE":
         assert check_conformance(f"{PLUGINS}/my_plugins.py:{name}") > 4 * len(cases())
@@ -111,7 +112,8 @@ def with_a_huge_integer(puzzle, candidates):
     return encoding
 
 
-@pytest.mark.parametrize("encode", [with_coefficients_and_booleans, *exhaustive(with_a_huge_integer)])
+@pytest.mark.parametrize("encode", [with_coefficients_and_booleans, with_a_huge_integer])
+@pytest.mark.exhaustive
 def test_an_integer_encoder_of_your_own(encode):
     assert check_conformance(Encoder("mine", Kind.INTEGER, encode, shapes=True)) >= 6 * len(cases())
 

@@ -19,6 +19,7 @@ def test_neighbours_get_different_colours():
 
 
 @pytest.mark.parametrize(("kind", "start"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+@pytest.mark.exhaustive
 def test_pictures(tmp_path, kind, start):
     for command in (["solve", AMBIGUOUS], ["convert", SMALL, AMBIGUOUS]):
         path = tmp_path / f"{command[0]}.{kind}"

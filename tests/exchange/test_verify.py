@@ -81,6 +81,7 @@ def mutated(text, rng):
 
 
 @pytest.mark.parametrize(("method", "forge"), [("drat", forged_by_drat), ("weights", forged_by_weights)])
+@pytest.mark.exhaustive
 def test_no_mutation_makes_a_false_claim_verify(method, forge, tmp_path):
     outcomes = Counter()
     for seed in range(120):

@@ -69,6 +69,7 @@ def test_flow_refutes_bottlenecks(size):
 
 
 @pytest.mark.parametrize("side", [8, 20])
+@pytest.mark.exhaustive
 def test_a_colouring_argument_is_given_as_weights(side):
     told = s.explain(trominoes(side))
     assert told.conflict.kind == "weights" and told.to_json()["conflict"]["weights"] == told.conflict.weights
@@ -126,6 +127,7 @@ def test_regions_that_touch_are_drawn_apart():
 
 
 @pytest.mark.parametrize("text", ["4 . 2\n. . .", "2 .\n. 2", "3 . 1\n. 2 ."])
+@pytest.mark.exhaustive
 def test_pictures_of_steps(text, tmp_path):
     told = s.explain(s.parse(text))
     s.save_picture([told, s.hint(told.puzzle, [s.Rectangle(0, 0, 9, 9)])], tmp_path / "p.pdf")

@@ -34,7 +34,8 @@ def random_options(rng):
     return rows, cols, options
 
 
-@pytest.mark.parametrize("part", [0, *exhaustive(*range(1, 10))])
+@pytest.mark.parametrize("part", range(10))
+@pytest.mark.exhaustive
 def test_a_thousand_puzzles_are_unique_and_as_asked(part):
     for seed in range(100 * part, 100 * part + 100):
         rows, cols, options = random_options(Random(seed))
@@ -110,6 +111,7 @@ def test_a_seed_gives_the_same_puzzles_with_any_jobs():
         (["2x2", "--difficulty", "expert"], 3, "no draft came out expert; try another difficulty, or a larger board"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_request_that_cannot_be_met(arguments, code, why):
     done = run("generate", *arguments)
     assert done.returncode == code and why in done.stderr

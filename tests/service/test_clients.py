@@ -74,6 +74,7 @@ def test_silent_connections_are_closed_and_cannot_lock_others_out():
         assert received_until_closed(silent[-1]).startswith(b"HTTP/1.1 200")
 
 
+@pytest.mark.exhaustive
 def test_unfinished_bodies_are_refused_beyond_a_budget():
     with serving("--jobs", 1, "--max-body", 100_000) as client, ExitStack() as stack:
         hoarders = [stack.enter_context(connected(client, head("solve", 100_000) + b" " * 99_999)) for _ in range(60)]
@@ -83,6 +84,7 @@ def test_unfinished_bodies_are_refused_beyond_a_budget():
         wait_for(lambda: client.post("/v1/solve", json={"puzzle": "2 ." + " " * 90_000}).is_success)
 
 
+@pytest.mark.exhaustive
 def test_foreign_pages_are_refused_and_programs_are_not():
     browser = {"User-Agent": "Mozilla/5.0", "Accept-Language": "en"}
     cases = [

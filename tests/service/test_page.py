@@ -59,6 +59,18 @@ def test_setting_a_puzzle(api, page):
 
 
 @slow
+def test_the_load_box_names_a_guess_and_takes_the_pages_own_link(api, page):
+    typed = s.parse("12w 3 #\n?t . 4")
+    bench = Workbench(page, api.url, s.convert(typed))
+    shared = page.url
+    assert s.parse(shared) == typed
+    bench.load("2,,\n2,,")
+    bench.says("without the empty rows or columns")
+    bench.load(shared)
+    wait_for(lambda: bench.puzzle() == typed)
+
+
+@slow
 @at_both_widths
 def test_the_work_outlives_reload_back_sharing_and_slips(api, page):
     typed = s.parse("12w 3 #\n?t . 4")

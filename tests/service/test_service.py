@@ -105,6 +105,7 @@ def test_a_chunked_body_is_limited_too(api):
     assert api.post("/v1/solve", data={"puzzle": "2 ."}).status_code == 415
 
 
+@pytest.mark.exhaustive
 def test_crashes_disconnects_and_a_full_queue():
     with serving("--jobs", 1, "--queue", 1, "--timeout", 90) as client, ThreadPoolExecutor(2) as threads:
         doomed = threads.submit(client.post, "/v1/solve", json=ENDLESS)
@@ -132,6 +133,7 @@ def test_crashes_disconnects_and_a_full_queue():
         assert client.post("/v1/solve", json={"puzzle": TEXT}).json()["status"] == "unique"
 
 
+@pytest.mark.exhaustive
 def test_a_portfolio_races_only_in_the_places_of_idle_workers():
     with serving("--jobs", 3) as client, ThreadPoolExecutor(3) as threads:
         other = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 5})
@@ -152,6 +154,7 @@ def test_a_portfolio_races_only_in_the_places_of_idle_workers():
         wait_for(lambda: gauge(client, "workers_busy") == 0)
 
 
+@pytest.mark.exhaustive
 def test_sigterm_finishes_what_is_running():
     with serving("--timeout", 2) as client, ThreadPoolExecutor(1) as threads:
         running = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 1000})

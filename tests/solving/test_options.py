@@ -41,6 +41,7 @@ def test_a_wrong_option_gets_one_message_everywhere(options, tmp_path):
     assert str(caught.value).endswith(message) and not results.exists()
 
 
+@pytest.mark.exhaustive
 def test_the_service_gives_those_messages_too():
     pytest.importorskip("fastapi")
     with pytest.importorskip("serving").serving("--jobs", 1) as api:

@@ -89,6 +89,7 @@ def test_members_take_the_chosen_formula():
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.exhaustive
 def test_jobs_is_the_number_of_members_and_a_timeout_ends_them(jobs):
     process = start("solve", HARD, "--backend", "portfolio", "--jobs", jobs, "--timeout", 3, "--json")
     family = busy_descendants(process.pid, cpu_seconds=0.4)
@@ -112,6 +113,7 @@ print(*(each.pid for each in psutil.Process().children()))
     wait_for(lambda: not any(psutil.pid_exists(pid) and not is_gone(psutil.Process(pid)) for pid in pids))
 
 
+@pytest.mark.exhaustive
 def test_a_bench_counts_the_members_time(tmp_path):
     assert run("bench", FAIRLY_HARD, "--backend", "portfolio", "-o", tmp_path / "results").returncode == 0
     (line,) = lines_of(tmp_path / "results")
