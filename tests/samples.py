@@ -169,7 +169,9 @@ REFUSALS = {
     "10 10\n": "cut short",
     "0 1 6\n0 3 3\n2 0 3\n": "triples",
     "4 5\n0 1 6\n0 3 3\n2 0 3\n1 1 1\n": "add up to 3, 5 and 13, and none of those is the 20 cells",
-    "2 4\n0 0 4\n5 5 4\n": "off the board",
+    "2 4\n0 0 4\n5 5 4\n": "the clue in line 3 is off the board",
+    "[\n // mine\n [2, 0]\n]": "line 2, column 2: .*no comments",
+    '[\n // mine\n {"grid": [[2, 0]]}\n]': "line 2, column 2: .*no comments",
     "4 x 6\n3\n0 3 : 12\n1 5 : 6\n": "says 3 clues, but 2 lines",
     "3\n0,0,2;1,1,2\n0,0,2;1,1,2\n": "says 3 puzzles, but there are 2",
     "0,0,2;2,2,3\n": "none of those is a square",
@@ -220,7 +222,8 @@ REFUSALS = {
 }
 # The layouts that only the clue sum tells from another puzzle, or that are read only because of it.
 GUESSED = {"double-spaced", "a blank line inside", "spreadsheet title and size"}
-GUESSED |= {name for name in LAYOUTS if name.startswith(("spare", "triples"))}
+GUESSED |= {name for name in LAYOUTS if name.startswith("spare")}
+GUESSED |= {"triples from 1", "triples, columns first", "triples, area first"}
 
 
 def fuzzed(samples, trials):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from shikaku_sat.errors import InputError, located
@@ -175,14 +176,18 @@ def _from_json(value: Any, puzzle: Puzzle, strict: bool) -> Answer:
     return Answer(json_form.rectangles(value))
 
 
-def _from_table(rows: Sequence[Sequence[str]], puzzle: Puzzle, strict: bool) -> Answer | None:
-    """If each row can be a rectangle."""
+def _from_table(
+    rows: Sequence[Sequence[str]], puzzle: Puzzle, strict: bool, named: list[int] | None = None
+) -> Answer | None:
+    """If each row can be a rectangle. `named` are the columns of its top, left, height and width."""
     widths = set(map(len, rows))
     if len(widths) != 1 or not widths <= set(TABLE_WIDTHS):
         return None
     numbers = [[number for token in row if (number := json_text.whole(token)) is not None] for row in rows]
     if set(map(len, numbers)) != widths:
         return None
+    if named and max(named) < len(numbers[0]):
+        return answer_from_numbers([[row[at] for at in named] for row in numbers], puzzle, strict, is_named=True)
     return answer_from_numbers([row[:4] for row in numbers], puzzle, strict)
 
 
@@ -203,7 +208,11 @@ def _is_comment(line: Line) -> bool:
 def _from_lines(lines: list[Line], puzzle: Puzzle, strict: bool) -> Answer:
     lines = [line for line in lines if not _is_comment(line)]
     rows = [line.fields for line in lines if not is_title(line)]
-    table = _from_table(rows, puzzle, strict)
+    titles = [line.text for line in takewhile(is_title, lines)]
+    named = synonyms.columns_named(titles[-1], *synonyms.RECTANGLE_COLUMNS) if titles else None
+    table = _from_table(rows, puzzle, strict, named)
+    if table and named:
+        return table
     if table and _has_the_boards_shape(rows, puzzle):
         return table_or_labels(table, partial(_from_label_lines, lines, puzzle), puzzle, strict=strict)
     # Labels of the wrong size can pass for a table, but then hardly one of its rectangles is legal.

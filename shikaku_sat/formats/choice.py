@@ -1,8 +1,9 @@
-"""The one place that chooses among the readings of a puzzle or an answer, and that says so.
+"""Choosing among the readings of a puzzle or an answer, and saying so.
 
-Elsewhere the readers only list what a text could mean. For a puzzle the evidence is the clue sum, since under a wrong
-reading the clues almost never add up to the board. For an answer it is that the answer is right. That evidence can also
-hide a mistake. So each such choice leaves a warning, and strict reading makes none.
+For a puzzle the evidence is the clue sum, since under a wrong reading the clues almost never add up to the board. For
+an answer it is that the answer is right. That evidence can also hide a mistake. So each such choice leaves a warning,
+and strict reading makes none. Most readers list what a text could mean, and call `choose`. Where the readings are too
+many to list, as are the ways to join blocks of lines, the reader searches for one and passes it through `guessed`.
 """
 
 import warnings
@@ -99,6 +100,8 @@ def choose(
         return Reading([chosen.doubt])
     if sound and chosen.how and (is_close or chosen is not by_layout):
         return chosen.guessed(chosen.how)
+    if chosen is not by_layout and by_layout.how and by_layout.is_readable and not literal:
+        return chosen.guessed(f"as it stands, rather than {by_layout.how}")
     return chosen
 
 

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import gcd
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, cell_value, numbered_lines, puzzle_from_rows
+from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, cell_value, numbered_lines, puzzle_from_rows
+from shikaku_sat.formats.choice import Reading, choose
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
@@ -106,11 +107,14 @@ def _parse(lines: list[str], first: int) -> Drawing:
         assert isinstance(options[0], InputError)
         raise options[0]
     # Where empty cells are written out, the right cut leaves no cell blank. Otherwise the clue sum decides.
-    best = [each for each in readable if _is_filled(each)] or [e for e in readable if adds_up(e.puzzle)]
-    if len(best) == 1 or _is_lattice(readable[0]):
-        return (best or readable)[0]
-    if len(readable) == 1:
-        return readable[0]
+    filled = [each for each in readable if _is_filled(each)]
+    is_lattice = _is_lattice(readable[0])
+    if len(filled) == 1 or len(readable) == 1 or (filled and is_lattice):
+        return (filled or readable)[0]
+    readings = [Reading([each.puzzle], how=f"as {each.puzzle.rows}x{each.puzzle.cols}") for each in readable]
+    if not filled and (is_lattice or sum(each.adds_up for each in readings) == 1):
+        puzzle = choose(readings, is_close=not is_lattice).only_puzzle()
+        return next(replace(each, puzzle=puzzle) for each in readable if each.puzzle == puzzle)
     raise InputError(f"line {first}: the drawing does not show how many cells it has; put a . in each empty one")
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import links, synonyms
-from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, check_puzzle_count, raised
+from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, check_puzzle_count, raised
 from shikaku_sat.formats.choice import Reading, choose
 from shikaku_sat.formats.clue_lists import from_clue_list, is_by_index
 from shikaku_sat.formats.grid.reader import read_grids
@@ -20,6 +20,8 @@ Object = dict[str, Any]
 Size = tuple[int, int]
 
 _LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID}
+# What a list's puzzles take from the objects around it. A pack's title and id are its own.
+_FROM_A_PACK = (*synonyms.ROWS, *synonyms.COLS, *synonyms.SIDE, *synonyms.AUTHOR, "format_version")
 # A line with two cells or more, which tells a grid from a setting or a sentence.
 _ROW_OF_CELLS = re.compile(r"^[-0-9.?_*#xswt,;| \t]{3,}+\r?$", re.MULTILINE)
 _NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
@@ -40,12 +42,12 @@ def read(text: str) -> Iterator[PuzzleOrError]:
         if isinstance(value, InputError):
             yield value
             continue
-        for place, make in _sites(value, where, ()) or [_Site(where, partial(_refuse, value))]:
+        for place, make in _all_sites(value, where) or [_Site(where, partial(_refuse, value))]:
             yield attempt(make, where=place)
 
 
 def from_value(value: Any) -> Puzzle:
-    sites = _sites(value, "", ())
+    sites = _all_sites(value, "")
     return sites[0].make() if len(sites) == 1 else _refuse(value)
 
 
@@ -54,6 +56,11 @@ class _Site(NamedTuple):
 
     where: str
     make: Callable[[], Puzzle]
+
+
+def _all_sites(value: Any, where: str) -> list[_Site]:
+    # A setting such as "grid": "5 5" looks like a grid as text, so those count only if there is no other puzzle.
+    return _sites(value, where, ()) or _text_sites(value, where, ())
 
 
 def _sites(value: Any, where: str, around: tuple[Object, ...], *, expected: bool = True) -> list[_Site]:
@@ -73,13 +80,15 @@ def _sites(value: Any, where: str, around: tuple[Object, ...], *, expected: bool
     if expected and is_by_index(value):
         return [_Site(where, partial(_labelled, partial(_from_items, value, around), around))]
     check_puzzle_count(len(value) if expected else 0)
-    # A pack's title and id are not its puzzles'.
-    pack = tuple({key: each[key] for key in each if key not in (*synonyms.TITLE, *synonyms.ID)} for each in around)
+    return _sites_in_list(value, where, around, partial(_sites, expected=expected))
+
+
+def _sites_in_list(
+    value: list[Any], where: str, around: tuple[Object, ...], look: Callable[..., list[_Site]]
+) -> list[_Site]:
+    pack = tuple({key: each[key] for key in _FROM_A_PACK if key in each} for each in around)
     places = [f"{where}, item {index}" for index in range(1, len(value) + 1)]
-    found = [
-        _sites(item, place, pack, expected=expected) or _text_sites(item, place, pack, None)
-        for item, place in zip(value, places, strict=True)
-    ]
+    found = [look(item, place, pack) for item, place in zip(value, places, strict=True)]
     if not any(found):
         return []
     # Among puzzles, an item that is none must not go missing in silence.
@@ -109,22 +118,24 @@ def _sites_in_object(value: Object, where: str, around: tuple[Object, ...], expe
         for key, each in value.items()
         if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices)
         for site in _sites(each, where, within, expected=key in synonyms.HOLDERS)
-        or _text_sites(each, where, within, key)
     ]
     if nested or (expected and len(matrices) == 1):
         return nested or here(_from_matrices, matrices)
-    if lists:
-        return here(_from_list, lists[0])
-    return _text_sites(value, where, around, None) if expected else []
+    return here(_from_list, lists[0]) if lists else []
 
 
-def _text_sites(value: Any, where: str, around: tuple[Object, ...], own_key: str | None) -> list[_Site]:
-    """For an object that has a grid as one text. In a collection, the key that it stands under is its id."""
-    texts = (value.get(key) for key in synonyms.MATRICES) if isinstance(value, dict) else ()
-    grid = next((each for each in texts if isinstance(each, str) and _ROW_OF_CELLS.search(each)), None)
-    if grid is None:
+def _text_sites(value: Any, where: str, around: tuple[Object, ...], own_key: str | None = None) -> list[_Site]:
+    """The objects that have a grid as one text. In a collection, the key that each stands under is its id."""
+    if isinstance(value, list):
+        return _sites_in_list(value, where, around, _text_sites)
+    if not isinstance(value, dict):
         return []
     within = (value, *around)
+    texts = map(value.get, synonyms.MATRICES)
+    grid = next((each for each in texts if isinstance(each, str) and _ROW_OF_CELLS.search(each)), None)
+    if grid is None:
+        inner = ((key, each) for key, each in value.items() if key not in synonyms.ANSWERS)
+        return [site for key, each in inner for site in _text_sites(each, where, within, key)]
     if own_key is not None and own_key not in synonyms.HOLDERS:
         where, within = f"{where}, under {json.dumps(own_key[:40])}", (value, {"id": own_key}, *around)
     return [_Site(where, partial(_labelled, partial(_from_text, grid), within))]
@@ -210,12 +221,12 @@ def _from_matrices(keys: list[str], within: tuple[Object, ...]) -> Puzzle:
             raise InputError(f'"{key[:30]}" cannot be read beside a matrix; write them in its cells, as # or 4s')
     # Beside a matrix, a lone "size" may be anything, so only rows and cols are held against it.
     size = attempt(_size_in, {key: value[key] for key in (*synonyms.ROWS, *synonyms.COLS) if key in value})
-    readings = [attempt(_from_matrix, value[key], None if isinstance(size, InputError) else size) for key in keys]
-    sound = {each for each in readings if isinstance(each, Puzzle) and adds_up(each)}
-    if len(keys) > 1 and len(sound) != 1:
+    size = None if isinstance(size, InputError) else size
+    readings = [Reading([attempt(_from_matrix, value[key], size)], how=f'from its "{key}"') for key in keys]
+    if len(keys) > 1 and len({each.only_puzzle() for each in readings if each.adds_up}) != 1:
         raise InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
-    listed = [Reading([each], how=f'from its "{key}"') for key, each in zip(keys, readings, strict=True)]
-    return choose(listed, is_close=len({each for each in readings if isinstance(each, Puzzle)}) > 1).only_puzzle()
+    different = {puzzle for each in readings for puzzle in each.puzzles}
+    return choose(readings, is_close=len(different) > 1).only_puzzle()
 
 
 def _from_matrix(matrix: list[list[Any]], size: Size | None) -> Puzzle:

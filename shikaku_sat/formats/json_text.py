@@ -17,7 +17,7 @@ _WHOLE = re.compile(r"\s*(-?[0-9]{1,18})(?:\.0*)?\s*")
 
 
 def detect(text: str) -> bool:
-    return bool(re.match(r'(?:\s*+//[^\n]*+)*+\s*+(?:\{|\[\s*+(?:[\[{"\d\]]|null))', text))
+    return bool(re.match(r'(?:\s*+//[^\n]*+)*+\s*+(?:\{|\[\s*+(?:[\[{"\d\]]|null|//))', text))
 
 
 def check_nesting(text: str) -> None:

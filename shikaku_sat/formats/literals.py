@@ -19,7 +19,7 @@ _NOT_JSON = re.compile(r"[\[,]\s*+(?:[xX_'.?(#]|-(?!\d)|None)|\]\s*+[.\[#]|,\s*+
 
 def detect(text: str) -> bool:
     """JSON matrices look the same, but start the text."""
-    if not re.search(r"[\[(]\s*+[\[(]|\[\]\(\s*+\[\]\(", text) or re.match(r"\s*+(?:\{|\[\s*+\{)", text):
+    if not re.search(r"[\[(]\s*+[\[(]|\[\]\(\s*+\[\]\(", text) or re.match(r"\s*+(?:\{|\[(?:\s*+//.*+)*+\s*+\{)", text):
         return False
     if re.match(r"\s*+\[\s*+\[", text):
         # On lines of their own, several matrices are JSON Lines.

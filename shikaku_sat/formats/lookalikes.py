@@ -18,8 +18,8 @@ def lookalike_problem(rows: Sequence[Row], puzzle: Puzzle, *, sized: bool = Fals
                 suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
             ):
                 return (
-                    f"{rows[0].where}: this looks like a list of row, column and area triples; put the board's "
-                    "size above it, such as 4x6"
+                    f"{rows[0].where}: this looks like a list of row, column and area triples; as text they need the "
+                    'board\'s size above them, such as 4x6, and in JSON the keys "row", "col" and "area"'
                 )
     if not adds_up(puzzle) and _is_answer(rows):
         return f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import adds_up, attempt, raised, require_able, unquoted, with_warning
+from shikaku_sat.formats.cells import adds_up, attempt, require_able, unquoted, with_warning
+from shikaku_sat.formats.choice import Reading, choose
 from shikaku_sat.puzzle.model import Puzzle, check_size, name_cell
 
 _SLASH = r"(?:/|%(?:25)?2F)"
@@ -20,12 +21,13 @@ def decode(link: str) -> Puzzle:
     # % is both a prefix of the body and the escape of a link that was put inside another, once or twice.
     once = unquoted(link)
     spellings = dict.fromkeys([link, once, unquoted(once)])
-    readings = [attempt(_decode, each) for each in spellings if _PARTS.search(each)]
+    readings = [Reading([attempt(_decode, each)]) for each in spellings if _PARTS.search(each)]
     if not readings:
         raise InputError("this link is damaged: it should hold shikaku/COLS/ROWS/BODY")
-    # The plainest reading that adds up is best, then the plainest that can be read, and then the plainest error.
-    puzzles = [each for each in readings if isinstance(each, Puzzle)]
-    return raised([*filter(adds_up, puzzles), *puzzles, *readings][0])
+    for reading in readings:
+        reading.likely = reading.is_readable
+        reading.how = None if reading is readings[0] else "with its % signs as escapes"
+    return choose(readings).only_puzzle()
 
 
 def _decode(link: str) -> Puzzle:

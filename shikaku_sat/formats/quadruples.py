@@ -40,10 +40,12 @@ class _Reading(NamedTuple):
 _READINGS = [_Reading(*each) for each in product((0, 1), ("size", "last", "past"), (True, False))]
 
 
-def answer_from_numbers(numbers: Numbers, puzzle: Puzzle, strict: bool) -> Answer:
+def answer_from_numbers(numbers: Numbers, puzzle: Puzzle, strict: bool, *, is_named: bool = False) -> Answer:
+    """`is_named` says that they are known to be top, left, height and width, though not what they count from."""
     readings = (
         Answer(list(map(reading.rectangle, numbers)), reading=reading.name() if numbers else None)
         for reading in _READINGS
+        if not is_named or (reading.end == "size" and reading.rows_first)
     )
     return choose_answer(readings, puzzle, strict=strict)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from shikaku_sat.errors import InputError, unknown_name
-from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, attempt, check_puzzle_count
+from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, adds_up, attempt, check_puzzle_count, with_warning
 from shikaku_sat.formats.choice import without_guesses
 from shikaku_sat.formats.fences import unfenced
 from shikaku_sat.formats.grid.reader import read_grids
@@ -65,11 +65,20 @@ def _reader_for(format: str | None) -> Callable[[str], Iterable[PuzzleOrError]]:
 def _grids_or_else_triples(text: str) -> list[PuzzleOrError]:
     grids = attempt(read_grids, text)
     found: list[PuzzleOrError] = grids if isinstance(grids, list) else [grids]
-    if any(isinstance(each, Puzzle) for each in found):
+    puzzles = [each for each in found if isinstance(each, Puzzle)]
+    # A spreadsheet pads the size above some triples to three fields, which makes a grid of them.
+    is_suspect = len(found) == len(puzzles) == 1 and puzzles[0].cols == 3 and not adds_up(puzzles[0])
+    if puzzles and not is_suspect:
         return found
     from shikaku_sat.formats.triples import instead_of_grids
 
-    return instead_of_grids(text) or found
+    listed = instead_of_grids(text)
+    if not puzzles:
+        return listed or found
+    if listed and isinstance(listed[0], Puzzle):
+        advice = "it was read as a grid, but its clues add up only as a list of triples; for that, use --format triples"
+        return [with_warning(puzzles[0], advice)]
+    return found
 
 
 def read_text(text: str, format: str | None = None, strict: bool = False) -> Iterator[PuzzleOrError]:

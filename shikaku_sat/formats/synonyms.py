@@ -1,6 +1,7 @@
-"""The names under which other programs keep a puzzle's parts in JSON. Ours comes first in each."""
+"""The names under which other programs keep a puzzle's parts, in JSON or in a table. Ours comes first in each."""
 
 import re
+from collections.abc import Collection
 
 from shikaku_sat.puzzle.shapes import Shape
 
@@ -28,6 +29,9 @@ CLUE_SHAPE = ("shape", "type", "shapeConstraint")
 # Ids and colours, which cannot change a puzzle.
 HARMLESS = re.compile(r"(?:.*_|uu)?id|.*[a-z](?:Id|ID)|ID|(?i:.*colou?r.*)")
 
+# In the order of a Rectangle's fields.
+RECTANGLE_COLUMNS = (("top", *CLUE_ROW), ("left", *CLUE_COL), ("height", "h"), ("width", "w"))
+
 TITLE = ("title", "name")
 AUTHOR = ("author", "creator", "setter")
 ID = ("id", "puzzle_id", "puzzleId")
@@ -39,3 +43,10 @@ SHAPES: dict[str, Shape | None] = {
     **dict.fromkeys(("tall", "v_rect", "patchesshapeconstraint_vertical_rect"), Shape.TALL),
     **dict.fromkeys(("any", "free", "patchesshapeconstraint_unknown")),
 }
+
+
+def columns_named(heading: str, *wanted: Collection[str]) -> list[int] | None:
+    """The column of each wanted thing, if the heading names every one just once."""
+    words = re.findall(r"\w+", heading.lower())
+    places = [[at for at, word in enumerate(words) if word in names] for names in wanted]
+    return [own[0] for own in places] if all(len(own) == 1 for own in places) else None

@@ -6,9 +6,10 @@ from math import isqrt
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines
 from shikaku_sat.formats.choice import guessed
-from shikaku_sat.puzzle.model import Puzzle, check_size, plural
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
 
@@ -18,6 +19,7 @@ _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
 _ONLY_NUMBERS = re.compile(r"""(?:[0-9]{1,9}+(?:\.0++)?+(?![0-9.])|[\s,;:|xX×"'()])*+""")
 # A title or a column's heading has a word in it.
 _WORD = re.compile(r"[^\W\d_]{2}")
+_MISTYPED_CLUE = re.compile(r"\s*+[^\W\d]++(?:[\s,;]++[0-9]++){2}\s*+")
 _SEVERAL_CLUES = re.compile(r"[0-9)]\s*+;\s*+\(?[0-9]++[\s,]++[0-9]")
 
 
@@ -26,6 +28,8 @@ class _Line(NamedTuple):
     numbers: list[int]
     # Whether it is a whole puzzle.
     has_several_clues: bool
+    # The places of the row, the column and the area, if a heading above has named them.
+    named: list[int] | None
 
 
 class _Listing(NamedTuple):
@@ -34,6 +38,10 @@ class _Listing(NamedTuple):
     triples: list[list[int]]
     # Whether the number of clues stands on the line of the size.
     is_counted: bool = False
+    # Whether a heading gave their order. They are then in the plain one.
+    is_named: bool = False
+    # The line of each triple, if each has its own.
+    wheres: Sequence[str] = ()
 
 
 class _Order(NamedTuple):
@@ -60,12 +68,12 @@ _PLAIN = _Order(area_at=2, rows_first=True, first=0)
 
 
 def read(text: str) -> Iterator[PuzzleOrError]:
-    return _puzzles(_lines(text))
+    """For a text that is known to be triples, so that they stand even if they do not add up."""
+    return (attempt(_puzzle, listing, True, where=listing.where) for listing in _listings(_lines(text)))
 
 
-def _puzzles(lines: list[_Line]) -> Iterator[PuzzleOrError]:
-    for listing in _listings(lines):
-        yield attempt(_puzzle, listing, where=listing.where)
+def _puzzles(lines: list[_Line]) -> list[PuzzleOrError]:
+    return [attempt(_puzzle, listing, False, where=listing.where) for listing in _listings(lines)]
 
 
 def instead_of_grids(text: str) -> list[PuzzleOrError] | None:
@@ -77,7 +85,7 @@ def instead_of_grids(text: str) -> list[PuzzleOrError] | None:
     # With no size, a list could too easily be a grid with a mistake in it.
     if not is_one_a_line and len(lines[0].numbers) == 3 and not _is_counted(lines):
         return None
-    found = attempt(lambda: list(_puzzles(lines)))
+    found = attempt(_puzzles, lines)
     if not isinstance(found, InputError) and any(isinstance(each, Puzzle) for each in found):
         return found
     # Under a size with a 3 in it, three numbers a line are more likely a grid's rows.
@@ -89,16 +97,18 @@ def instead_of_grids(text: str) -> list[PuzzleOrError] | None:
 
 
 def _lines(text: str) -> list[_Line]:
-    lines = []
+    lines, named = [], None
     for number, line in numbered_lines(text):
-        if line.lstrip().startswith(("#", "//", "%", "sep=")) or (
-            _WORD.search(line) and not line.lstrip()[0].isdigit()
-        ):
+        if line.lstrip().startswith(("#", "//", "%", "sep=")):
+            continue
+        if _WORD.search(line) and not line.lstrip()[0].isdigit() and not _MISTYPED_CLUE.fullmatch(line):
+            places = synonyms.columns_named(line, synonyms.CLUE_ROW, synonyms.CLUE_COL, synonyms.CLUE_AREA)
+            named = places if places and max(places) == 2 else named
             continue
         if not _ONLY_NUMBERS.fullmatch(line):
             raise InputError(f"line {number}: {line.strip()[:30]!r} should be whole numbers")
         if numbers := list(map(int, _NUMBER.findall(line))):
-            lines.append(_Line(f"line {number}", numbers, bool(_SEVERAL_CLUES.search(line))))
+            lines.append(_Line(f"line {number}", numbers, bool(_SEVERAL_CLUES.search(line)), named))
     return lines
 
 
@@ -137,7 +147,7 @@ def _under_sizes(lines: list[_Line]) -> Iterator[_Listing]:
     is_counted = _is_counted(lines)
     at = 0
     while at < len(lines):
-        where, numbers, _ = lines[at]
+        where, numbers = lines[at].where, lines[at].numbers
         size, count = None, None
         if len(numbers) < 3 or is_counted:
             size, count = (numbers[0], numbers[:2][-1]), numbers[2] if len(numbers) == 3 else None
@@ -155,44 +165,79 @@ def _under_sizes(lines: list[_Line]) -> Iterator[_Listing]:
         if at == start or count not in (None, at - start):
             promised = f"this says {plural(count, 'clue')}, but " if count else ""
             raise InputError(f"{where}: {promised}{at - start} lines of three numbers follow; is the file cut short?")
-        yield _Listing(where, size, [line.numbers for line in lines[start:at]], is_counted)
+        named, own = lines[start].named, lines[start:at]
+        triples = [[line.numbers[place] for place in named or range(3)] for line in own]
+        yield _Listing(where, size, triples, is_counted, named is not None, [line.where for line in own])
 
 
-def _puzzle(listing: _Listing) -> Puzzle:
+def _puzzle(listing: _Listing, is_vouched_for: bool) -> Puzzle:
     totals = list(map(sum, zip(*listing.triples, strict=True)))
     if listing.size:
         check_size(*listing.size)
     sizes = [listing.size or (isqrt(total), isqrt(total)) for total in totals]
     area_columns = [at for at, (rows, cols) in enumerate(sizes) if rows * cols == totals[at] > 0]
+    if listing.size and (listing.is_named or (is_vouched_for and not area_columns)):
+        area_columns = [_PLAIN.area_at]
     if not area_columns:
         board = f"the {sizes[0][0] * sizes[0][1]} cells of the board" if listing.size else "a square"
         sums = f"{totals[0]}, {totals[1]} and {totals[2]}"
         raise InputError(f"in this list of triples the three columns add up to {sums}, and none of those is {board}")
     readings = {order: puzzle for at in area_columns for order, puzzle in _fitting(listing, at, sizes[at]).items()}
     if not readings:
-        raise InputError(
-            "in this list of triples some clues are off the board, in one cell or of area 0, whether rows or columns "
-            "come first, and counting from 0 or from 1"
-        )
+        raise InputError(_misfit(listing, area_columns[-1], sizes[area_columns[-1]]))
+    has_rivals = len(set(readings.values())) > 1
     names = " or as ".join(order.name() for order in readings)
-    if len(set(readings.values())) > 1:
+    if has_rivals:
         readings = {order: puzzle for order, puzzle in readings.items() if _has_candidates(puzzle)}
     if len(set(readings.values())) != 1:
         why = "more than one of those could be solved" if readings else "none of those could be solved"
         raise InputError(f"these triples may be read as {names}, and {why}; write the puzzle as a grid")
     order, puzzle = next(iter(readings.items()))
+    # On a square board, the mirror image fits too.
+    if order == _PLAIN and not has_rivals and (listing.is_named or puzzle.rows != puzzle.cols):
+        return puzzle
     return guessed(puzzle, f"as triples of {order.name()}", is_plain=order == _PLAIN)
+
+
+def _misfit(listing: _Listing, area_at: int, size: Size) -> str:
+    """The first clue that cannot be, under the order that has the fewest of those."""
+
+    def misfits(order: _Order) -> list[int]:
+        found, taken = [], set()
+        for index, (row, col, area) in enumerate(order.clues(listing.triples)):
+            if not (0 <= row < size[0] and 0 <= col < size[1] and 0 < area <= MAX_CELLS) or (row, col) in taken:
+                found.append(index)
+            taken.add((row, col))
+        return found
+
+    orders = (
+        _Order(area_at, rows_first, first) for rows_first in _rows_first(listing, area_at, size) for first in (0, 1)
+    )
+    order = min(orders, key=lambda each: len(misfits(each)))
+    index = misfits(order)[0]
+    where = listing.wheres[index] if listing.wheres else f"place {index + 1}"
+    return (
+        f"no order of these triples fits the board; as {order.name()}, the clue in {where} is off the board, "
+        "shares its cell or has an impossible area"
+    )
 
 
 def _fitting(listing: _Listing, area_at: int, size: Size) -> dict[_Order, Puzzle]:
     """The readings that fit the board. Columns come first only if rows cannot, or if the list shows it."""
     check_size(*size)
-    for rows_first in (False,) if _is_by_columns(listing, area_at, size) else (True, False):
+    for rows_first in _rows_first(listing, area_at, size):
         orders = [_Order(area_at, rows_first, first) for first in (0, 1)]
         tried = {order: attempt(Puzzle, *size, order.clues(listing.triples)) for order in orders}
         if fitting := {order: each for order, each in tried.items() if isinstance(each, Puzzle)}:
             return fitting
     return {}
+
+
+def _rows_first(listing: _Listing, area_at: int, size: Size) -> Sequence[bool]:
+    """The ways round to try, in order."""
+    if listing.is_named:
+        return [True]
+    return [False] if _is_by_columns(listing, area_at, size) else [True, False]
 
 
 def _is_by_columns(listing: _Listing, area_at: int, size: Size) -> bool:

@@ -13,10 +13,8 @@ MAX_FILE_BYTES = 256 << 20
 
 StrPath = str | os.PathLike[str]
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
-# A grid of dots and digits is no language, so no text may be ruled out for looking like noise.
-_ANY_TEXT = 10.0
-_PLAIN_ASCII = re.compile(rb"[\t-\r -~]*+")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_PLAIN_ASCII = re.compile(rb"[\t-\r\x1a\x1b -~]*+")
 # Linux follows no more, and a loop of links must end.
 _MOST_LINKS = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -77,13 +75,12 @@ def reason_for(error: Exception) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_TEXT).best()
-    if best is None:
-        raise InputError("this is a binary file, or text in an unknown encoding; save the puzzle as UTF-8 text or CSV")
-    text = str(best)
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+    # It names no encoding for what it takes for binary, as it does a drawing that is full of colour codes.
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
     if binary := _CONTROL.search(text):
         line = text.count("\n", 0, binary.start()) + 1
-        raise InputError(f"line {line}: this is a binary file, not text; save the puzzle as text or CSV")
+        raise InputError(f"line {line}: this is a binary file, or text in an unknown encoding; save it as UTF-8")
     return text

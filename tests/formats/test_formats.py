@@ -1,7 +1,9 @@
+import gzip
 import json
 import random
 import subprocess
 import warnings
+from itertools import product
 
 import pytest
 from samples import GRID, GUESSED, LAYOUTS, MATRIX, PUZZLE, REFUSALS, fuzzed
@@ -74,6 +76,15 @@ def test_the_way_out_of_a_doubt_works():
 def test_wide_clues_in_links(body, area):
     puzzle = s.parse(f"shikaku/2/1/{body}g")
     assert puzzle.clues == ((0, 0, area),) and s.parse(s.convert(puzzle, "puzzlink")) == puzzle
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_short_texts_are_not_taken_for_another_encoding(tmp_path, encoding, pack):
+    for puzzle, empty in product(s.generate(3, 4, count=20, seed=1), ".·–"):
+        text = "3×4\n" * (empty == "–") + s.convert(puzzle, "csv").replace(".", empty)
+        (tmp_path / "p").write_bytes(pack(text.encode(encoding)))
+        assert s.load(tmp_path / "p") == [puzzle]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])

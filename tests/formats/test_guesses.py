@@ -18,6 +18,11 @@ GUESSES = {
     "2 . -\n2 . -\n": ("2 . #\n2 . #", "each - as a hole"),
     '[[2, 0, "-"], [2, 0, "-"]]': ("2 . #\n2 . #", "each - as a hole"),
     "2 2\n2 .\n. 2\n": ("2 .\n. 2", "line 1 as its size"),
+    "2 2\n. .\n2 .\n": ("# 3x2\n2 2\n. .\n2 .", "as it stands, rather than with line 1 as its size"),
+    "4 . . .\n4 . . .\nfour . .\n": ("4 . . .\n4 . . .", "line 3 as words"),
+    "four . . .\n4 . . .\n": ("4 . . .", "line 1 as words"),
+    "# 2 .\n": ("# 1x3\n# 2 .", "line 1 as a row"),
+    "+-------+---+\n| 4     | 2 |\n|       |   |\n+-------+---+": ("4 . 2\n. . .", "as 2x3"),
     "4 .\n\n. .\n": ("4 .\n. .", "lines 1 to 3 as one grid"),
     '{"puzzle": [[2, 2]], "board": [[2, 0]]}': ("2 .", 'from its "board"'),
     "2 4\n4 0 0\n4 1 3\n": ("4 . . .\n. . . 4", r"triples of \(area, row, column\) from 0"),
@@ -117,10 +122,33 @@ def test_triples_in_each_order_are_the_puzzle_or_are_refused():
 
 def test_the_plain_order_of_triples_is_strict_and_a_grid_stays_a_grid():
     with no_warning():
-        assert s.parse("2 4\n0 0 4\n1 3 4", strict=True) == s.parse("4 . . .\n. . . 4")
+        assert s.parse("2 4\n0 0 4\n1 3 4") == s.parse("4 . . .\n. . . 4")
+        assert s.parse("2 4\n0 0 4\n1 3 3", format="triples") == s.parse("4 . . .\n. . . 3")
         assert s.parse("0 0 2\n1 1 2", format="triples", strict=True) == s.parse("2 .\n. 2")
         assert list(read_text("2\n0,0,2;1,1,2;\n0,0,1", strict=True)) == [s.parse("2 .\n. 2"), s.parse("1")]
         assert s.parse("2 3\n0 0 3\n0 1 2") == s.parse(". . 3\n. 1 2")
+
+
+def test_the_names_of_columns_are_obeyed():
+    puzzle = s.parse(TWO_TALL)
+    with no_warning():
+        assert s.parse("2,2\ncol,row,area\n0,0,2\n1,0,2") == puzzle
+        for strict in (False, True):
+            assert s.check(puzzle, "x,y,width,height\n0,0,1,2\n1,0,1,2", strict=strict)
+            assert not s.check(puzzle, "x,y,width,height\n0,0,2,1\n0,1,2,1", strict=strict)
+            assert not s.check(puzzle, "top,left,height,width\n0,0,1,2\n1,0,1,2", strict=strict)
+
+
+def test_triples_that_a_spreadsheet_padded_into_a_grid_name_the_way_out():
+    padded = "2,4,\r\n0,0,4\r\n1,3,4\r\n"
+    with pytest.warns(s.InputWarning, match="--format triples"):
+        assert s.parse(padded).cols == 3
+    assert s.parse(padded, format="triples") == s.parse("4 . . .\n. . . 4")
+
+
+@pytest.mark.parametrize("setting", [{"grid": "5x5"}, {"numbers": "1 1"}])
+def test_a_setting_beside_a_puzzle_is_no_grid(setting):
+    assert s.parse({"foo": [[2, 0]], "ui": setting}) == s.parse({"levels": [[[2, 0]]], "ui": setting}) == s.parse("2 .")
 
 
 def test_a_collection_gives_each_puzzle_its_key_and_a_bare_list_its_square():

@@ -33,7 +33,9 @@ from shikaku_sat.runtime.pool import Pool
 
 EASY = s.load(SMALL)[0]
 ENDLESS = endless()
-AVAILABLE = [backend["name"] for backend in s.list_backends()[1:] if backend["available"]]
+AVAILABLE = [backend["name"] for backend in s.list_backends() if backend["available"]]
+# These two see at once why ENDLESS has no solution.
+AVAILABLE = [name for name in AVAILABLE if name not in ("auto", "portfolio")]
 
 
 @pytest.mark.parametrize("backend", quick_only(AVAILABLE, ("glucose4", "cadical195", "z3", "dfs")))

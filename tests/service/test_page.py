@@ -151,7 +151,7 @@ def test_comparing_solvers_and_looking_into_a_clue(api, page):
     page.get_by_role("checkbox", name="z3").check()
     page.get_by_role("checkbox", name="placement").check()
     bench.press("Compare")
-    bench.says("10 of 10 solvers finished")
+    bench.says("13 of 13 solvers finished")
     size = s.solve(s.parse(TEXT), backend="glucose", encoding="reach").stats
     expect(page.get_by_role("row", name="glucose4, reach")).to_contain_text(f"{size['variables']}{size['constraints']}")
     page.mouse.click(*bench.point(2, 0))

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import EMPTY, HOLE, Row, attempt, cell_value, puzzle_from_rows
-from shikaku_sat.formats.choice import MayBeGridError, Reading, choose, trying
+from shikaku_sat.formats.choice import MayBeGridError, Reading, choose, guessed, trying
 from shikaku_sat.formats.grid.fixed_width import in_pairs
 from shikaku_sat.formats.grid.headers import Header, find_header, has_cells, is_afterword, is_title, labels_in
 from shikaku_sat.formats.grid.lines import Line
@@ -19,6 +19,8 @@ from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size, relabelled
 RULED_LINE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}")
 # Between two grids it parts them. Dropped as a comment, it would let them pass for one tall grid that adds up.
 _HASH_RULE = re.compile(r"#{2,}")
+# More than half, so that "Puzzle 3" is plainly a title.
+_MOSTLY = 0.6
 
 
 def read_block(lines: list[Line], *, literal: bool) -> Reading:
@@ -64,6 +66,12 @@ def sized_by_comment(lines: Sequence[Line]) -> bool:
     if not re.fullmatch(r"# \d+x\d+", lines[0].text):
         return False
     return [f"# {each.rows}x{each.cols}" for each in as_plain_grid(lines[1:]).puzzles] == [lines[0].text]
+
+
+def _told_of_lost_rows(puzzle: Puzzle, prose: Sequence[Line]) -> Puzzle:
+    """Words beside a grid that are mostly cells may be a mistyped row. Only the clue sum says that they are not."""
+    row = next((line for line in prose if line.has_letters and has_cells(line, share=_MOSTLY)), None)
+    return guessed(puzzle, f"with {row.where} as words, and not as a row") if row else puzzle
 
 
 class _Block:
@@ -138,6 +146,7 @@ class _Block:
                 start += 1
             if start == len(lines):
                 if whole.found and self._is_afterword(lines[titles:], whole.puzzles[-1]):
+                    whole.found[-1] = _told_of_lost_rows(whole.puzzles[-1], lines[titles : titles + 1])
                     break
                 raise InputError(f"{lines[titles].where}: {lines[titles].text[:30]!r} is not part of a grid")
             tie = f"{lines[start].where}: this may be a size or a row"
@@ -145,7 +154,9 @@ class _Block:
             may_be_either = len(readings) > 1 and readings[0].is_readable
             grid = choose(readings, literal=self.literal, if_tied=tie, is_close=may_be_either)
             labels = labels_in(lines[titles:start])
-            whole.found.append(relabelled(grid.only_puzzle(), **labels) if labels else grid.only_puzzle())
+            puzzle = relabelled(grid.only_puzzle(), **labels) if labels else grid.only_puzzle()
+            as_wide = [line for line in lines[titles:start] if self._width(line) == puzzle.cols]
+            whole.found.append(_told_of_lost_rows(puzzle, as_wide))
             self._refuse_mistyped_row(lines[titles:start], grid)
             start = grid.end
         if not whole.found:
@@ -198,7 +209,7 @@ class _Block:
             plain.likely = self.literal
             sized.likely = fits_below or too_large_for_a_clue
         sized.likely = sized.likely or sized.is_readable or not below
-        sized.how = f"with {self.lines[start].where} as its size, and not as a row"
+        sized.how = f"with {self.lines[start].where} as its size"
         return [plain, sized]
 
     def _as_first_row(self, start: int) -> Reading:

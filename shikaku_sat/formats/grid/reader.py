@@ -88,6 +88,8 @@ def _read_part(lines: Part, literal: bool) -> Reading:
     lone_grid = len(reading.puzzles) == 1 and not sized_by_comment(lines)
     if lone_grid and not reading.adds_up and (sign := _sign_of_misreading(lines, reading.only_puzzle())):
         reading.doubt = MayBeGridError(f"{lines[0].where}: {sign}")
+    if len(lines) == 1 and lines[0].text.startswith("#") and not literal:
+        reading = reading.guessed(f"with {lines[0].where} as a row, and not as a comment")
     return choose([reading], literal=literal)
 
 
