@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import warnings
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -51,7 +52,7 @@ _JUNK = [
 
 
 def read(text: str) -> None:
-    with suppress(s.InputError):
+    with suppress(s.InputError), warnings.catch_warnings(action="ignore"):
         s.parse(text)
 
 
