@@ -79,6 +79,7 @@ def test_each_version_of_an_encoder_still_writes_the_same_constraints():
 
 
 @pytest.mark.parametrize("name", ["APPENDING", "CONSTRUCTING", "Passing"])
+@pytest.mark.exhaustive
 def test_plugins_that_use_a_formula_as_lists(name):
     assert check_conformance(f"{FROZEN}/released_plugins.py:{name}") >= 990
 

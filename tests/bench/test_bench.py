@@ -90,6 +90,7 @@ def test_a_seed_changes_the_search_and_repeats_it(backend, encodings, tmp_path):
     assert first == again and len(set(first)) > 2
 
 
+@pytest.mark.exhaustive
 def test_a_hang_a_crash_and_a_memory_hog_each_cost_one_run(tmp_path):
     backends = [Faulty("hangs"), Faulty("aborts"), Faulty("eats_memory"), "glucose"]
     report = s.run_bench(EASY, tmp_path / "r", backends=backends, timeout=4, memory=150, jobs=2)
@@ -159,6 +160,7 @@ def test_another_file_is_left_alone(content, tmp_path):
     assert done.returncode == 2 and "line 1" in done.stderr and path.read_text() == content
 
 
+@pytest.mark.exhaustive
 def test_an_instance_is_its_content_wherever_it_lies(tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "inst")
     for folder, results in (("inst", "a"), (tmp_path / "inst", "b"), ("./inst", "a")):

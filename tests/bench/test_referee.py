@@ -96,6 +96,7 @@ def test_a_manifest_s_answers_are_used(tmp_path):
         s.run_bench([SEVEN], tmp_path / "other", manifest=false)
 
 
+@pytest.mark.exhaustive
 def test_an_edited_plugin_runs_again_and_a_moved_one_does_not(tmp_path):
     def bench(folder):
         arguments = "--backend", "glucose", "--encoding", f"{folder}/mine.py:MINE"

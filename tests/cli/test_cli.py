@@ -78,6 +78,7 @@ def test_a_bad_puzzle_does_not_stop_the_rest(tmp_path):
     "command",
     [["solve"], ["solve", "--timeout", 60], ["solve", "--draw", "--max-solutions", 3], ["count"], ["explain"]],
 )
+@pytest.mark.exhaustive
 def test_several_jobs_print_what_one_does(command):
     slow = s.convert(s.generate(12, 14, family="mixed", seed=1))
     text = "\n".join([slow, *(s.convert(random_puzzle(seed)) for seed in range(150)), "2 . 2\n. .\n. . 2\n", slow])

@@ -114,6 +114,7 @@ def test_no_output_overwrites_an_input(arguments, tmp_path):
     ],
     ids=lambda text: text.split()[-1],
 )
+@pytest.mark.exhaustive
 def test_an_impossible_output_is_found_before_work_that_would_never_end(arguments, why, tmp_path):
     (tmp_path / "file").touch()
     done = run(*arguments.split(), cwd=tmp_path)

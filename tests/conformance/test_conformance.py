@@ -29,7 +29,7 @@ from shikaku_sat.interfaces import (
 )
 from shikaku_sat.solving.plan import MismatchError
 
-QUICK = ("glucose4", "kissat404", "minicard", "dfs", "reach")
+QUICK = ("glucose4", "dfs")
 NAME = attrgetter("name")
 
 
@@ -41,7 +41,8 @@ def test_every_backend_conforms(backend):
     assert check_conformance(backend) >= len(cases()) * (1 if backend.name == "dfs" else 61)
 
 
-@pytest.mark.parametrize("encoder", quick_only(ENCODERS.built_in, QUICK, NAME), ids=NAME)
+@pytest.mark.parametrize("encoder", ENCODERS.built_in, ids=NAME)
+@pytest.mark.exhaustive
 def test_every_encoder_conforms_and_holds_on_many_more_puzzles(encoder):
     able = [b["name"] for b in s.list_backends()[1:] if encoder.name in b["encodings"] and b["available"]]
     if not able:
@@ -53,7 +54,7 @@ def test_every_encoder_conforms_and_holds_on_many_more_puzzles(encoder):
             assert result.complete and as_sets(result.solutions) == expected, s.convert(puzzle)
 
 
-@pytest.mark.parametrize("method", quick_only(METHODS, ("commander", "product", "bimander")))
+@pytest.mark.parametrize("method", quick_only(METHODS, ("commander",)))
 def test_every_cardinality_method_conforms(method):
     assert check_conformance(method) >= 4 * len(cases())
 

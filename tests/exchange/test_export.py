@@ -83,6 +83,7 @@ SOLVERS = {
 
 
 @pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.exhaustive
 def test_round_trips(name, tmp_path):
     (to, solver), path = SOLVERS[name], tmp_path / "formula"
     recipes = [{"encoding": encoding} for encoding in BOOLEAN + WITH_INTEGERS]

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 from samples import GRID, GUESSED, LAYOUTS, MATRIX, PUZZLE, REFUSALS, fuzzed
-from support import exhaustive, program, random_puzzle, run
+from support import exhaustive, program, quick_only, random_puzzle, run
 
 import shikaku_sat as s
 from shikaku_sat import Puzzle
@@ -123,7 +123,7 @@ def test_several_puzzles_in_a_file(tmp_path, text):
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
-@pytest.mark.parametrize("form", WRITERS)
+@pytest.mark.parametrize("form", quick_only(WRITERS, ("grid", "json", "puzzlink")))
 def test_what_is_written_reads_back(form):
     written = []
     for seed in range(1200):

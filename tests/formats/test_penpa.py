@@ -78,6 +78,7 @@ def test_a_link_that_inflates_too_far_or_is_cut_short():
             s.parse(link)
 
 
+@pytest.mark.exhaustive
 def test_fuzzed_contents_give_only_puzzles_or_our_error():
     pieces = [*'019-,"[]{}:\n', "null", "true", "1.5", "9" * 30, "[]", "{}", ""]
     read = 0

@@ -91,6 +91,7 @@ def test_no_further_number_could_be_hidden():
     assert s.rate(next(s.generate(7, 7, hide_numbers=True, difficulty="easy", seed=1))).grade == "easy"
 
 
+@pytest.mark.exhaustive
 def test_hard_puzzles_are_hard_from_the_start():
     def opening(puzzle):
         return next(n for n, step in enumerate(s.explain(puzzle).steps) if step.rule != "cover") / len(puzzle.clues)

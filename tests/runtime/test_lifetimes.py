@@ -53,6 +53,7 @@ def assert_nothing_is_left(family, folder):
         (RACING, "SIGKILL", -9),
     ],
 )
+@pytest.mark.exhaustive
 def test_stopping_the_command_leaves_nothing_behind(how, stop, code, tmp_path):
     process = start("solve", HARD if how is RACING else ENDLESS, *how, env=temporary_files_in(tmp_path))
     family = busy_descendants(process.pid)

@@ -47,6 +47,7 @@ def test_a_plugin_works_in_every_command(way, installed, tmp_path):
 
 
 @pytest.mark.parametrize("method", [f"{FILE}:SUBSETS", *exhaustive("subsets")], ids=["file", "entry point"])
+@pytest.mark.exhaustive
 def test_so_does_a_cardinality_method(method, installed, tmp_path):
     env, chosen = installed if method == "subsets" else {}, ["--encoding", "cover", "--cardinality", method]
     (line,) = json_lines(

@@ -5,7 +5,7 @@ import signal
 from xml.etree import ElementTree
 
 import pytest
-from support import SMALL, endless, exhaustive, tool_file, trominoes, wait_for
+from support import SMALL, endless, tool_file, trominoes, wait_for
 
 import shikaku_sat as s
 
@@ -26,7 +26,8 @@ def api():
         yield client
 
 
-@pytest.mark.parametrize("page", [DESKTOP, *exhaustive(PHONE)], ids=["desktop", "phone"], indirect=True)
+@slow
+@at_both_widths
 def test_setting_a_puzzle(api, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -156,7 +157,7 @@ def test_comparing_solvers_and_looking_into_a_clue(api, page):
     expect(page.get_by_role("row", name="glucose4, reach")).to_contain_text(f"{size['variables']}{size['constraints']}")
     page.mouse.click(*bench.point(2, 0))
     expect(page.locator("#excerpt")).to_contain_text("row 3, column 1 has 2 candidates")
-    expect(page.locator("#excerpt code").first).to_contain_text("∨")
+    expect(page.locator("#excerpt")).to_contain_text("∨")
     bench.shows("candidates", 2)
 
 

@@ -165,6 +165,7 @@ def test_sigterm_finishes_what_is_running():
         assert client.process.wait(timeout=30) == 0 and all(map(is_gone, family))
 
 
+@pytest.mark.exhaustive
 def test_token_and_cors(api):
     origin = {"Origin": "https://example.org"}
     assert "access-control-allow-origin" not in api.get("/v1/backends", headers=origin).headers
@@ -175,6 +176,7 @@ def test_token_and_cors(api):
         assert [client.get(path).status_code for path in ("/", "/healthz", "/metrics")] == [200, 200, 401]
 
 
+@pytest.mark.exhaustive
 def test_binding_beyond_loopback_is_refused_without_a_token():
     done = run("serve", "--host", "0.0.0.0", "--port", 0, env={"SHIKAKU_SAT_TOKEN": ""})
     assert done.returncode == 2 and "--allow-unauthenticated" in done.stderr

@@ -26,6 +26,7 @@ def library_message(options):
 
 
 @pytest.mark.parametrize("options", WRONG, ids=lambda options: list(options)[-1])
+@pytest.mark.exhaustive
 def test_a_wrong_option_gets_one_message_everywhere(options, tmp_path):
     message, results = library_message(options), tmp_path / "results.jsonl"
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
