@@ -158,7 +158,12 @@ def is_gone(process):
 
 
 def workers_of(pid):
-    return [each for each in psutil.Process(pid).children() if "keeper.py" not in " ".join(each.cmdline())]
+    def is_worker(child):
+        # A child may end while it is being looked at.
+        with suppress(psutil.NoSuchProcess):
+            return "keeper.py" not in " ".join(child.cmdline())
+
+    return list(filter(is_worker, psutil.Process(pid).children()))
 
 
 def busy_descendants(pid, cpu_seconds=0.6):
