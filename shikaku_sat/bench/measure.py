@@ -102,7 +102,8 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
     measures = {
         "seconds": stats["seconds"],
         "solve_seconds": stats["seconds"] - stats.get("encode_seconds", stats["seconds"] if run.error else 0),
-        **{key: stats.get(key) or None for key in ("cpu_seconds", "peak_mb")},
+        "cpu_seconds": stats.get("cpu_seconds"),
+        "peak_mb": stats.get("peak_mb") or None,
         **{key: stats.get(key) for key in _STATS},
         **(dict.fromkeys(_PARTS) if run.error else _parts(task.engine, stats)),
     }

@@ -67,7 +67,7 @@ def test_the_default_backends_get_no_lowered_formula():
         configurations, _ = combinations(backends, encodings, (), (), (), None)
         return [f"{each.engine.choices['backend']}/{each.engine.choices['encoding']}" for each in configurations]
 
-    assert len(chosen()) == 8 and chosen("placement") == ["z3/placement"]
+    assert len(chosen()) == (6 if os.name == "nt" else 8) and chosen("placement") == ["z3/placement"]
     assert chosen("placement", backends=["glucose"]) == ["glucose4/placement"]
 
 

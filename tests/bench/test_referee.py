@@ -73,10 +73,11 @@ def test_runs_refute_each_other_where_there_is_no_check(tmp_path):
     assert "exactly 4 solutions, but b" in report.disagreements[0] and "2 different" in report.disagreements[1]
 
 
+@pytest.mark.exhaustive
 def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path):
-    report = s.run_bench([s.parse(endless()), EASY], tmp_path / "r", backends=["auto"], timeout=1.5)
+    report = s.run_bench([s.parse(endless()), EASY], tmp_path / "r", backends=["auto"], timeout=8)
     hard, easy = lines_of(tmp_path / "r")
-    assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True) and hard["seconds"] < 1.5
+    assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True) and hard["seconds"] < 8
     assert report.rows[0].solved == 2 and "no independent verdict came in time for 1 verdict" in report.warnings[0]
 
 

@@ -92,7 +92,8 @@ def test_members_take_the_chosen_formula():
 @pytest.mark.exhaustive
 def test_jobs_is_the_number_of_members_and_a_timeout_ends_them(jobs):
     process = start("solve", HARD, "--backend", "portfolio", "--jobs", jobs, "--timeout", 10, "--json")
-    (worker,) = wait_for(lambda: workers_of(process.pid))
+    busy_descendants(process.pid, cpu_seconds=0.4)
+    (worker,) = workers_of(process.pid)
     # Interpreted, the turn before the race takes seconds.
     wait_for(lambda: len(workers_of(worker.pid)) >= jobs, seconds=10)
     family = busy_descendants(worker.pid, cpu_seconds=0.4)
