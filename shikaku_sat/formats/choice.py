@@ -160,8 +160,15 @@ def _guessed_answer(answer: Answer, how: str, why: str) -> Answer:
     return replace(answer, guess=f"the answer was read with {how}, because {why}; {_ADVICE}")
 
 
+def split_guesses(answers: Sequence[Answer]) -> tuple[list[str], list[Answer]]:
+    """Each guess once, and the answers without them, so that nobody is told twice."""
+    guesses = dict.fromkeys(answer.guess for answer in answers if answer.guess)
+    return list(guesses), [replace(answer, guess=None) for answer in answers]
+
+
 def with_guesses_told(answers: Sequence[Answer]) -> list[Answer]:
-    """Warns the library's caller of each guess. The answers that it gives will not cause that again."""
-    for guess in dict.fromkeys(answer.guess for answer in answers if answer.guess):
+    """Warns the library's caller of each guess."""
+    guesses, told = split_guesses(answers)
+    for guess in guesses:
         warnings.warn(guess, InputWarning, stacklevel=4)
-    return [replace(answer, guess=None) for answer in answers]
+    return told

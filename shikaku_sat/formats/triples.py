@@ -67,13 +67,13 @@ class _Order(NamedTuple):
 _PLAIN = _Order(area_at=2, rows_first=True, first=0)
 
 
-def read(text: str) -> Iterator[PuzzleOrError]:
+def read(text: str) -> list[PuzzleOrError]:
     """For a text that is known to be triples, so that they stand even if they do not add up."""
-    return (attempt(_puzzle, listing, True, where=listing.where) for listing in _listings(_lines(text)))
+    return _puzzles(_lines(text), is_vouched_for=True)
 
 
-def _puzzles(lines: list[_Line]) -> list[PuzzleOrError]:
-    return [attempt(_puzzle, listing, False, where=listing.where) for listing in _listings(lines)]
+def _puzzles(lines: list[_Line], is_vouched_for: bool = False) -> list[PuzzleOrError]:
+    return [attempt(_puzzle, listing, is_vouched_for, where=listing.where) for listing in _listings(lines)]
 
 
 def instead_of_grids(text: str) -> list[PuzzleOrError] | None:

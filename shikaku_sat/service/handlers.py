@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Generator
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 import shikaku_sat as library
@@ -11,6 +11,7 @@ from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, Usa
 from shikaku_sat.exchange.excerpt import clue_in_formula
 from shikaku_sat.formats.answers import as_answers, partial_answer, right_answers
 from shikaku_sat.formats.cells import warnings_of
+from shikaku_sat.formats.choice import split_guesses
 from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
@@ -130,9 +131,9 @@ class Handlers:
         self, body: bodies.PuzzleBody, read: Callable[..., list[Answer]], puzzle: Puzzle, given: object
     ) -> list[Answer]:
         """Their guesses go into the reply."""
-        answers = call(read, puzzle, as_text(given), body.strict, limits=self._limits(body))
-        body._warnings += tuple(dict.fromkeys(each.guess for each in answers if each.guess))
-        return [replace(each, guess=None) for each in answers]
+        guesses, answers = split_guesses(call(read, puzzle, as_text(given), body.strict, limits=self._limits(body)))
+        body._warnings += tuple(guesses)
+        return answers
 
     def _text(
         self, body: bodies.ExportBody | bodies.ConvertBody, puzzle: Puzzle, write: Callable[..., str], options: Json
