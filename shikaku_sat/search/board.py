@@ -154,10 +154,14 @@ class Board:
         for slot in range(first, first + live):
             index = self.order[slot]
             top, left, last, right = table.top[index], table.left[index], table.bottom[index] - 1, table.right[index]
-            # A margin below 0 rules the candidate out. The processor guesses one branch far better than eight.
-            left_margin = min(left - max(self.begin[top], self.begin[last]), self.need_left - left)
-            right_margin = min(min(self.end[top], self.end[last]) - right, right - self.need_right)
-            if min(left_margin, right_margin, self.need_top - top, last + 1 - self.need_bottom) >= 0:
+            if (
+                self.begin[top] <= left <= self.need_left
+                and self.need_right <= right <= self.end[top]
+                and self.begin[last] <= left
+                and right <= self.end[last]
+                and top <= self.need_top
+                and last + 1 >= self.need_bottom
+            ):
                 self.order[slot] = self.order[kept]
                 self.order[kept] = index
                 kept += 1
@@ -242,8 +246,10 @@ class Board:
         self.work += self.live[clue] + self.end_row[clue] - self.first_row[clue]
 
     def _widen(self, row: int, begin: int, end: int) -> None:
-        self.begin[row] = min(self.begin[row], begin)
-        self.end[row] = max(self.end[row], end)
+        if begin < self.begin[row]:
+            self.begin[row] = begin
+        if end > self.end[row]:
+            self.end[row] = end
 
     def _enter(self, clue: int, first_cell: int, end_cell: int) -> None:
         for cell in range(first_cell, end_cell):
