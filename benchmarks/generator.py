@@ -9,11 +9,15 @@ from statistics import fmean, median
 from timing import CORPUS, heading, in_turns, row, seconds, shown
 
 import shikaku_sat as s
-from shikaku_sat.generation.hardening import opening
+from shikaku_sat.generation.goal import profile_of
 
 
 def ours(side: int, count: int, **options: str) -> None:
     list(s.generate(side, side, count=count, seed=1, **options))
+
+
+def opening(puzzle: s.Puzzle) -> float:
+    return profile_of(puzzle).opening / len(puzzle.clues)
 
 
 def main() -> None:

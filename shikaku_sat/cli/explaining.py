@@ -18,7 +18,8 @@ from shikaku_sat.errors import UsageError, located
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
 from shikaku_sat.solving.result import Status
 
-_SHOWN = 3
+# A summary starts with this many steps, which is enough to show how the puzzle opens.
+_OPENING_STEPS = 3
 
 
 @showing_stages
@@ -26,6 +27,9 @@ def explain(
     puzzles: o.Puzzles,
     steps: Annotated[bool, Option("--steps", help="Print every step, not a summary.")] = False,
     hint: Annotated[bool, Option("--hint", help="Give only the fewest steps to one more rectangle.")] = False,
+    pointer: Annotated[
+        bool, Option("--pointer", help="Give a smaller hint: the clue to look at, without its rectangle.")
+    ] = False,
     answer: Annotated[str | None, Option(metavar="FILE", help="A partial answer for the hint to start from.")] = None,
     picture: Annotated[
         str | None, Option(metavar="FILE", help="Also draw each step to a .svg, .png or .pdf file.")
@@ -45,7 +49,7 @@ def explain(
     batch = Batch(puzzles, format, strict, timeout)
     check_outputs([*batch.files(), answer], picture=picture)
     if answer and batch.many:
-        raise UsageError("--answer goes with one puzzle")
+        raise UsageError("--answer can be given only with one puzzle")
     given = answer_text(answer) if answer else ""
 
     def hint_one(puzzle: Puzzle) -> "library.Hint":
@@ -53,21 +57,29 @@ def explain(
 
         with located(answer):
             drawn = partial_answer(puzzle, given, strict)
-        return library.hint(puzzle, drawn, timeout=timeout, memory=memory)
+        return library.hint(puzzle, drawn, pointer=pointer, timeout=timeout, memory=memory)
 
     def show_hint(result: "library.Hint") -> Exit:
-        to_picture.extend([result] if picture else [])
-        say_json(result.to_json()) if as_json else _show_hint(result, batch.many)
+        if picture:
+            to_picture.append(result)
+        if as_json:
+            say_json(result.to_json())
+        else:
+            _show_hint(result, batch.many)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE or result.mistake is not None)
 
     def show_explanation(result: "library.Explanation") -> Exit:
-        to_picture.extend([result] if picture else [])
-        say_json(result.to_json()) if as_json else _show(result, every_step=steps, brief=batch.many and not steps)
+        if picture:
+            to_picture.append(result)
+        if as_json:
+            say_json(result.to_json())
+        else:
+            _show(result, every_step=steps, brief=batch.many and not steps)
         return exit_for(result.cause, no=result.status is Status.UNSOLVABLE)
 
     # The line for a puzzle that fails has an explanation's fields, also among hints.
     blanks = library.Explanation if as_json else None
-    if hint or answer:
+    if hint or pointer or answer:
         code = batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
     else:
         explain_one = partial(library.explain, timeout=timeout, memory=memory)
@@ -140,8 +152,11 @@ def _show_marked(result: "library.Explanation") -> None:
 
 def _show_steps(steps: "list[library.Step]", every_step: bool) -> None:
     """The summary has the opening, and the first use of each rule."""
-    first_uses = {step.rule: number for number, step in reversed(list(enumerate(steps, 1)))}.values()
-    shown = range(1, len(steps) + 1) if every_step else sorted({*range(1, len(steps) + 1)[:_SHOWN], *first_uses})
+    shown, rules_seen = [], set()
+    for number, step in enumerate(steps, 1):
+        if every_step or number <= _OPENING_STEPS or step.rule not in rules_seen:
+            shown.append(number)
+        rules_seen.add(step.rule)
     for number in shown:
         _say_step(str(number), steps[number - 1])
     if len(shown) < len(steps):

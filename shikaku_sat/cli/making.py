@@ -1,6 +1,7 @@
 """convert, generate and book."""
 
 import json
+from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Annotated, Any, cast
 
@@ -17,7 +18,7 @@ from shikaku_sat.cli.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.terminal import say, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError
-from shikaku_sat.puzzle.model import Cell, plural
+from shikaku_sat.puzzle.model import Cell, Puzzle, plural
 from shikaku_sat.runtime.limits import Limits
 
 
@@ -43,48 +44,67 @@ def convert(
 
 def generate(
     size: Annotated[
-        str | None, Argument(metavar="ROWSxCOLS", help="Such as 10x15; a --mask or a --pattern has its own.")
+        str | None, Argument(metavar="ROWSxCOLS", help="The size, such as 10x15. A mask or a pattern has its own.")
     ] = None,
-    count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
+    count: Annotated[int, Option(metavar="N", help="How many puzzles to make.")] = 1,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same puzzles.")] = None,
-    difficulty: Annotated[str | None, Option(metavar="GRADE", help="easy, medium, hard or expert.")] = None,
-    min_area: Annotated[int | None, Option(metavar="N", help="The smallest clue; 2 by default.")] = None,
-    max_area: Annotated[int | None, Option(metavar="N", help="The largest clue; 16 by default.")] = None,
+    difficulty: Annotated[str | None, Option(metavar="GRADE", help="How hard they should be. One of <grades>.")] = None,
+    score: Annotated[
+        str | None, Option(metavar="LOW:HIGH", help="Only puzzles whose score is in this band, such as 40:60 or 40:.")
+    ] = None,
+    by_score: Annotated[bool, Option("--by-score", help="Put the puzzles in rising order of score.")] = False,
+    min_clues: Annotated[int | None, Option(metavar="N", help="The fewest clues that a puzzle may have.")] = None,
+    max_clues: Annotated[int | None, Option(metavar="N", help="The most clues that a puzzle may have.")] = None,
+    min_area: Annotated[int | None, Option(metavar="N", help="The smallest clue. It is normally 2.")] = None,
+    max_area: Annotated[int | None, Option(metavar="N", help="The largest clue. It is normally 16.")] = None,
     areas: Annotated[str | None, Option(metavar="N,N,...", help="The only numbers to use, such as 2,3,5.")] = None,
     max_side: Annotated[int | None, Option(metavar="N", help="The longest side of a rectangle.")] = None,
     symmetry: Annotated[
         str | None,
-        Option(metavar="NAME", help="Of the clue positions: half-turn, quarter-turn, mirror or mirror-top-bottom."),
+        Option(metavar="NAME", help="Place the clues symmetrically. One of <symmetries>."),
     ] = None,
     mask: Annotated[str | None, Option(metavar="FILE", help="A grid whose # cells are the board's holes.")] = None,
     pattern: Annotated[
         str | None, Option(metavar="FILE", help="A grid with your clues: each ? gets a number, and the rest stays.")
     ] = None,
-    hide_numbers: Annotated[bool, Option("--hide-numbers", help="Turn as many numbers into ? as it can.")] = False,
+    hide_numbers: Annotated[
+        bool,
+        Option("--hide-numbers", help="Turn as many numbers into ? as can go. Add a share, as 0.3 or 30%, for fewer."),
+    ] = False,
+    share_to_hide: Annotated[str | None, Option(o.SHARE_TO_HIDE, hidden=True)] = None,
+    exclude: Annotated[
+        list[str] | None,
+        Option(metavar="PACK", help="Make none of the puzzles in this file, even turned or mirrored. Repeatable."),
+    ] = None,
     distinct: Annotated[
         bool, Option("--distinct", help="Leave out rotations and mirror images of earlier ones.")
     ] = False,
     shapes: Annotated[
         bool, Option("--shapes", help="Each clue also says square, wide or tall, as in Patches.")
     ] = False,
-    solutions: Annotated[int | None, Option(metavar="N", help="Exactly this many solutions, not one.")] = None,
+    solutions: Annotated[int | None, Option(metavar="N", help="Give each puzzle exactly this many solutions.")] = None,
     family: Annotated[
         str | None,
-        Option(metavar="NAME", help="Solver instances, not made unique: <families>; or your own, as file.py:NAME."),
+        Option(
+            metavar="NAME",
+            help="Make instances for solvers, which need not be unique. One of <families>, or file.py:NAME.",
+        ),
     ] = None,
-    area: Annotated[int | None, Option(metavar="N", help="The clue of the equal-area family.")] = None,
+    area: Annotated[int | None, Option(metavar="N", help="The value of every clue in the equal-area family.")] = None,
     solvable: Annotated[
         bool | None,
-        Option("--solvable/--unsolvable", help="For the bottleneck and trominoes families.", show_default=False),
+        Option(
+            "--solvable/--unsolvable", help="Choose the verdict of a bottleneck or trominoes board.", show_default=False
+        ),
     ] = None,
     variation: Annotated[
-        int | None, Option(metavar="N", help="For those two: turn N pieces, which the seed picks, into clues of 1.")
+        int | None, Option(metavar="N", help="Turn N random pieces of such a board into clues of 1.")
     ] = None,
     share: Annotated[
-        float | None, Option(metavar="X", help="The share of 1s in the punched family; 0.03 by default.")
+        float | None, Option(metavar="X", help="The share of 1s in the punched family. The default is 0.03.")
     ] = None,
     parameter: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="For a family of your own. Repeatable.")
+        list[str] | None, Option(metavar="NAME=VALUE", help="A parameter for a family of your own. Repeatable.")
     ] = None,
     to: o.PuzzleFormat = None,
     output: o.Output = None,
@@ -92,7 +112,7 @@ def generate(
     jobs: o.Jobs = 1,
     timeout: Annotated[
         float | None,
-        Option(metavar="SECONDS", help="Time limit for each puzzle; by default 60, plus 1 for each 1,000 cells."),
+        Option(metavar="SECONDS", help="The limit for each puzzle. The default is 60, plus 1 for each 1,000 cells."),
     ] = None,
     memory: o.Memory = None,
     strict: o.Strict = False,
@@ -103,14 +123,21 @@ def generate(
     Example: shikaku-sat generate 10x10 --difficulty hard --count 3 --seed 1
     """
     from shikaku_sat.generation.generate import fresh_seed
-    from shikaku_sat.generation.packs import level_json
+    from shikaku_sat.generation.packs import check_has_score, in_rising_order, level_json
 
     template = one_puzzle(pattern, None, strict, timeout) if pattern else None
     rows, cols, holes = _board(
         size or (f"{template.rows}x{template.cols}" if template else None), mask, strict, timeout
     )
     limits = Limits(60 + rows * cols // 1000 if timeout is None else timeout, memory)
-    writer = PuzzleWriter(to, as_json, output, picture, [each for each in (mask, pattern) if each], streams=True)
+    earlier = Batch(exclude or [], None, strict, timeout)
+    excluded, code = earlier.readable()
+    if code is not Exit.DONE:
+        return code
+    if by_score:
+        check_has_score(family, solutions)
+    inputs = [*filter(None, (mask, pattern)), *earlier.files()]
+    writer = PuzzleWriter(to, as_json, output, picture, inputs, streams=True)
     chosen_seed = fresh_seed() if seed is None else seed
     puzzles = library.generate(
         rows,
@@ -118,6 +145,9 @@ def generate(
         count=count,
         seed=chosen_seed,
         difficulty=cast(Any, difficulty),
+        score=None if score is None else _band_in(score),
+        min_clues=min_clues,
+        max_clues=max_clues,
         min_area=min_area,
         max_area=max_area,
         max_side=max_side,
@@ -125,7 +155,8 @@ def generate(
         holes=holes,
         areas=None if areas is None else o.numbers_in(areas, "give the areas as numbers with commas, such as 2,3,5"),
         pattern=template,
-        hide_numbers=hide_numbers,
+        hide_numbers=hide_numbers if share_to_hide is None else _share_in(share_to_hide),
+        exclude=excluded,
         distinct=distinct,
         shapes=shapes,
         solutions=solutions,
@@ -142,9 +173,10 @@ def generate(
     made = 0
     try:
         with in_worker(jobs), progress_bar("puzzles", count > 1) as advance:
-            for made, puzzle in enumerate(puzzles, 1):
+            counted = _with_progress(puzzles, count, advance)
+            for puzzle in in_rising_order(counted, limits) if by_score else counted:
                 writer.add(puzzle, partial(level_json, seed=chosen_seed, limits=limits, is_instance=bool(family)))
-                advance(made, count)
+                made += 1
     except CutShortError as error:
         raise CutShortError(f"made {made} of {count}, then stopped: {error}", error.cause) from None
     finally:
@@ -153,6 +185,29 @@ def generate(
         if seed is None and made:
             warn(f"seed {chosen_seed}")
     return Exit.DONE
+
+
+def _with_progress(
+    puzzles: Iterable[Puzzle], count: int, advance: Callable[[int, int], None]
+) -> Generator[Puzzle, None, None]:
+    for made, puzzle in enumerate(puzzles, 1):
+        yield puzzle
+        advance(made, count)
+
+
+def _band_in(text: str) -> tuple[float | None, float | None]:
+    try:
+        lowest, highest = (float(end) if end.strip() else None for end in text.split(":"))
+    except ValueError:
+        raise UsageError(f"give the scores as LOW:HIGH, such as 40:60, 40: or :60, not {text!r}") from None
+    return lowest, highest
+
+
+def _share_in(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise UsageError(f"give the share of numbers to hide as 0.3 or 30%, not {text!r}") from None
 
 
 def _name_and_value(parameter: str) -> tuple[str, Any]:
@@ -188,11 +243,11 @@ def book(
     puzzles: o.Puzzles,
     output: Annotated[str, Option("--output", "-o", metavar="FILE.pdf", help="Where to write it.")],
     per_page: Annotated[
-        int | None, Option(metavar="N", help="Puzzles on a page; by default, as many as leave room to write in.")
+        int | None, Option(metavar="N", help="Puzzles on a page. By default, as many as leave room to write in.")
     ] = None,
-    paper: Annotated[str, Option(metavar="SIZE", help="a4 or letter.")] = "a4",
-    title: Annotated[str, Option(metavar="TEXT", help="For the first page.")] = "Shikaku",
-    by_score: Annotated[bool, Option("--by-score", help="Put the puzzles in order of effort.")] = False,
+    paper: Annotated[str, Option(metavar="SIZE", help="The paper, which is a4 or letter.")] = "a4",
+    title: Annotated[str, Option(metavar="TEXT", help="The title on the first page.")] = "Shikaku",
+    by_score: Annotated[bool, Option("--by-score", help="Put the puzzles in rising order of score.")] = False,
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,

@@ -23,7 +23,7 @@ def survey(
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
-    """Statistics of a set: solution counts, grades, clue sizes, positional bias and ambiguity.
+    """Describe a set of puzzles: their solutions, their grades, and their clues' values and places.
 
     Example: shikaku-sat survey instances/unique --plots plots
     """
@@ -36,7 +36,10 @@ def survey(
         result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
     if plots:
         result.save_plots(plots)
-    say_json(result.to_json()) if as_json else _show_survey(result)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        _show_survey(result)
     if unknown := result.solution_counts.get("unknown"):
         warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
     return max(code, Exit.CUT_SHORT if unknown else Exit.DONE)

@@ -4,16 +4,15 @@ The ladder takes one step at a time, so what it counts depends on where it start
 moves that the easiest rule has open, at once. Nothing then depends on an order, or on how the board is turned.
 """
 
-from collections.abc import Iterator
 from enum import StrEnum
 from math import fsum, log2
 from typing import Literal, NamedTuple
 
-from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
-from shikaku_sat.explaining.rules.base import Rule
 from shikaku_sat.explaining.steps import SEARCH
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.runtime.schema import Field
+from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.search.rounds import RoundPlayer
 
 # Each kind of reasoning counts twice the one before. `flow` and `subset` are one kind, as they are for the grade.
 _WEIGHTS = {"cover": 1, "room": 2, "flow": 4, "subset": 4, "lookahead": 8, SEARCH: 16}
@@ -45,14 +44,18 @@ class Round(NamedTuple):
 
 
 def grade_and_score(puzzle: Puzzle) -> tuple[Grade, float]:
-    """Each rectangle costs 1 to draw. Each round costs its rule's weight, times the bits it takes to find a move."""
-    played = list(rounds(puzzle))
-    finding = fsum(_WEIGHTS[each.rule] * _bits(each) for each in played)
-    return grade_from(played, len(puzzle.clues)), round(len(puzzle.clues) + finding, 1)
+    played = rounds(puzzle, looks_ahead=True)
+    return grade_from(played, len(puzzle.clues)), score_from(played, len(puzzle.clues))
 
 
 def grade_of(puzzle: Puzzle) -> Grade:
-    return grade_from(list(rounds(puzzle, trials=0)), len(puzzle.clues))
+    return grade_from(rounds(puzzle, looks_ahead=False), len(puzzle.clues))
+
+
+def score_from(played: list[Round], clues: int) -> float:
+    """Each rectangle costs 1 to draw. Each round costs its rule's weight, times the bits it takes to find a move."""
+    finding = fsum(_WEIGHTS[each.rule] * _bits(each) for each in played)
+    return round(clues + finding, 1)
 
 
 def _bits(played: Round) -> float:
@@ -69,39 +72,26 @@ def grade_from(played: list[Round], clues: int) -> Grade:
     return Grade.MEDIUM if halts else Grade.EASY
 
 
-def rounds(puzzle: Puzzle, trials: int = _TRIALS) -> Iterator[Round]:
-    ladder = Ladder(puzzle, candidates_to_explain(puzzle))
-    state = ladder.state
-    while unplaced := len(puzzle.clues) - len(state.placed):
-        if easiest := next(filter(None, map(_all_moves, ladder.rules[:-1])), None):
-            yield Round(easiest.rule, easiest.different, unplaced)
-            state.placed.update({state.clue_of[each]: each for each in easiest.placed})
-            state.remove(easiest.removed)
-            continue
-        undecided = [each for own in state.options if len(own) > 1 for each in own]
-        trials -= len(undecided)
-        failing = list(filter(ladder.lookahead.fails_on_the_probe, undecided)) if trials >= 0 else []
-        yield Round("lookahead" if failing else SEARCH, len(failing), unplaced)
-        if not failing:
-            return
-        state.remove(failing)
+def rounds(puzzle: Puzzle, *, looks_ahead: bool) -> list[Round]:
+    """The last is a search if the rules do not finish the puzzle. A grade needs no lookahead, but a score does."""
+    player = RoundPlayer(candidate_table(puzzle))
+    rules = {"cover": player.cover, "room": player.room, "flow": player.flow, "subset": player.subset}
+    played, trials_left = [], _TRIALS if looks_ahead else 0
+    while unplaced := len(puzzle.clues) - len(player.placed):
+        for name, play in rules.items():
+            if moves := play():
+                played.append(Round(name, moves, unplaced))
+                break
+        else:
+            trials_left -= player.open_count()
+            if trials_left < 0 or not (moves := player.lookahead()):
+                return [*played, Round(SEARCH, 0, unplaced)]
+            played.append(Round("lookahead", moves, unplaced))
+    return played
 
 
-class _Moves(NamedTuple):
-    rule: str
-    different: int
-    placed: set[int]
-    removed: set[int]
-
-
-def _all_moves(rule: Rule) -> _Moves | None:
-    # A move is known by a hash, since those on a large clue can each remove thousands of candidates.
-    known, placed, removed = set(), set(), set[int]()
-    for deduction in rule.deductions():
-        move = deduction.placed, len(deduction.removed), hash(frozenset(deduction.removed))
-        if move not in known:
-            known.add(move)
-            removed.update(deduction.removed)
-            if deduction.placed is not None:
-                placed.add(deduction.placed)
-    return _Moves(rule.name, len(known), placed, removed) if known else None
+def first_moves(puzzle: Puzzle) -> list[Rectangle]:
+    """The rectangles that the first round of `cover` places."""
+    player = RoundPlayer(candidate_table(puzzle))
+    player.cover()
+    return [player.table.rectangle(candidate) for candidate in sorted(player.placed)]

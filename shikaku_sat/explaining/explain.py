@@ -13,7 +13,7 @@ from shikaku_sat.explaining.pictures import conflict_panel, regions_panel, step_
 from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.explaining.steps import Step, solving_path, worded
 from shikaku_sat.explaining.variation import find_variation
-from shikaku_sat.puzzle.candidates import Candidates, reached_cells
+from shikaku_sat.puzzle.candidates import Candidates, reached_cells, total_area
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, Rectangle, Solution, plural, positions, require_puzzle
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
@@ -151,7 +151,7 @@ def _solvers_conflict(puzzle: Puzzle, candidates: Candidates, has_weights: bool)
     if has_weights and (weights := weights_conflict(puzzle)):
         return weights
     core = core_conflict(puzzle, candidates)
-    terms = sum(rectangle.area for own in candidates for rectangle in own)
+    terms = total_area(candidates)
     if len(core.clues) + len(core.cells) > FEW_CLUES and terms <= _WEIGHTS_UP_TO_TERMS:
         return weights_conflict(puzzle) or core
     return core

@@ -7,12 +7,12 @@ from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import ShortestChains
 from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
 from shikaku_sat.explaining.mistakes import Mistake, completed, sort_out
-from shikaku_sat.explaining.pictures import mistakes_panel, step_panels
+from shikaku_sat.explaining.pictures import mistakes_panel, pointer_panel, step_panels
 from shikaku_sat.explaining.state import Deduction
 from shikaku_sat.explaining.steps import Step, searched, worded
 from shikaku_sat.formats.answers import AnswerLike, partial_answer
 from shikaku_sat.formats.choice import with_guesses_told
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, require_puzzle
+from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Tiling, name_clue, require_puzzle
 from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
@@ -33,6 +33,8 @@ class Hint(HasSchema):
     drawn: list[Rectangle] = field(default_factory=list, repr=False)
     steps: list[Step] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
+    # The clue whose rectangle comes next.
+    pointer: Clue | None = None
     reason: str | None = None
     cause: CauseName | None = None
     # The first step; the rectangle to draw, unless that step places it; and the first wrong rectangle.
@@ -50,6 +52,7 @@ class Hint(HasSchema):
         ID,
         STATUS,
         Field("steps", list[Step], "The fewest steps to one more rectangle.", blank=[]),
+        Field("pointer", Clue | None, "The clue to look at: its rectangle is the next that can be found."),
         Field("leads_to", Rectangle | None, "The rectangle to draw, unless the first step places it."),
         Field("mistake", Rectangle | None, "The first wrong rectangle of the answer."),
         Field("mistakes", list[Mistake], "Every wrong rectangle, with its reason.", blank=[]),
@@ -60,6 +63,8 @@ class Hint(HasSchema):
     def _panels(self) -> list[Panel]:
         if self.mistakes:
             return [mistakes_panel(self.puzzle, self.drawn, [each.rectangle for each in self.mistakes])]
+        if self.pointer and not self.steps:
+            return [pointer_panel(self.puzzle, self.drawn, self.pointer)]
         return list(step_panels(self.puzzle, self.drawn, self.steps)) or [Panel(self.puzzle, self.drawn)]
 
 
@@ -70,14 +75,25 @@ def hint(
     timeout: float | None = None,
     memory: int | None = None,
     strict: bool = False,
+    pointer: bool = False,
 ) -> Hint:
-    """The fewest steps to one more rectangle after those of a partial `answer`, or every wrong rectangle in it."""
+    """The fewest steps to one more rectangle after those of a partial `answer`, or every wrong rectangle in it.
+
+    With `pointer`, the hint only names the clue to look at. It has no steps, and so does not give the rectangle away.
+    """
     require_puzzle(puzzle)
     (partial,) = with_guesses_told([partial_answer(puzzle, answer, strict)])
     try:
-        return call(_hint, puzzle, partial, limits=checked_limits(timeout, memory))
+        return call(_pointer if pointer else _hint, puzzle, partial, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Hint(name=puzzle.name, puzzle=puzzle, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
+
+
+def _pointer(puzzle: Puzzle, partial: Answer) -> Hint:
+    whole = _hint(puzzle, partial)
+    if whole.pointer is None:
+        return whole
+    return replace(whole, steps=[], reason=f"look at {name_clue(whole.pointer, puzzle.shapes.get(whole.pointer[:2]))}")
 
 
 def _hint(puzzle: Puzzle, partial: Answer) -> Hint:
@@ -100,7 +116,8 @@ def _hint(puzzle: Puzzle, partial: Answer) -> Hint:
             state.placed[clue] = state.open_candidate(clue, rectangle)
             state.remove(state.rivals(state.placed[clue]))
     gone = set(state.trail)
-    return replace(bare, drawn=drawn, steps=worded(state, _shortest_chain(ladder, gone, solution), gone))
+    steps = worded(state, _shortest_chain(ladder, gone, solution), gone)
+    return replace(bare, drawn=drawn, steps=steps, pointer=steps[-1].clues[0] if steps else None)
 
 
 def _shortest_chain(ladder: Ladder, gone: set[int], solution: Tiling) -> list[Deduction]:
@@ -114,12 +131,14 @@ def _shortest_chain(ladder: Ladder, gone: set[int], solution: Tiling) -> list[De
     while True:
         for placement in list(cover.deductions()):
             chains.add_placement(placement)
+        # A chain that needs one more round has a step from each round, and then its placement.
         if chains.best and rounds + 2 >= len(chains.best):
             break
         allowed = eliminating[: hardest + 1] if chains.best else eliminating
         found = next(filter(None, (list(rule.deductions()) for rule in allowed)), [])
         if not found and not chains.best:
-            found = list(filter(None, [ladder.ask(ladder.lookahead)]))
+            trial = ladder.ask(ladder.lookahead)
+            found = [trial] if trial else []
         if not found:
             break
         hardest = max(hardest, next((n for n, rule in enumerate(eliminating) if rule.name == found[0].rule), 0))
@@ -127,4 +146,7 @@ def _shortest_chain(ladder: Ladder, gone: set[int], solution: Tiling) -> list[De
             chains.add_step(deduction)
         state.remove(set().union(*(each.removed for each in found)))
         rounds += 1
-    return chains.best or list(filter(None, [searched(state, solution)]))
+    if chains.best:
+        return chains.best
+    by_search = searched(state, solution)
+    return [by_search] if by_search else []

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from shikaku_sat.formats.answers import with_reading
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell, name_rectangle
-from shikaku_sat.puzzle.rules import Answer, BrokenRule, placement_violation
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_rectangle
+from shikaku_sat.puzzle.rules import Answer, BrokenRule, crooked_violation, placement_violation
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.searching import solve_or_raise
 
@@ -20,9 +20,7 @@ def sort_out(answer: Answer, solved: Result) -> tuple[list[Rectangle], list[Mist
     puzzle = solved.puzzle
     # Borders enclose every cell, so there a crooked region or one with several clues is only unfinished.
     crooked = [] if answer.by_borders else answer.crooked
-    mistakes = [
-        Mistake(Rectangle(*cell, 1, 1), f"the region at {name_cell(*cell)} is not a rectangle") for cell in crooked
-    ]
+    mistakes = [Mistake(Rectangle(*cell, 1, 1), crooked_violation(cell).message) for cell in crooked]
     legal = []
     for rectangle in dict.fromkeys(answer.rectangles):
         fault = placement_violation(puzzle, rectangle, set())

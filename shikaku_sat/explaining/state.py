@@ -97,8 +97,9 @@ class State:
         self.require_covered(cells)
 
     def require_covered(self, cells: Iterable[int]) -> None:
-        for cell in filterfalse(self.coverage.count, cells):
-            raise ContradictionError(cell)
+        uncovered = next(filterfalse(self.coverage.count, cells), None)
+        if uncovered is not None:
+            raise ContradictionError(uncovered)
 
     def apply(self, deduction: Deduction) -> None:
         if deduction.placed is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from shikaku_sat.explaining.chains import needed_for
 from shikaku_sat.explaining.ladder import Ladder
@@ -11,6 +11,7 @@ from shikaku_sat.puzzle.model import Cell, Clue, Position, Rectangle, Tiling, na
 from shikaku_sat.runtime.schema import Field, HasSchema
 
 SEARCH = "search"
+RuleName = Literal["cover", "room", "flow", "subset", "lookahead", "search"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,7 @@ class Step(HasSchema):
     chain: tuple["Step", ...] = ()
 
     _schema = (
-        Field("rule", str, "A level of the ladder, or `search` where none makes progress."),
+        Field("rule", RuleName, "A level of the ladder, or `search` where none makes progress."),
         Field("text", str, "The step in words."),
         Field("clues", list[Clue], "The clues that it is about."),
         Field("cells", list[Position], "The cells that it is about.", lambda each: positions(each.cells)),

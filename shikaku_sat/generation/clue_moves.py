@@ -19,7 +19,9 @@ from shikaku_sat.solving.solve import iter_solutions
 # For each free region: solver calls for the exact search, and solutions to try as the one that stays.
 _EXACT_TRIALS = 3_000
 _BASES = 48
+# If that search runs out, a greedy one gets this many solver calls for each clue of the region.
 _GREEDY_TRIALS_PER_CLUE = 200
+# Mending one region can make another ambiguous, so the whole puzzle is looked at again, up to this often.
 _MAX_PASSES = 30
 # A trial sees the rectangles this near to the region, since a move can free them too.
 _MARGIN = 4

@@ -10,7 +10,8 @@ from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.solving.searching import solve_or_raise
 
-# Most placings of the 1s leave deduction no foothold. On a cramped board none does, and the last one stands.
+# Placings of the 1s are tried until the presolve cannot refute one, which is mostly the first. On a cramped board it
+# refutes them all, and the last is kept.
 _PLACINGS = 30
 # On a 24x24 board, about half of the boards with this share of 1s have a solution.
 _USUAL_SHARE = 0.03
@@ -77,7 +78,9 @@ def trominoes(request: Request, rng: Random) -> Puzzle:
     solvable = (rows % 3, cols % 3) != (2, 2) if request.solvable is None else request.solvable
     for _ in range(_PLACINGS):
         pieces, ones = _tromino_tiling(rows, cols, rng)
-        ones |= _cells_of_some(pieces, (request.variation or 0) + (not ones and not solvable), rng)
+        # An unsolvable board is made by moving a 1, so it needs one to move.
+        extra = 0 if ones or solvable else 1
+        ones |= _cells_of_some(pieces, (request.variation or 0) + extra, rng)
         if not solvable:
             _upset_second_colouring(rows, cols, ones, rng)
         puzzle = _striped(request, 3, ones)

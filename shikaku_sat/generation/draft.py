@@ -11,8 +11,12 @@ from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 from shikaku_sat.search.region import Region
 
+# Pairing is given up after this many re-tilings for each unpaired rectangle. It mostly takes a few.
 _PAIRING_STEPS_PER_CLUE = 200
+# In rectangles. Past that, tiling the place again is quicker than a longer search.
 _LONGEST_PAIRING_SEARCH = 25
+# A moved clue keeps a puzzle unique far more often than a new tiling does, so most changes are moves.
+_RETILE_CHANCE = 0.25
 
 
 class DraftError(Exception):
@@ -22,16 +26,19 @@ class DraftError(Exception):
 class Draft:
     """Only the clues' positions are symmetric. The tiling is not, so one half does not give the other away."""
 
-    def __init__(self, tiler: Tiler, symmetry: str | None = None, *, shaped: bool = False) -> None:
-        """If it is `shaped`, each clue demands the shape of its rectangle."""
+    def __init__(
+        self, tiler: Tiler, symmetry: str | None = None, *, shaped: bool = False, clue_counts: range | None = None
+    ) -> None:
+        """If it is `shaped`, each clue demands its rectangle's shape. No change takes it out of `clue_counts`."""
         self._shaped = shaped
+        self._clue_counts, self._clue_count = clue_counts, len(tiler.rectangles())
         self.tiler, self.rng, self.symmetry = tiler, tiler.rng, symmetry
         self.clue_cell: dict[Rectangle, Cell] = {}
         # Each change to `clue_cell` since the last re-tiling began, with the cell it had before.
         self._journal: list[tuple[Rectangle, Cell | None]] = []
         self._give_clues(tiler.rectangles())
 
-    def changed_near(self, rectangle: Rectangle, retile_chance: float) -> Self:
+    def changed_near(self, rectangle: Rectangle, retile_chance: float = _RETILE_CHANCE) -> Self:
         """A copy with one random change close to this rectangle: a new tiling there, or else a moved clue."""
         trial, rng = copy(self), self.rng
         trial.tiler, trial.clue_cell = self.tiler.copy(), dict(self.clue_cell)
@@ -87,11 +94,16 @@ class Draft:
         if changed is None:
             return None
         old, new = changed
+        clue_count = self._clue_count + len(new) - len(old)
+        if self._clue_counts and clue_count not in self._clue_counts:
+            self.tiler.lay(old)
+            return None
         self._journal = []
         unpaired = self._unpaired_after_trying(
             [freed for each in old for freed in self._take_clue(each)] + [*new, *without_clue]
         )
         if len(unpaired) <= 1:
+            self._clue_count = clue_count
             return unpaired
         self.tiler.lay(old)
         for entry in self._journal[::-1]:

@@ -9,26 +9,31 @@ from typing import NamedTuple
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.generation.colourings import bottleneck, dominoes, punched, trominoes
 from shikaku_sat.generation.draft import Draft
+from shikaku_sat.generation.drafting import random_draft
 from shikaku_sat.generation.request import Parameter, Request
+from shikaku_sat.generation.sizes import allowed_sizes
 from shikaku_sat.generation.symmetry import QUARTER_TURN
 from shikaku_sat.generation.tiler import Tiler
 from shikaku_sat.puzzle.candidates import dimensions
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.plugins import Registry
 
+# For `equal-area`, in order of preference. Each is small, and has rectangles of several shapes.
+_USUAL_AREAS = (6, 8, 4, 9, 10)
+
 
 def mixed(request: Request, rng: Random) -> Puzzle:
     """A planted tiling with clues at random."""
     if request.symmetry == QUARTER_TURN:
         raise UsageError("a quarter turn does not go with the mixed family")
-    return request.draft(rng).puzzle()[0]
+    return random_draft(request, allowed_sizes(request), rng).puzzle()[0]
 
 
 def equal_area(request: Request, rng: Random) -> Puzzle:
     """All clues equal, which leaves deduction almost nothing to start from."""
     rows, cols, cells = request.rows, request.cols, request.cells
     divisors = [height for height, _ in dimensions(cells)]
-    area = request.area or next(each for each in (6, 8, 4, 9, 10, *divisors[1:], 1) if each in divisors)
+    area = request.area or next(each for each in (*_USUAL_AREAS, *divisors[1:], 1) if each in divisors)
     if area not in divisors:
         raise UsageError(f"rectangles of area {area} cannot fill the {cells} cells of a {rows}x{cols} board")
     tiler = Tiler(rows, cols, (), dict.fromkeys(dimensions(area), 1.0), rng)
@@ -55,7 +60,8 @@ class BuiltInFamily(NamedTuple):
     options: tuple[str, ...] = ()
 
 
-MIXED = BuiltInFamily("mixed", mixed, ("holes", "min_area", "max_area", "max_side", "areas", "symmetry", "shapes"))
+_OF_TILINGS = ("holes", "min_area", "max_area", "max_side", "areas", "min_clues", "max_clues")
+MIXED = BuiltInFamily("mixed", mixed, (*_OF_TILINGS, "symmetry", "shapes"))
 BUILT_IN = (
     MIXED,
     BuiltInFamily("equal-area", equal_area, ("area",)),

@@ -1,19 +1,16 @@
 """Generating puzzles: unique ones by default, or instances of a family."""
 
 from collections.abc import Generator, Iterable, Mapping
-from contextlib import closing
 from functools import partial
-from itertools import count as counting, islice
+from itertools import count as counting
 from random import Random, SystemRandom
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.explaining.effort import GradeName
 from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.families import BUILT_IN, MIXED, BuiltInFamily, Family, checked_family
-from shikaku_sat.generation.hiding import with_numbers_hidden
-from shikaku_sat.generation.patterns import fill_pattern, make_quarter_turn
-from shikaku_sat.generation.request import Parameter, Request
-from shikaku_sat.generation.symmetry import QUARTER_TURN
+from shikaku_sat.generation.packs import check_has_score, in_rising_order, without_twins
+from shikaku_sat.generation.request import Parameter, Request, ScoreBand
 from shikaku_sat.generation.unique import make_puzzle
 from shikaku_sat.puzzle.identity import twin_key
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, relabelled, require_puzzle
@@ -21,11 +18,10 @@ from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
 from shikaku_sat.runtime.parallel import in_order
 
-_UNIQUE_OPTIONS = (*MIXED.options, "difficulty", "solutions", "hide_numbers")
-_PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions"}
+_UNIQUE_OPTIONS = (*MIXED.options, "difficulty", "score", "solutions", "hide_numbers")
+_PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions", "min_clues", "max_clues"}
+# A family's draft fails only for want of a tiling, and then mostly every time.
 _FAMILY_TRIES = 20
-# If one puzzle in a hundred were still new, this many twins in a row would be a chance of one in twenty.
-_TWINS_IN_A_ROW = 300
 
 
 def fresh_seed() -> int:
@@ -39,6 +35,10 @@ def generate(
     count: int = 1,
     seed: int | None = None,
     difficulty: GradeName | None = None,
+    score: ScoreBand | None = None,
+    by_score: bool = False,
+    min_clues: int | None = None,
+    max_clues: int | None = None,
     min_area: int | None = None,
     max_area: int | None = None,
     areas: Iterable[int] | None = None,
@@ -47,8 +47,9 @@ def generate(
     holes: Iterable[Cell] = (),
     pattern: Puzzle | None = None,
     shapes: bool = False,
-    hide_numbers: bool = False,
+    hide_numbers: bool | float = False,
     distinct: bool = False,
+    exclude: Iterable[Puzzle] = (),
     solutions: int | None = None,
     family: str | Family | None = None,
     area: int | None = None,
@@ -63,6 +64,8 @@ def generate(
     """Yield `count` puzzles, each with one solution unless `solutions` or `family` says otherwise.
 
     A `pattern` takes the place of the size and the holes: each of its ? gets a number, or ImpossibleError is raised.
+    `hide_numbers` is True for as many as can be hidden, or a share such as 0.3. No puzzle is one of `exclude`, even
+    turned or mirrored. With `by_score`, all are made before the first comes.
     The limits are for each puzzle. If one cannot be made, CutShortError follows those already yielded.
     """
     request = Request(
@@ -78,7 +81,10 @@ def generate(
         solvable=solvable,
         variation=variation,
         shapes=shapes or None,
-        hide_numbers=hide_numbers or None,
+        hide_numbers=_as_hiding(hide_numbers),
+        score=score,
+        min_clues=min_clues,
+        max_clues=max_clues,
         pattern=pattern,
         share=share,
         parameters=tuple(sorted(parameters.items())) if parameters else None,
@@ -87,10 +93,25 @@ def generate(
     _check_options(request, of_family)
     count, jobs = whole_number("count", count, 1), whole_number("jobs", jobs, 1)
     seed = fresh_seed() if seed is None else whole_number("seed", seed, 0)
-    make = partial(_make_within, checked_limits(timeout, memory), request, of_family, seed)
-    if distinct:
-        return _without_twins(in_order(make, counting(1), jobs), count)
-    return in_order(make, range(1, count + 1), jobs)
+    limits = checked_limits(timeout, memory)
+    if by_score:
+        check_has_score(family, request.solutions)
+    make, excluded = partial(_make_within, limits, request, of_family, seed), _twin_keys(exclude)
+    if distinct or excluded:
+        puzzles = without_twins(in_order(make, counting(1), jobs), count, excluded, distinct=distinct)
+    else:
+        puzzles = in_order(make, range(1, count + 1), jobs)
+    return in_rising_order(puzzles, limits) if by_score else puzzles
+
+
+def _twin_keys(puzzles: Iterable[Puzzle]) -> set[str]:
+    if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
+        raise UsageError("exclude takes a list of puzzles, such as load('pack.jsonl')")
+    keys = set()
+    for puzzle in puzzles:
+        require_puzzle(puzzle)
+        keys.add(twin_key(puzzle))
+    return keys
 
 
 def _board(
@@ -111,16 +132,26 @@ def _board(
 
 
 def _check_options(request: Request, family: BuiltInFamily | None) -> None:
-    allowed = family.options if family else _PATTERN_OPTIONS if request.pattern else _UNIQUE_OPTIONS
+    without_family = _PATTERN_OPTIONS if request.pattern else _UNIQUE_OPTIONS
+    allowed = family.options if family else without_family
     for option in request.options():
         if option in allowed:
             continue
         homes = " or ".join(each.name for each in BUILT_IN if option in each.options)
-        if family or request.pattern:
-            why = f"does not go with {f'the {family.name} family' if family else 'a pattern'}"
+        if family:
+            why = f"does not go with the {family.name} family"
+        elif request.pattern:
+            why = "does not go with a pattern"
         else:
             why = f"is for the {homes} family" if homes else "is for a family of your own"
         raise UsageError(f"the {option.replace('_', '-')} option {why}")
+
+
+def _as_hiding(hide_numbers: bool | float) -> bool | float | None:
+    """A float is a share. Any other true value asks for as many as can be hidden."""
+    if not hide_numbers:
+        return None
+    return hide_numbers if isinstance(hide_numbers, float) else True
 
 
 def _as_areas(areas: Iterable[int] | None) -> tuple[int, ...] | None:
@@ -128,18 +159,6 @@ def _as_areas(areas: Iterable[int] | None) -> tuple[int, ...] | None:
         return None if areas is None else tuple(sorted(set(map(plain_int, areas))))
     except TypeError:
         raise UsageError("areas must be whole numbers, such as [2, 3, 5]") from None
-
-
-def _without_twins(puzzles: Generator[Puzzle, None, None], count: int) -> Generator[Puzzle, None, None]:
-    seen: set[str] = set()
-    with closing(puzzles):
-        while len(seen) < count:
-            fresh = next((each for each in islice(puzzles, _TWINS_IN_A_ROW) if twin_key(each) not in seen), None)
-            if fresh is None:
-                message = f"the last {_TWINS_IN_A_ROW} puzzles were all twins of earlier ones; there may be no others"
-                raise CutShortError(message, Cause.TIMEOUT)
-            seen.add(twin_key(fresh))
-            yield fresh
 
 
 def _make_within(limits: Limits, request: Request, family: BuiltInFamily | None, seed: int, number: int) -> Puzzle:
@@ -164,21 +183,8 @@ def _make_within(limits: Limits, request: Request, family: BuiltInFamily | None,
 
 
 def _make(request: Request, family: BuiltInFamily | None, rng: Random) -> Puzzle:
-    if family is not None:
-        return _make_of_family(request, family, rng)
-    if request.pattern:
-        puzzle = fill_pattern(request, rng)
-    elif request.symmetry == QUARTER_TURN:
-        puzzle = make_quarter_turn(request, rng)
-    else:
-        puzzle = make_puzzle(request, rng)
-    if not request.hide_numbers:
-        return puzzle
-    given = {clue[:2] for clue in request.pattern.clues if clue.area} if request.pattern else ()
-    return with_numbers_hidden(puzzle, given, request.difficulty, rng)
-
-
-def _make_of_family(request: Request, family: BuiltInFamily, rng: Random) -> Puzzle:
+    if family is None:
+        return make_puzzle(request, rng)
     for _ in range(_FAMILY_TRIES):
         try:
             return family.make(request, rng)

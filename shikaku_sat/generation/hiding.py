@@ -1,34 +1,54 @@
 """Hiding numbers behind ?."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from random import Random
 
 from shikaku_sat.errors import CutShortError
-from shikaku_sat.explaining.effort import grade_of
-from shikaku_sat.puzzle.model import Cell, Puzzle, with_clues
+from shikaku_sat.generation.goal import Goal, Profile, hidden_count
+from shikaku_sat.puzzle.model import Puzzle, with_clues
 from shikaku_sat.solving.searching import is_unique
 
-# What can be hidden depends on the order, so several are tried. A try takes about clues times cells of this.
+# Which numbers can be hidden depends on the order in which they are tried, so several orders are tried.
+# One order costs about the number of clues times the number of cells, and all together may cost this much.
 _WORK = 50_000
 _MOST_TRIES = 8
 
 
-def with_numbers_hidden(puzzle: Puzzle, kept: Collection[Cell], grade: str | None, rng: Random) -> Puzzle:
-    """As many as were found to go together. It stays unique, and of the `grade` if there is one."""
-    hideable = [index for index, clue in enumerate(puzzle.clues) if clue[:2] not in kept]
-    tries = max(1, min(_MOST_TRIES, _WORK // (1 + len(hideable) * puzzle.rows * puzzle.cols)))
-    results = [_hidden_in_order(puzzle, rng.sample(hideable, len(hideable)), grade) for _ in range(tries)]
-    return max(results, key=lambda each: sum(clue.area is None for clue in each.clues))
+def with_hidden(puzzle: Puzzle, indices: Collection[int]) -> Puzzle:
+    clues = list(puzzle.clues)
+    for index in indices:
+        clues[index] = clues[index]._replace(area=None)
+    return with_clues(puzzle, clues) if indices else puzzle
 
 
-def _hidden_in_order(puzzle: Puzzle, order: list[int], grade: str | None) -> Puzzle:
+def hideable(puzzle: Puzzle, goal: Goal) -> list[int]:
+    return [index for index, clue in enumerate(puzzle.clues) if clue.area and clue[:2] not in goal.shown]
+
+
+def with_more_hidden(puzzle: Puzzle, goal: Goal, suits: Callable[[Profile], bool], rng: Random) -> Puzzle:
+    """Hide more numbers, up to as many as the goal wants. The puzzle stays unique, and `suits` accepts its profile."""
+
+    def is_good(trial: Puzzle) -> bool:
+        return is_unique(trial) and (not goal.asks_for_effort or suits(goal.profile(trial)))
+
+    most, indices, best = goal.hidden_counts(puzzle)[-1], hideable(puzzle, goal), puzzle
+    tries = max(1, min(_MOST_TRIES, _WORK // (1 + len(indices) * puzzle.rows * puzzle.cols)))
+    for _ in range(tries):
+        if hidden_count(best) == most:
+            break
+        result = _hidden_in_order(puzzle, rng.sample(indices, len(indices)), most, is_good)
+        best = max(best, result, key=hidden_count)
+    return best
+
+
+def _hidden_in_order(puzzle: Puzzle, order: list[int], most: int, is_good: Callable[[Puzzle], bool]) -> Puzzle:
     """Hiding only adds solutions, so a number that had to stay at its turn has to stay at the end."""
     for index in order:
-        clues = list(puzzle.clues)
-        clues[index] = clues[index]._replace(area=None)
-        trial = with_clues(puzzle, clues)
+        if hidden_count(puzzle) == most:
+            break
+        trial = with_hidden(puzzle, [index])
         try:
-            if is_unique(trial) and (grade is None or grade_of(trial) == grade):
+            if is_good(trial):
                 puzzle = trial
         except CutShortError:
             break  # With any more, it would be over the limit on candidates.

@@ -43,6 +43,20 @@ def open_candidates(puzzle: Puzzle, free: Collection[int], allows: Callable[[Rec
     return [list(filter(allows, own)) if index in free else own for index, own in enumerate(candidates)]
 
 
+def unknown_clues(pattern: Puzzle) -> set[int]:
+    return {index for index, clue in enumerate(pattern.clues) if clue.area is None}
+
+
+def numbered(puzzle: Puzzle, free: Iterable[int], tiling: Tiling, *, shaped: bool) -> Puzzle:
+    """Each of the `free` clues gets the area of its rectangle, and its shape too if `shaped`."""
+    clues, shapes = list(puzzle.clues), dict(puzzle.shapes)
+    for index in free:
+        clues[index] = clues[index]._replace(area=tiling[index].area)
+        if shaped:
+            shapes[clues[index][:2]] = shape_of(tiling[index].height, tiling[index].width)
+    return replace(puzzle, clues=tuple(clues), shapes=shapes)
+
+
 class Numbering:
     """The numbers of the `free` clues are to be chosen. If it is `shaped`, they also get their rectangles' shapes."""
 
@@ -73,22 +87,13 @@ class Numbering:
             if model is None:
                 return Outcome(core=core)
             tiling = self._loaded.decode(model)
-            numbered = self._numbered(tiling)
-            faults = set(_ambiguous_parts(numbered, tiling))
+            puzzle = numbered(self._puzzle, self._free, tiling, shaped=self._shaped)
+            faults = set(_ambiguous_parts(puzzle, tiling))
             if not faults:
-                return Outcome(numbered)
+                return Outcome(puzzle)
             self.add_clauses([-self.variable_of[clue][tiling[clue]] for clue in part] for part in sorted(faults))
             conflicts -= self._loaded.conflicts - before + _CONFLICTS_PER_ROUND
         return Outcome()
-
-    def _numbered(self, tiling: Tiling) -> Puzzle:
-        puzzle = self._puzzle
-        clues, shapes = list(puzzle.clues), dict(puzzle.shapes)
-        for index in self._free:
-            clues[index] = clues[index]._replace(area=tiling[index].area)
-            if self._shaped:
-                shapes[clues[index][:2]] = shape_of(tiling[index].height, tiling[index].width)
-        return replace(puzzle, clues=tuple(clues), shapes=shapes)
 
 
 def _ambiguous_parts(puzzle: Puzzle, tiling: Tiling) -> Iterator[tuple[int, ...]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
 from math import comb, perm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from shikaku_sat.errors import Cause, CauseName, CutShortError, InternalError, UsageError
 from shikaku_sat.generation.clue_moves import with_clues_moved
@@ -33,6 +33,7 @@ from shikaku_sat.solving.searching import is_unique, solve_or_raise
 
 # Every way to move k clues anywhere is tried, if those trials have no more cells than this between them.
 _EXHAUSTIVE_CELLS = 2_000_000
+# A small board's trial costs as much as this many cells.
 _CELLS_PER_TRIAL_AT_LEAST = 50
 
 
@@ -58,11 +59,11 @@ class Repair(HasSchema):
     _schema = (
         NAME._replace(get=None),
         STATUS,
-        Field("puzzle", dict[str, Any] | None, "The repaired puzzle, as puzzle JSON."),
+        Field("puzzle", Puzzle | None, "The repaired puzzle, as puzzle JSON."),
         Field("moves", list[Move], "Each clue that changed.", blank=[]),
         Field("minimal", bool, "Whether it is proven that changing fewer clues would not do.", blank=False),
         Field("symmetry_kept", list[str], "The symmetries of the clues that the repair keeps.", blank=[]),
-        Field("symmetry_broken", list[str], "Those that it breaks.", blank=[]),
+        Field("symmetry_broken", list[str], "The symmetries of the clues that the repair breaks.", blank=[]),
         CAUSE,
         REASON,
     )

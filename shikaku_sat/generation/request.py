@@ -2,25 +2,24 @@
 
 import re
 from dataclasses import dataclass, fields
-from functools import cached_property
+from math import isfinite
 from numbers import Real
-from random import Random
 from typing import Any
 from zlib import crc32
 
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.explaining.effort import Grade
-from shikaku_sat.generation.draft import Draft, DraftError
 from shikaku_sat.generation.symmetry import QUARTER_TURN, SYMMETRIES
-from shikaku_sat.generation.tiler import Sizes, Tiler, natural_sizes
 from shikaku_sat.puzzle.identity import content_hash
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.runtime.limits import whole_number
 
 Parameter = bool | int | float | str
+# The lowest and the highest score. None leaves that end open.
+ScoreBand = tuple[float | None, float | None]
 
-DEFAULT_MAX_AREA = 16
-_LEAST_VALUES = {"min_area": 1, "max_area": 1, "max_side": 1, "solutions": 1, "area": 1, "variation": 0}
+_AT_LEAST_ONE = ("min_area", "max_area", "max_side", "min_clues", "max_clues", "solutions", "area")
+_LEAST_VALUES = {**dict.fromkeys(_AT_LEAST_ONE, 1), "variation": 0}
 
 
 def parse_size(size: str) -> tuple[int, int]:
@@ -47,17 +46,32 @@ class Request:
     variation: int | None = None
     shapes: bool | None = None
     areas: tuple[int, ...] | None = None
-    hide_numbers: bool | None = None
+    # True for as many as can be hidden, or else the share of them.
+    hide_numbers: bool | float | None = None
     pattern: Puzzle | None = None
     share: float | None = None
     # For a family that is a plugin: pairs of a name and a value.
     parameters: tuple[tuple[str, Parameter], ...] | None = None
+    score: ScoreBand | None = None
+    min_clues: int | None = None
+    max_clues: int | None = None
 
     def __post_init__(self) -> None:
+        # Making the empty board refuses a wrong size, and a hole that lies off it.
         Puzzle(self.rows, self.cols, (), self.holes)
+        if not self.cells:
+            raise UsageError("the mask has nothing but holes")
+        self._check_values()
+        self._check_combinations()
+
+    def _check_values(self) -> None:
         for option, least in _LEAST_VALUES.items():
             if getattr(self, option) is not None:
                 object.__setattr__(self, option, whole_number(option, getattr(self, option), least))
+        if self.score is not None:
+            object.__setattr__(self, "score", _checked_band(self.score))
+        if isinstance(self.hide_numbers, float) and not 0 <= self.hide_numbers <= 1:
+            raise UsageError(f"the share of numbers to hide must be from 0 to 1, such as 0.3, not {self.hide_numbers}")
         if self.solvable is not None and type(self.solvable) is not bool:
             raise UsageError(f"solvable must be true or false, not {self.solvable!r}")
         if self.share is not None:
@@ -68,18 +82,22 @@ class Request:
             raise unknown_name("symmetry", str(self.symmetry), SYMMETRIES)
         if self.difficulty is not None and self.difficulty not in list(Grade):
             raise unknown_name("difficulty", self.difficulty, Grade)
-        if self.difficulty and self.solutions not in (None, 1):
-            raise UsageError("only a puzzle with one solution has a difficulty; leave out one of the two")
         for area in self.areas or ():
             whole_number("each of the areas", area, 1)
         if self.areas == ():
             raise UsageError("give at least one area")
+
+    def _check_combinations(self) -> None:
+        if (self.difficulty or self.score) and not self.has_one_solution:
+            raise UsageError("only a puzzle with one solution has a difficulty or a score; leave out one of the two")
+        if self.min_clues and self.min_clues > self.cells:
+            raise UsageError(f"a board of {self.cells} cells has no room for {self.min_clues} clues")
+        if not self.clue_counts:
+            raise UsageError(f"the fewest clues, {self.min_clues}, is above the most, {self.max_clues}")
         if self.symmetry == QUARTER_TURN and self.rows != self.cols:
             raise UsageError(f"a quarter turn needs a square board, not {self.rows}x{self.cols}")
-        if self.solutions not in (None, 1) and (self.hide_numbers or self.symmetry == QUARTER_TURN):
+        if not self.has_one_solution and (self.hide_numbers or self.symmetry == QUARTER_TURN):
             raise UsageError("hidden numbers and a quarter turn are only for puzzles with one solution")
-        if not self.cells:
-            raise UsageError("the mask has nothing but holes")
 
     def options(self) -> dict[str, Any]:
         """Those that were given."""
@@ -96,6 +114,8 @@ class Request:
                 tags.append(f"pattern{content_hash(value)[:8]}")
             elif name == "parameters":
                 tags += [f"{parameter}{chosen}" for parameter, chosen in value]
+            elif name == "score":
+                tags.append("score" + "_".join("" if end is None else f"{end:g}" for end in value))
             elif name == "areas":
                 tags.append("areas" + "_".join(map(str, value)))
             elif isinstance(value, bool):
@@ -108,7 +128,11 @@ class Request:
         """What to ease when no puzzle comes."""
         easier = {
             "another difficulty": self.difficulty,
-            "a larger board": self.difficulty in (Grade.HARD, Grade.EXPERT) and not self.pattern,
+            "a larger board": self.is_hard and not self.pattern,
+            "a wider band of scores": self.score,
+            "fewer hidden numbers": isinstance(self.hide_numbers, float),
+            "wider bounds on the clues": self.bounds_clues,
+            "no shapes": self.shapes and self.is_hard,
             "no symmetry": self.symmetry,
             "more areas": self.areas or self.min_area or self.max_area or self.max_side,
             "a mask with fewer narrow parts": self.holes and not self.pattern,
@@ -121,66 +145,39 @@ class Request:
     def cells(self) -> int:
         return self.rows * self.cols - len(self.holes)
 
+    @property
+    def clue_counts(self) -> range:
+        return range(self.min_clues or 1, min(self.max_clues or self.cells, self.cells) + 1)
+
+    @property
+    def has_one_solution(self) -> bool:
+        return self.solutions in (None, 1)
+
+    @property
+    def is_hard(self) -> bool:
+        return self.difficulty in (Grade.HARD, Grade.EXPERT)
+
+    @property
+    def bounds_clues(self) -> bool:
+        return bool(self.min_clues or self.max_clues)
+
     def allows(self, rectangle: Rectangle) -> bool:
         """By the limits that were given, with no defaults."""
         area = rectangle.area
         within = (self.min_area or 1) <= area <= (self.max_area or area) and (not self.areas or area in self.areas)
         return within and max(rectangle.height, rectangle.width) <= (self.max_side or area)
 
-    @cached_property
-    def sizes(self) -> Sizes:
-        """Raises UsageError if they cannot fill the board."""
-        least = self.min_area or min(self.areas or (2, self.cells, self.max_area or 2))
-        most = self.max_area or max(self.areas or (DEFAULT_MAX_AREA, 3 * least))
-        if least > most:
-            raise UsageError(f"the least area, {least}, is above the greatest, {most}")
-        side = self.max_side or most
-        # Scaled to the greatest of a few small areas, the weights would make nearly all the least.
-        scale = max(most, DEFAULT_MAX_AREA) if self.areas else most
-        sizes = natural_sizes(least, min(scale, self.cells * 4), min(side, self.rows), min(side, self.cols))
-        sizes = {size: weight for size, weight in sizes.items() if self.allows(Rectangle(0, 0, *size))}
-        areas = {height * width for height, width in sizes}
-        described = " or ".join(map(str, self.areas)) if self.areas else f"{least} to {most}"
-        if not _can_add_up(areas, self.cells):
-            raise UsageError(
-                f"no rectangles of area {described}, with no side above {side}, "
-                f"can fill the {self.cells} cells of this {self.rows}x{self.cols} board"
-            )
-        # One rectangle is no puzzle, unless nothing else fits.
-        if _can_add_up(areas - {self.cells}, self.cells):
-            sizes = {size: weight for size, weight in sizes.items() if size[0] * size[1] != self.cells}
-        for row, col in sorted(self._beside_holes()):
-            placements = (
-                Rectangle(top, left, height, width)
-                for height, width in sizes
-                for top in range(max(0, row - height + 1), min(row, self.rows - height) + 1)
-                for left in range(max(0, col - width + 1), min(col, self.cols - width) + 1)
-            )
-            if not any(self.holes.isdisjoint(each.cells()) for each in placements):
-                raise UsageError(f"no rectangle of area {described} fits between the holes at {name_cell(row, col)}")
-        return sizes
 
-    def _beside_holes(self) -> set[Cell]:
-        around = {(y + dy, x + dx) for y, x in self.holes for dy, dx in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-        return {(y, x) for y, x in around - self.holes if 0 <= y < self.rows and 0 <= x < self.cols}
-
-    def draft(self, rng: Random) -> Draft:
-        return Draft(self.tiling(rng), self.symmetry, shaped=bool(self.shapes))
-
-    def tiling(self, rng: Random) -> Tiler:
-        tiler = Tiler(self.rows, self.cols, self.holes, self.sizes, rng)
-        if not tiler.scatter():
-            if not tiler.lay_regular():
-                raise DraftError("no tiling of the board by the allowed rectangles was found")
-            tiler.shuffle(passes=3)
-        return tiler
+def _checked_band(score: object) -> ScoreBand | None:
+    if not isinstance(score, tuple | list) or len(score) != 2 or not all(map(_is_end_of_band, score)):
+        raise UsageError(f"a band of scores is a lowest and a highest, such as (40, 60) or (40, None), not {score!r}")
+    lowest, highest = (None if end is None else float(end) for end in score)
+    if lowest is not None and highest is not None and lowest > highest:
+        raise UsageError(f"the lowest score, {lowest:g}, is above the highest, {highest:g}")
+    return None if lowest is None and highest is None else (lowest, highest)
 
 
-def _can_add_up(areas: set[int], total: int) -> bool:
-    sums, limit = 1, (2 << total) - 1
-    for area in sorted(areas):
-        step = area
-        while step <= total and not sums >> total:
-            sums = (sums | sums << step) & limit
-            step *= 2
-    return bool(sums >> total)
+def _is_end_of_band(value: object) -> bool:
+    if value is None:
+        return True
+    return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value) and float(value) >= 0

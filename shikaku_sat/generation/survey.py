@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from statistics import StatisticsError, correlation, fmean
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ class _Examined(NamedTuple):
     puzzle: Puzzle
     # None where a limit ran out.
     solutions: int | None
+    # Also None for a puzzle with no solution.
     ambiguous: bool | None
     grade: Grade | None
 
@@ -106,8 +108,8 @@ def _examine(limits: Limits, puzzle: Puzzle) -> _Examined:
             grade = call(grade_of, puzzle, limits=limits)
         except CutShortError:
             return _Examined(puzzle, None, False, None)
-    ambiguous = True if counted.lower_bound > 1 else False if counted.count == 1 else None
-    return _Examined(puzzle, counted.count, ambiguous, grade)
+    is_settled = counted.lower_bound > 1 or counted.count == 1
+    return _Examined(puzzle, counted.count, counted.lower_bound > 1 if is_settled else None, grade)
 
 
 def _twins(puzzles: Sequence[Puzzle]) -> list[list[str]]:
@@ -122,9 +124,13 @@ def _twins(puzzles: Sequence[Puzzle]) -> list[list[str]]:
 
 
 def _count_band(solutions: int | None) -> str:
-    if solutions is None or solutions < 10:
-        return "unknown" if solutions is None else str(solutions)
-    return "10-99" if solutions < 100 else "100-999" if solutions < 1000 else "1000+"
+    if solutions is None:
+        return "unknown"
+    if solutions < 10:
+        return str(solutions)
+    if solutions < 100:
+        return "10-99"
+    return "100-999" if solutions < 1000 else "1000+"
 
 
 def _mean_clue(puzzle: Puzzle) -> float:
@@ -163,7 +169,8 @@ def _relation(findings: Sequence[_Examined], measure: Callable[[Puzzle], float])
     except StatisticsError:
         strength = None
     # Bands hold about as many puzzles each, and equal values stay together.
-    tops = sorted({values[-(-len(values) * band // _BANDS) - 1] for band in range(1, _BANDS + 1)} if values else ())
+    ends = [ceil(len(values) * band / _BANDS) for band in range(1, _BANDS + 1)]
+    tops = sorted({values[end - 1] for end in ends if end})
     bands = []
     for low, high in zip([0.0, *tops], tops, strict=False):
         inside = [pair for pair in pairs if low < pair[0] <= high]

@@ -16,6 +16,7 @@ _TRIAL_CELLS = 5_000_000
 _CELLS_PER_TRIAL_AT_LEAST = 400
 # A clue that goes further has left its own rectangle and its neighbours' too.
 _FURTHEST = 5
+# Only the clues within this distance of a doubtful one are moved.
 _NEIGHBOURS = 3
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from itertools import accumulate, permutations, product
-from math import exp
 from operator import itemgetter
 from random import Random
 from typing import Self, TypeVar
@@ -16,23 +15,15 @@ Sizes = Mapping[Size, float]
 
 # Mending a gap re-tiles the rectangles within these distances of it, each in turn.
 _MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
+# A search for a small window's tiling gives up after this many steps. The caller can try another window.
 _STEPS_PER_SEARCH = 300
+# The chance that a rectangle joins its neighbour, if their union's size has the same weight as its own.
 _MERGE_ODDS = 0.3
 # Down or up, right or left, and rows or columns first.
 _DIRECTIONS = list(product((1, -1), (1, -1), (True, False)))
 _SIDE_ORDERS = [itemgetter(*order) for order in permutations(range(4))]
+# The cache of the sizes that fit is emptied at this many entries, to bound its memory.
 _MAX_MENUS = 5_000
-
-
-def natural_sizes(min_area: int, max_area: int, max_height: int, max_width: int) -> Sizes:
-    """Weights under which a tiling's sizes come out like those of published puzzles, scaled to `max_area`."""
-    return {
-        (height, width): (height * width) ** 1.9
-        * exp(-4.8 * height * width / max_area)
-        * (min(height, width) / max(height, width)) ** 1.1
-        for height in range(1, min(max_height, max_area) + 1)
-        for width in range(-(-min_area // height), min(max_width, max_area // height) + 1)
-    }
 
 
 class Tiler:

@@ -1,118 +1,100 @@
-"""Puzzles with exactly one solution, or exactly N, made by mending a draft where it is flawed."""
+"""A puzzle with exactly one solution, or exactly N: drafts are made, mended and changed until one will do."""
 
-from math import log
 from random import Random
 
-from shikaku_sat.errors import InternalError
-from shikaku_sat.explaining.effort import Grade, grade_of
-from shikaku_sat.generation.draft import Draft, DraftError
-from shikaku_sat.generation.flaws import Flaw, find_flaws, open_regions
-from shikaku_sat.generation.hardening import hardened
+from shikaku_sat.errors import ImpossibleError, InternalError, UsageError
+from shikaku_sat.generation.budget import Budget
+from shikaku_sat.generation.draft import DraftError
+from shikaku_sat.generation.drafting import random_draft
+from shikaku_sat.generation.goal import Goal
+from shikaku_sat.generation.hiding import with_more_hidden
+from shikaku_sat.generation.impossible import all_that_meet, refuse_if_impossible
+from shikaku_sat.generation.mending import mend
+from shikaku_sat.generation.patterns import filled_pattern, quarter_turn_draft
 from shikaku_sat.generation.request import Request
-from shikaku_sat.generation.rounds import MAX_ROUNDS, Rounds
-from shikaku_sat.puzzle.model import Cell, Puzzle
-from shikaku_sat.solving.count import rising_bounds
+from shikaku_sat.generation.several import with_solutions
+from shikaku_sat.generation.sizes import allowed_sizes, unusual_sizes
+from shikaku_sat.generation.symmetry import QUARTER_TURN
+from shikaku_sat.generation.walk import Changeable, brought_to_goal
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.solving.searching import is_unique
-from shikaku_sat.solving.solve import iter_solutions
 
-# A draft that cannot be finished uses up this many of the rounds.
-_ROUNDS_PER_FAILED_DRAFT = 100
-_ROUNDS_PER_DRAFT = 500
-_ROUNDS_PER_BLOCK = 30
-_BLOCK = 16
-# How far around a flaw its mending is checked, in cells.
-_REACH = 5
-_RETILE_CHANCE = 0.1
-_SWEEP_STATES = 100_000
+# A few seconds on a small board. A shape leaves a clue so few candidates that hard puzzles with shapes are rare.
+_ROUNDS, _ROUNDS_FOR_HARD_SHAPES = 20_000, 100_000
+# What these cost against a round of mending.
+_ROUNDS_PER_FAILED_DRAFT, _ROUNDS_PER_FILLING = 100, 10
+# Easy and medium puzzles mostly come by chance, which favours none of them. So this many drafts are taken as they are.
+_DRAFTS_LEFT_TO_CHANCE = 30
 
 
 def make_puzzle(request: Request, rng: Random) -> Puzzle:
-    rounds, wanted = Rounds(), request.solutions or 1
+    goal = Goal(request)
+    budget = Budget(_ROUNDS_FOR_HARD_SHAPES if request.shapes and goal.is_hard else _ROUNDS)
+    refuse_if_impossible(request, goal)
+    has_one_solution = request.has_one_solution
+    # A small board has so few puzzles that all can be tried. That is done at most once, when drafts keep failing.
+    may_list = has_one_solution
     problem = "every draft kept a second solution"
-    for _ in rounds.up_to(MAX_ROUNDS):
+    for attempt in budget.up_to(budget.rounds):
+        if may_list and budget.is_in_trouble:
+            may_list = False
+            if puzzle := _from_the_full_list(request, goal, rng):
+                return _checked(puzzle)
         try:
-            draft = request.draft(rng)
-            puzzle = _mended(draft, request.difficulty, rounds)
-            if puzzle is None:
-                continue
-            if wanted > 1:
-                problem = f"no draft reached exactly {wanted} solutions"
-                if puzzle := _with_solutions(draft, wanted, request.max_side, rounds):
-                    return puzzle
-                continue
-            if request.difficulty in (Grade.HARD, Grade.EXPERT):
-                puzzle = hardened(draft, Grade(request.difficulty), rounds)
-            if puzzle is None or (request.difficulty and grade_of(puzzle) != request.difficulty):
-                problem = f"no draft came out {request.difficulty}"
-            elif is_unique(puzzle):
-                return puzzle
+            if has_one_solution:
+                puzzle = _unique_puzzle(request, goal, attempt, budget, rng)
             else:
-                raise InternalError("a generated puzzle is not unique")
+                puzzle = with_solutions(request, budget, rng)
         except DraftError as error:
             problem = str(error)
-            rounds.left -= _ROUNDS_PER_FAILED_DRAFT
-    raise rounds.given_up(problem)
-
-
-def _mended(draft: Draft, grade: str | None, rounds: Rounds) -> Puzzle | None:
-    for _ in rounds.up_to(_ROUNDS_PER_DRAFT):
-        puzzle, planted = draft.puzzle()
-        flaws = find_flaws(puzzle, planted, grade, draft.rng)
-        if not flaws:
+            budget.left -= _ROUNDS_PER_FAILED_DRAFT
+            continue
+        if puzzle:
             return puzzle
-        if puzzle.rows * puzzle.cols <= 4 * _BLOCK**2:
-            _mend(draft, flaws)
-            continue
-        # Mending block by block needs only a few looks at the whole of a large board.
-        blocks: dict[Cell, list[Flaw]] = {}
-        for flaw in flaws:
-            blocks.setdefault((flaw[0].top // _BLOCK, flaw[0].left // _BLOCK), []).append(flaw)
-        for own in blocks.values():
-            _mend_block(draft, own, grade)
-    return None
+        problem = f"no draft came out {goal}" if has_one_solution else f"no draft had {request.solutions} solutions"
+    raise budget.given_up(problem)
 
 
-def _mend_block(draft: Draft, flaws: list[Flaw], grade: str | None) -> None:
-    window = list({cell: None for rectangle, _ in flaws for cell in draft.tiler.near(rectangle[:2], _REACH)})
-    for _ in range(_ROUNDS_PER_BLOCK):
-        _mend(draft, flaws)
-        region = draft.region(window)
-        planted = [rectangle for (rectangle,) in region.candidates]
-        flaws = [region.on_board(flaw) for flaw in find_flaws(region.puzzle, planted, grade, draft.rng)]
-        if not flaws:
-            return
+def _unique_puzzle(request: Request, goal: Goal, attempt: int, budget: Budget, rng: Random) -> Puzzle | None:
+    draft = _unique_draft(request, goal, budget, rng)
+    if draft is None:
+        return None
+    comes_by_chance = goal.grade and not (goal.is_hard or goal.has_band or goal.hides)
+    if comes_by_chance and attempt < _DRAFTS_LEFT_TO_CHANCE and not goal.is_met(goal.profile(draft.puzzle()[0])):
+        return None
+    puzzle = brought_to_goal(draft, goal, budget)
+    return _checked(puzzle) if puzzle else None
 
 
-def _mend(draft: Draft, flaws: list[Flaw]) -> None:
-    for rectangle, rival in flaws:
-        # With its clue outside the rival, the rival is no longer a candidate.
-        outside = [cell for cell in rectangle.cells() if not rival.contains(*cell)]
-        if draft.rng.random() < _RETILE_CHANCE:
-            draft.retile(draft.rng.choice(outside))
-        else:
-            draft.move_clue(rectangle, outside)
+def _checked(puzzle: Puzzle) -> Puzzle:
+    if not is_unique(puzzle):
+        raise InternalError("a generated puzzle is not unique")
+    return puzzle
 
 
-def _with_solutions(draft: Draft, wanted: int, max_side: int | None, rounds: Rounds) -> Puzzle | None:
-    """Climb towards the count by small changes, most of them where the puzzle is already ambiguous."""
-    rng, distance = draft.rng, log(wanted)
-    puzzle, planted = draft.puzzle()
-    for _ in rounds.up_to(_ROUNDS_PER_DRAFT * wanted.bit_length()):
-        loose = [planted[clue] for region in open_regions(puzzle) for clue in region.indices]
-        rectangle = rng.choice(loose if loose and rng.random() < 0.7 else planted)
-        trial = draft.changed_near(rectangle, retile_chance=0.3)
-        changed, changed_planted = trial.puzzle()
-        for found in rising_bounds(changed, _SWEEP_STATES):
-            if found > 3 * wanted:
-                break
-        if max_side and found <= 3 * wanted and _longest_side(changed) > max_side:
-            continue
-        if found == wanted:
-            return changed
-        if abs(log(found) - log(wanted)) <= distance or (found <= 3 * wanted and rng.random() < 0.1):
-            draft, puzzle, planted, distance = trial, changed, changed_planted, abs(log(found) - log(wanted))
-    return None
+def _unique_draft(request: Request, goal: Goal, budget: Budget, rng: Random) -> Changeable | None:
+    if request.pattern:
+        budget.left -= _ROUNDS_PER_FILLING
+        return filled_pattern(request.pattern, request, rng)
+    sizes = allowed_sizes(request)
+    if budget.is_in_trouble and goal.asks_for_effort and not request.bounds_clues:
+        sizes = unusual_sizes(sizes, rng, may_shrink=goal.has_band)
+    if request.symmetry == QUARTER_TURN:
+        budget.left -= _ROUNDS_PER_FILLING
+        return quarter_turn_draft(request, sizes, rng)
+    draft = random_draft(request, sizes, rng)
+    return draft if mend(draft, request.difficulty, budget) else None
 
 
-def _longest_side(puzzle: Puzzle) -> int:
-    return max(max(rectangle[2:]) for solution in iter_solutions(puzzle) for rectangle in solution)
+def _from_the_full_list(request: Request, goal: Goal, rng: Random) -> Puzzle | None:
+    """None if there are too many to list."""
+    puzzles = all_that_meet(request, goal)
+    if puzzles is None:
+        return None
+    if puzzles:
+        return with_more_hidden(rng.choice(puzzles), goal, goal.is_met, rng)
+    if request.pattern:
+        raise ImpossibleError(f"no filling exists that is {goal}: all were tried")
+    raise UsageError(
+        f"no {request.rows}x{request.cols} puzzle with these options is {goal}: all were tried; {request.advice()}"
+    )

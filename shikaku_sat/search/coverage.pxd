@@ -21,6 +21,7 @@ cdef class Coverage:
     cpdef restore(self, int index)
     @cython.locals(cell=int)
     cpdef set on_cells(self, object cells, bint ever=*)
+    cdef int first_on(self, int cell) except -2
     cpdef set overlapping(self, int index, bint ever=*)
     cpdef list clues_on(self, int cell)
     cpdef list reach(self, int clue)

@@ -84,6 +84,17 @@ class Coverage:
                 link = self.board.next_link[link]
         return found
 
+    def first_on(self, cell: int) -> int:
+        """One of the open candidates that cover it, or NONE."""
+        table, board = self.table, self.board
+        row, col, link = cell // self.cols, cell % self.cols, board.first_link[cell]
+        while link != NONE:
+            clue, link = board.linked_clue[link], board.next_link[link]
+            for slot in range(table.first[clue], table.first[clue] + self.open[clue]):
+                if self._meets(self.order[slot], row, col, row + 1, col + 1):
+                    return self.order[slot]
+        return NONE
+
     def overlapping(self, index: int, ever: bool = False) -> set[int]:
         """The other candidates that share a cell with this one."""
         table, board = self.table, self.board

@@ -20,6 +20,7 @@ def can_cover(cells, rectangles):
     )
 
 
+@pytest.mark.exhaustive
 def test_explanations_are_true():
     kinds = Counter()
     for puzzle in (random_puzzle(seed, 7) for seed in range(900)):
@@ -92,6 +93,18 @@ def test_following_hints_solves_the_puzzle():
     assert s.check(puzzle, drawn) and "complete" in hint.reason
 
 
+def test_a_pointer_names_the_clue_of_the_next_rectangle_and_gives_nothing_away():
+    puzzle, drawn = next(s.generate(7, 9, difficulty="hard", seed=2)), []
+    while len(drawn) < len(puzzle.clues):
+        pointed, whole = s.hint(puzzle, drawn, pointer=True), s.hint(puzzle, drawn)
+        drawn.append(whole.step.placed or whole.leads_to)
+        assert pointed.pointer == whole.pointer and drawn[-1].contains(*pointed.pointer[:2])
+        assert "height" not in str(pointed.to_json())
+    assert s.hint(puzzle, drawn, pointer=True).pointer is None
+    assert s.hint(s.load(SMALL)[0], [s.Rectangle(1, 3, 2, 1)], pointer=True).mistake == (1, 3, 2, 1)
+    assert run("explain", "-", "--pointer", stdin="2 . 4\n. . .").stdout == "stdin: look at the 4 at row 1, column 3\n"
+
+
 def test_a_hint_points_out_a_wrong_rectangle():
     puzzle = s.load(SMALL)[0]
     assert s.hint(puzzle, [(0, 0, 1, 3), (1, 3, 2, 1)]).mistake == (1, 3, 2, 1)
@@ -136,6 +149,7 @@ def test_pictures_of_steps(text, tmp_path):
     assert all(step.text in " ".join(words.split()) for step in told.steps) and (told.steps or "varies" in words)
 
 
+@pytest.mark.exhaustive
 def test_the_command(tmp_path):
     summary, full = run("explain", SMALL), run("explain", SMALL, "--steps")
     assert "easy" in summary.stdout and summary.stdout.count("[cover]") == 3 and full.stdout.count("[cover]") == 9
@@ -151,3 +165,15 @@ def test_the_command(tmp_path):
     wrong = run("explain", SMALL, "--hint", "--answer", tmp_path / "a.json")
     assert wrong.returncode == 1 and "rows 2-3, column 4 is wrong" in wrong.stdout
     assert run("explain", SMALL, "--hint").stdout.count("\n") == 1
+
+
+def test_a_mistake_counts_its_clues():
+    (mistake,) = s.hint(s.parse("1 1 1"), [(0, 0, 1, 3)]).mistakes
+    assert "has 3 clues" in mistake.reason
+
+
+def test_pictures_do_not_draw_what_is_only_supposed():
+    told = s.explain(next(s.generate(9, 8, difficulty="expert", seed=1)))
+    assert any(link.placed for step in told.steps for link in step.chain)
+    solution = set(told.solutions[0])
+    assert all(set(panel.rectangles) <= solution for panel in told._panels())

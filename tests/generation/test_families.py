@@ -34,6 +34,7 @@ def test_variations_differ_and_deduction_does_not_refute_them(family, rows, cols
     assert len(puzzles) == 30 and all(map(presolve, puzzles))
 
 
+@pytest.mark.exhaustive
 def test_other_options_give_other_files(tmp_path):
     made = [["--family", "equal-area", "--area", area] for area in (2, 3)] + [["--difficulty", "easy"], []]
     for options in made:

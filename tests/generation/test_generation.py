@@ -52,7 +52,7 @@ def test_a_thousand_puzzles_are_unique_and_as_asked(part):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"difficulty": "easy"}, *exhaustive({"difficulty": "hard"}), *({"symmetry": name} for name in FLIPS)],
+    [{}, *exhaustive({"difficulty": "easy"}, {"difficulty": "hard"}, *({"symmetry": name} for name in FLIPS))],
 )
 def test_boards_large_enough_to_be_mended_in_blocks(options):
     (puzzle,) = s.generate(35, 44, seed=1, **options)
@@ -69,6 +69,7 @@ def test_exactly_n_solutions(wanted):
     assert len(brute_force(puzzle)) == wanted
 
 
+@pytest.mark.exhaustive
 def test_all_n_solutions_keep_to_the_longest_side():
     for puzzle in s.generate(7, 8, solutions=3, max_side=3, count=25, seed=60):
         assert max(max(rectangle[2:]) for solution in brute_force(puzzle) for rectangle in solution) <= 3
@@ -86,6 +87,7 @@ def test_a_cell_that_the_holes_cut_off_is_named():
         next(s.generate(3, 3, holes=[(0, 1), (1, 0)]))
 
 
+@pytest.mark.exhaustive
 def test_a_seed_gives_the_same_puzzles_with_any_jobs():
     outputs = [
         run("generate", "8x9", "--count", 5, "--seed", seed, "--jobs", jobs, env={"PYTHONHASHSEED": str(jobs)}).stdout
@@ -108,15 +110,20 @@ def test_a_seed_gives_the_same_puzzles_with_any_jobs():
         (["5x5", "--areas", "two"], 2, "such as 2,3,5"),
         (["five"], 2, "ROWSxCOLS"),
         (["99999x99999"], 2, "over the limit"),
-        (["2x2", "--difficulty", "expert"], 3, "no draft came out expert; try another difficulty, or a larger board"),
+        (["3x3", "--difficulty", "expert"], 2, "is expert: all were tried; try another difficulty, or a larger board"),
+        (["2x8", "--difficulty", "expert"], 3, "no draft came out expert; try another difficulty, or a larger board"),
+        (["5x5", "--score", "40"], 2, "LOW:HIGH"),
+        (["5x5", "--hide-numbers", "30"], 2, "from 0 to 1"),
+        (["5x5", "--hide-numbers=half"], 2, "0.3 or 30%"),
     ],
 )
 @pytest.mark.exhaustive
 def test_a_request_that_cannot_be_met(arguments, code, why):
-    done = run("generate", *arguments)
+    done = run("generate", *arguments, "--seed", 1)
     assert done.returncode == code and why in done.stderr
 
 
+@pytest.mark.exhaustive
 def test_puzzles_already_made_are_kept(tmp_path):
     process = subprocess.Popen([*COMMAND, "generate", "9x9", "--count", "1000000", "--seed", "4", "-o", tmp_path / "p"])
     busy_descendants(process.pid)
@@ -125,6 +132,7 @@ def test_puzzles_already_made_are_kept(tmp_path):
     assert s.load(tmp_path / "p")[:3] == list(s.generate(9, 9, count=3, seed=4))
 
 
+@pytest.mark.exhaustive
 def test_a_mask_and_other_outputs(tmp_path):
     (mask := tmp_path / "mask").write_text("#....#\n......\n......\n#....#\n")
     done = run(
@@ -194,6 +202,7 @@ def one_move_would_do(puzzle):
     )
 
 
+@pytest.mark.exhaustive
 def test_repair_moves_few_clues():
     repaired = 0
     for puzzle in (random_puzzle(seed, 5) for seed in range(400)):
@@ -214,6 +223,7 @@ def test_repair_may_move_a_clue_out_of_its_rectangle():
     assert "no placement" in s.repair(s.Puzzle(1, 3, [(0, 0, 2)], [(0, 1)])).reason
 
 
+@pytest.mark.exhaustive
 def test_the_repair_command(tmp_path):
     done = run("repair", AMBIGUOUS, "-o", tmp_path / "p")
     assert "moving 1 clue" in done.stdout and s.parse(done.stdout) == s.load(tmp_path / "p")[0]

@@ -53,6 +53,7 @@ def test_a_pattern_is_filled_just_when_it_can_be():
     assert 40 < sum(outcomes) < len(outcomes) - 40
 
 
+@pytest.mark.exhaustive
 def test_a_large_pattern_gets_varied_and_plump_rectangles(monkeypatch):
     def share_of_strips():
         made = list(s.generate(pattern=pattern, count=3, seed=1))
@@ -65,6 +66,7 @@ def test_a_large_pattern_gets_varied_and_plump_rectangles(monkeypatch):
     assert with_wishes < share_of_strips() - 0.05
 
 
+@pytest.mark.exhaustive
 def test_patterns_and_masks_at_the_command_line(tmp_path):
     (path := tmp_path / "p").write_text("? . 4 #\n. . . ?\n? . . .\n")
     made = s.parse(run("generate", "--pattern", path, "--seed", 1).stdout)

@@ -1,10 +1,14 @@
-"""The cells that a clue reaches but gets in no way of sharing out."""
+"""The cells that a clue reaches but cannot own.
+
+Share the cells among the clues so that each gets its area. If no such sharing gives a cell to a clue, it is *lost*.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from shikaku_sat.search.flow import Demand
 
+# An extra node of the graph. A `?` can give cells up to it or take more from it, within its least and most areas.
 _SLACK = -1
 
 
@@ -26,7 +30,7 @@ def lost_cells(demands: Mapping[int, Demand], owner: Mapping[int, int]) -> Itera
             yield clue, sorted(cell for cell in each.cells if component[owner[cell]] != component[clue])
 
 
-def _strong_components(edges: Mapping[int, set[int]]) -> dict[int, int]:
+def _strong_components(edges: dict[int, set[int]]) -> dict[int, int]:
     """Kosaraju's algorithm, without recursion."""
     finished, seen = [], set()
     backward: dict[int, list[int]] = {node: [] for node in edges}
@@ -38,12 +42,15 @@ def _strong_components(edges: Mapping[int, set[int]]) -> dict[int, int]:
         seen.add(root)
         path = [(root, iter(targets))]
         while path:
-            node = next((target for target in path[-1][1] if target not in seen), None)
-            if node is None:
-                finished.append(path.pop()[0])
+            last, unvisited = path[len(path) - 1]
+            for node in unvisited:
+                if node not in seen:
+                    seen.add(node)
+                    path.append((node, iter(edges[node])))
+                    break
             else:
-                seen.add(node)
-                path.append((node, iter(edges[node])))
+                finished.append(last)
+                path.pop()
     component: dict[int, int] = {}
     for root in reversed(finished):
         queue = [root]

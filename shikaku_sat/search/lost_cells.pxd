@@ -1,0 +1,1 @@
+cdef dict _strong_components(dict edges)
