@@ -29,8 +29,7 @@ class Workbench:
     def load(self, text):
         self.open("Edit")
         self.page.get_by_label("Paste a puzzle or link").fill(text)
-        with self.page.expect_response("**/v1/convert"):
-            self.press("Load")
+        self.press("Load")
         expect(self.verdict).not_to_contain_text("Reading")
 
     def says(self, text):
@@ -58,8 +57,10 @@ class Workbench:
         return self.page.evaluate(place, [row, col])
 
     def drag(self, start, end):
+        self.stroke(self.point(*start), self.point(*end))
+
+    def stroke(self, start, end):
         """With a finger if the page has touch, and otherwise the mouse."""
-        start, end = self.point(*start), self.point(*end)
         if self.page.evaluate("navigator.maxTouchPoints"):
             self.touch([start], [end])
             return

@@ -77,7 +77,6 @@ def test_the_work_outlives_reload_back_sharing_and_slips(api, page):
     typed = s.parse("12w 3 #\n?t . 4")
     bench = Workbench(page, api.url, s.convert(typed))
     page.get_by_label("Rows").press("Enter")
-    page.get_by_label("Paste a puzzle or link").fill("4 .")
     bench.press("Solve")
     bench.says("Unsolvable")
     page.reload()
@@ -88,7 +87,7 @@ def test_the_work_outlives_reload_back_sharing_and_slips(api, page):
     page.go_back()
     assert bench.puzzle() == typed
     page.go_forward()
-    assert bench.puzzle().rows == 10
+    assert bench.puzzle() != typed
     assert Workbench(page.context.new_page(), shared).puzzle() == typed
     page.goto(shared[:-1])
     expect(bench.alert).to_contain_text("damaged")
@@ -110,9 +109,11 @@ def test_playing(api, page):
     bench.keys(*["ArrowUp"] * 4, "ArrowLeft", "Space", "ArrowRight", "ArrowRight", "Space")
     assert first == (0, 0, 1, 3)
     page.reload()
+    bench.press("Which clue?")
+    bench.says("Look at the"), bench.shows("focus", 1), bench.shows("suggested", 0)
     bench.press("Hint")
     bench.says("The next rectangle takes 1 step")
-    bench.shows("placed", 1), bench.shows("done", 2)
+    bench.shows("suggested", 1), bench.shows("placed", 0), bench.shows("done", 1)
     for top, left, height, width in (second, *rest):
         bench.drag((top, left), (top + height - 1, left + width - 1))
     bench.says("Solved")
@@ -289,7 +290,9 @@ def test_a_frozen_or_stopped_server_gives_the_cause_and_a_way_on(page):
             expect(bench.alert).to_contain_text("stopped answering")
         finally:
             client.process.send_signal(signal.SIGCONT)
-    bench.press("Try again")
+        expect(bench.verdict).to_contain_text(re.compile(r"Unique.* ms"))
+        expect(bench.alert).to_be_hidden()
+    bench.press("Solve")
     expect(bench.alert).to_contain_text("cannot be reached")
     with serving("--port", port):
         bench.press("Try again")

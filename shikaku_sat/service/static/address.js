@@ -1,5 +1,6 @@
 // The work as the address's fragment, which no server sees: #p=2x3:4A2C&r=0.0.2.2
 // In p, a capital letter skips that many empty cells, q is ?, h is a hole, and _ parts two numbers.
+// An address opens in Play if it has rectangles, or ends in &play.
 
 import { HOLE, emptyPuzzle } from "./puzzle.js";
 
@@ -7,7 +8,7 @@ import { HOLE, emptyPuzzle } from "./puzzle.js";
 const MOST_CELLS = 6_250_000;
 const LONGEST_RUN = 26;
 
-export function toAddress({ puzzle, drawn }) {
+export function toAddress({ puzzle, drawn, opensInPlay = false }) {
   let body = "", empty = 0;
   for (const text of puzzle.cells) {
     if (text) {
@@ -17,7 +18,9 @@ export function toAddress({ puzzle, drawn }) {
     empty = text ? 0 : empty + 1;
   }
   const rectangles = drawn.map(({ top, left, height, width }) => [top, left, height, width].join("."));
-  return `#p=${puzzle.rows}x${puzzle.cols}:${body}${run(empty)}${drawn.length ? `&r=${rectangles.join("_")}` : ""}`;
+  const address = `#p=${puzzle.rows}x${puzzle.cols}:${body}${run(empty)}`;
+  if (drawn.length) return `${address}&r=${rectangles.join("_")}`;
+  return opensInPlay ? `${address}&play` : address;
 }
 
 function run(length) {
@@ -25,9 +28,9 @@ function run(length) {
   return "Z".repeat(Math.floor(length / LONGEST_RUN)) + (rest ? String.fromCharCode(64 + rest) : "");
 }
 
-// Gives {puzzle, drawn}, or null if the address is damaged.
+// Gives {puzzle, drawn, opensInPlay}, or null if the address is damaged.
 export function parseAddress(fragment) {
-  const parts = fragment.match(/^#p=([1-9]\d{0,3}|10000)x([1-9]\d{0,3}|10000)(?::|%3A)(\w*)(?:&r=([\d._]+))?$/);
+  const parts = fragment.match(/^#p=([1-9]\d{0,3}|10000)x([1-9]\d{0,3}|10000)(?::|%3A)(\w*)(?:&r=([\d._]+))?(&play)?$/);
   if (!parts || parts[1] * parts[2] > MOST_CELLS) return null;
   const puzzle = parseCells(Number(parts[1]), Number(parts[2]), parts[3]);
   const drawn = (parts[4]?.split("_") ?? []).map(each => {
@@ -35,7 +38,7 @@ export function parseAddress(fragment) {
     return { top, left, height, width };
   });
   const fits = each => each.height > 0 && each.width > 0 && each.top + each.height <= puzzle.rows && each.left + each.width <= puzzle.cols;
-  return puzzle && drawn.every(fits) ? { puzzle, drawn } : null;
+  return puzzle && drawn.every(fits) ? { puzzle, drawn, opensInPlay: Boolean(drawn.length || parts[5]) } : null;
 }
 
 function parseCells(rows, cols, body) {

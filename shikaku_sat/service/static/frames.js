@@ -1,12 +1,12 @@
 // A frame is what to paint over the puzzle, with a caption. Each of its layers is a list of rectangles:
-//   done, placed, focus, cells, struck, wrong, differing, candidates; and regions, a list of such lists.
+//   done, placed, suggested, supposed, focus, cells, struck, wrong, differing, candidates; and regions, a list of such lists.
 // `done` may be a function, since a long explanation would otherwise hold every step's board.
 
 import { sentence } from "./api.js";
 import { asRectangle, isSame, plural } from "./puzzle.js";
 
-// More outlines than this hide the board.
-const MOST_STRUCK = 12;
+// More outlines than this hide the board. A caption says so when some are left out.
+const MOST_STRUCK = 24;
 
 export function solutionFrames(solutions) {
   if (solutions.length < 2) return solutions.map(done => ({ done }));
@@ -21,23 +21,45 @@ export function differences(solution, other) {
   return solution.filter((rectangle, clue) => !isSame(rectangle, other[clue]));
 }
 
-// A lookahead is followed by its chain. `before` gives the rectangles that are there at the start.
-export function stepFrames(steps, before = () => [], within = "") {
+// A lookahead is followed by its chain.
+export function stepFrames(steps) {
   return steps.flatMap((step, index) => {
-    const number = `${within}${index + 1}`;
-    const done = () => [...before(), ...steps.slice(0, index + 1).map(each => each.placed).filter(Boolean)];
-    const frame = {
-      done,
-      placed: step.placed ? [step.placed] : [],
-      focus: step.clues.map(asRectangle),
-      cells: step.cells.map(asRectangle),
-      struck: step.placed ? [] : step.removed.slice(0, MOST_STRUCK),
-      caption: `${within ? `Supposing that, step ${number}` : `Step ${number} of ${steps.length}`} (${step.rule}). ${step.text}`,
-      entry: `${number}. ${step.text}`,
-      isWithin: Boolean(within),
-    };
-    return [frame, ...stepFrames(step.chain, () => [...done(), ...step.removed], `${number}.`)];
+    const done = () => placedBy(steps.slice(0, index + 1));
+    const layers = { done, placed: placedBy([step]) };
+    return framesOfStep(step, index + 1, steps.length, layers);
   });
+}
+
+// A hint places nothing. That is left to the player.
+export function hintFrames(steps, drawn) {
+  return steps.flatMap((step, index) => framesOfStep(step, index + 1, steps.length, { done: drawn, suggested: placedBy([step]) }));
+}
+
+function framesOfStep(step, number, total, layers) {
+  const heading = `Step ${number} of ${total}`;
+  const chain = step.chain.map((link, index) => {
+    // The lookahead supposes the rectangle that it then rules out. Nothing that follows from that is really placed.
+    const supposed = [...step.removed, ...placedBy(step.chain.slice(0, index + 1))];
+    const within = `${number}.${index + 1}`;
+    return { ...frameOfStep(link, within, `Supposing that, step ${within}`), done: layers.done, supposed, isWithin: true };
+  });
+  return [{ ...frameOfStep(step, number, heading), ...layers }, ...chain];
+}
+
+function frameOfStep(step, number, heading) {
+  const removed = step.placed ? [] : step.removed;
+  const leftOut = removed.length > MOST_STRUCK ? ` Only ${MOST_STRUCK} of them are drawn.` : "";
+  return {
+    focus: step.clues.map(asRectangle),
+    cells: step.cells.map(asRectangle),
+    struck: removed.slice(0, MOST_STRUCK),
+    caption: `${heading} (${step.rule}). ${step.text}${leftOut}`,
+    entry: `${number}. ${step.text}`,
+  };
+}
+
+function placedBy(steps) {
+  return steps.map(step => step.placed).filter(Boolean);
 }
 
 // None if the cause, such as a wrong sum, lies in no one place.

@@ -1,7 +1,8 @@
 // The page. state.js holds all that it knows; jobs/ ask the server; board/ and panels/ draw the state and take input.
 
 import { setUpBoard } from "./board.js";
-import { connect, setUpRunner } from "./jobs/runner.js";
+import { setUpConnection } from "./jobs/connection.js";
+import { setUpRunner } from "./jobs/runner.js";
 import { setUpLiveVerdict } from "./jobs/solving.js";
 import { setUpNavigation } from "./navigation.js";
 import { setUpComparePanel } from "./panels/compare.js";
@@ -23,4 +24,4 @@ setUpPlayPanel();
 setUpSteps();
 setUpComparePanel();
 setUpFilesPanel();
-connect();
+setUpConnection();

@@ -30,6 +30,10 @@ export function clueParts(text) {
   return { area, shape };
 }
 
+export function clueCount({ cells }) {
+  return cells.filter(text => text && text !== HOLE).length;
+}
+
 export function fromJson({ rows, cols, clues, holes }) {
   const puzzle = emptyPuzzle(rows, cols);
   for (const { row, col, area, shape } of clues) puzzle.cells[row * cols + col] = `${area ?? "?"}${shape?.[0] ?? ""}`;

@@ -1,10 +1,13 @@
 // Which part of the board is in view. A camera is {pixels, x, y}: a cell's size, and where the board's corner is.
 
 import { byId } from "../dom.js";
+import { asRectangle } from "../puzzle.js";
 import { state, update } from "../state.js";
 
 // In pixels: the strip for the row and column numbers, and the largest cell when fitting and when zooming.
 export const RULER = 26;
+// The smallest cell, in pixels, at which a number or a step can be read with ease.
+export const READABLE = 18;
 const MARGIN = 3, LARGEST_FITTED = 72, LARGEST = 120;
 
 export function frameSize() {
@@ -51,6 +54,12 @@ export function zoom(factor, point = { x: frameSize().width / 2, y: frameSize().
   const wanted = Math.min(LARGEST, pixels * factor), grown = wanted / pixels;
   const closer = { pixels: wanted, x: point.x - (point.x - x) * grown, y: point.y - (point.y - y) * grown };
   update({ camera: wanted > 1.001 * fittedPixels() ? closer : null });
+}
+
+// Bring the board into the window, and the cursor into the board's frame.
+export function revealCursor(leastPixels = 0) {
+  byId("frame").scrollIntoView({ block: "nearest" });
+  reveal([asRectangle(state.cursor)], leastPixels);
 }
 
 // Bring the rectangles to the middle, unless they are in view at a size of at least `leastPixels`.

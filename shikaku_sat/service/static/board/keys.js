@@ -2,10 +2,11 @@
 
 import { byId } from "../dom.js";
 import { eraseRectangle, finishRectangle, moveCursor, typeKey } from "../edits.js";
+import { load } from "../jobs/loading.js";
 import { solve } from "../jobs/solving.js";
 import { HOLE, SHAPES, asRectangle, cellAt, clueParts, nameCell, overlap, spanning } from "../puzzle.js";
 import { redo, state, undo, update, watch } from "../state.js";
-import { reveal, zoom } from "./camera.js";
+import { READABLE, revealCursor, zoom } from "./camera.js";
 import { ZOOM_STEP } from "./view.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -14,17 +15,42 @@ const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 export function setUpKeys() {
   const keys = byId("keys");
   keys.addEventListener("keydown", event => {
-    if (!event.ctrlKey && !event.metaKey && pressed(event)) event.preventDefault();
+    if (event.ctrlKey || event.metaKey || !pressed(event)) return;
+    event.preventDefault();
+    revealCursor();
   });
   // A phone's keyboard sends text, and no keys.
   keys.addEventListener("input", () => {
     const text = keys.value;
     keys.value = "";
-    if (state.tab === "edit") [...text].forEach(typeKey);
+    typeOnBoard([...text]);
   });
+  document.addEventListener("paste", paste);
   document.addEventListener("keydown", undoOrRedo);
   watch(["tab"], () => keys.setAttribute("inputmode", state.tab === "edit" ? "numeric" : "none"));
   watch(["puzzle", "drawn", "cursor", "anchor", "tab"], describeCursor);
+}
+
+export function typeOnBoard(keys) {
+  if (state.tab !== "edit") return;
+  keys.forEach(typeKey);
+  revealCursor(READABLE);
+}
+
+function paste(event) {
+  const text = event.clipboardData.getData("text");
+  if (isInTextField(event) || !text.trim()) return;
+  event.preventDefault();
+  // The text of one cell is no puzzle.
+  if (clueParts(text.trim()).area) return typeOnBoard([...text.trim()]);
+  // Undo in Play would not take it back.
+  if (state.tab === "play") update({ tab: "edit", anchor: null });
+  load({ text, isPasted: true });
+}
+
+// A text field has a paste and an undo of its own.
+function isInTextField({ target }) {
+  return target.matches?.("textarea, input:not(#keys, [type=checkbox], [type=range])");
 }
 
 // Whether the key was ours.
@@ -33,10 +59,8 @@ function pressed({ key, shiftKey }) {
   if (Object.hasOwn(MOVES, key)) {
     if (isPlaying && shiftKey && !state.anchor) update({ anchor: state.cursor });
     moveCursor({ row: state.cursor.row + MOVES[key][0], col: state.cursor.col + MOVES[key][1] });
-    reveal([asRectangle(state.cursor)]);
   } else if (Object.hasOwn(ZOOMS, key)) {
     zoom(ZOOMS[key]);
-    reveal([asRectangle(state.cursor)]);
   } else if (key === "Backspace" || key === "Delete") {
     if (isPlaying) eraseRectangle();
     else if (state.tab === "edit") typeKey(key);
@@ -44,7 +68,7 @@ function pressed({ key, shiftKey }) {
     if (state.anchor) finishRectangle();
     else update({ anchor: state.cursor });
   } else if (key === "Escape") {
-    update({ anchor: null });
+    update({ anchor: null, typing: null });
   } else if (key === "Enter") {
     solve();
   } else {
@@ -54,8 +78,7 @@ function pressed({ key, shiftKey }) {
 }
 
 function undoOrRedo(event) {
-  // A text field has an undo of its own.
-  if (!(event.ctrlKey || event.metaKey) || event.target.matches("textarea, input:not(#keys)")) return;
+  if (!(event.ctrlKey || event.metaKey) || isInTextField(event)) return;
   const key = event.key.toLowerCase();
   if (key !== "z" && key !== "y") return;
   event.preventDefault();

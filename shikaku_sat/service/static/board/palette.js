@@ -5,12 +5,14 @@ export const LIGHT = {
   shades: ["#cfe3f7", "#d5efd0", "#fdf2c4", "#e2d9f3", "#fde0c8", "#cdeeea"],
   regions: ["#9fccf5", "#ffc58a", "#bfe5b8", "#e3b8f0", "#ffe27a", "#9fe0da"],
   quiet: "#e4e7eb", green: "#a9dfa0", blue: "#8fc3f2", yellow: "#ffdf6b", pink: "#ffb3ad", orange: "#ffc58a", red: "#c62828",
+  violet: "#e2d9f3", advice: "#18692f",
 };
 const DARK = {
   paper: "#14181d", ink: "#e6eaef", faint: "#a6b0bb", lattice: "#3a444f", hole: "#77818c", cursor: "#7cbcf2",
   shades: ["#23405a", "#27492c", "#4f4719", "#3f3360", "#573721", "#1d4a47"],
   regions: ["#235b8c", "#85501c", "#2f6636", "#6b3a7d", "#6f6114", "#1d6661"],
   quiet: "#2b333c", green: "#2c6e37", blue: "#1f62a0", yellow: "#7a6410", pink: "#8a302a", orange: "#85501c", red: "#ff8078",
+  violet: "#3f3360", advice: "#7fd694",
 };
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -19,6 +21,8 @@ export const currentPalette = () => (darkScheme.matches ? DARK : LIGHT);
 // In the order of painting.
 export const LAYERS = [
   { key: "placed", name: "placed now", fill: "green" },
+  { key: "suggested", name: "for you to draw next", stroke: "advice", isDashed: true },
+  { key: "supposed", name: "only supposed", fill: "violet", stroke: "faint", isDashed: true },
   { key: "differing", name: "can be cut another way", fill: "orange" },
   { key: "wrong", name: "at fault", fill: "pink" },
   { key: "cells", name: "the cells in question", fill: "yellow" },

@@ -3,13 +3,16 @@
 import { byId } from "../dom.js";
 import { finishRectangle, moveCursor } from "../edits.js";
 import { state, update } from "../state.js";
-import { cellUnder, pan, zoom } from "./camera.js";
+import { camera, cellUnder, pan, zoom } from "./camera.js";
 
 // In pixels. A finger that moves less is still tapping.
 const SLOP = 6;
+// In Play it draws only once it has moved half a cell, or this far. Else a tap near a border would draw across it.
+const MOST_BEFORE_DRAWING = 24;
 const ZOOM_PER_WHEEL_PIXEL = 0.002;
 
 // Where each pointer that is down was last seen, and what they are doing: "tapping", "drawing" or "moving".
+// In Play, one that has moved too far for a tap and not far enough to draw is "slipping".
 const points = new Map();
 let gesture = null;
 
@@ -47,20 +50,20 @@ function press(event) {
   if (points.size > 1 || event.button !== 0 || event.shiftKey || !isOnBoard(cell)) {
     gesture = "moving";
     update({ anchor: null });
-  } else if (state.tab === "play") {
-    gesture = "drawing";
+    return;
+  }
+  gesture = "tapping";
+  if (state.tab === "play") {
     moveCursor(cell);
     update({ anchor: state.cursor });
-  } else {
-    gesture = "tapping";
   }
 }
 
 function move(event) {
   const before = points.get(event.pointerId), now = pointOf(event);
   if (!before || (gesture === "tapping" && distance(before, now) < SLOP)) return;
+  if (state.tab === "play" && gesture !== "moving") return draw(before, now);
   points.set(event.pointerId, now);
-  if (gesture === "drawing") return moveCursor(cellUnder(now));
   gesture = "moving";
   const other = [...points.values()].find(point => point !== now);
   // What lay between the fingers stays between them: it is zoomed where it was, and then follows.
@@ -68,10 +71,16 @@ function move(event) {
   pan((now.x - before.x) / points.size, (now.y - before.y) / points.size);
 }
 
+function draw(start, now) {
+  const isFar = distance(start, now) >= Math.min(camera().pixels / 2, MOST_BEFORE_DRAWING);
+  gesture = isFar || gesture === "drawing" ? "drawing" : "slipping";
+  if (gesture === "drawing") moveCursor(cellUnder(now));
+}
+
 function release(event) {
   if (!points.delete(event.pointerId) || gesture === "moving") return;
-  if (gesture === "tapping") moveCursor(cellUnder(pointOf(event)));
-  else if (state.anchor) finishRectangle();
+  if (state.tab !== "play") moveCursor(cellUnder(pointOf(event)));
+  else if (state.anchor) finishRectangle({ mayErase: gesture === "tapping" });
   byId("keys").focus({ preventScroll: true });
 }
 

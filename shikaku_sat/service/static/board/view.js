@@ -2,45 +2,47 @@
 
 import { byId, element, onClicks, setAvailable, svgElement } from "../dom.js";
 import { asRectangle, spanning } from "../puzzle.js";
-import { redo, state, undo, update, watch } from "../state.js";
-import { RULER, camera, cellsInView, frameSize, reveal, zoom } from "./camera.js";
+import { redo, shownFindings, state, timelineInUse, undo, update, watch } from "../state.js";
+import { READABLE, RULER, camera, cellsInView, frameSize, reveal, zoom } from "./camera.js";
 import { UNIT, outlined, paint } from "./painter.js";
 import { LAYERS, currentPalette, darkScheme, legendOf } from "./palette.js";
 
 export const ZOOM_STEP = 1.5;
-// In pixels: a cell at which a step can be followed, and the room that a number on a ruler needs.
-const READABLE = 18, ROOM_FOR_A_NUMBER = 22;
+// In pixels, on a ruler.
+const ROOM_FOR_A_NUMBER = 22;
 
-let isDue = false;
+let isDue = false, revealed = null;
 
 export function setUpView() {
-  watch(["puzzle", "drawn", "tab", "cursor", "anchor", "camera", "frames", "frameIndex", "excerpt"], drawSoon);
-  watch(["frames", "frameIndex", "excerpt", "tab"], drawLegend);
-  watch(["frames", "frameIndex"], revealFrame);
-  watch(["past", "future"], () => {
-    setAvailable("undo", state.past.length);
-    setAvailable("redo", state.future.length);
+  watch(["puzzle", "drawn", "tab", "cursor", "anchor", "camera", "found", "review", "excerpt"], drawSoon);
+  watch(["found", "review", "excerpt", "tab"], drawLegend);
+  watch(["found", "review", "tab"], revealFrame);
+  watch(["history", "tab"], () => {
+    setAvailable("undo", timelineInUse().past.length);
+    setAvailable("redo", timelineInUse().future.length);
   });
+  // On a phone, the buttons that bring another puzzle are far below the board.
+  watch(["opened"], () => state.opened && byId("frame").scrollIntoView({ block: "nearest" }));
   new ResizeObserver(drawSoon).observe(byId("frame"));
   darkScheme.addEventListener("change", drawSoon);
   darkScheme.addEventListener("change", drawLegend);
   onClicks({ undo, redo, "zoom-in": () => zoom(ZOOM_STEP), "zoom-out": () => zoom(1 / ZOOM_STEP), fit: () => update({ camera: null }) });
 }
 
-export function shownFrame() {
-  const found = state.frames[state.frameIndex];
+function shownFrame() {
+  const { frames, frameIndex } = shownFindings();
   if (state.tab === "compare" && state.excerpt?.candidates) {
     return { candidates: state.excerpt.candidates, focus: [asRectangle(state.excerpt.cell)] };
   }
-  if (state.tab !== "play") return found ?? {};
-  // The live verdict's marks would give a player too much away.
-  return found && !found.isLive ? found : { done: state.drawn };
+  return frames[frameIndex] ?? (state.tab === "play" ? { done: state.drawn } : {});
 }
 
 function revealFrame() {
-  const frame = state.frames[state.frameIndex];
-  // Not while typing, when the view must stay with the cursor.
-  if (frame && !frame.isLive) reveal(LAYERS.flatMap(({ key }) => frame[key] ?? []), READABLE);
+  const { frames, frameIndex } = shownFindings(), frame = frames[frameIndex];
+  // Not for the live verdict, since while someone types the view must stay with the cursor.
+  if (!frame || frame.isLive || frame === revealed) return;
+  revealed = frame;
+  reveal(LAYERS.flatMap(({ key }) => frame[key] ?? []), READABLE);
 }
 
 function drawSoon() {

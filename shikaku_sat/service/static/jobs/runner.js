@@ -1,62 +1,39 @@
-// One job runs at a time. Another, a change to the work, or Stop ends it, which frees its worker on the server.
+// One job runs at a time. Another, a change to what it is about, or Stop ends it.
 
-import { Failure, ask } from "../api.js";
-import { NO_FINDINGS, state, update, watch } from "../state.js";
+import { Failure } from "../api.js";
+import { state, update, watch } from "../state.js";
+import { Task } from "./task.js";
 
 let running = null;
 
 export function setUpRunner() {
-  watch(["puzzle", "drawn"], cancel);
+  watch(["puzzle", "drawn"], () => running && !running.isCurrent && cancel());
 }
 
-// `work` gets a signal for its requests. With no label, the job runs unannounced.
-export async function run(label, work) {
-  cancel();
-  const own = running = new AbortController();
-  if (label) update({ job: label, problem: null, excerpt: null, ...NO_FINDINGS });
+// `work` gets a Task. With no label the job runs unannounced, and keeps quiet about trouble that will pass.
+export async function run(label, work, taskOptions) {
+  running?.cancel();
+  const task = running = new Task(taskOptions);
+  if (label) task.find({}, { job: label, stopSolver: null, problem: null, excerpt: null, typing: null });
   try {
-    await work(own.signal);
+    await work(task);
   } catch (error) {
-    if (own.signal.aborted) return;
+    if (!task.isCurrent || (!label && error.isPassing)) return;
     if (!(error instanceof Failure)) console.error(error);
-    update({ problem: { text: error.message, retry: error.isPassing && (() => retry(label, work)) }, ...NO_FINDINGS });
+    task.find({}, { problem: { text: error.message, retry: error.isPassing && (() => run(label, work, taskOptions)) } });
   } finally {
-    if (running === own) {
-      running = null;
-      update({ job: null });
-    }
+    if (running === task) cancel();
   }
 }
 
-async function retry(label, work) {
-  update({ problem: null });
-  if (!state.limits) await connect();
-  if (state.limits) await run(label, work);
-}
-
 function cancel() {
-  running?.abort();
+  running.cancel();
   running = null;
-  update({ job: null });
+  update({ job: null, stopSolver: null });
 }
 
 export function stop() {
   if (!state.job) return;
+  if (!state[running.slot].verdict) running.find({ verdict: { text: "Stopped." } });
   cancel();
-  update({ verdict: state.verdict ?? { text: "Stopped." } });
-}
-
-// Learn what the server offers. It is no job, since an edit must not end it.
-export async function connect() {
-  try {
-    const limits = await ask("limits");
-    const backends = (await ask("backends")).filter(each => each.available);
-    update({ limits, backends, needsToken: false, ...(state.needsToken && { problem: null }) });
-  } catch (error) {
-    const again = () => {
-      update({ problem: null });
-      connect();
-    };
-    update({ problem: { text: error.message, retry: error.isPassing && again } });
-  }
 }

@@ -1,16 +1,17 @@
 // Typing by button, making a puzzle unique, and new puzzles. None of these can lose the old one: Undo and Back restore it.
 
-import { Failure, ask, askAbout, sentence } from "../api.js";
+import { Failure, ask, sentence } from "../api.js";
+import { typeOnBoard } from "../board/keys.js";
 import { byId, onClicks, onDataClicks, onSubmit } from "../dom.js";
-import { typeKey } from "../edits.js";
+import { load, runOnPuzzle } from "../jobs/loading.js";
 import { run } from "../jobs/runner.js";
 import { openPuzzle } from "../navigation.js";
-import { asGrid, asRectangle, emptyPuzzle, fromJson, plural, resized } from "../puzzle.js";
-import { state, update } from "../state.js";
+import { asGrid, asRectangle, clueCount, emptyPuzzle, fromJson, plural, resized } from "../puzzle.js";
+import { NO_FINDINGS, state, update, watch } from "../state.js";
 
 export function setUpEditPanel() {
   onDataClicks("key", key => {
-    typeKey(key);
+    typeOnBoard([key]);
     byId("keys").focus({ preventScroll: true });
   });
   onClicks({
@@ -19,11 +20,31 @@ export function setUpEditPanel() {
     renumber: () => repair(true),
     generate: () => withSize(generate),
     blank: () => withSize((rows, cols) => openPuzzle(emptyPuzzle(rows, cols))),
-    resize: () => withSize((rows, cols) => openPuzzle(resized(state.puzzle, rows, cols))),
+    resize: () => withSize(resize),
   });
   // Enter in a size field must not replace the board.
   onSubmit("new-form", () => {});
-  onSubmit("paste-form", load);
+  onSubmit("paste-form", () => load({ text: byId("text").value }));
+  byId("text").addEventListener("input", ({ target: { value: text } }) => update({ unloaded: text.trim() ? { text } : null }));
+  byId("format").addEventListener("change", ({ target }) => update({ format: target.value }));
+  followBoardSize();
+}
+
+// An edit to a cell leaves the fields alone, since someone may have typed a new size in them.
+function followBoardSize() {
+  let followed = {};
+  watch(["puzzle"], () => {
+    const { puzzle: { rows, cols }, opened } = state;
+    if (rows === followed.rows && cols === followed.cols && opened === followed.opened) return;
+    followed = { rows, cols, opened };
+    byId("rows").value = rows;
+    byId("cols").value = cols;
+  });
+}
+
+function resize(rows, cols) {
+  const puzzle = resized(state.puzzle, rows, cols), lost = clueCount(state.puzzle) - clueCount(puzzle);
+  openPuzzle(puzzle, { notice: lost ? `Resizing cut off ${plural(lost, "clue")}, which Undo brings back.` : "" });
 }
 
 function withSize(action) {
@@ -35,38 +56,32 @@ function withSize(action) {
 
 function generate(rows, cols) {
   const options = { rows, cols, difficulty: byId("difficulty").value || null, shapes: byId("shaped").checked };
-  run("Generating…", async signal => openLevel(await ask("generate", options, signal), "Generated."));
+  run("Generating…", async task => openLevel(await ask("generate", options, task.signal), "Generated."));
 }
 
 function fill() {
-  run("Filling…", async signal => {
-    if (!state.puzzle.cells.some(text => text.startsWith("?"))) throw new Failure("Put a ? wherever a number should be chosen for you.");
-    openLevel(await ask("generate", { pattern: asGrid(state.puzzle) }, signal), "Filled.");
+  runOnPuzzle("Filling…", async task => {
+    if (!task.puzzle.cells.some(text => text.startsWith("?"))) throw new Failure("Put a ? wherever a number should be chosen for you.");
+    openLevel(await ask("generate", { pattern: asGrid(task.puzzle) }, task.signal), "Filled.");
   });
 }
 
 function openLevel({ puzzles: [level], reason }, done) {
   if (!level) throw new Failure(sentence(reason));
-  openPuzzle(fromJson(level), { verdict: { status: "unique", text: `${done} Unique; grade ${level.grade}, effort ${level.score}.` } });
+  openUnique(level, `${done} Unique; grade ${level.grade}, effort ${level.score}.`);
+}
+
+function openUnique(json, text, frames = []) {
+  openPuzzle(fromJson(json), { found: { ...NO_FINDINGS, verdict: { status: "unique", text }, frames } });
 }
 
 function repair(renumber) {
-  run("Repairing…", async signal => {
-    const { puzzle, moves, reason, symmetry_broken: broken } = await askAbout("repair", { renumber }, signal);
+  runOnPuzzle("Repairing…", async task => {
+    const { puzzle, moves, reason, symmetry_broken: broken } = await task.ask("repair", { renumber });
     if (!puzzle) throw new Failure(`Not repaired. ${sentence(reason)}`);
-    if (!moves.length) return update({ verdict: { status: "unique", text: "It is already unique." } });
+    if (!moves.length) return task.find({ verdict: { status: "unique", text: "It is already unique." } });
     const cost = broken.length ? ` That broke the clues' ${broken.join(" and ")} symmetry.` : "";
-    openPuzzle(fromJson(puzzle), {
-      verdict: { status: "unique", text: `Unique after ${renumber ? "renumbering" : "moving"} ${plural(moves.length, "clue")}.${cost}` },
-      frames: [{ placed: moves.map(({ after }) => asRectangle(after)) }],
-    });
-  });
-}
-
-function load() {
-  run("Reading…", async signal => {
-    const { text, reason, warnings = [] } = await ask("convert", { puzzle: byId("text").value, format: byId("format").value || null, to: "json" }, signal);
-    if (!text) throw new Failure(sentence(reason));
-    openPuzzle(fromJson(JSON.parse(text)), warnings.length ? { verdict: { status: "multiple", text: `Loaded. ${warnings.map(sentence).join(" ")}` } } : {});
+    const text = `Unique after ${renumber ? "renumbering" : "moving"} ${plural(moves.length, "clue")}.${cost}`;
+    openUnique(puzzle, text, [{ placed: moves.map(({ after }) => asRectangle(after)) }]);
   });
 }

@@ -1,11 +1,12 @@
 // The clue under the cursor: its candidates on the board, and its clauses here. It runs beside any job.
 
-import { askAbout, sentence } from "../api.js";
+import { sentence } from "../api.js";
 import { byId, element } from "../dom.js";
+import { Task } from "../jobs/task.js";
 import { cellAt, clueParts, nameCell, plural } from "../puzzle.js";
 import { state, update, watch } from "../state.js";
 
-let request = new AbortController();
+let latest = null;
 
 export function setUpExcerpt() {
   watch(["tab", "cursor", "puzzle", "encoding"], fetchExcerpt);
@@ -13,16 +14,16 @@ export function setUpExcerpt() {
 }
 
 async function fetchExcerpt() {
-  request.abort();
-  const { signal } = request = new AbortController(), cell = state.cursor;
+  latest?.cancel();
+  const task = latest = new Task(), cell = state.cursor;
   const isWanted = state.tab === "compare" && clueParts(cellAt(state.puzzle, cell)).area;
   update({ excerpt: isWanted ? { note: "Encoding…" } : null });
   if (!isWanted) return;
   try {
-    const reply = await askAbout("clue", { ...cell, encoding: state.encoding || null }, signal);
-    update({ excerpt: reply.cause ? { note: sentence(reply.reason) } : { cell, ...reply } });
+    const reply = await task.ask("clue", { ...cell, encoding: state.encoding || null });
+    task.report({ excerpt: reply.cause ? { note: sentence(reply.reason) } : { cell, ...reply } });
   } catch (error) {
-    if (!signal.aborted) update({ excerpt: { note: error.message } });
+    task.report({ excerpt: { note: error.message } });
   }
 }
 

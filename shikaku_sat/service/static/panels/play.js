@@ -1,17 +1,22 @@
 // Checking a player's rectangles, and hints.
 
-import { askAbout, sentence } from "../api.js";
+import { sentence } from "../api.js";
 import { onClicks } from "../dom.js";
-import { stepFrames } from "../frames.js";
+import { hintFrames } from "../frames.js";
 import { run } from "../jobs/runner.js";
 import { verdictOf } from "../jobs/solving.js";
-import { HOLE, isSame, plural } from "../puzzle.js";
-import { commit, state, update, watch } from "../state.js";
+import { HOLE, asRectangle, clueCount, isSame, plural } from "../puzzle.js";
+import { makeMove, state, watch } from "../state.js";
 
 export function setUpPlayPanel() {
-  onClicks({ check: () => review(false), hint: () => review(true), restart: () => state.drawn.length && commit({ drawn: [] }) });
+  onClicks({
+    check,
+    pointer: () => review("Looking for a clue…", { pointer: true }, pointedAt),
+    hint: () => review("Looking for a hint…", { hint: true }, hinted),
+    restart: () => state.drawn.length && makeMove([]),
+  });
   // The last rectangle needs no press of Check.
-  watch(["drawn"], () => state.drawn.length && isCovered() && queueMicrotask(() => review(false)));
+  watch(["drawn"], () => state.tab === "play" && state.drawn.length && isCovered() && queueMicrotask(check));
 }
 
 function isCovered() {
@@ -19,16 +24,30 @@ function isCovered() {
   return covered >= state.puzzle.cells.filter(text => text !== HOLE).length;
 }
 
-function review(wantsHint) {
-  run(wantsHint ? "Looking for a hint…" : "Checking…", async signal => {
-    const { drawn } = state, hint = await askAbout("explain", { hint: true, answer: drawn }, signal);
-    const left = state.puzzle.cells.filter(text => text && text !== HOLE).length - drawn.length;
-    if (hint.cause || hint.status === "unsolvable") update({ verdict: verdictOf(hint) });
-    else if (hint.mistakes.length) update(shownMistakes(hint.mistakes, drawn));
-    else if (!left) update({ verdict: { status: "right", text: "Solved. Well done!" } });
-    else if (!wantsHint) update({ verdict: { status: "right", text: `No mistakes so far, and ${plural(left, "rectangle")} to go.` } });
-    else update({ verdict: { text: `The next rectangle takes ${plural(hint.steps.length, "step")}.` }, frames: stepFrames(hint.steps, () => drawn) });
+function check() {
+  review("Checking…", { pointer: true }, (_, { puzzle, drawn }) => {
+    const left = plural(clueCount(puzzle) - drawn.length, "rectangle");
+    return { verdict: { status: "right", text: `No mistakes so far, and ${left} to go.` } };
   });
+}
+
+function pointedAt({ pointer, reason }, { drawn }) {
+  return { verdict: { text: sentence(reason) }, frames: [{ done: drawn, focus: [asRectangle(pointer)] }] };
+}
+
+function hinted({ steps }, { drawn }) {
+  return { verdict: { text: `The next rectangle takes ${plural(steps.length, "step")}.` }, frames: hintFrames(steps, drawn) };
+}
+
+// `ifUnfinished` gives the findings for an answer that is right so far.
+function review(label, options, ifUnfinished) {
+  run(label, async task => {
+    const hint = await task.ask("explain", { ...options, answer: task.drawn });
+    if (hint.cause || hint.status === "unsolvable") task.find({ verdict: verdictOf(hint) });
+    else if (hint.mistakes.length) task.find(shownMistakes(hint.mistakes, task.drawn));
+    else if (!hint.pointer) task.find({ verdict: { status: "right", text: "Solved. Well done!" } });
+    else task.find(ifUnfinished(hint, task));
+  }, { slot: "review" });
 }
 
 function shownMistakes(mistakes, drawn) {

@@ -1,11 +1,12 @@
 // The tabs, each of which also decides what the board does.
 
 import { byId, onDataClicks } from "../dom.js";
+import { load } from "../jobs/loading.js";
 import { state, update, watch } from "../state.js";
 
 const LOOKING = "Drag to move the board; scroll or pinch to zoom.";
 const HOW = {
-  edit: "Choose a cell and type a number, ? for any area, # for a hole, or s, w or t for a shape. Arrow keys move, and Enter solves.",
+  edit: "Choose a cell and type a number, ? for any area, # for a hole, or s, w or t for a shape. Arrow keys move, Enter solves, and pasting loads a puzzle.",
   play: "Drag to draw a rectangle, and tap one to remove it. With keys: Space, arrows, Space. Two fingers or Shift move the board.",
   steps: LOOKING,
   compare: LOOKING,
@@ -32,7 +33,7 @@ export function setUpTabs() {
 }
 
 function open(tab) {
-  // A player does not want to find the solution painted on the board.
-  const startsPlay = tab === "play" && state.tab !== "play";
-  update({ tab, anchor: null, ...(startsPlay && { frames: state.frames.filter(frame => frame.isLive), frameIndex: 0 }) });
+  // The text box goes out of sight, and the other tabs should be about the puzzle in it.
+  if (state.tab === "edit" && tab !== "edit" && state.unloaded && !state.job) load(state.unloaded);
+  update({ tab, anchor: null, typing: null });
 }

@@ -1,0 +1,185 @@
+"""Random work on the page, in two browsers. After each action, all that is shown must belong to the board on screen."""
+
+import json
+import re
+from functools import cache
+from random import Random
+
+import pytest
+from support import brute_force, wait_for
+
+import shikaku_sat as s
+
+pytest.importorskip("fastapi")
+pytest.importorskip("websockets")
+from browsers import Chromium, started_firefox
+from serving import serving
+
+pytestmark = pytest.mark.exhaustive
+
+ACTIONS = 200
+WEIGHTS = {"tab": 5, "button": 8, "job": 3, "board": 3, "undo": 3, "paste": 2, "hold": 2, "release": 1, "catch up": 3}
+TEXTS = ["4 . 2\n. . .", "2 . 1\n. 2 1", "3 . .\n. . 2", "2 . 3\n. 2 .\n. 2 .", "2 . . 2\n. 2 2 .", ". 4\n. .\n2 ."]
+# A reply is held back on request, and is then delivered even if its request was aborted, as the worst of races would.
+HOLDING_REPLIES = """(() => {
+    const send = window.fetch;
+    Object.assign(window, {held: [], holds: false, underWay: 0});
+    window.fetch = async (url, options) => {
+        if (!url.startsWith("v1/")) return send(url, options);
+        window.underWay += 1;
+        const reply = await send(url, {...options, signal: null}), text = await reply.text();
+        window.underWay -= 1;
+        if (window.holds) await new Promise(release => window.held.push(release));
+        return {ok: reply.ok, status: reply.status, text: async () => text};
+    };
+})()"""
+SCREEN = """new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn))).then(() => {
+    const shown = name => document.getElementById(name).checkVisibility() ? document.getElementById(name) : null;
+    const paths = layer => [...document.querySelectorAll(`#board [data-layer=${layer}]`)].map(e => e.getAttribute("d"));
+    return {
+        address: location.hash,
+        numbers: [...document.querySelectorAll("#board [data-layer=clues] text")].map(each => each.textContent),
+        tab: document.querySelector("[role=tab][aria-selected=true]").dataset.tab,
+        verdict: shown("verdict").textContent,
+        done: paths("done").join(""),
+        caption: shown("caption")?.textContent,
+        link: shown("link")?.value,
+    };
+})"""
+BUTTONS = {
+    "edit": ["#move", "#paste-form button"],
+    "play": ["#check", "#hint", "#pointer", "#restart"],
+    "steps": [],
+    "compare": ["#run-comparison", "#stop-solver"],
+    "files": ["[data-link=penpa]", "[data-link=tatham]", "[data-link=play]", "[data-link=page]"],
+}
+
+
+@pytest.fixture(scope="module")
+def api():
+    with serving() as client:
+        yield client
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_browser(request, tmp_path):
+    if request.param == "chromium":
+        page = request.getfixturevalue("page")
+        page.may_fail = True
+        yield Chromium(page)
+        return
+    with started_firefox(tmp_path) as firefox:
+        yield firefox
+    assert firefox.errors == []
+
+
+@cache
+def solutions_of(puzzle):
+    return [set(each) for each in brute_force(puzzle)]
+
+
+def rectangles_in(path):
+    found = re.findall(r"M(\d+) (\d+)h(\d+)v(\d+)", path)
+    return {tuple(int(each) // 32 for each in (top, left, height, width)) for left, top, width, height in found}
+
+
+def drawn_in(address):
+    return {tuple(map(int, each.split("."))) for each in address.partition("&r=")[2].split("_") if each}
+
+
+def check_screen(screen):
+    """Gives the kinds of thing that there were to check."""
+    puzzle, verdict = s.parse(f"http://page/{screen['address']}"), screen["verdict"]
+    solutions, drawn, done = solutions_of(puzzle), drawn_in(screen["address"]), rectangles_in(screen["done"])
+    is_right_so_far = any(drawn <= each for each in solutions)
+    claims = {
+        "Unique": len(solutions) == 1,
+        "Ambiguous": len(solutions) > 1,
+        "Unsolvable": not solutions,
+        "Exactly": f"Exactly {len(solutions)} solution" in verdict,
+        "Well done": drawn in solutions,
+        "No mistakes": is_right_so_far and f" {len(puzzle.clues) - len(drawn)} rectangle" in verdict,
+        " wrong.": not is_right_so_far,
+        # An explanation has its steps.
+        "Grade": bool(screen.get("caption")),
+    }
+    checked = {words for words in claims if words in verdict}
+    assert all(claims[words] for words in checked)
+    assert screen["numbers"] == [str(clue.area) for clue in puzzle.clues]
+    if screen["tab"] == "play":
+        assert done == drawn or (" wrong." in verdict and done < drawn)
+    elif done and solutions:
+        assert any(done <= each for each in solutions)
+        checked.add("rectangles")
+    if screen.get("link"):
+        assert s.parse(screen["link"]) == puzzle
+        checked.add("link")
+    return checked
+
+
+def act(browser, screen, rng):
+    """Gives the name of what it did."""
+    puzzle, tab = s.parse(f"http://page/{screen['address']}"), screen["tab"]
+    (action,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
+    cells = [(rng.randrange(puzzle.rows), rng.randrange(puzzle.cols)) for _ in range(2)]
+    if action == "tab":
+        browser.click(f"#{rng.choice(list(BUTTONS))}-tab")
+    elif action == "button" and BUTTONS[tab]:
+        browser.click(rng.choice(BUTTONS[tab]))
+    elif action == "job":
+        browser.click(rng.choice(["#solve", "#explain", "#count", "#stop"]))
+    elif action == "board" and tab == "play":
+        browser.drag(*cells)
+    elif action == "board":
+        browser.drag(cells[0])
+        browser.keys(rng.choice(["1", "2", "3", "Backspace"]))
+    elif action == "undo":
+        browser.click(rng.choice(["#undo", "#undo", "#redo"]))
+    elif action == "paste":
+        text = json.dumps(rng.choice(TEXTS))
+        browser.value(f"(box => (box.value = {text}, box.dispatchEvent(new Event('input'))))(window.text)")
+    elif action == "hold":
+        browser.value("window.holds = true")
+    elif action == "catch up":
+        browser.value("(window.holds = false, held.splice(0).reverse().forEach(release => release()))")
+    elif action == "release":
+        browser.value(f"held.splice(Math.floor({rng.random()} * held.length), 1)[0]?.()")
+    wait_for(lambda: browser.value("underWay") == 0)
+    return action
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_shown_belongs_to_the_board(api, any_browser, seed):
+    rng, checked, actions = Random(seed), set(), []
+    any_browser.go(f"{api.url}/#p=2x3:4A2C")
+    any_browser.says("Unique")
+    any_browser.value(HOLDING_REPLIES)
+    screen = any_browser.value(SCREEN)
+    for _ in range(ACTIONS):
+        actions.append(act(any_browser, screen, rng))
+        before, screen = screen, any_browser.value(SCREEN)
+        print(actions[-1], screen)
+        checked |= check_screen(screen)
+        if actions[-1] == "undo" and before["tab"] == "play":
+            assert screen["numbers"] == before["numbers"]
+    assert len(checked) >= 5
+
+
+def test_typing_explaining_and_playing(api, any_browser):
+    any_browser.go(f"{api.url}/#p=2x3:4E")
+    any_browser.says("Unsolvable")
+    any_browser.drag((0, 2))
+    any_browser.keys("1", "3", "Backspace", "Backspace", "2")
+    any_browser.says("Unique")
+    assert any_browser.value("location.hash") == "#p=2x3:4A2C"
+    any_browser.click("#explain")
+    any_browser.says("Grade: easy")
+    any_browser.click("#next")
+    wait_for(lambda: "Step 2 of 2" in any_browser.text("caption"))
+    any_browser.click("#play-tab")
+    any_browser.drag((0, 0), (1, 1))
+    any_browser.drag((1, 2), (0, 2))
+    any_browser.says("Solved")
+    any_browser.drag((0, 0))
+    any_browser.click("#hint")
+    any_browser.says("The next rectangle takes 1 step")
