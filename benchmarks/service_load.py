@@ -16,11 +16,11 @@ from statistics import median
 from typing import Any
 
 import psutil
-from timing import heading, row, seconds, shown
+from timing import heading, in_turns, row, seconds, shown
 
 import shikaku_sat as s
 
-REQUESTS, CLIENTS = 5_000, 32
+REQUESTS, CLIENTS, BATCH = 5_000, 32, 1_000
 Json = dict[str, Any]
 
 
@@ -50,7 +50,10 @@ def started(*arguments: str) -> Iterator[tuple[psutil.Process, int]]:
     with subprocess.Popen([sys.executable, *arguments], stderr=subprocess.PIPE, text=True) as server:
         process = psutil.Process(server.pid)
         try:
-            yield process, int(server.stderr.readline().rpartition(":")[2])
+            port = int(server.stderr.readline().rpartition(":")[2])
+            # The log is read, as it would be in use.
+            threading.Thread(target=server.stderr.read, daemon=True).start()
+            yield process, port
         finally:
             for member in (*process.children(), process):
                 member.terminate()
@@ -73,6 +76,21 @@ def latency(port: int) -> None:
                 taken.append(time.perf_counter() - before)
     bare, ours = map(median, times)
     row("median latency, 10x10", f"{shown(ours)}, {ours / bare:.2f} x the echo's {shown(bare)}")
+
+
+def batch(port: int) -> None:
+    texts = [s.convert(puzzle) for puzzle in s.generate(10, 10, count=BATCH, seed=1)]
+    connection = HTTPConnection("127.0.0.1", port)
+
+    def one_call_each() -> None:
+        assert all(post(connection, "solve", {"puzzle": text})["status"] == "unique" for text in texts)
+
+    def one_batch() -> None:
+        results = post(connection, "batch", {"puzzles": texts})["results"]
+        assert [each["status"] for each in results] == ["unique"] * BATCH
+
+    singly, together = in_turns([one_call_each, one_batch], 5)
+    row(f"a batch of {BATCH:,}, 10x10", f"{shown(together)}, {singly / together:.1f} x as fast as one call each")
 
 
 def mixed_requests() -> list[tuple[str, Json, Json]]:
@@ -142,4 +160,5 @@ if __name__ == "__main__":
         with started("-m", "shikaku_sat", "serve", "--port", "0", "--jobs", "2") as (process, service_port):
             heading("measure", "figure")
             latency(service_port)
+            batch(service_port)
             load(process, service_port)

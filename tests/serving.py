@@ -16,7 +16,10 @@ def free_port():
 
 @contextmanager
 def serving(*options, tuned=None, **env):
-    """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of its settings."""
+    """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of its settings.
+
+    Once the server has stopped, `client.log` has the lines that it wrote.
+    """
     tuning = f"from shikaku_sat.service import settings; vars(settings).update({tuned}); import shikaku_sat.__main__"
     command = [
         sys.executable,
@@ -37,3 +40,8 @@ def serving(*options, tuned=None, **env):
             process.terminate()
             errors = process.communicate(timeout=60)[1]
         assert "Traceback" not in errors, errors
+        client.log = errors.splitlines()
+
+
+def gauge(client, name):
+    return float(client.get("/metrics").text.split(f"\nshikaku_{name} ")[1].split()[0])

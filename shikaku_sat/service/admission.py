@@ -1,8 +1,8 @@
 """Letting requests in to the pool of workers, through a bounded queue."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from threading import Barrier
 from typing import Any, TypeVar
 
@@ -12,6 +12,10 @@ from shikaku_sat.service.settings import RefusalError
 
 T = TypeVar("T")
 
+_STARTING = "the server is still starting its workers; try again shortly"
+_FULL = "every worker is busy and the queue is full; try again shortly"
+_DRAINING = "the server is finishing its last requests, and takes no new ones"
+
 
 class Admission:
     """Use it from the event loop."""
@@ -19,7 +23,11 @@ class Admission:
     def __init__(self, jobs: int, queue: int, warm_up: Callable[[], object]) -> None:
         self._pool = Pool(jobs, warm_up=warm_up)
         self._jobs, self._room, self._warm_up = jobs, jobs + queue, warm_up
-        self._admitted: set[Ticket[Any]] = set()
+        self._started = asyncio.Event()
+        self._tickets: set[Ticket[Any]] = set()
+        # The requests that have a place, whether at a worker or in the queue.
+        self.admitted = 0
+        self.is_draining = False
 
     @property
     def busy(self) -> int:
@@ -27,7 +35,7 @@ class Admission:
 
     @property
     def waiting(self) -> int:
-        return sum(not (ticket.future.running() or ticket.future.done()) for ticket in self._admitted)
+        return sum(not (ticket.future.running() or ticket.future.done()) for ticket in self._tickets)
 
     async def start(self) -> None:
         # Each holds its worker until all have one, so that none is warmed twice in place of another.
@@ -39,20 +47,45 @@ class Admission:
                 self._warm_up()
 
         await asyncio.gather(*(self.run(warm_up) for _ in range(self._jobs)))
+        self._started.set()
 
     def close(self) -> None:
         self._pool.close()
 
+    def require_ready(self) -> None:
+        """Raises RefusalError unless a request that came now would get a place at once."""
+        self.require_not_draining()
+        if not self._started.is_set():
+            raise RefusalError(503, _STARTING)
+        self._require_room()
+
+    def require_not_draining(self) -> None:
+        if self.is_draining:
+            raise RefusalError(503, _DRAINING)
+
+    def _require_room(self) -> None:
+        if self.admitted >= self._room:
+            raise RefusalError(503, _FULL)
+
+    @asynccontextmanager
+    async def place(self) -> AsyncIterator[None]:
+        """A request keeps its place for as many calls of `run` as it needs."""
+        await self._started.wait()
+        self._require_room()
+        self.admitted += 1
+        try:
+            yield
+        finally:
+            self.admitted -= 1
+
     async def run(self, job: Callable[[], T]) -> T:
         """Library calls in `job` go to a worker. Cancelling this kills what the worker is doing."""
-        if len(self._admitted) >= self._room:
-            raise RefusalError(503, "every worker is busy and the queue is full; try again shortly")
         ticket = self._pool.submit(job)
-        self._admitted.add(ticket)
+        self._tickets.add(ticket)
         try:
             return await asyncio.wrap_future(ticket.future)
         except asyncio.CancelledError:
             ticket.cancel()
             raise
         finally:
-            self._admitted.remove(ticket)
+            self._tickets.remove(ticket)

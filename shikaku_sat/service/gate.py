@@ -1,21 +1,25 @@
-"""What every request passes first: the token or the host name, the body's size and type, and the metrics."""
+"""What every request passes first: the token or the host name, and the body's size and type."""
 
 import asyncio
 from hmac import compare_digest
-from time import perf_counter
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.hosts import foreign_name
-from shikaku_sat.service.metrics import Metrics
 from shikaku_sat.service.replies import error_reply
 from shikaku_sat.service.settings import BODIES_ARRIVING, BODY_SECONDS, SMALL_BODY, RefusalError, Settings
 
 
+def needs_token(path: str) -> bool:
+    """On a server that has one."""
+    return path.startswith(("/v1", "/metrics"))
+
+
 class Gate:
-    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
-        self._app, self._settings, self._metrics = app, settings, metrics
+    def __init__(self, app: ASGIApp, settings: Settings, admission: Admission) -> None:
+        self._app, self._settings, self._admission = app, settings, admission
         # The bytes of the bodies that are not yet whole.
         self._arriving = 0
 
@@ -23,30 +27,27 @@ class Gate:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        started = perf_counter()
+        if scope["method"] == "HEAD":
+            # uvicorn keeps the scope that says HEAD, and so leaves out the body of the reply.
+            scope = {**scope, "method": "GET"}
         unread: list[Message] = []
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        async def counted(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                route = getattr(scope.get("route"), "path", "other")
-                self._metrics.observe(route, message["status"], perf_counter() - started)
-            await send(message)
-
         try:
             headers = Headers(scope=scope)
             self._check_caller(scope["path"], headers)
             if scope["method"] == "POST":
+                self._admission.require_not_draining()
                 unread.append({"type": "http.request", "body": await self._body(headers, receive)})
         except RefusalError as refusal:
             reply = error_reply(refusal.status, str(refusal))
         else:
-            await self._app(scope, replay, counted)
+            await self._app(scope, replay, send)
             return
         # Outside the handler, whose traceback would keep the refused body in memory.
-        await reply(scope, receive, counted)
+        await reply(scope, receive, send)
 
     def _check_caller(self, path: str, headers: Headers) -> None:
         token = self._settings.token
@@ -57,7 +58,7 @@ class Gate:
                     f"this server has no token, so it does not answer web pages under the name {name[:80]}; "
                     "if that name is yours, start it with --allow-host",
                 )
-        elif path.startswith(("/v1", "/metrics")):
+        elif needs_token(path):
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer":
                 raise RefusalError(401, "this server needs the header 'Authorization: Bearer TOKEN'")

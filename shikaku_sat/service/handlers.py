@@ -1,30 +1,29 @@
-"""Each route's job: apply the server's limits, call the library, and give its JSON."""
+"""Each route's job: apply the server's limits, call the library, and give its JSON. /docs shows the docstrings."""
 
 import warnings
 from collections.abc import Callable, Generator
-from dataclasses import fields
+from dataclasses import replace
 from typing import Any
 
 import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
-from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError
+from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError, located
 from shikaku_sat.exchange.excerpt import clue_in_formula
 from shikaku_sat.formats.answers import as_answers, partial_answer, right_answers
 from shikaku_sat.formats.cells import warnings_of
 from shikaku_sat.formats.choice import split_guesses
 from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
-from shikaku_sat.generation.packs import level_json
+from shikaku_sat.generation.packs import check_has_score, level_json
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call, stream
-from shikaku_sat.runtime.limits import NO_LIMITS, Limits, checked_limits
-from shikaku_sat.runtime.pool import spare_places
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.service import bodies
-from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
-from shikaku_sat.solving.options import PORTFOLIO, SolveOptions
-from shikaku_sat.solving.portfolio import MEMBERS
+from shikaku_sat.service.caps import capped_limits, capped_solutions, racing_places, read_puzzle, refuse_above
+from shikaku_sat.service.settings import MAX_TEXT_CHARACTERS, Settings
+from shikaku_sat.solving.choosing import make_engine
+from shikaku_sat.solving.searching import start_run
 
 Json = dict[str, Any]
 
@@ -38,44 +37,46 @@ class Handlers:
         self._own_limits = Limits(settings.timeout, settings.memory)
 
     def solve(self, body: bodies.SolveBody) -> Json:
-        most = self._settings.max_solutions
-        _refuse_above(body.max_solutions, most, "solutions")
+        """Solve a puzzle, and by default test whether its solution is the only one."""
+        refuse_above(body.max_solutions, self._settings.max_solutions, "solutions")
         puzzle = self._puzzle(body)
-        room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
-        _refuse_above(body.max_solutions, room, "solutions for a puzzle with so many clues")
-        capped = {"max_solutions": body.max_solutions or min(most, room), **self._limits(body)._asdict()}
-        is_portfolio = body.backend == PORTFOLIO
-        # Each racing solver takes the place of a worker.
-        with spare_places(len(MEMBERS) - 1 if is_portfolio else 0) as spare:
-            jobs = 1 + spare if is_portfolio else None
-            return library.solve(puzzle, **_options(body) | capped, jobs=jobs).to_json()
+        most = capped_solutions(body.max_solutions, puzzle, self._settings)
+        with racing_places(body.backend) as jobs:
+            options = replace(body.solve_options(), max_solutions=most, jobs=jobs, **self._limits(body)._asdict())
+            return start_run(puzzle, make_engine(options), options).finish().to_json()
 
     def count(self, body: bodies.PuzzleBody) -> Json:
+        """Count the solutions of a puzzle."""
         return library.count(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def check(self, body: bodies.CheckBody) -> Json:
+        """Judge an answer, and name the first rule that it breaks."""
         puzzle = self._puzzle(body)
         answers = self._answers(body, as_answers, puzzle, body.answer)
         return call(library.check, puzzle, answers, limits=self._limits(body)).to_json()
 
     def explain(self, body: bodies.ExplainBody) -> Json:
-        if body.hint or body.answer is not None:
+        """Give the steps and the grade of a puzzle. With `hint`, `pointer` or an `answer`, give only a hint."""
+        if body.hint or body.pointer or body.answer is not None:
             puzzle = self._puzzle(body)
             answer = self._answers(body, _partial_answers, puzzle, body.answer) if body.answer else ()
-            return library.hint(puzzle, answer, **self._limits(body)._asdict()).to_json()
+            return library.hint(puzzle, answer, pointer=body.pointer, **self._limits(body)._asdict()).to_json()
         return library.explain(self._puzzle(body), **self._limits(body)._asdict()).to_json()
 
     def clue(self, body: bodies.ClueBody) -> Json:
-        arguments = self._puzzle(body), (body.row, body.col), SolveOptions(**_options(body))
+        """Show the candidates of one clue, and the clauses that are about it."""
+        arguments = self._puzzle(body), (body.row, body.col), body.solve_options()
         return call(clue_in_formula, *arguments, limits=self._limits(body))
 
     def export(self, body: bodies.ExportBody) -> Json:
+        """Write the formula of a puzzle, for another solver."""
         puzzle = self._puzzle(body)
         block = None if body.block is None else self._answers(body, as_answers, puzzle, body.block)
         options = body.model_dump(exclude={*bodies.PuzzleBody.model_fields, "to"})
         return self._text(body, puzzle, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:
+        """Write a puzzle in another format, or draw it."""
         if body.answer is not None and body.to != "svg":
             raise UsageError('an answer is drawn only with "to": "svg"')
         puzzle = self._puzzle(body)
@@ -85,17 +86,22 @@ class Handlers:
         return self._text(body, puzzle, library.convert, {})
 
     def repair(self, body: bodies.RepairBody) -> Json:
+        """Change as few clues as will leave one solution."""
         options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
         return library.repair(self._puzzle(body), **options, **self._limits(body)._asdict()).to_json()
 
     def generate(self, body: bodies.GenerateBody) -> Json:
-        _refuse_above(body.count, self._settings.max_solutions, "puzzles")
+        """Make puzzles with one solution, or instances for solvers."""
+        refuse_above(body.count, self._settings.max_solutions, "puzzles")
         pattern = None if body.pattern is None else self._read(body, body.pattern, None)
         cells = pattern.rows * pattern.cols if pattern else (body.rows or 0) * (body.cols or 0)
-        _refuse_above(cells * body.count, self._settings.max_cells, "cells")
+        refuse_above(cells * body.count, self._settings.max_cells, "cells in all the boards together")
         library.convert([], body.to)
         seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
-        options = body.model_dump(exclude={"to", "timeout", "memory", "strict"}) | {"seed": seed, "pattern": pattern}
+        options = body.model_dump(exclude={"to", "timeout", "memory", "strict", "by_score"})
+        options |= {"seed": seed, "pattern": pattern, "exclude": self._excluded(body)}
+        if body.by_score:
+            check_has_score(body.family, body.solutions)
         made: list[tuple[Puzzle, Json]] = []
         reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
         try:
@@ -106,12 +112,20 @@ class Handlers:
             reply |= cut_short(error)
         except ImpossibleError as error:
             reply |= {"status": "unsolvable", "reason": str(error)}
+        # They are sorted here, so that those which were made before the time ran out are kept.
+        if body.by_score:
+            made.sort(key=lambda level: level[1]["score"])
         text = call(library.convert, [puzzle for puzzle, _ in made], body.to, limits=self._own_limits)
         return reply | {"puzzles": [level for _, level in made], "text": text}
 
+    def _excluded(self, body: bodies.GenerateBody) -> list[Puzzle]:
+        texts = list(map(as_text, body.exclude))
+        if not texts:
+            return []
+        return call(_read_excluded, texts, body.strict, self._settings.max_cells, limits=self._own_limits)
+
     def _limits(self, body: bodies.Body) -> Limits:
-        asked, most = checked_limits(body.timeout, body.memory), self._settings
-        return Limits(min(asked.timeout or most.timeout, most.timeout), min(asked.memory or most.memory, most.memory))
+        return capped_limits(body, self._settings)
 
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
         return self._read(body, body.puzzle, body.format)
@@ -121,9 +135,9 @@ class Handlers:
         arguments = text, format, body.strict, self._settings.max_cells
         # A short Penpa+ link can inflate to a large board.
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
-            puzzle = _parsed(*arguments)
+            puzzle = read_puzzle(*arguments)
         else:
-            puzzle = call(_parsed, *arguments, limits=self._own_limits)
+            puzzle = call(read_puzzle, *arguments, limits=self._own_limits)
         body._warnings = warnings_of(puzzle)
         return puzzle
 
@@ -148,24 +162,16 @@ def cut_short(error: CutShortError) -> Json:
 
 
 def warm_up() -> None:
-    call(_parsed, "2 .", None, False, 2, limits=Limits())
+    call(read_puzzle, "2 .", None, False, 2, limits=Limits())
     library.solve(library.parse("2 ."), backend="glucose", memory=1 << 20)
 
 
-def _options(body: bodies.Body) -> Json:
-    return body.model_dump(include={each.name for each in fields(SolveOptions)})
-
-
-def _refuse_above(asked: int, most: int, what: str) -> None:
-    if asked > most:
-        raise RefusalError(413, f"{asked:,} is over this server's limit of {most:,} {what}")
-
-
-def _parsed(text: str, format: str | None, strict: bool, max_cells: int) -> Puzzle:
-    # parse() reads only text; it is load() that would open a file.
-    puzzle = parse_quietly(text, format, strict)
-    _refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
-    return puzzle
+def _read_excluded(texts: list[str], strict: bool, max_cells: int) -> list[Puzzle]:
+    puzzles = []
+    for number, text in enumerate(texts):
+        with located(f"exclude.{number}"):
+            puzzles.append(read_puzzle(text, None, strict, max_cells))
+    return puzzles
 
 
 def _generated(options: Json) -> Generator[tuple[Puzzle, Json], None, None]:
@@ -186,5 +192,5 @@ def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: J
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InputWarning)
         text = write(puzzle, to, **options)
-    _refuse_above(len(text), MAX_TEXT_CHARACTERS, "characters in a reply")
+    refuse_above(len(text), MAX_TEXT_CHARACTERS, "characters in a reply")
     return text, tuple(str(each.message) for each in caught if each.category is InputWarning)

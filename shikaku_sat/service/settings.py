@@ -32,6 +32,8 @@ class Settings(NamedTuple):
     max_body: int = 1 << 20
     max_cells: int = 100_000
     max_solutions: int = 100
+    # About as many 10x10 grids as the largest body holds.
+    max_batch: int = 5_000
     token: str | None = None
     cors_origins: tuple[str, ...] = ()
     allowed_hosts: tuple[str, ...] = ()

@@ -13,7 +13,8 @@ from support import HARD, SMALL, endless, is_gone, json_lines, run, wait_for, wo
 import shikaku_sat as s
 
 pytest.importorskip("fastapi")
-serving = pytest.importorskip("serving").serving
+pytest.importorskip("httpx")
+from serving import gauge, serving
 
 TEXT = SMALL.read_text()
 ENDLESS = {"puzzle": endless(), "backend": "cadical"}
@@ -25,10 +26,7 @@ def api():
         yield client
 
 
-def gauge(client, name):
-    return float(client.get("/metrics").text.split(f"\nshikaku_{name} ")[1].split()[0])
-
-
+@pytest.mark.exhaustive
 def test_answers_are_what_json_prints(api):
     for route in ("solve", "count", "explain"):
         (printed,) = json_lines(run(route, SMALL, "--json").stdout)
