@@ -20,7 +20,6 @@ from yardstick import yardstick
 import shikaku_sat as s
 from shikaku_sat.runtime.arrays import BUILD_KIND
 
-FIRST_RELEASE = "18b65e8"
 ID_COPIES = 20
 NAMED_BACKENDS = ("glucose", "cadical", "minicard", "cpsat", "z3")
 
@@ -76,20 +75,16 @@ def listing() -> None:
     row(f"all {found[0]:,} solutions of the 6x8 dominoes", shown(taken), f"{found[0] / taken:,.0f} a second")
 
 
-def against_first_release(puzzle: s.Puzzle, scratch: Path) -> None:
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "shikaku_sat"], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=scratch, check=True)
-    compileall.compile_dir(scratch, quiet=1)
+def million_cells(puzzle: s.Puzzle, scratch: Path) -> None:
     (path := scratch / "large.txt").write_text(s.convert(puzzle))
-    for flags in ([], ["--json"]):
-        peaks: dict[Path, float] = {}
 
-        def solve(root: Path, flags: list[str] = flags, peaks: dict[Path, float] = peaks) -> None:
-            peaks[root] = run_command(["solve", str(path), *flags], root)
+    def measure(*flags: str) -> None:
+        peaks: list[float] = []
+        (taken,) = in_turns([lambda: peaks.append(run_command(["solve", str(path), *flags]))], 3)
+        row(" ".join(["mixed-1000, the whole command", *flags]), shown(taken), f"{max(peaks):.0f} MiB")
 
-        then, now = in_turns([partial(solve, scratch), partial(solve, ROOT)], 3)
-        ratios = f"{now / then:.2f} x the time and {peaks[ROOT] / peaks[scratch]:.2f} x the memory of {FIRST_RELEASE}"
-        row(" ".join(["mixed-1000, the whole command", *flags]), f"{shown(now)}, {peaks[ROOT]:.0f} MiB", ratios)
+    measure()
+    measure("--json")
 
 
 def start_up() -> None:
@@ -138,8 +133,8 @@ def main() -> None:
         compare("big-clues-200", sets["big-clues-200"], "auto", 3)
         compare("equal", sets["equal"], "auto", 1)
 
-        heading("work", "ours", "ratio")
-        against_first_release(*sets["mixed-1000"], Path(scratch))
+        heading("work", "ours", "memory or ratio")
+        million_cells(*sets["mixed-1000"], Path(scratch))
     listing()
     start_up()
 

@@ -1,4 +1,4 @@
-"""The yardstick's candidate generator: a plain copy of release 18b65e8's, so that ratios stay comparable."""
+"""The yardstick's candidate generator. It is plain Python that never changes, so that ratios stay comparable."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -80,11 +80,16 @@ def located(where: object) -> Iterator[None]:
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:
+    names = list(known)
+    return UsageError(f"unknown {what} {name!r}{did_you_mean(name, names)}; choose from {', '.join(names)}")
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Words to put after a misspelt name. They are empty if no known name is close to it."""
     from difflib import get_close_matches
 
-    names = list(known)
-    guess = "".join(f" (did you mean {close}?)" for close in get_close_matches(name, names, n=1))
-    return UsageError(f"unknown {what} {name!r}{guess}; choose from {', '.join(names)}")
+    close = get_close_matches(name, known, n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
 
 
 def install_hint(extra: str) -> str:

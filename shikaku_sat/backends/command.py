@@ -48,7 +48,8 @@ class Command(Backend):
             raise UsageError(f"cannot split the solver command {command!r}: {error}") from None
         if not self.words:
             raise UsageError("the solver command is empty; give one such as 'cadical -q {}'")
-        self.syntax = find_syntax(format) if format is not None else SMTLIB if logic else DIMACS
+        default_syntax = SMTLIB if logic else DIMACS
+        self.syntax = default_syntax if format is None else find_syntax(format)
         self.kinds = self.syntax.kinds
         self.file_options = FileOptions(logic=logic)
         language = " ".join(filter(None, [self.syntax.name, logic]))
@@ -98,7 +99,8 @@ def _digest_as_of(path: str, *stamps: int) -> str:
 
 
 def _last_words(text: str) -> str:
-    return "".join(f": {line[:200]}" for line in text.strip().splitlines()[-1:])
+    lines = text.strip().splitlines()
+    return f": {lines[-1][:200]}" if lines else ""
 
 
 class _CommandSession(Session):

@@ -10,6 +10,9 @@ from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, as_boolean
 from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.formula.terms import Model
 
+# Each set's mask has a bit for every variable. Against the limit on a formula's size, this many count as one term.
+_BITS_PER_TERM = 128
+
 
 class Dfs(Backend):
     name = "dfs"
@@ -28,7 +31,7 @@ class _DfsSession(Session):
     def __init__(self, formula: BooleanFormula) -> None:
         # Sets of one literal or none have become clauses on the way here.
         sets = [members for rows in flat_parts(formula) for members in rows.each_row()]
-        check_formula_size(len(sets) * formula.variables // 128)
+        check_formula_size(len(sets) * formula.variables // _BITS_PER_TERM)
         self._variables = formula.variables
         self._sets = [sum(1 << variable for variable in members) for members in sets]
         self._sets_of: list[list[int]] = [[] for _ in range(formula.variables + 1)]
@@ -49,7 +52,9 @@ class _DfsSession(Session):
             self._current = next(self._covers, None)
         if self._current is None:
             return None
-        return list(map(int, f"{self._current:0{self._variables + 1}b}"[-2::-1]))
+        # The binary digits have the last variable first, and end in bit 0, which stands for no variable.
+        digits = f"{self._current:0{self._variables + 1}b}"
+        return list(map(int, reversed(digits[:-1])))
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
         chosen = sum(1 << variable for variable, value in values if value > 0)
@@ -84,7 +89,7 @@ class _DfsSession(Session):
                 sets = unmet
                 if sets and not forced:
                     self._totals["decisions"] += 1
-                    pick = best & -best
+                    pick = best & -best  # Its lowest bit.
                     stack.append((allowed ^ pick, chosen, sets))
                     allowed, chosen = self._without_rivals(allowed, pick), chosen | pick
             else:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from shikaku_sat.backends.base import Options
-from shikaku_sat.errors import UsageError
+from shikaku_sat.errors import UsageError, did_you_mean
 
 # For each solver, each option's least and greatest number and the words that it takes, from the solver's own table.
 _RANGES = Path(__file__).with_name("pysat_options.json")
@@ -17,15 +17,12 @@ def option_ranges() -> dict[str, dict[str, list[float | str]]]:
 
 
 def check_options(solver: str, options: Options) -> None:
-    from difflib import get_close_matches
-
     ranges = option_ranges()
     if solver not in ranges:
         raise UsageError(f"backend {solver} has no options; these do: {', '.join([*ranges, 'z3', 'cpsat'])}")
     for name, value in options.items():
         if name not in ranges[solver]:
-            guess = "".join(f" (did you mean {close}?)" for close in get_close_matches(name, ranges[solver], n=1))
-            raise UsageError(f"backend {solver} has no option {name!r}{guess}")
+            raise UsageError(f"backend {solver} has no option {name!r}{did_you_mean(name, ranges[solver])}")
         if wanted := _wanted_instead(value, ranges[solver][name]):
             raise UsageError(f"the option {name} of {solver} must be {wanted}, not {value!r}")
     _try_options(solver, options)

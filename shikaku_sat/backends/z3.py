@@ -146,6 +146,13 @@ def values_in(z3_model: Any, variables: int) -> Model:
     model = [0] * variables
     for variable, true, minus, number, vector in _DEFINITION.findall(z3_model.sexpr()):
         # A caller's own variables may have names like ours.
-        if 0 < int(variable) <= variables:
-            model[int(variable) - 1] = 1 if true else vector_value(vector) if vector else int(minus[1:2] + number)
+        if not 0 < int(variable) <= variables:
+            continue
+        if true:
+            value = 1
+        elif vector:
+            value = vector_value(vector)
+        else:
+            value = -int(number) if minus else int(number)
+        model[int(variable) - 1] = value
     return model

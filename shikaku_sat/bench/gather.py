@@ -41,7 +41,7 @@ class View:
 
 
 class Facts(NamedTuple):
-    """What is known of an instance. An old line may give only its name."""
+    """What is known of an instance. A line of format version 1 may give only its name."""
 
     name: str
     # Its study's set, or else its folder.
@@ -121,8 +121,10 @@ class Gathered:
     def _score(self, line: Line) -> float:
         value = line[self.measure.field]
         if self.measure.is_time:
-            self._with_whole_time += value is None
-            return float(line["seconds"] if value is None else value)
+            if value is None:
+                self._with_whole_time += 1
+                value = line["seconds"]
+            return float(value)
         # Most of what `auto` does is no solver's work, and a portfolio counts only its winner's.
         if line["encoding"] == AUTO or line["backend"] == PORTFOLIO or (value is None and _solver_ran(line)):
             self._without_counts.add(configuration_key(line))
@@ -242,7 +244,7 @@ def _facts(line: Line) -> Facts:
 
 
 def _solver_ran(line: Line) -> bool:
-    # An old line does not say. It has no formula for a named backend only if the clue sum was wrong.
+    # A line of format version 1 may not say. For a named backend, it lacks a formula only if the clue sum is wrong.
     skipped = line["status"] == Status.UNSOLVABLE and line["variables"] is None and line["backend"] != AUTO
     return bool(line.get("solver_ran", not skipped))
 

@@ -66,7 +66,9 @@ def _cells(entry: Entry, shows_sizes: bool) -> list[str]:
 
 
 def _p_value(p: float | None) -> str:
-    return "" if p is None else "$<$0.001" if p < 0.001 else f"{p:.3f}"
+    if p is None:
+        return ""
+    return "$<$0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _across(columns: int, text: str) -> str:

@@ -16,7 +16,7 @@ from shikaku_sat.runtime.writing import write_file
 from shikaku_sat.solving.result import StatusName
 from shikaku_sat.solving.solve import solve
 
-# Version 2 added `logic` and `scramble`, and manifests that list instances in place of formulas.
+# Version 1 lacks `logic` and `scramble`, and cannot list instances in place of formulas.
 FORMAT_VERSION = 2
 
 

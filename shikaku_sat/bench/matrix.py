@@ -100,7 +100,8 @@ def _outside_solvers(commands: Sequence[str], formats: Sequence[str]) -> list[Ba
     if commands and len(formats) not in (0, 1, len(commands)):
         raise UsageError(f"give one solver format for all {len(commands)} solver commands, or one for each")
     if len(formats) == 1:
-        formats = [formats[0] for _ in commands] or formats
+        # With no command the format is kept, so that the options refuse it.
+        formats = [formats[0]] * max(1, len(commands))
     pairs = zip_longest(commands, formats)
     solvers = (SolveOptions(solver_command=command, solver_format=format).solver for command, format in pairs)
     return list(filter(None, solvers))

@@ -45,18 +45,24 @@ def is_superseded(line: Line) -> bool:
 def plain_name(line: Line, with_version: bool) -> str:
     if line["encoding"] == AUTO:
         return str(line["backend"])
-    options = " ".join(f"{name}={value}" for name, value in line["options"].items())
-    encoding = f"{line['encoding']}@{encoder_version(line)}" if with_version else line["encoding"]
+    encoding, options = _encoding_name(line, with_version), " ".join(_option_words(line))
     parts = (line["backend"], encoding, line["cardinality"], "presolve" if line["presolve"] else None, options)
     return " / ".join(filter(None, parts))
 
 
 def levels_of(line: Line, with_version: bool) -> dict[str, str | None]:
     """The factors that a study can cross."""
-    options = [f"{name}={value}" for name, value in line["options"].items()]
     return {
-        "backend": " ".join([line["backend"], *options]),
-        "encoding": f"{line['encoding']}@{encoder_version(line)}" if with_version else line["encoding"],
+        "backend": " ".join([line["backend"], *_option_words(line)]),
+        "encoding": _encoding_name(line, with_version),
         "cardinality": line["cardinality"],
         "presolve": "on" if line["presolve"] else "off",
     }
+
+
+def _encoding_name(line: Line, with_version: bool) -> str:
+    return f"{line['encoding']}@{encoder_version(line)}" if with_version else str(line["encoding"])
+
+
+def _option_words(line: Line) -> list[str]:
+    return [f"{name}={value}" for name, value in line["options"].items()]

@@ -72,10 +72,10 @@ def _route_for(choices: dict[str, Any]) -> str:
 def _engine(route: str) -> Engine:
     if route == AUTO:
         return AUTO_ENGINE
-    older = make_engine(SolveOptions("cadical153", "reach@1"))
+    on_reach_1 = make_engine(SolveOptions("cadical153", "reach@1"))
     if route == _WITHOUT_PRESOLVE:
-        return older
-    return replace(AUTO_ENGINE, strategies=[Backtracking(), ByFlow(), Learning(older.plan), ByWeights()])
+        return on_reach_1
+    return replace(AUTO_ENGINE, strategies=[Backtracking(), ByFlow(), Learning(on_reach_1.plan), ByWeights()])
 
 
 def _searched(task: Task, route: str, max_solutions: int) -> tuple[Claim, bool]:

@@ -17,7 +17,7 @@ from shikaku_sat.runtime.compression import inflating, split_suffix
 from shikaku_sat.runtime.files import StrPath, reason_for
 from shikaku_sat.solving.result import Status
 
-# Version 2 added `scramble` and a plugin's hash, which tell runs apart, and the independent `check`.
+# Version 1 lacks `scramble` and a plugin's hash, which tell runs apart, and the independent `check`.
 FORMAT_VERSION = 2
 
 Line = dict[str, Any]
@@ -76,7 +76,7 @@ def configuration_key(line: Mapping[str, Any]) -> str:
 
 
 def encoder_version(line: Mapping[str, Any]) -> int:
-    """Every built-in encoder was at version 1 until lines began to record this."""
+    """A line that records none stands for version 1."""
     return int(line["encoder_version"] or 1)
 
 
@@ -200,8 +200,8 @@ class ResultsFile:
             return False
         # A line of format version 1 may have the hash of only a command's first word.
         versions = heading["versions"]
-        as_then = versions | {"solver": (versions["solver"] or "").partition(" + ")[0]}
-        return _run_key(heading) in self._done or _run_key(heading | {"versions": as_then}) in self._done
+        as_in_version_1 = versions | {"solver": (versions["solver"] or "").partition(" + ")[0]}
+        return _run_key(heading) in self._done or _run_key(heading | {"versions": as_in_version_1}) in self._done
 
     def append(self, line: Line) -> None:
         self._write(json.dumps(line).encode() + b"\n")

@@ -25,7 +25,7 @@ from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError
 
-# Version 2 added lists in a configuration, `compare`, `scramble` and decimals in a sweep.
+# Version 1 lacks lists in a configuration, `compare`, `scramble` and decimals in a sweep.
 FORMAT_VERSION = 2
 
 Table = dict[str, Any]

@@ -16,7 +16,8 @@ from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import whole_number
 from shikaku_sat.runtime.parallel import in_order
-from shikaku_sat.runtime.schema import HasSchema, blank_json
+from shikaku_sat.runtime.schema import HasSchema
+from shikaku_sat.solving.result import failure_json
 
 T = TypeVar("T")
 # For some puzzles, a task each. The tasks are called in order.
@@ -116,14 +117,8 @@ class Batch:
 def _fail(name: str, error: Exception, json_of: type[HasSchema] | None) -> Exit:
     code = complain(error, name if isinstance(error, InternalError) else "")
     if json_of is not None:
-        _say_failure(name, json_of, error)
+        say_json(failure_json(name, json_of, error))
     return code
-
-
-def _say_failure(name: str, kind: type[HasSchema], error: Exception) -> None:
-    status = "error" if isinstance(error, InputError) else "unknown"
-    cause = "input" if isinstance(error, InputError) else error.cause if isinstance(error, CutShortError) else "crash"
-    say_json({**blank_json(kind), "name": name, "status": status, "cause": cause, "reason": str(error)})
 
 
 @contextmanager
@@ -133,5 +128,5 @@ def line_on_failure(name: str, kind: type[HasSchema], as_json: bool) -> Iterator
         yield
     except (InputError, CutShortError) as error:
         if as_json:
-            _say_failure(name, kind, error)
+            say_json(failure_json(name, kind, error))
         raise

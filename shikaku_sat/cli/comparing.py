@@ -24,31 +24,41 @@ Latex = Annotated[str | None, Option(metavar="FILE", help="Write the table for L
 
 def bench(
     puzzles: Annotated[
-        list[str], Argument(metavar="PUZZLE...", help="Files, folders or links; or one study, STUDY.toml.")
+        list[str],
+        Argument(metavar="PUZZLE...", help="Files, folders or links of puzzles, or one study in a .toml file."),
     ],
     output: Annotated[
         str, Option("--output", "-o", metavar="FILE", help="The results file. Runs already in it are skipped.")
     ] = "results.jsonl",
-    backend: Annotated[list[str] | None, Option(metavar="NAME", help=f"{o.BACKEND_HELP} Repeatable; or all.")] = None,
+    backend: Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"{o.BACKEND_HELP} `all` runs every one. Repeatable.")
+    ] = None,
     encoding: Annotated[list[str] | None, Option(metavar="NAME", help=f"{o.ENCODING_HELP} Repeatable.")] = None,
     cardinality: Annotated[list[str] | None, Option(metavar="NAME", help=f"{o.CARDINALITY_HELP} Repeatable.")] = None,
     solver_command: Annotated[list[str] | None, Option(metavar="COMMAND", help=f"{o.COMMAND_HELP} Repeatable.")] = None,
     solver_format: Annotated[
-        list[str] | None, Option(metavar="FORMAT", help=f"{o.SOLVER_FORMAT_HELP} One for all, or one for each.")
+        list[str] | None,
+        Option(metavar="FORMAT", help=f"{o.SOLVER_FORMAT_HELP} Give it once, or once for each command."),
     ] = None,
     presolve: o.Presolve = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each run; 60 by default.")] = None,
-    memory: Annotated[int | None, Option(metavar="MIB", help="Memory limit for each run; 4096 by default.")] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time limit for each run. The default is 60.")
+    ] = None,
+    memory: Annotated[
+        int | None, Option(metavar="MIB", help="The memory limit for each run. The default is 4096.")
+    ] = None,
     jobs: o.Jobs = 1,
-    repeat: Annotated[int | None, Option(metavar="N", help="Runs of each, with seeds that count up.")] = None,
+    repeat: Annotated[
+        int | None, Option(metavar="N", help="Run each puzzle N times, with seeds that count up.")
+    ] = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="The first seed. Any but 0, the default, shuffles the constraints.")
     ] = None,
     scramble: o.Scramble = False,
     manifest: Annotated[
-        str | None, Option(metavar="FILE", help="Known answers, beside those in each folder's manifest.json.")
+        str | None, Option(metavar="FILE", help="A file of known answers, to check the verdicts against.")
     ] = None,
-    max_solutions: Annotated[int | None, Option(metavar="N", help=f"{o.MAX_SOLUTIONS_HELP} 2 by default.")] = None,
+    max_solutions: Annotated[int | None, Option(metavar="N", help=f"{o.MAX_SOLUTIONS_HELP} The default is 2.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     html: Html = None,
     csv: Csv = None,
@@ -114,7 +124,7 @@ def report(
     compare: Annotated[
         list[str] | None, Option(metavar="'A vs B'", help="Test this pair, in place of all neighbours. Repeatable.")
     ] = None,
-    by_machine: Annotated[bool, Option("--by-machine", help="Rank each machine's runs apart.")] = False,
+    by_machine: Annotated[bool, Option("--by-machine", help="Rank each machine's runs separately.")] = False,
     shared_only: Annotated[
         bool, Option("--shared-only", help="Use only the instances and seeds that every configuration ran.")
     ] = False,
@@ -123,7 +133,8 @@ def report(
         Option(metavar="NAME NAME", help="The configurations of the scatter plot; the best two by default."),
     ] = None,
     against: Annotated[
-        list[str] | None, Option(metavar="PARAMETER", help="Also plot time against this, such as clues. Repeatable.")
+        list[str] | None,
+        Option(metavar="PARAMETER", help="Also plot the time against this number, such as clues. Repeatable."),
     ] = None,
     html: Html = None,
     csv: Csv = None,
@@ -131,7 +142,7 @@ def report(
     plots: o.Plots = None,
     as_json: o.Json = False,
 ) -> Exit:
-    """Sum up benches: PAR-2 with its uncertainty, the virtual best solver, and scaling.
+    """Rank the solvers in a bench's results, and make tables and plots.
 
     Example: shikaku-sat report results.jsonl --latex table.tex --html report.html --plots plots
     """

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
 # The time to find each answer for a manifest, unless --timeout is given.
 _ANSWER_SECONDS = 10
-_TIMEOUT_HELP = f"Time limit for each formula; with --manifest, for each answer instead ({_ANSWER_SECONDS} s)."
+_TIMEOUT_HELP = (
+    f"The time limit for each formula. With --manifest it is for each answer, and {_ANSWER_SECONDS} s by default."
+)
 
 
 @showing_stages
@@ -36,31 +38,39 @@ def export(
     puzzles: o.Puzzles,
     to: Annotated[
         str | None,
-        Option("--to", metavar="FORMAT", help="<formula formats>; by default -o's suffix decides, or dimacs."),
+        Option(
+            "--to",
+            metavar="FORMAT",
+            help="One of <formula formats>. By default the suffix of -o decides, or it is dimacs.",
+        ),
     ] = None,
     output: o.Output = None,
     encoding: o.Encoding = None,
     cardinality: o.Cardinality = None,
     presolve: o.Presolve = None,
     logic: o.Logic = None,
-    block: Annotated[str | None, Option(metavar="ANSWER", help="Check this answer, and exclude it.")] = None,
+    block: Annotated[
+        str | None, Option(metavar="ANSWER", help="Check this answer, and add a clause that forbids it.")
+    ] = None,
     seed: Annotated[int, Option(metavar="N", help="Shuffle the constraints as a bench run with this seed does.")] = 0,
     scramble: o.Scramble = False,
-    annotate: Annotated[bool, Option("--annotate", help="Name every variable, and each group's rule.")] = False,
+    annotate: Annotated[bool, Option("--annotate", help="Add comments that explain each variable and rule.")] = False,
     counting: Annotated[bool, Option("--counting", help="Add the lines that model counters read.")] = False,
     license: Annotated[
         str | None, Option("--license", "--licence", metavar="TEXT", help="Record this licence in each file.")
     ] = None,
-    compress: Annotated[str | None, Option(metavar="KIND", help="For the files of a folder: gz, xz or bz2.")] = None,
+    compress: Annotated[
+        str | None, Option(metavar="KIND", help="Compress a folder's files with gz, xz or bz2.")
+    ] = None,
     manifest: Annotated[
-        str | None, Option(metavar="FILE", help="List the files as JSON: hashes, sizes, parameters and answers.")
+        str | None, Option(metavar="FILE", help="Also write a JSON list of the files, with their hashes and answers.")
     ] = None,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help=_TIMEOUT_HELP)] = None,
     memory: o.Memory = None,
     format: o.Format = None,
     strict: o.Strict = False,
 ) -> Exit:
-    """Write the formulas of puzzles, or of a study's instances, for other solvers. Many need -o with a folder.
+    """Write the formulas of puzzles, or of a study's instances, for other solvers.
 
     Example: shikaku-sat export instances/examples/small-5x5.txt --to dimacs -o small.cnf
     """
@@ -80,13 +90,18 @@ def export(
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
     batch, of_studies = _with_studies(puzzles, format, strict, limits.timeout)
-    if batch.many and (block or output in (None, "-")):
-        raise UsageError("--block goes with one puzzle" if block else "many puzzles need a folder: add -o DIR")
+    if batch.many and block:
+        raise UsageError("--block can be given only with one puzzle")
+    if batch.many and output in (None, "-"):
+        raise UsageError("many puzzles need a folder: add -o DIR")
     if manifest and output in (None, "-"):
         raise UsageError("a manifest lists files: add -o with a file or a folder")
     to_folder = batch.many or is_folder(output)
     inputs = [*puzzles, *batch.files(), block]
-    check_outputs(inputs, manifest, folder=output) if to_folder else check_outputs(inputs, manifest, output)
+    if to_folder:
+        check_outputs(inputs, manifest, folder=output)
+    else:
+        check_outputs(inputs, manifest, output)
     suffix = how.syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
     listing = Manifest(manifest, how, timeout or _ANSWER_SECONDS) if manifest else None

@@ -97,7 +97,8 @@ def main() -> None:
         callback=_root,
         help=_with_example_unwrapped(_root),
         no_args_is_help=True,
-        add_completion=False,
+        # Its options belong to no command, and so a command need not set them up.
+        add_completion=not any(name in commands for name in sys.argv[1:2] for commands in _GROUPS.values()),
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

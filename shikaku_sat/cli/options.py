@@ -1,6 +1,7 @@
 """Arguments and options that mean the same in every command."""
 
 import re
+from itertools import pairwise
 from typing import Annotated
 
 from typer import Argument, Option
@@ -21,14 +22,17 @@ OnePuzzle = Annotated[
         metavar="PUZZLE", help="A file, - for standard input, a puzz.link, Penpa+ or share link, or a Tatham game ID."
     ),
 ]
-Format = Annotated[str | None, Option("--format", metavar="NAME", help="Instead of detecting it: <readers>.")]
+Format = Annotated[
+    str | None,
+    Option("--format", metavar="NAME", help="The format of the input, if it should not be detected. One of <readers>."),
+]
 Strict = Annotated[
     bool, Option("--strict", help="Never choose a reading because it makes the clues add up, or an answer right.")
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
-Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each puzzle or run.")]
-Memory = Annotated[int | None, Option(metavar="MIB", help="Memory limit for each puzzle or run.")]
-Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many to work on at a time.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, with one object on each line.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The time limit for each puzzle.")]
+Memory = Annotated[int | None, Option(metavar="MIB", help="The memory limit for each puzzle.")]
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many puzzles to work on at a time.")]
 Picture = Annotated[str | None, Option(metavar="FILE", help="Also draw to a .svg, .png or .pdf file.")]
 Plots = Annotated[str | None, Option(metavar="DIR", help="Write the plots here as PNG, SVG and PDF.")]
 Output = Annotated[
@@ -40,16 +44,20 @@ Output = Annotated[
         help="Write to this file, or a file for each puzzle if it is a folder or ends in /.",
     ),
 ]
-PuzzleFormat = Annotated[str | None, Option("--to", metavar="FORMAT", help="<writers>. The first is the default.")]
+PuzzleFormat = Annotated[
+    str | None,
+    Option("--to", metavar="FORMAT", help="The format to write. One of <writers>. The first is the default."),
+]
 
 # help.py fills in the lists.
-BACKEND_HELP = "auto, portfolio, <backends>; or your own, as module:NAME or file.py:NAME."
-ENCODING_HELP = "<encodings>; or your own, as module:NAME or file.py:NAME. NAME@VERSION gives an earlier version."
-CARDINALITY_HELP = "<methods>; or your own, as module:NAME or file.py:NAME."
-COMMAND_HELP = "Any solver program as the backend, such as 'cadical -q {}' or 'minisat {} {out}'."
-SOLVER_FORMAT_HELP = "What the solver command reads: <formula formats>. The first is the default."
-_LOGIC_HELP = "For z3 and SMT-LIB: QF_LIA, the default, uses integers, and QF_BV uses bit-vectors."
-MAX_SOLUTIONS_HELP = "2 tests uniqueness, 1 skips that, 0 lists all."
+_OWN = "Give your own as module:NAME or file.py:NAME."
+BACKEND_HELP = f"The solver. One of <backends>. {_OWN}"
+ENCODING_HELP = f"How the puzzle becomes a formula. One of <encodings>. NAME@VERSION selects a version. {_OWN}"
+CARDINALITY_HELP = f"How a constraint such as 'exactly one' becomes clauses. One of <methods>. {_OWN}"
+COMMAND_HELP = "Use a solver program, such as 'cadical -q {}' or 'minisat {} {out}'. {} stands for the formula's file."
+SOLVER_FORMAT_HELP = "What the solver command reads. One of <formula formats>. The first is the default."
+_LOGIC_HELP = "How z3 and SMT-LIB files get integers. QF_LIA, the default, keeps them, and QF_BV uses bit-vectors."
+MAX_SOLUTIONS_HELP = "Stop after this many solutions. 2 tests uniqueness, 1 skips that test, and 0 lists them all."
 
 Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
 Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]
@@ -61,10 +69,31 @@ Presolve = Annotated[
     bool | None,
     Option(
         "--presolve/--no-presolve",
-        help="Deduce before encoding. On by default only for the auto backend.",
+        help="Apply easy deductions before encoding. By default only the auto backend does.",
         show_default=False,
     ),
 ]
+
+# The hidden option that takes the share, if --hide-numbers is given one.
+SHARE_TO_HIDE = "--share-to-hide"
+# A share has a point or a percent sign, and the size of a board never has.
+_SHARE = re.compile(r"-?[0-9]*(\.[0-9]*%?|%)")
+
+
+def with_optional_share(words: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so a share after --hide-numbers goes to one of its own."""
+    # A whole number may be the side of a square board, unless the size is given elsewhere.
+    has_size = any(re.fullmatch(r"[0-9]+[xX×][0-9]+", word) for word in words)
+    rewritten = []
+    for previous, word in pairwise(["", *words]):
+        flag, equals, value = word.partition("=")
+        if flag == "--hide-numbers" and equals:
+            rewritten += [flag, f"{SHARE_TO_HIDE}={value}"]
+        elif previous == "--hide-numbers" and (_SHARE.fullmatch(word) or (has_size and word.isdecimal())):
+            rewritten.append(f"{SHARE_TO_HIDE}={word}")
+        else:
+            rewritten.append(word)
+    return rewritten
 
 
 def numbers_in(text: str, advice: str, count: int | None = None) -> list[int]:

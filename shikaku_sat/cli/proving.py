@@ -26,9 +26,9 @@ def prove(
     puzzle: o.OnePuzzle,
     output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")],
     method: Annotated[
-        str, Option(metavar="NAME", help="drat, a solver's proof; or weights, a grid of integers.")
+        str, Option(metavar="NAME", help="Use drat for a solver's proof, or weights for a grid of integers.")
     ] = "drat",
-    backend: Annotated[str, Option(metavar="NAME", help="A backend with proofs; see `backends`.")] = "glucose",
+    backend: Annotated[str, Option(metavar="NAME", help="A backend that `backends` lists with proofs.")] = "glucose",
     solver_command: Annotated[
         str | None, Option(metavar="COMMAND", help="Any solver that writes DRAT, such as 'cadical -q {} {proof}'.")
     ] = None,
@@ -85,10 +85,10 @@ def verify(
         str | None, Option(metavar="FILE", help="Also confirm that the certificate is about this puzzle.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="The certificate's encoder, if not installed: file.py:NAME.")
+        str | None, Option(metavar="NAME", help="Where its encoder is, as file.py:NAME, if that is not installed.")
     ] = None,
     cardinality: Annotated[
-        str | None, Option(metavar="NAME", help="The certificate's cardinality method, if not installed: file.py:NAME.")
+        str | None, Option(metavar="NAME", help="Where its cardinality method is, if that is not installed.")
     ] = None,
     picture: o.Picture = None,
     timeout: o.Timeout = None,

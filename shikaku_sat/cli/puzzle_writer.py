@@ -39,6 +39,8 @@ class PuzzleWriter:
         convert([], self._to)
         if format_suffix(output) in (".svg", ".png", ".pdf"):
             warn(f"warning: {output} will hold text; for a picture, use --picture")
+        if format_suffix(output) == ".jsonl" and not (to or as_json):
+            warn(f"warning: {output} will hold grids; for JSON, add --json")
         if is_folder(output):
             check_outputs(sources, picture=picture, folder=output)
         else:

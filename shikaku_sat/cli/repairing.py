@@ -20,7 +20,7 @@ def repair(
     puzzle: o.OnePuzzle,
     renumber: Annotated[bool, Option("--renumber", help="Change numbers instead of moving clues.")] = False,
     pin: Annotated[
-        list[str] | None, Option(metavar="ROW,COL", help="Leave this clue as it is; from 1,1. Repeatable.")
+        list[str] | None, Option(metavar="ROW,COL", help="Leave this clue as it is. The first cell is 1,1. Repeatable.")
     ] = None,
     keep_symmetry: Annotated[
         bool, Option("--keep-symmetry/--no-keep-symmetry", help="Move more clues, if that keeps them symmetric.")

@@ -31,7 +31,7 @@ from shikaku_sat.solving.searching import start_run
 
 # With this many, the trip to the worker is a few percent of the time on easy puzzles.
 _PUZZLES_PER_TRIP = 64
-_JOBS_HELP = "How many puzzles to work on at a time (1); for portfolio, how many solvers to race (one a core)."
+_JOBS_HELP = "How many puzzles to work on at a time. With the portfolio backend, how many solvers race."
 
 
 @showing_stages
@@ -45,7 +45,9 @@ def solve(
     solver_format: Annotated[str | None, Option(metavar="FORMAT", help=o.SOLVER_FORMAT_HELP)] = None,
     logic: o.Logic = None,
     max_solutions: Annotated[int, Option(metavar="N", help=o.MAX_SOLUTIONS_HELP)] = 2,
-    require_unique: Annotated[bool, Option("--require-unique", help="Exit 1 if a puzzle is ambiguous.")] = False,
+    require_unique: Annotated[
+        bool, Option("--require-unique", help="Exit with 1 if a puzzle has several solutions.")
+    ] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
     jobs: Annotated[int | None, Option("--jobs", "-j", metavar="N", help=_JOBS_HELP)] = None,
@@ -74,6 +76,8 @@ def solve(
     draws = not as_json and (draw or not batch.many)
     # Of two solutions, the first drawing waits for the second, to mark where they differ.
     draws_as_found = draws and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
+    draw_all = show_solutions if max_solutions in (1, 2) else _draw_one_by_one
+    tell = say_result if as_json else say_verdict
     tally: Counter[str] = Counter()
     to_picture: list[Result] = []
 
@@ -90,8 +94,8 @@ def solve(
 
     def show(result: Result) -> Exit:
         if draws and not draws_as_found:
-            show_solutions(result.solutions) if max_solutions in (1, 2) else _draw_one_by_one(result.solutions)
-        say_result(result) if as_json else say_verdict(result)
+            draw_all(result.solutions)
+        tell(result)
         if result.cause is Cause.CRASH and (as_json or not sys.stdout.isatty()):
             warn(f"error: {result.puzzle.name}: {result.reason}")
         tally[result.status] += 1

@@ -8,7 +8,7 @@ from itertools import count, islice, product
 from random import Random
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, has_unknowns
 from shikaku_sat.puzzle.shapes import Shape, shape_of
 
 # Three verdicts, each with numbers only, with a ?, and with a hole.
@@ -47,13 +47,18 @@ def cases() -> list[Case]:
     while taken.total() < _KINDS * _CASES_PER_KIND:
         puzzle = next(puzzles)
         solutions = brute_force(puzzle)
-        feature = "hole" if puzzle.holes else "?" if any(clue.area is None for clue in puzzle.clues) else "numbers"
-        kind = min(len(solutions), 2), feature
+        kind = min(len(solutions), 2), _feature_of(puzzle)
         is_worth_it = puzzle.rows * puzzle.cols >= _LEAST_CELLS and len(solutions) <= _MOST_SOLUTIONS
         if is_worth_it and taken[kind] < _CASES_PER_KIND:
             taken[kind] += 1
             chosen.append(Case(puzzle, solutions))
     return chosen + _shaped_cases(chosen)
+
+
+def _feature_of(puzzle: Puzzle) -> str:
+    if puzzle.holes:
+        return "hole"
+    return "?" if has_unknowns(puzzle) else "numbers"
 
 
 def _shaped_cases(plain: list[Case]) -> list[Case]:

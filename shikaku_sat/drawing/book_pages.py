@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from shikaku_sat.drawing.scene import Caption, Scene, in_black_and_white
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, plural
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, has_unknowns, plural
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
@@ -197,10 +197,9 @@ def _printable(text: str) -> str:
 
 
 def _rules_for(puzzles: Sequence[Puzzle]) -> list[str]:
-    has_unknowns = any(clue.area is None for each in puzzles for clue in each.clues)
     frames = "A frame around a number gives its rectangle's shape: square, wider than tall, or taller than wide."
     extras = {
-        "A ? stands for a number that you must work out.": has_unknowns,
+        "A ? stands for a number that you must work out.": any(map(has_unknowns, puzzles)),
         "Dark cells are in no rectangle.": any(each.holes for each in puzzles),
         frames: any(each.shapes for each in puzzles),
     }

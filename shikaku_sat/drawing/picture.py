@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PIXELS_PER_CELL = 36
+# A PNG cannot be enlarged, so it gets more. A large board gets fewer, to keep the image within this many on a side.
+_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE = 80, 8000
 # From the middle of a digit down to its baseline, in font sizes.
 _BASELINE = 0.36
 
@@ -39,7 +41,7 @@ def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
         write_file(path, [svg(scene)])
         return
     with replacing(path) as file:
-        pixels_per_cell = min(80, 8000 / max(scene.width, scene.height))
+        pixels_per_cell = min(_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE / max(scene.width, scene.height))
         _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
 
 
@@ -112,7 +114,7 @@ def _figure(scene: Scene) -> "Figure":
         glyph = TextPath((0, 0), text, size=100)
         centred = Affine2D().translate(-glyph.get_extents().intervalx.mean(), -100 * _BASELINE)
         glyphs[text, size, is_turned] = glyph.transformed(
-            centred.rotate_deg(90 * is_turned).scale(size / 100, -size / 100)
+            centred.rotate_deg(90 if is_turned else 0).scale(size / 100, -size / 100)
         )
     paths = [
         glyphs[label.text, label.size, label.is_turned].transformed(Affine2D().translate(label.x, label.y))
@@ -122,5 +124,5 @@ def _figure(scene: Scene) -> "Figure":
     axes.add_collection(PathCollection(paths, facecolors=inks, linewidths=0, zorder=3), autolim=False)
     for x, y, text, size, align, is_bold, is_turned in scene.captions:
         font = {"size": size * scene.inches_per_unit * 72, "weight": "bold" if is_bold else "normal"}
-        axes.text(x, y, text, font, ha=align, rotation=90 * is_turned, rotation_mode="anchor", parse_math=False)
+        axes.text(x, y, text, font, ha=align, rotation=90 if is_turned else 0, rotation_mode="anchor", parse_math=False)
     return figure

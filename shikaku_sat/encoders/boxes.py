@@ -14,6 +14,7 @@ from shikaku_sat.puzzle.model import (
     Puzzle,
     Rectangle,
     bounding_box,
+    has_unknowns,
     name_cell,
     name_clue,
     open_cells,
@@ -50,7 +51,7 @@ def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) 
     pairs = zip(puzzle.clues, candidates, strict=True)
     boxes = [_box(formula, clue, puzzle.shapes.get(clue[:2]), own) for clue, own in pairs]
     # Boxes that do not overlap need not cover the board.
-    if any(clue.area is None for clue in puzzle.clues):
+    if has_unknowns(puzzle):
         _require_cover(formula, puzzle, boxes)
     elif spare_cells(puzzle):
         formula.rule("the clues must add up to the board, and do not")
@@ -64,12 +65,12 @@ def hole_boxes(formula: IntegerFormula, puzzle: Puzzle) -> list[Box]:
 
 def size_of_boxes(census: Census) -> int:
     """About how many terms `clue_boxes` makes."""
-    has_unknowns = any(not figures.area for figures in census.clues)
+    needs_cover = any(not figures.area for figures in census.clues)
     total = 0
     for figures, clues in census.clues.items():
         # Ten terms place a box, two say each of its sizes, and six say that it holds a cell.
         sizes = min(figures.candidates, len(dimensions(figures.area))) if figures.area else 1
-        total += clues * (10 + 2 * sizes + (6 * figures.box if has_unknowns else 0))
+        total += clues * (10 + 2 * sizes + (6 * figures.box if needs_cover else 0))
     return total
 
 

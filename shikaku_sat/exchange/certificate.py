@@ -12,7 +12,7 @@ from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
 from shikaku_sat.solving.result import NAME, SOLUTIONS, STATUS, StatusName
 
 FORMAT_VERSION = 2
-# Version 1 had no `method`, since there was only DRAT.
+# Version 1 has no `method`, and is always DRAT.
 _READABLE_VERSIONS = (1, 2)
 
 DRAT, WEIGHTS = METHODS = "drat", "weights"

@@ -23,8 +23,8 @@ from shikaku_sat.puzzle.rules import checked_solution
 from shikaku_sat.solving.plan import Recipe
 
 FORMAT_VERSION = 4
-# Version 1 kept each comment on one line, and had no encoder_version. Versions 1 and 2 had repeated constraints.
-# Version 4 added ladders, renaming, bit-vectors and SMT-LIB's `set-info`.
+# Version 1 keeps each comment on one line, and has no encoder_version. Versions 1 and 2 keep repeated constraints.
+# Only version 4 has ladders, renaming, bit-vectors and SMT-LIB's `set-info`.
 _READABLE_VERSIONS = ("1", "2", "3", "4")
 _ONE_MODEL_EACH = "models each solution has exactly one model"
 _SEVERAL_MODELS = "models a solution may have several models, so count only on the variables that are listed below"
@@ -135,7 +135,7 @@ class FormulaFile:
 
 
 def read(text: str) -> FormulaFile:
-    """Meanings come from the comments, not from encoding again, so old files outlive changes to an encoder."""
+    """Meanings come from the comments, not from encoding again, so a file can be decoded whatever made it."""
     lines = text.splitlines()
     for syntax in SYNTAXES.values():
         for line in lines[:2]:

@@ -37,7 +37,7 @@ from shikaku_sat.runtime.stages import announce
 from shikaku_sat.runtime.writing import check_folder_writable, replacing
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.plan import Recipe, text_recipe
+from shikaku_sat.solving.plan import Recipe, require_available, text_recipe
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.searching import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
@@ -105,8 +105,7 @@ def _prover(options: SolveOptions) -> Backend:
         able = ", ".join(each.name for each in BACKENDS.everything() if each.proofs)
         name = prover.name if prover else options.backend
         raise UsageError(f"backend {name} gives no proofs that verify; these do: {able}")
-    if missing := prover.missing():
-        raise UsageError(f"backend {prover.name} cannot run here: {missing}")
+    require_available(prover)
     return prover
 
 

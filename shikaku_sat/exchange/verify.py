@@ -144,8 +144,8 @@ def _recipe_of(file: FormulaFile, given: SolveOptions) -> Recipe:
         raise InputError(f"its encoding {name[:40]!r} is not installed; if you trust it, give it with --encoding")
     if encoder.name != name:
         raise UsageError(f"the certificate was made with the encoding {name[:40]!r}, not {encoder.name!r}")
-    as_then = versions_of(encoder).get(version)
-    if as_then is None:
+    recorded = versions_of(encoder).get(version)
+    if recorded is None:
         raise InputError(f"it needs version {version} of the {name} encoding, and this is version {encoder.version}")
     if given.method and given.method.name != method_name:
         raise UsageError(f"the certificate was made with the method {method_name!r:.40}, not {given.method.name!r}")
@@ -154,7 +154,7 @@ def _recipe_of(file: FormulaFile, given: SolveOptions) -> Recipe:
             f"its cardinality method {method_name[:40]!r} is not installed; if you trust it, give it with --cardinality"
         )
     try:
-        recipe = text_recipe(DIMACS, SolveOptions(encoding=as_then, cardinality=given.cardinality or method_name))
+        recipe = text_recipe(DIMACS, SolveOptions(encoding=recorded, cardinality=given.cardinality or method_name))
     except UsageError as error:
         raise InputError(f"its `options` comment is damaged: {error}") from None
     return recipe._replace(quirks=Quirks(repeated_constraints=file.keeps_repeats))

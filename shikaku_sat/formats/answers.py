@@ -32,6 +32,7 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike, strict: bool = False) -> list
         return read_answers(answer, [puzzle], strict)
     if isinstance(answer, Answer):
         return [answer]
+    # What is no list stands as one item with no numbers, and so gets the message below.
     listed: list[Any] = list(answer) if isinstance(answer, Iterable) else [()]
     if listed and all(isinstance(each, Answer) for each in listed):
         return listed
@@ -150,8 +151,9 @@ def _json_answers(value: Any) -> list[Any]:
     if isinstance(value, dict):
         if isinstance(value.get("solutions"), list):
             return list(value["solutions"])
-        if own := [value[key] for key in synonyms.ANSWERS if key in value][:1]:
-            return own
+        for key in synonyms.ANSWERS:
+            if key in value:
+                return [value[key]]
         # A collection has an object for each puzzle.
         inner = (each for child in value.values() if isinstance(child, dict) for each in _json_answers(child))
         return [each for each in inner if each is not None] or [None]

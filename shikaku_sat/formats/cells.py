@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural, relabelled
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, has_unknowns, plural, relabelled
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
 
@@ -152,7 +152,7 @@ def require_able(puzzles: Iterable[Puzzle], form: str, *, holes: bool = False, u
         lost = {
             "a hole": puzzle.holes and not holes,
             "shapes": puzzle.shapes,
-            "a ? clue": not unknown and any(clue.area is None for clue in puzzle.clues),
+            "a ? clue": not unknown and has_unknowns(puzzle),
         }
-        for what in filter(lost.get, lost):
+        if what := next(filter(lost.get, lost), None):
             raise InputError(f"{puzzle.name}: the {form} format cannot hold {what}; use grid, csv, box or json")

@@ -172,8 +172,8 @@ def _check_version(value: Object) -> None:
 
 
 def _labelled(make: Callable[[], Puzzle], within: tuple[Object, ...]) -> Puzzle:
-    for each in within[:1]:
-        _check_version(each)
+    if within:
+        _check_version(within[0])
     labels = {}
     for label, keys in _LABELS.items():
         given = (each[key] for each in within for key in keys if type(each.get(key)) in (str, int))

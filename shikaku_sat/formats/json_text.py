@@ -29,14 +29,18 @@ def check_nesting(text: str) -> None:
 def values(text: str) -> Iterator[tuple[str, Any]]:
     """Each top-level value, or an InputError, with its place. In JSON Lines a bad line costs only itself."""
     lines = text.strip().split("\n")
-    if len(lines) > 1 and sum(line[:1] + line.rstrip()[-1:] in ("{}", "[]") for line in lines) * 2 >= len(lines):
-        whole = attempt(load, text, 1)
-        if isinstance(whole, InputError):
-            for number, line in enumerate(text.split("\n"), 1):
-                if line.strip():
-                    yield f"line {number}", attempt(load, line, number)
-            return
-    yield "line 1", attempt(load, text, 1)
+    may_be_json_lines = len(lines) > 1 and 2 * sum(map(_is_bracketed, lines)) >= len(lines)
+    as_one_value = attempt(load, text, 1)
+    if not (may_be_json_lines and isinstance(as_one_value, InputError)):
+        yield "line 1", as_one_value
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            yield f"line {number}", attempt(load, line, number)
+
+
+def _is_bracketed(line: str) -> bool:
+    return line[:1] + line.rstrip()[-1:] in ("{}", "[]")
 
 
 def load(text: str, first_line: int) -> Any:

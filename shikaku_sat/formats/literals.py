@@ -49,8 +49,11 @@ def _tokens(row: str) -> list[str]:
 
 
 def _token(word: str) -> str:
-    if word in ("None", ""):
-        return "" if word else "nothing"
+    if word == "None":
+        return ""
+    if not word:
+        # A gap between two commas is a mistake. This word is no cell, so the message will name it.
+        return "nothing"
     # NumPy writes 4.0 as "4.".
     return word.removesuffix(".") if word[0].isdigit() else word.strip("'\" ")
 

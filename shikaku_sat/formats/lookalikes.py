@@ -44,8 +44,9 @@ def _could_be_clues(triples: list[list[int]]) -> bool:
 
 def _fill_their_board(triples: list[list[int]]) -> bool:
     ys, xs, areas = zip(*triples, strict=True)
-    from_zero, from_one = (max(ys) + 1) * (max(xs) + 1), max(ys) * max(xs) * (min(*ys, *xs) > 0)
-    return len(triples) > 1 and sum(areas) in (from_zero, from_one)
+    fills_from_zero = sum(areas) == (max(ys) + 1) * (max(xs) + 1)
+    fills_from_one = min(*ys, *xs) > 0 and sum(areas) == max(ys) * max(xs)
+    return len(triples) > 1 and (fills_from_zero or fills_from_one)
 
 
 def _is_answer(rows: Sequence[Row]) -> bool:

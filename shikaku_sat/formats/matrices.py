@@ -7,17 +7,19 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, puzzle_from_rows
 from shikaku_sat.formats.choice import Reading, choose
 from shikaku_sat.formats.lookalikes import lookalike_problem
-from shikaku_sat.puzzle.model import Puzzle, spare_cells
+from shikaku_sat.puzzle.model import Puzzle, has_unknowns, spare_cells
 
 _NEVER_HOLES = ("0", ".", "·", "・")
 
 
-def puzzle_from_matrix(rows: Sequence[Row], empty_mark: str) -> Puzzle:
+def puzzle_from_matrix(rows: Sequence[Row], empty_mark: str, more_advice: str = "") -> Puzzle:
+    """The last two arguments are for the message, if the rows look like something other than a grid."""
     plain = puzzle_from_rows(rows)
     holed = with_a_mark_as_holes(rows, plain)
     puzzle = choose([Reading([plain]), holed]).only_puzzle() if holed else plain
     if problem := lookalike_problem(rows, puzzle):
-        raise InputError(f"{problem}. But if it is a grid as it stands, write {empty_mark} for its empty cells")
+        advice = f"But if it is a grid as it stands, write {empty_mark} for its empty cells"
+        raise InputError(f"{problem}. {advice}{more_advice}")
     return puzzle
 
 
@@ -26,7 +28,7 @@ def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle, how_else: str | Non
     uses = Counter(token for row in rows for token in row.tokens if token in EMPTY_SPELLINGS)
     if len(uses) < 2:
         return None
-    if any(clue.area is None for clue in plain.clues):
+    if has_unknowns(plain):
         # Almost any sum is right then, so only the pair that is known to be used so casts a doubt.
         if {"0", "-"} <= set(uses):
             raise InputError(

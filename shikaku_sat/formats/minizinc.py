@@ -35,7 +35,7 @@ def _puzzle(array: re.Match[str], numbers: dict[str, int]) -> Puzzle:
         Row(f"row {n} of the array", [word.strip() for word in line.split(",")]) for n, line in enumerate(lines, 1)
     ]
     rows, cols = (next((numbers[name] for name in names if name in numbers), None) for names in (_ROWS, _COLS))
-    as_grid = attempt(puzzle_from_matrix, table, "give size_x and size_y for a list of clues")
+    as_grid = attempt(puzzle_from_matrix, table, "_", "; for a list of clues, give size_x and size_y")
     if rows is None or cols is None:
         return raised(as_grid)
     is_board_sized = bool(table) and (len(table), len(table[0].tokens)) == (rows, cols)

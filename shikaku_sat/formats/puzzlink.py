@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import adds_up, attempt, require_able, unquoted, with_warning
 from shikaku_sat.formats.choice import Reading, choose
-from shikaku_sat.puzzle.model import Puzzle, check_size, name_cell
+from shikaku_sat.puzzle.model import Puzzle, check_size, has_unknowns, name_cell
 
 _SLASH = r"(?:/|%(?:25)?2F)"
 # Before the size may come v:, which marks a variant, and letters for options of the display.
@@ -55,7 +55,7 @@ def _decode(link: str) -> Puzzle:
         cell += 1
     puzzle = Puzzle(rows, cols, clues)
     # Some writers leave out the last run of empty cells. The clue sum vouches for that, unless there is a ?.
-    if cell < rows * cols and not (adds_up(puzzle) and all(area for _, _, area in clues)):
+    if cell < rows * cols and (has_unknowns(puzzle) or not adds_up(puzzle)):
         raise InputError(f"the link is cut short: it gives {cell} of {rows * cols} cells")
     # Punctuation may trail a link in a sentence, and a last run of empty cells may overshoot.
     if body[index:].strip(".!?*=") or ((cell > rows * cols or index < len(body)) and not adds_up(puzzle)):

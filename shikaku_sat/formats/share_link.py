@@ -1,7 +1,7 @@
 """The address of our own page, which has the puzzle and the rectangles drawn so far: #p=2x3:4A2C&r=0.0.2.2
 
 In p, a capital letter skips that many empty cells, q is ?, h is a hole, and _ parts two numbers.
-`service/static/address.js` writes it.
+An ending of &play only chooses the page's tab. `service/static/address.js` writes it.
 """
 
 import re
@@ -32,7 +32,10 @@ def decode(link: str) -> Puzzle:
             shapes[place] = SHAPE_BY_LETTER[word["shape"]]
         if word["hole"]:
             holes.append(place)
-        cell += ord(word["skip"]) - ord("A") + 1 if word["skip"] else word[0] != "_"
+        if word["skip"]:
+            cell += ord(word["skip"]) - ord("A") + 1
+        elif word[0] != "_":
+            cell += 1
     if cell != rows * cols:
         raise InputError(f"this share link is cut short or damaged: it gives {cell} of {rows * cols} cells")
     return Puzzle(rows, cols, clues, holes, shapes=shapes)

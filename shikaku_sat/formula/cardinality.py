@@ -10,13 +10,13 @@ from shikaku_sat.formula.terms import AT_LEAST, AT_MOST, EXACTLY, RELATIONS, Car
 
 
 class Quirks(NamedTuple):
-    """What a backend or an older file needs to be done in another way than usual."""
+    """What a backend or a file's version needs to be done in another way than usual."""
 
     # The backend takes "exactly" constraints whole, but not the other two relations.
     exactly_only: bool = False
-    # Files from before format version 3 gave a repeated constraint auxiliaries of its own.
+    # Files of format versions 1 and 2 give a repeated constraint auxiliaries of its own.
     repeated_constraints: bool = False
-    # Version 1 of each encoder was released with the literal that python-sat's networks can put twice in a clause.
+    # python-sat's networks can put a literal twice in a clause, and a file for NAME@1 keeps both.
     repeated_literals: bool = False
     # The backend takes only exact covers, so scrambling must flip no sign.
     no_negation: bool = False

@@ -48,7 +48,9 @@ class IntegerFormula:
         self.add_clause(blocking_comparisons(values))
 
     def size(self) -> dict[str, int]:
-        return {"variables": self.variables, "constraints": len(self.choices) + bool(self.disjoint_boxes)}
+        # All the boxes together count as one constraint.
+        constraints = len(self.choices) + (1 if self.disjoint_boxes else 0)
+        return {"variables": self.variables, "constraints": constraints}
 
     def shuffled(self, seed: int) -> Self:
         order, rules = shuffled_order(len(self.choices), seed, self._rules)

@@ -45,7 +45,9 @@ def _header(variables: int, flat: Flat) -> str:
 
 def _magnitude(literals: Sequence[int], bound: int) -> int:
     """The sum of the magnitudes of the numbers that `_constraint` writes."""
-    return len(literals) + abs(_shifted_bound(literals, bound)) if literals else 3
+    if not literals:
+        return 1 + 2  # It is written "+1 x1 >= 2".
+    return len(literals) + abs(_shifted_bound(literals, bound))
 
 
 def _shifted_bound(literals: Sequence[int], bound: int) -> int:

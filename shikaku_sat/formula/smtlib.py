@@ -131,4 +131,6 @@ def _product(coefficient: int, variable: int) -> str:
 
 def _joined(operator: str, terms: list[str], neutral: str) -> str:
     # The standard wants at least two arguments.
-    return f"({operator} {' '.join(terms)})" if len(terms) > 1 else terms[0] if terms else neutral
+    if len(terms) > 1:
+        return f"({operator} {' '.join(terms)})"
+    return terms[0] if terms else neutral

@@ -10,6 +10,8 @@ from shikaku_sat.formula.lowerings.bit_vectors import signed
 Term = str | list["Term"]
 
 _TOKEN = re.compile(r'[()]|"[^"]*"|;[^\n]*|[^\s()]+')
+# Terms are evaluated by recursion, which a deeper text could exhaust. Our own scripts nest far less.
+_MAX_NESTING = 50
 # No sum in our scripts wraps around, so a bit-vector can be treated as the integer that it stands for.
 _OPERATORS: dict[str, Callable[[list[int]], int]] = {
     "and": all,
@@ -36,8 +38,8 @@ def parse(text: str) -> list[Term]:
             stack[-2].append(stack.pop())
         elif token[0] != ";":
             stack[-1].append(token)
-        if len(stack) > 50:
-            raise InputError("its brackets nest more than 50 deep")
+        if len(stack) > _MAX_NESTING:
+            raise InputError(f"its brackets nest more than {_MAX_NESTING} deep")
     if len(stack) > 1:
         raise InputError("it is cut short: a bracket is never closed")
     return stack[0]
@@ -77,7 +79,8 @@ def _without_information(lines: Iterable[str]) -> Iterator[str]:
     is_between_bars = False
     for line in lines:
         if is_between_bars or line.startswith("(set-info :source"):
-            is_between_bars ^= line.count("|") % 2 == 1
+            if line.count("|") % 2:
+                is_between_bars = not is_between_bars
         elif not line.startswith("(set-info "):
             yield line
 

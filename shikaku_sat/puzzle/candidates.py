@@ -37,6 +37,11 @@ def check_cells_covered(total: int) -> None:
         raise CutShortError(f"{message}, and these cover {total:,}", Cause.MEMORY)
 
 
+def total_area(candidates: Candidates) -> int:
+    """The sum of their areas, which is the number of terms in their exact cover problem."""
+    return sum(rectangle.area for own in candidates for rectangle in own)
+
+
 def reached_cells(rectangles: Iterable[Rectangle]) -> set[Cell]:
     return {cell for rectangle in rectangles for cell in rectangle.cells()}
 

@@ -119,7 +119,7 @@ class Puzzle:
         )
 
     def to_json(self) -> dict[str, Any]:
-        """The puzzle JSON format. A puzzle has its later version only if it has shapes, which older readers drop."""
+        """The puzzle JSON format. It is version 2 only if there are shapes, which a reader of version 1 would drop."""
         clues: list[dict[str, Any]] = [{"row": row, "col": col, "area": area} for row, col, area in self.clues]
         for cell, shape in self.shapes.items():
             clues[self._clue_at[cell]]["shape"] = shape.value
@@ -162,7 +162,7 @@ class Puzzle:
         return state | {"clues": [*chain.from_iterable(self.clues)]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # An old pickle has none of these, and has a tuple for each clue.
+        # A stored pickle may lack these fields, and may have a tuple for each clue in place of one flat list.
         vars(self).update(shapes={}, title=None, author=None, id=None)
         numbers = list(state["clues"])
         if numbers and isinstance(numbers[0], tuple):
@@ -233,7 +233,7 @@ def positions(cells: Iterable[Cell]) -> list[Position]:
 
 def require_puzzle(value: object) -> None:
     if not isinstance(value, Puzzle):
-        raise UsageError(f"expected a Puzzle, from parse() or in the list from load(), not a {type(value).__name__}")
+        raise UsageError(f"expected a Puzzle, from parse() or in the list from load(), not {type(value).__name__}")
 
 
 def as_cells(option: str, pairs: Iterable[Cell] | None) -> frozenset[Cell]:
@@ -251,6 +251,11 @@ def clue_at(puzzle: Puzzle) -> dict[Cell, int]:
 def cell_count(puzzle: Puzzle) -> int:
     """Holes are not counted."""
     return puzzle.rows * puzzle.cols - len(puzzle.holes)
+
+
+def has_unknowns(puzzle: Puzzle) -> bool:
+    """Whether some clue is a ?."""
+    return any(clue.area is None for clue in puzzle.clues)
 
 
 def spare_cells(puzzle: Puzzle) -> int:

@@ -62,8 +62,8 @@ class Answer:
 
 
 def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
-    for cell in answer.crooked:
-        return Violation(BrokenRule.NOT_A_RECTANGLE, cell, f"the region at {name_cell(*cell)} is not a rectangle")
+    if answer.crooked:
+        return crooked_violation(answer.crooked[0])
     covered: set[Cell] = set()
     for rectangle in answer.rectangles:
         if violation := placement_violation(puzzle, rectangle, covered):
@@ -71,10 +71,15 @@ def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
     for cell in open_cells(puzzle):
         if cell not in covered:
             return Violation(BrokenRule.GAP, cell, f"there is a gap: no rectangle covers {name_cell(*cell)}")
-    for cell, other in answer.stray_borders:
+    if answer.stray_borders:
+        cell, other = answer.stray_borders[0]
         message = f"a stray border between {name_cell(*cell)} and {name_cell(*other)} divides nothing"
         return Violation(BrokenRule.STRAY_BORDER, cell, message)
     return None
+
+
+def crooked_violation(cell: Cell) -> Violation:
+    return Violation(BrokenRule.NOT_A_RECTANGLE, cell, f"the region at {name_cell(*cell)} is not a rectangle")
 
 
 def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]) -> Violation | None:
@@ -97,7 +102,8 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
     if not clues:
         return Violation(BrokenRule.NO_CLUE, corner, f"{it} has no clue")
     if len(clues) > 1:
-        message = f"{it} has two clues: {name_clue(clues[0])} and {name_clue(clues[1])}"
+        how_many = "two clues:" if len(clues) == 2 else f"{len(clues)} clues, among them"
+        message = f"{it} has {how_many} {name_clue(clues[0])} and {name_clue(clues[1])}"
         return Violation(BrokenRule.TWO_CLUES, clues[1][:2], message)
     if clues[0].area not in (None, rectangle.area):
         message = f"{it} has the wrong area: {plural(rectangle.area, 'cell')} for {name_clue(clues[0])}"
@@ -146,7 +152,9 @@ def clue_sum_problem(puzzle: Puzzle) -> str | None:
     """Why the clues cannot add up to the board, if they cannot."""
     total, unknown = total_and_unknowns(puzzle.clues)
     cells = puzzle.rows * puzzle.cols - len(puzzle.holes)
-    if total + unknown <= cells if unknown else total == cells:
+    # Each ? takes at least one cell.
+    can_add_up = total + unknown <= cells if unknown else total == cells
+    if can_add_up:
         return None
     extra = f", with at least {unknown} more for the ? clues," if unknown else ""
     return f"the clues add up to {total}{extra} but the board has {cells} {'cell' if cells == 1 else 'cells'}"

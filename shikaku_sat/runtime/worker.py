@@ -125,9 +125,9 @@ class Worker:
                     self._watch(process, limits)
                 elif message == Message.STAGE:
                     announce(payload)
-                elif message != Message.NOTE:
+                elif message in (Message.FINISHED, Message.FAILED):
                     break
-                elif on_note:
+                elif message == Message.NOTE and on_note:
                     on_note(payload)
             if limits.memory and before:
                 after = process.megabytes()

@@ -32,8 +32,13 @@ class Verdict(HasSchema):
         NAME._replace(get=None),
         ID._replace(get=None),
         Field("valid", bool, "Whether the answer is right."),
-        Field("rule", BrokenRule | None, "The first rule that it breaks."),
-        Field("cell", Position | None, "Where it does so.", lambda verdict: verdict.cell and Position(*verdict.cell)),
+        Field("rule", BrokenRule | None, "The first rule that the answer breaks."),
+        Field(
+            "cell",
+            Position | None,
+            "The cell where that rule is broken.",
+            lambda verdict: verdict.cell and Position(*verdict.cell),
+        ),
         REASON,
         Field("reading", str | None, "What rectangles that came as bare numbers were taken to mean."),
     )

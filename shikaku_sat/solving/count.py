@@ -44,7 +44,9 @@ class Count(HasSchema):
         NAME._replace(get=None),
         ID._replace(get=None),
         Field("count", str | None, "The number of solutions, as decimal text.", lambda each: decimal_text(each.count)),
-        Field("lower_bound", str, "There are at least this many.", lambda each: decimal_text(each.lower_bound)),
+        Field(
+            "lower_bound", str, "There are at least this many solutions.", lambda each: decimal_text(each.lower_bound)
+        ),
         CAUSE,
         REASON,
     )

@@ -91,7 +91,9 @@ class Encoded:
         if literal < 0:
             return f"not: {self.name(-literal)}"
         # An integer's number is also that of its first rung. Once the caller has clauses, the rung is meant.
-        if self._for_pysat and literal <= self._for_pysat.formula.variables:
+        # A rectangle's variable has only one rung, and that means the same as the variable does.
+        is_rectangle = literal in self._variable_of.values()
+        if self._for_pysat and literal <= self._for_pysat.formula.variables and not is_rectangle:
             return str(self._pysat_glossary.meaning(literal).text)
         return str(self._glossary.meaning(literal).text)
 

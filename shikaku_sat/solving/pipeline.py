@@ -21,7 +21,7 @@ def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int
 
 class _Pipeline:
     def __init__(self, puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> None:
-        self._puzzles, self._options = puzzles, (engine, max_solutions)
+        self._puzzles, self._engine, self._max_solutions = puzzles, engine, max_solutions
         self._job: Iterator[Update | None] | None = None
         self._on_note: OnEncoded = lambda stats: None
 
@@ -30,14 +30,15 @@ class _Pipeline:
         # If this puzzle ends the job, by a crash or a bug, the next one starts another.
         job, self._job = self._job, None
         if job is None:
-            arguments = self._puzzles[index:], *self._options
-            warm_up = self._options[0].load
-            job = stream(
-                _search_each, *arguments, limits=NO_LIMITS, warm_up=warm_up, on_note=lambda x: self._on_note(x)
-            )
+            arguments = self._puzzles[index:], self._engine, self._max_solutions
+            job = stream(_search_each, *arguments, limits=NO_LIMITS, warm_up=self._engine.load, on_note=self._note)
         while (update := next(job, None)) is not None:
             yield update
         self._job = job
+
+    def _note(self, stats: dict[str, float]) -> None:
+        """One job serves many runs, so each note goes to the run that is now reading."""
+        self._on_note(stats)
 
 
 def _search_each(

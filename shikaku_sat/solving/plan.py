@@ -88,8 +88,7 @@ def make_plan(options: SolveOptions) -> Plan:
     """For any backend but `auto`."""
     solver = options.solver
     assert solver
-    if missing := solver.missing():
-        raise UsageError(f"backend {solver.name} cannot run here: {missing}")
+    require_available(solver)
     if solver.outside and (syntax := _syntax_of(solver)):
         return Plan(solver, text_recipe(syntax, options))
     # With native constraints `cover` is the faster; as clauses it grows with the square of the overlap.
@@ -102,6 +101,11 @@ def make_plan(options: SolveOptions) -> Plan:
     recipe = taker.recipe(options, default_encoding, default_method)
     quirks = Quirks(exactly_only=not solver.native_inequalities, no_negation=Kind.BOOLEAN not in solver.kinds)
     return Plan(solver, recipe._replace(quirks=quirks))
+
+
+def require_available(backend: Backend) -> None:
+    if missing := backend.missing():
+        raise UsageError(f"backend {backend.name} cannot run here: {missing}")
 
 
 def backend_for_auto(options: SolveOptions) -> Backend:
@@ -137,7 +141,7 @@ def text_recipe(syntax: Syntax, options: SolveOptions, seed: int = 0) -> Recipe:
     # Whoever names a cardinality method means a Boolean encoding.
     means_boolean = options.method and ENCODERS.find(syntax.default_encoding).kind not in BOOLEAN_KINDS
     recipe = taker.recipe(options, "reach" if means_boolean else syntax.default_encoding, syntax.default_method)
-    # Whoever asks for version 1 by its number is promised the released file, byte for byte.
+    # NAME@1 promises version 1's exact clauses, and those keep a literal that python-sat's networks repeat.
     quirks = Quirks(repeated_literals=asks_for_version_1(options.encoding))
     return recipe._replace(seed=whole_number("seed", seed, 0), quirks=quirks)
 

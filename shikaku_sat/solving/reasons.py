@@ -1,6 +1,7 @@
 """Reasons for having no solution that a person can check against the bare puzzle."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from shikaku_sat.puzzle.model import Cell, Clue, Position, Puzzle, name_cell, name_clue, open_cells, plural, positions
 from shikaku_sat.puzzle.rules import clue_sum_problem
@@ -21,7 +22,11 @@ class Conflict(HasSchema):
     weights: list[list[int]] | None = field(default=None, hash=False)
 
     _schema = (
-        Field("kind", str, "The kind of reason."),
+        Field(
+            "kind",
+            Literal["sum", "no_room", "out_of_reach", "flow", "core", "weights", "search"],
+            "The kind of reason.",
+        ),
         Field("clues", list[Clue], "The clues that are involved."),
         Field("cells", list[Position], "The cells that are involved.", lambda each: positions(each.cells)),
         Field("weights", list[list[int]] | None, "For the kind `weights`, a row of them for each row of the board."),
@@ -37,7 +42,8 @@ def simple_conflict(puzzle: Puzzle) -> Conflict | None:
     for clue, demand in zip(puzzle.clues, demands.values(), strict=True):
         if not demand.cells:
             shape = puzzle.shapes.get(clue[:2])
-            kind = "area" if not shape else "area and shape" if clue.area else "shape"
+            with_shape = "area and shape" if clue.area else "shape"
+            kind = with_shape if shape else "area"
             sentence = f"{name_clue(clue, shape)} has no room: no rectangle of that {kind} fits around it"
             return Conflict("no_room", sentence, clues=(clue,))
     reached = set(board.cells_to_cover())

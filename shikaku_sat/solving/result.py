@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import attrgetter
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from shikaku_sat.errors import CauseName
+from shikaku_sat.errors import Cause, CauseName, CutShortError, InputError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, notebook_picture
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema, blank_json
 
 
 class Status(StrEnum):
@@ -20,16 +20,21 @@ class Status(StrEnum):
     ERROR = "error"
 
 
-# As with `CauseName`, this lets a type checker find a misspelt text. Only the commands print ERROR.
+# As with `CauseName`, this lets a type checker find a misspelt text. Only `failure_json` gives ERROR.
 StatusName = (
     Literal[Status.UNIQUE, Status.MULTIPLE, Status.SOLVED, Status.UNSOLVABLE, Status.UNKNOWN]
     | Literal["unique", "multiple", "solved", "unsolvable", "unknown"]
 )
 
-NAME = Field("name", str, "Where the puzzle came from.", attrgetter("puzzle.name"))
+NAME = Field("name", str, "Where the puzzle came from.", attrgetter("puzzle.name"), blank="puzzle")
 ID = Field("id", str | int | None, "The id that the puzzle's file gave it.", attrgetter("puzzle.id"))
-STATUS = Field("status", Status, "The verdict on the puzzle.")
-SOLUTIONS = Field("solutions", list[list[Rectangle]], "Each has the rectangles in the order of the clues.", blank=[])
+STATUS = Field("status", Status, "The verdict on the puzzle.", blank=Status.UNKNOWN)
+SOLUTIONS = Field(
+    "solutions",
+    list[list[Rectangle]],
+    "The solutions found, each with its rectangles in the order of the clues.",
+    blank=[],
+)
 
 
 @dataclass(kw_only=True)
@@ -81,6 +86,17 @@ class Result(HasSchema):
 
     def _repr_svg_(self) -> str | None:
         return notebook_picture(self.puzzle, self.solutions)
+
+
+def failure_json(name: str, kind: type[HasSchema], error: Exception) -> dict[str, Any]:
+    """What stands, among many results of this kind, for a puzzle that could not be read or worked on."""
+    if isinstance(error, InputError):
+        status, cause = Status.ERROR, Cause.INPUT
+    elif isinstance(error, CutShortError):
+        status, cause = Status.UNKNOWN, Cause(error.cause)
+    else:
+        status, cause = Status.UNKNOWN, Cause.CRASH
+    return {**blank_json(kind), "name": name, "status": str(status), "cause": str(cause), "reason": str(error)}
 
 
 def _rounded(stats: dict[str, float]) -> dict[str, float]:

@@ -10,7 +10,7 @@ from operator import add
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
 from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.puzzle.candidates import Candidates
+from shikaku_sat.puzzle.candidates import Candidates, total_area
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.search.candidates import candidate_table
@@ -49,7 +49,7 @@ def refuting_weights(
     cells: Sequence[int], candidates: Candidates, size: int, cols: int, seconds: float = inf
 ) -> list[int] | None:
     """Weights under which no candidate weighs more than 0, though `cells` together do."""
-    check_formula_size(sum(rectangle.area for own in candidates for rectangle in own))
+    check_formula_size(total_area(candidates))
     constraints = [AtMost(_cells_of(rectangle, cols), (), 0) for own in candidates for rectangle in own]
     return _smallest_integers(size, [*constraints, AtMost((), cells, -1)], seconds)
 

@@ -14,7 +14,7 @@ from shikaku_sat.formats.grid.headers import Header, find_header, has_cells, is_
 from shikaku_sat.formats.grid.lines import Line
 from shikaku_sat.formats.grid.margins import margin_readings
 from shikaku_sat.formats.lookalikes import lookalike_problem
-from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size, relabelled
+from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, check_size, has_unknowns, relabelled
 
 RULED_LINE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}")
 # Between two grids it parts them. Dropped as a comment, it would let them pass for one tall grid that adds up.
@@ -176,7 +176,7 @@ class _Block:
         puzzle = grid.only_puzzle()
         for line in titles:
             # With a ? clue almost any sum is right, so it cannot vouch for a title that has cells in it.
-            vouched = grid.adds_up and not (has_cells(line) and any(clue.area is None for clue in puzzle.clues))
+            vouched = grid.adds_up and not (has_cells(line) and has_unknowns(puzzle))
             if self._width(line) == puzzle.cols and not self._is_rule(line) and not vouched:
                 # This names the word that is no cell.
                 puzzle_from_rows([Row(line.where, self._tokens(line))])

@@ -9,7 +9,7 @@ from shikaku_sat.puzzle.model import MAX_SIDE
 
 
 def in_pairs(lines: list[Line]) -> Iterator[list[Line]]:
-    """The lines with their rows cut so: aligned to the left, then to the right. Nothing if that is no news."""
+    """The lines, cut into pairs that are aligned left and then right. Nothing if spaces give the same cells."""
     rows = [line for line in lines if not is_title(line) and not line.text.startswith("#")]
     cols = (max((len(line.text) for line in rows), default=0) + 1) // 2
     # A shorter line is a size.

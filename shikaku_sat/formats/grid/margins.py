@@ -8,20 +8,19 @@ from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, attempt, puzzle_from
 from shikaku_sat.formats.choice import MayBeGridError, Reading
 from shikaku_sat.formats.grid.lines import Line
 from shikaku_sat.formats.matrices import with_a_mark_as_holes
-from shikaku_sat.puzzle.model import Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, has_unknowns
 
 
 def margin_readings(lines: Sequence[Line], rows: Sequence[Row], cols: int | None, *, trusted: bool) -> list[Reading]:
     """`cols` is the width that a header gives, and `trusted` says that someone vouches for the grid."""
     readings = _with_and_without_margins(lines, rows, cols, trusted)
-    for reading in [each for each in readings if each.is_readable][-1:]:
-        has_unknowns = any(clue.area is None for clue in reading.only_puzzle().clues)
-        if has_unknowns or not any(each.adds_up for each in readings):
-            holed = attempt(with_a_mark_as_holes, reading.rows, reading.only_puzzle(), reading.how)
-            if isinstance(holed, InputError):
-                reading.doubt = holed
-            elif holed:
-                readings.append(holed)
+    last = next((each for each in reversed(readings) if each.is_readable), None)
+    if last and (has_unknowns(last.only_puzzle()) or not any(each.adds_up for each in readings)):
+        holed = attempt(with_a_mark_as_holes, last.rows, last.only_puzzle(), last.how)
+        if isinstance(holed, InputError):
+            last.doubt = holed
+        elif holed:
+            readings.append(holed)
     return readings
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, permutations
 
-from shikaku_sat.formats.cells import PuzzleOrError
+from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, puzzle_from_rows
 from shikaku_sat.formats.choice import MayBeGridError, Reading, choose
 from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
 from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
@@ -16,9 +16,15 @@ from shikaku_sat.puzzle.model import Puzzle, cell_count, spare_cells
 
 Part = list[Line]
 
+_DOTS_AND_NUMBERS = re.compile(r"[ \n]*+(?:(?:\.|[1-9][0-9]*+)(?:[ \n]++|\Z))++")
+# On a longer text, weighing the readings is a small part of the time.
+_LONGEST_CLEAN_GRID = 10_000
+
 
 def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
     """`literal` says that the text is known to be grids, so doubts are settled for the plainest reading."""
+    if puzzle := _clean_grid(text):
+        return [puzzle]
     parts = list(_with_their_headings(_with_numbered_titles(blocks(text))))
     if any(len(part) > 1 for part in parts):
         parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
@@ -31,6 +37,18 @@ def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
     if afterword and whole.puzzles and not is_afterword(next(filter(is_title, afterword)), whole.puzzles[-1]):
         return whole.found + read_block(afterword, literal=literal).found
     return whole.found
+
+
+def _clean_grid(text: str) -> Puzzle | None:
+    """The commonest text: one grid of dots and numbers whose clues add up. It has no other reading to be weighed."""
+    if len(text) > _LONGEST_CLEAN_GRID or not _DOTS_AND_NUMBERS.fullmatch(text) or "." not in text:
+        return None
+    lines = [line.split() for line in text.rstrip().split("\n")]
+    # A narrower line could be a size, or a clue's row, column and area.
+    if len(lines[0]) <= 3 or any(len(line) != len(lines[0]) for line in lines):
+        return None
+    puzzle = attempt(puzzle_from_rows, [Row(f"line {number}", line) for number, line in enumerate(lines, 1)])
+    return puzzle if isinstance(puzzle, Puzzle) and adds_up(puzzle) else None
 
 
 def _with_numbered_titles(parts: Iterable[Part]) -> Iterator[Part]:

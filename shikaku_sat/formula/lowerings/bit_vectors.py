@@ -62,6 +62,6 @@ def _compared(terms: list[str], relation: Relation, bound: int, width: int) -> s
 
 
 def _sum(terms: list[str]) -> str:
-    """Older solvers add only two at a time. Halving keeps the brackets shallow."""
+    """Some solvers add only two at a time. Halving keeps the brackets shallow."""
     half = len(terms) // 2
     return f"(bvadd {_sum(terms[:half])} {_sum(terms[half:])})" if half else terms[0]

@@ -1,1 +1,1 @@
-"""The ways in which `auto` attacks a region, one file each, and the turns that they take."""
+"""The ways in which `auto` works on a region, and the turns that they take."""

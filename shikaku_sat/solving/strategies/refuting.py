@@ -2,6 +2,7 @@
 
 from shikaku_sat.backends import highs
 from shikaku_sat.formula.size import MAX_FORMULA_SIZE
+from shikaku_sat.puzzle.candidates import total_area
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.flow import Sharing, demands_on
 from shikaku_sat.solving.strategies import thresholds
@@ -31,15 +32,16 @@ class ByWeights(Strategy):
         region, account = state.region, TickAccount(state, thresholds.WEIGHTS_SHARE)
         if not (yield from account.wait_for(thresholds.WEIGHTS_IMPORT_TICKS)):
             return
-        terms = sum(rectangle.area for own in region.candidates for rectangle in own)
+        terms = total_area(region.candidates)
         needed: float = thresholds.WEIGHTS_IMPORT_TICKS + thresholds.WEIGHTS_TICKS_PER_TERM * terms
         while terms <= MAX_FORMULA_SIZE and (yield from account.wait_for(needed)):
             state.stats.add(relaxations=1)
             rows, cols = region.table.rows, region.table.cols
             # HiGHS can be stopped only by the clock. That cannot change which tilings are found.
             allowed = thresholds.WEIGHTS_OVERDRAFT * account.ticks
+            seconds = allowed / thresholds.TICKS_PER_SECOND
             try:
-                if refuting_weights(region.cells, region.candidates, rows * cols, cols, allowed / 1e6) is not None:
+                if refuting_weights(region.cells, region.candidates, rows * cols, cols, seconds) is not None:
                     state.stats.add(refuted_by_weights=1)
                     yield Signal.NO_MORE
                 return

@@ -8,6 +8,8 @@ CaDiCaL's share of a round is 1. The others add up to about a half, which bounds
 on loose regions, where guessing is nearly always the faster.
 """
 
+TICKS_PER_SECOND = 1_000_000
+
 # The first round is as long as it would take to encode and load the region: no solver can be quicker.
 LOAD_TICKS_PER_VARIABLE = 10
 # On a tiny region, fixed costs make that about this.
