@@ -212,7 +212,7 @@ def whole_lines(path):
 
 
 def write_results(path, runs, **fields):
-    """A results file as the first release wrote them. A run is (instance, backend, seconds or None, more fields)."""
+    """A results file in format version 1. A run is (instance, backend, seconds or None, more fields)."""
     template = json.loads((TESTS / "frozen" / "results-1.jsonl").read_text())
     with path.open("w") as file:
         for name, backend, seconds, *more in runs:

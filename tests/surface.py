@@ -115,7 +115,7 @@ def route_facts():
     from shikaku_sat.service.settings import Settings
 
     app = create_app(Settings(), lambda: None)
-    yield from (f"route {method} {route.path}" for route in app.routes for method in route.methods)
+    yield from (f"route {method} {route.path}" for route in app.routes for method in getattr(route, "methods", ()))
     for name, schema in app.openapi()["components"]["schemas"].items():
         for field in schema.get("properties", ()):
             yield f"service {name}.{field}"

@@ -32,7 +32,7 @@ def answers(*folders):
     return rows
 
 
-@pytest.mark.parametrize("backend", ["auto", "glucose", *exhaustive("cadical", "kissat", "z3")])
+@pytest.mark.parametrize("backend", ["auto", *exhaustive("glucose", "cadical", "kissat", "z3")])
 def test_published_puzzles(backend):
     for row in answers("janko", "simonis", "examples"):
         result = s.solve(puzzle_at(row["file"]), backend=backend, max_solutions=0)

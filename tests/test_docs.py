@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import result_fields
 from support import ROOT, doc_blocks, lines_of, program
 
 import shikaku_sat as s
@@ -17,6 +18,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return "".join(doc_blocks(page, language))
+
+
+def without_times(text):
+    return re.sub(r"[\d.]+ m?s\)", ")", text)
 
 
 def is_slow(page, language):
@@ -42,9 +47,9 @@ def test_examples_run(page, language, tmp_path):
     command = [sys.executable, "-c", code] if language == "python" else ["bash", "-ec", code]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    if (page.name, language) == ("tutorial.md", "sh"):
-        printed = iter(done.stdout.splitlines())
-        assert [line for line in blocks(page, "text").splitlines() if line not in printed] == []
+    if page.name in ("tutorial.md", "README.md") and language == "sh":
+        printed = iter(without_times(done.stdout).splitlines())
+        assert [line for line in without_times(blocks(page, "text")).splitlines() if line not in printed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -54,6 +59,20 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)$", (page.parent / target).read_text().lower(), re.MULTILINE)
             assert anchor in [heading.replace(" ", "-") for heading in headings]
+
+
+def test_the_manual_lists_the_fields_that_results_declare():
+    assert result_fields.PAGE.read_text(encoding="utf-8") == result_fields.page_text(), "run tests/result_fields.py"
+    kinds = [each for name in s.__all__ if hasattr(each := getattr(s, name), "_schema")]
+    listed = [fields for _, _, fields in result_fields.SECTIONS]
+    assert kinds and [kind for kind in kinds if kind._schema not in listed] == []
+
+
+def test_the_architecture_names_every_package_and_only_files_that_exist():
+    package, text = ROOT / "shikaku_sat", (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    assert {path.parent.name for path in package.glob("*/__init__.py")} <= first_column("architecture.md")
+    named = re.findall(r"`(\w+/[\w/]+\.py)`", text)
+    assert named and [path for path in named if not (package / path).exists()] == []
 
 
 def first_column(page):
@@ -93,6 +112,7 @@ def test_the_punched_set_agrees_with_its_manifest(tmp_path):
     assert checks == {"multiple": "the manifest", "unsolvable": "the manifest"}
 
 
+@pytest.mark.exhaustive
 def test_the_instances_have_their_verdicts():
     listed = re.findall(r"^\| `(.+)` \| (\w+) \|", (ROOT / "instances" / "README.md").read_text(), re.MULTILINE)
     verdicts = [

@@ -38,8 +38,8 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -c constraints.txt -e ".[dev]"
-      # What can differ by system: the command, processes, files and the compiled core.
-      - run: python -m pytest tests/cli tests/runtime tests/bench tests/search tests/solving tests/puzzle
+      # What can differ by system: the command, processes, files and the compiled core. The slow tests run too.
+      - run: python -m pytest -m "exhaustive or not exhaustive" tests/cli tests/runtime tests/bench tests/search tests/solving tests/puzzle
 
   wheels:
     strategy:

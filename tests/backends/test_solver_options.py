@@ -20,6 +20,7 @@ from shikaku_sat.backends.registry import BACKENDS
         ("cpsat", {"search_branching": "FIXED_SEARCH", "cp_model_presolve": False}),
     ],
 )
+@pytest.mark.exhaustive
 def test_options_reach_the_solver(name, options):
     backend = BACKENDS.find(name)
     if backend.missing():
@@ -66,6 +67,7 @@ def test_an_option_out_of_its_range_is_a_usage_error_that_names_it(name, option,
         backend.with_options({option: value})
 
 
+@pytest.mark.exhaustive
 def test_a_study_with_such_an_option_runs_nothing(tmp_path):
     pytest.importorskip("ortools")
     (study := tmp_path / "study.toml").write_text(

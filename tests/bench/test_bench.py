@@ -44,6 +44,7 @@ def test_the_default_matrix_and_its_lines(tmp_path):
         assert (line["conflicts"] is None) == (line["backend"] == "kissat404")
 
 
+@pytest.mark.exhaustive
 def test_impossible_combinations_get_one_notice(tmp_path):
     matrix = [
         "--backend",
@@ -82,6 +83,7 @@ def test_two_backends_or_encoders_may_not_share_a_name(tmp_path):
 
 
 @pytest.mark.parametrize(("backend", "encodings"), [("glucose", []), ("auto", []), ("auto", ["cover"])])
+@pytest.mark.exhaustive
 def test_a_seed_changes_the_search_and_repeats_it(backend, encodings, tmp_path):
     puzzles = list(s.generate(18, 18, family="equal-area", seed=1))
     for name in "ab":
@@ -142,6 +144,7 @@ def test_kill_and_resume(stop, tmp_path):
     assert path.read_text().startswith(before) and len(keys) == len(set(keys)) == 600
 
 
+@pytest.mark.exhaustive
 def test_other_limits_and_changed_instances_are_not_done(tmp_path):
     def bench(puzzles, **limits):
         report = s.run_bench(puzzles, tmp_path / "r", backends=["dfs"], **limits)
@@ -154,6 +157,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
 
 
 @pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 3}\n'])
+@pytest.mark.exhaustive
 def test_another_file_is_left_alone(content, tmp_path):
     (path := tmp_path / "r").write_text(content)
     done = run("bench", SMALL, "-o", path)
@@ -175,6 +179,7 @@ def test_an_instance_is_its_content_wherever_it_lies(tmp_path):
 
 
 @pytest.mark.parametrize("launcher", ["", "sh "])
+@pytest.mark.exhaustive
 def test_a_changed_program_runs_again_and_gets_its_own_row(launcher, tmp_path):
     solver = tmp_path / "solver.sh"
     for number in (1, 1, 2):
@@ -185,6 +190,7 @@ def test_a_changed_program_runs_again_and_gets_its_own_row(launcher, tmp_path):
     assert [row.runs for row in report.rows] == [1, 1, 1] and "2 versions" in report.warnings[0]
 
 
+@pytest.mark.exhaustive
 def test_a_wrong_sum_is_no_solver_s_success(tmp_path):
     wrong = replace(s.parse("3 ."), name="wrong")
     assert s.run_bench([wrong], tmp_path / "r", backends=["glucose", "auto"]).rows == []
@@ -193,6 +199,7 @@ def test_a_wrong_sum_is_no_solver_s_success(tmp_path):
     assert [row.solved for row in report.rows] == [1, 1, 1] and "no solver ran" in report.warnings[0]
 
 
+@pytest.mark.exhaustive
 def test_the_parts_of_the_time_add_up_and_only_the_calls_are_the_solver_s(tmp_path):
     backends = ["glucose", "lingeling" if os.name == "nt" else "kissat", "z3", Faulty("loads_slowly")]
     s.run_bench(EASY, tmp_path / "r", backends=backends, solver_commands=[f"{program('cadical')} {{}}"])
@@ -203,6 +210,7 @@ def test_the_parts_of_the_time_add_up_and_only_the_calls_are_the_solver_s(tmp_pa
         assert line["backend"] != "loads_slowly" or line["load_seconds"] >= 0.1
 
 
+@pytest.mark.exhaustive
 def test_max_solutions_is_part_of_a_run(tmp_path):
     for most in (1, 2, 1, 0):
         report = s.run_bench(s.load(EXAMPLES)[:1], tmp_path / "r", backends=["glucose"], max_solutions=most)
@@ -210,6 +218,7 @@ def test_max_solutions_is_part_of_a_run(tmp_path):
     assert [row.solved for row in report.rows] == [1] * 6 and "[all solutions]" in report.rows[-1].configuration
 
 
+@pytest.mark.exhaustive
 def test_outside_solvers_of_each_format_and_their_conflicts(tmp_path):
     commands = {
         "cadical {}": "dimacs",
@@ -229,6 +238,7 @@ def test_outside_solvers_of_each_format_and_their_conflicts(tmp_path):
     assert "or one for each" in run("bench", SMALL, "-o", tmp_path / "r", *options[:-2]).stderr
 
 
+@pytest.mark.exhaustive
 def test_a_results_file_has_one_writer_and_any_number_of_readers(tmp_path):
     s.run_bench(EASY, path := tmp_path / "r", backends=["dfs"])
     with ResultsFile(path):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from faulty import Faulty
-from support import PLUGINS, SMALL, endless, lines_of, run, whole_lines, write_results
+from support import PLUGINS, SMALL, lines_of, run, whole_lines, write_results
 
 import shikaku_sat as s
 
@@ -44,6 +44,7 @@ def test_a_proof_about_a_lossy_formula_verifies_nothing(tmp_path, monkeypatch):
     assert not certificate.verified and "its claim is false" in certificate.reason
 
 
+@pytest.mark.exhaustive
 def test_a_lossy_encoder_fails_a_bench_of_its_own(tmp_path):
     arguments = "-o", tmp_path / "r", "--backend", "glucose", "--encoding", f"{WRONG}:LONG", "--json"
     done = run("bench", "-", *arguments, stdin=s.convert(SEVEN))
@@ -75,9 +76,14 @@ def test_runs_refute_each_other_where_there_is_no_check(tmp_path):
 
 @pytest.mark.exhaustive
 def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path):
-    report = s.run_bench([s.parse(endless()), EASY], tmp_path / "r", backends=["auto"], timeout=8)
+    # The limit is far from both: `auto` needs a second even when interpreted, and the referee's CaDiCaL many minutes.
+    (bottleneck,) = s.generate(20, 42, family="bottleneck", seed=0)
+    report = s.run_bench([bottleneck, EASY], tmp_path / "r", backends=["auto"], timeout=15)
     hard, easy = lines_of(tmp_path / "r")
-    assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True) and hard["seconds"] < 8
+    assert (hard["status"], easy["status"]) == ("unsolvable", "unique")
+    assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True)
+    # The referee used up the whole limit, and none of that counts as the run's time.
+    assert hard["seconds"] < hard["timeout"]
     assert report.rows[0].solved == 2 and "no independent verdict came in time for 1 verdict" in report.warnings[0]
 
 
@@ -116,6 +122,7 @@ def test_an_edited_plugin_runs_again_and_a_moved_one_does_not(tmp_path):
     assert bench(folder) == (2, True)
 
 
+@pytest.mark.exhaustive
 def test_an_encoder_with_only_clauses_runs_under_one_method(tmp_path):
     notices, encodings = [], [f"{MINE}:CONFLICTS", "walls", "cover"]
     options = {"backends": ["glucose"], "encodings": encodings, "cardinalities": ["pairwise", "ladder"]}
@@ -130,6 +137,7 @@ def test_z3_s_work_does_not_depend_on_earlier_runs():
     assert conflicts[0] == conflicts[-2] == conflicts[-1] > 0
 
 
+@pytest.mark.exhaustive
 def test_a_manifest_also_judges_earlier_runs_and_a_stranger_s_is_passed_over(tmp_path):
     (tmp_path / "p.txt").write_text("2 .\n")
     (tmp_path / "manifest.json").write_text('{"instances": ["p.txt"]}')

@@ -68,6 +68,7 @@ def test_an_old_line_for_a_wrong_sum_is_left_out(tmp_path):
     assert (report.rows[0].runs, report.rows[0].par2) == (1, 2)
 
 
+@pytest.mark.exhaustive
 def test_several_files_and_machines(tmp_path):
     for host, slowness in (("fast", 1), ("slow", 3)):
         write_results(tmp_path / host, [("1", "a", slowness), ("1", "b", 2)], machine={"host": host, "cpus": 2})
@@ -111,6 +112,7 @@ def test_seeds_show_their_spread_and_do_not_pass_for_instances(tmp_path):
     assert (row["best_seed"], row["worst_seed"]) == pytest.approx((1, 1.49))
 
 
+@pytest.mark.exhaustive
 def test_curves_keep_the_other_parameters_fixed(tmp_path):
     runs = []
     for side in (2, 4):
@@ -132,6 +134,7 @@ def test_curves_keep_the_other_parameters_fixed(tmp_path):
         s.report(tmp_path / "r", against=["clue"])
 
 
+@pytest.mark.exhaustive
 def test_the_chosen_pair(tmp_path):
     path = write_results(tmp_path / "r", [("1", who, t) for t, who in enumerate(["one", "two", "six"], 1)])
     (axes,) = s.report(path, pair=["six", "one"])._charts()["scatter"].axes
@@ -139,6 +142,7 @@ def test_the_chosen_pair(tmp_path):
     assert "could be any of" in run("report", path, "--pair", "reach", "one").stderr
 
 
+@pytest.mark.exhaustive
 def test_the_latex_compiles_and_labels_stay_text(tmp_path):
     labels = [r"\input{/no} 50% & $x_1^2$ #~", "[1ex] *<a>|--", "(x) é 日本\n\\\\ ^^5c"]
     runs = [(f"{n}_$/p", f"b{t}", n + t, {"label": label}) for n in (1, 2) for t, label in enumerate(labels)]
@@ -151,6 +155,7 @@ def test_the_latex_compiles_and_labels_stay_text(tmp_path):
     assert all(part in printed for part in ("\\input{/no} 50% & $x", "[1ex] *<a>|--", "[U+65E5]", "virtual best"))
 
 
+@pytest.mark.exhaustive
 def test_ranking_by_cpu_time_and_by_conflicts(tmp_path):
     runs = [("1", "a", 1, {"cpu_seconds": 4, "conflicts": 30}), ("1", "b", 2, {"cpu_seconds": 2, "conflicts": 50})]
     runs += [("1", "c", None, {"conflicts": None}), ("1", "uncounted", 3, {"cpu_seconds": 3, "conflicts": None})]
@@ -169,6 +174,7 @@ def test_ranking_by_cpu_time_and_by_conflicts(tmp_path):
         s.report(path, by="conflicts", time="cpu")
 
 
+@pytest.mark.exhaustive
 def test_tables_can_show_sizes(tmp_path):
     s.run_bench([s.parse("2 .\n. 2")], path := tmp_path / "r", backends=["glucose"], encodings=["cover"])
     row = s.report(path).to_json()["rows"][0]
@@ -200,6 +206,7 @@ def test_each_factor_s_effect_is_found_apart_from_the_others(tmp_path):
     ]
 
 
+@pytest.mark.exhaustive
 def test_named_pairs_take_the_place_of_neighbours(tmp_path):
     runs = [(str(n), who, n + t, {"label": who}) for n in range(1, 8) for t, who in enumerate(["one", "two", "six"])]
     path = write_results(tmp_path / "r", runs)

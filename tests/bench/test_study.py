@@ -89,6 +89,7 @@ def test_a_seed_exports_the_very_formula_that_a_bench_run_got(tmp_path):
     assert seen == same != other
 
 
+@pytest.mark.exhaustive
 def test_a_study_crosses_its_factors_and_shows_a_phase_transition(tmp_path):
     notices = []
     report = s.run_study(TESTS / "frozen" / "study-2.toml", tmp_path / "r", on_notice=notices.append)

@@ -89,6 +89,7 @@ def test_several_jobs_print_what_one_does(command):
 
 
 @posix_only
+@pytest.mark.exhaustive
 def test_terminal_output():
     assert "\x1b[38;5;16;48;5;" in on_a_terminal("solve", SMALL)
     assert "\x1b" not in on_a_terminal("solve", SMALL, NO_COLOR="1") + run("solve", SMALL).stdout
@@ -133,6 +134,7 @@ def test_converted_neighbours_stay_apart(tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["prove", "-o", "c"], ["repair"], ["check", "a"], ["decode", "a"], ["count"]])
+@pytest.mark.exhaustive
 def test_an_unreadable_puzzle_still_gets_its_line(arguments):
     done = run(arguments[0], "nowhere", *arguments[1:], "--json")
     assert done.returncode == 2 and json_lines(done.stdout)[0].items() >= {"name": "nowhere", "status": "error"}.items()

@@ -12,7 +12,6 @@ from support import (
     HARD,
     PLUGINS,
     SMALL,
-    exhaustive,
     on_a_terminal,
     posix_only,
     program,
@@ -27,7 +26,8 @@ LONG = ("--timeout", 3.5)
 STAGE = r"looking for a solution\.\.\. [23] s"
 
 
-@pytest.mark.parametrize("command", ["solve", *exhaustive("count", "explain", "prove")])
+@pytest.mark.parametrize("command", ["solve", "count", "explain", "prove"])
+@pytest.mark.exhaustive
 def test_a_terminal_sees_the_stage_and_then_the_result_in_its_place(command, tmp_path):
     options = ["-o", tmp_path] if command == "prove" else []
     seen = on_a_terminal(command, HARD, *LONG, *options, exit_code=3)

@@ -25,6 +25,7 @@ def test_solutions_stream_and_a_closed_pipe_is_quiet():
     ("arguments", "code"),
     [(["generate", "3x3"], 0), (["solve", "nowhere"], 2), (["solve", "--nonsense"], 2), (["nonsense"], 2)],
 )
+@pytest.mark.exhaustive
 def test_a_full_disk_under_stderr_changes_no_exit_code(arguments, code):
     with open("/dev/full", "w") as full:
         assert start(*arguments, stderr=full).wait() == code

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import pytest
 from faulty import Faulty
-from support import PLUGINS, as_sets, brute_force, quick_only, random_puzzle
+from support import PLUGINS, as_sets, brute_force, exhaustive, quick_only, random_puzzle
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat import GLUCOSE
@@ -29,11 +29,10 @@ from shikaku_sat.interfaces import (
 )
 from shikaku_sat.solving.plan import MismatchError
 
-QUICK = ("glucose4", "dfs")
 NAME = attrgetter("name")
 
 
-@pytest.mark.parametrize("backend", quick_only(BACKENDS.built_in, QUICK, NAME), ids=NAME)
+@pytest.mark.parametrize("backend", quick_only(BACKENDS.built_in, ("dfs",), NAME), ids=NAME)
 def test_every_backend_conforms(backend):
     if missing := backend.missing():
         pytest.skip(missing)
@@ -60,7 +59,9 @@ def test_every_cardinality_method_conforms(method):
 
 
 @pytest.mark.parametrize("encoding", ["walls", "placement", "packing"])
-@pytest.mark.parametrize("options", [{"backend": "glucose"}, {"backend": "z3"}, {"logic": "QF_BV"}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"backend": "glucose"}, *exhaustive({"backend": "z3"}, {"logic": "QF_BV"})], ids=str
+)
 def test_counts_are_right_through_each_lowering(encoding, options):
     if encoding == "walls" and "logic" in options:
         with pytest.raises(s.UsageError, match="walls encoding has no integers"):
@@ -184,7 +185,7 @@ class Boastful(type(GLUCOSE)):
         (Faulty("says_too_little"), "gave 0 values for"),
         (f"{PLUGINS}/my_plugins.py:BUGGY", "on buggy .*ZeroDivisionError.*, on\n"),
         (Faulty("repeats"), "already excluded"),
-        (Boastful("glucose4", proofs=True), "proof that does not verify"),
+        pytest.param(Boastful("glucose4", proofs=True), "proof that does not verify", marks=pytest.mark.exhaustive),
     ],
 )
 def test_the_check_can_fail(plugin, why):

@@ -35,6 +35,7 @@ def test_a_certificate_is_verified_by_the_version_that_made_it(tmp_path):
     assert '"encoder_version": 1' in (tmp_path / "formula.cnf").read_text() and s.verify(tmp_path).verified
 
 
+@pytest.mark.exhaustive
 def test_a_bench_keeps_versions_apart(tmp_path):
     arguments = ["--backend", "glucose", "--encoding", "reach", "--encoding", "reach@1", "-o", tmp_path / "r.jsonl"]
     report = run("bench", SMALL, *arguments).stdout

@@ -109,6 +109,7 @@ def test_round_trips(name, tmp_path):
             assert as_sets(second.solutions) <= solutions
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("encoding", "method"), [*product(BOOLEAN, INTO_CLAUSES), *product(WITH_INTEGERS, [None])])
 def test_the_projected_model_count_is_the_number_of_solutions(encoding, method):
     if encoding == "area" and method in ONLY_EXACTLY_ONE:
@@ -196,6 +197,7 @@ def test_damaged_input_to_decode_is_refused(name, tmp_path):
 
 
 @pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
+@pytest.mark.exhaustive
 def test_exports_are_reproducible_and_keep_names_as_text(to):
     assert len({run("export", SMALL, "--to", to, env={"PYTHONHASHSEED": seed}).stdout for seed in "12"}) == 1
     name = "a\n0\np cnf 1 1\r(assert false)\u2028é"
@@ -260,6 +262,7 @@ def slow_export(tmp_path):
 
 
 @pytest.mark.parametrize(("limit", "why"), [("--timeout=0.3", "time limit"), ("--memory=60", "memory limit")])
+@pytest.mark.exhaustive
 def test_an_export_stops_at_its_limit(limit, why, slow_export):
     done = run(*slow_export, limit)
     assert done.returncode == 3 and why in done.stderr
@@ -305,6 +308,7 @@ def test_the_commands(tmp_path):
 @pytest.mark.parametrize(
     ("name", "module", "to"), [("f.cnf.xz", lzma, "dimacs"), ("f.opb.gz", gzip, "opb"), ("f.smt2.bz2", bz2, "smtlib")]
 )
+@pytest.mark.exhaustive
 def test_compressed_files(name, module, to, tmp_path):
     run("export", SMALL, "-o", path := tmp_path / name)
     assert module.decompress(path.read_bytes()).decode() == s.export(*s.load(SMALL), to)

@@ -105,6 +105,7 @@ def test_options_that_cannot_prove(options, why, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["drat", "weights"])
+@pytest.mark.exhaustive
 def test_a_large_board_is_not_drawn(method, tmp_path):
     board = s.convert(s.generate(30, 40, seed=1))
     made, checked = run("prove", "-", "-o", tmp_path, "--method", method, stdin=board), run("verify", tmp_path)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support import AMBIGUOUS, SMALL, TESTS, brute_force, json_lines, random_puzzle, run
+from support import AMBIGUOUS, SMALL, TESTS, brute_force, exhaustive, json_lines, random_puzzle, run
 
 import shikaku_sat as s
 from shikaku_sat.encoders import area, cover
@@ -134,7 +134,7 @@ def test_a_damaged_comment_gets_a_message(before, after, why, tmp_path):
         s.verify(tmp_path)
 
 
-@pytest.mark.parametrize("method", ["drat", "weights"])
+@pytest.mark.parametrize("method", ["drat", *exhaustive("weights")])
 def test_only_the_puzzle_option_ties_a_certificate_to_a_name(method, tmp_path):
     s.prove(s.Puzzle(5, 5, PUZZLE.clues, name=str(AMBIGUOUS)), tmp_path, method=method)
     assert str(AMBIGUOUS) not in run("verify", tmp_path).stdout

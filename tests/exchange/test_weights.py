@@ -56,6 +56,7 @@ def test_a_wrong_sum_needs_only_one_weight(text, weight, tmp_path):
     assert made.verified and (made.weights == [[weight] * 3] * 2) == (weight is not None)
 
 
+@pytest.mark.exhaustive
 def test_a_colouring_argument_looks_like_one(tmp_path):
     picture = tmp_path / "weights.svg"
     done = run(

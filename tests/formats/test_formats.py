@@ -4,6 +4,7 @@ import random
 import subprocess
 import warnings
 from itertools import product
+from random import Random
 
 import pytest
 from samples import GRID, GUESSED, LAYOUTS, MATRIX, PUZZLE, REFUSALS, fuzzed
@@ -15,7 +16,8 @@ from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing.terminal import backgrounds
 from shikaku_sat.formats import box, cells, reading, registry
 from shikaku_sat.formats.answers import read_answers
-from shikaku_sat.formats.grid import block
+from shikaku_sat.formats.cells import warnings_of
+from shikaku_sat.formats.grid import block, reader
 from shikaku_sat.formats.reading import read_text
 from shikaku_sat.formats.registry import READERS, WRITERS
 
@@ -80,6 +82,7 @@ def test_wide_clues_in_links(body, area):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.exhaustive
 def test_short_texts_are_not_taken_for_another_encoding(tmp_path, encoding, pack):
     for puzzle, empty in product(s.generate(3, 4, count=20, seed=1), ".·–"):
         text = "3×4\n" * (empty == "–") + s.convert(puzzle, "csv").replace(".", empty)
@@ -123,7 +126,7 @@ def test_several_puzzles_in_a_file(tmp_path, text):
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
-@pytest.mark.parametrize("form", quick_only(WRITERS, ("grid", "json", "puzzlink")))
+@pytest.mark.parametrize("form", quick_only(WRITERS, ("grid",)))
 def test_what_is_written_reads_back(form):
     written = []
     for seed in range(1200):
@@ -145,6 +148,7 @@ def test_what_is_written_reads_back(form):
 
 
 @pytest.mark.parametrize("style", ["plain", "ascii", "colour"])
+@pytest.mark.exhaustive
 def test_a_drawn_solution_reads_back_as_puzzle_and_answer(style):
     for puzzle in (random_puzzle(seed, 8) for seed in range(300)):
         for solution in s.solve(puzzle).solutions:
@@ -198,7 +202,7 @@ def test_titles_authors_and_ids_survive():
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
-@pytest.mark.parametrize("trials", [3_000, *exhaustive(30_000)])
+@pytest.mark.parametrize("trials", [1_000, *exhaustive(30_000)])
 def test_fuzzed_text_gives_only_puzzles_or_our_error(trials):
     read = 0
     for rng, text in fuzzed([*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)], trials):
@@ -231,3 +235,28 @@ def test_no_format_claims_a_text_that_is_taken_for_a_grid_unasked():
     for _ in range(3000):
         text = "".join(rng.choices("-0129.?*,;| \t\n", k=rng.randint(1, 12)))
         assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text) is None
+
+
+def test_the_short_cut_for_a_clean_grid_changes_no_reading(monkeypatch):
+    rng, texts = Random(0), []
+    for _ in range(1500):
+        rows, cols = rng.randint(1, 5), rng.randint(3, 6)
+        cells = [["."] * cols for _ in range(rows)]
+        # Row or column numbers, which the full reader may take for a margin.
+        if rng.random() < 0.3:
+            cells[0] = [rng.choice(".1"), *map(str, range(1, cols))]
+        if rng.random() < 0.3:
+            for number, line in enumerate(cells, 1):
+                line[0] = str(number)
+        while (short := rows * cols - sum(int(cell) for line in cells for cell in line if cell != ".")) > 0:
+            rng.choice(cells)[rng.randrange(cols)] = str(rng.randint(1, min(short, rng.choice((2, 30)))))
+        texts.append("\n".join(rng.choice((" ", "  ")).join(line) for line in cells) + rng.choice(("", "\n", " \n\n")))
+
+    def readings():
+        found = [each for text in texts for each in read_text(text)]
+        return [(each, warnings_of(each)) if isinstance(each, s.Puzzle) else str(each) for each in found]
+
+    assert sum(map(bool, map(reader._clean_grid, texts))) > 500
+    with_short_cut = readings()
+    monkeypatch.setattr(reader, "_clean_grid", lambda text: None)
+    assert readings() == with_short_cut

@@ -90,6 +90,7 @@ def test_numbers_in_the_shape_of_the_board_are_rectangles_if_there_is_a_row_for_
         ),
     ],
 )
+@pytest.mark.exhaustive
 def test_every_command_that_reads_has_strict(command, tmp_path):
     (tmp_path / "IN").write_text("2,,\n2,,\n")
     (tmp_path / "s.toml").write_text('[[configuration]]\nbackend = "auto"\n[[instances]]\npaths = "IN"')
@@ -109,6 +110,7 @@ def listed(puzzle, order, first, rng):
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
+@pytest.mark.exhaustive
 def test_triples_in_each_order_are_the_puzzle_or_are_refused():
     orders = ("row", "col", "area"), ("col", "row", "area"), ("area", "row", "col")
     rng, read = Random(1), []
@@ -175,3 +177,9 @@ def test_whatever_the_release_read_is_read_the_same():
         assert [cell_texts(each) for each in read_text(text) if isinstance(each, s.Puzzle)] == [
             [row.split() for row in grid.split("/")] for grid in grids
         ], text
+
+
+def test_a_minizinc_array_that_may_be_triples_names_both_ways_out():
+    with pytest.raises(s.InputError, match="write _ for its empty cells; for a list of clues, give size_x and size_y"):
+        s.parse("given = [| 1, 1, 2 | 2, 2, 2 |];")
+    assert s.parse("given = [| 2, _ | _, 2 |];") == s.parse("2 .\n. 2")

@@ -51,6 +51,7 @@ def test_holes_in_answers():
     assert s.check(puzzle, "a a a\nb b b").rule == "hole"
 
 
+@pytest.mark.exhaustive
 def test_the_check_command(tmp_path):
     for path in (SMALL, AMBIGUOUS):
         for flags in ([], ["--json"]):

@@ -29,6 +29,7 @@ def test_a_line_of_a_pack_goes_back_in(pack):
 
 
 @pytest.mark.parametrize("command", ["solve", "count", "explain"])
+@pytest.mark.exhaustive
 def test_results_keep_each_puzzle_s_id(command, pack):
     results = json_lines(run(command, "-", "--json", stdin=pack).stdout)
     assert [each["id"] for each in results] == [row["id"] for row in json_lines(pack)]

@@ -71,6 +71,7 @@ def test_a_model_may_give_whole_numbers_as_floats():
             boxes.decode([0, 0, 1, width])
 
 
+@pytest.mark.exhaustive
 def test_unknown_clues_on_a_big_board_are_refused_before_they_explode():
     result = s.solve(Puzzle(2000, 2000, [(500, 500, None), (1000, 1500, None), (1500, 700, None)]))
     assert (result.status, result.cause) == ("unknown", "memory")

@@ -85,6 +85,7 @@ def test_nohup_is_respected():
     assert "time limit" in process.communicate()[0]
 
 
+@pytest.mark.exhaustive
 def test_a_timeout_ends_an_outside_solver_whose_path_needs_quotes(tmp_path):
     (solver := tmp_path / "it's my solver.py").write_text(
         f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
@@ -147,6 +148,7 @@ def test_a_living_fork_does_not_keep_a_dead_parent_s_worker_alive(tmp_path):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.exhaustive
 def test_ctrl_c_ends_the_wait_for_a_worker(jobs):
     text = f"""
 import signal, threading, time

@@ -30,7 +30,8 @@ def installed(tmp_path):
     return {"PYTHONPATH": str(info.parent)}
 
 
-@pytest.mark.parametrize("way", ["file", *exhaustive("entry point", "module", "module here")])
+@pytest.mark.parametrize("way", ["file", "entry point", "module", "module here"])
+@pytest.mark.exhaustive
 def test_a_plugin_works_in_every_command(way, installed, tmp_path):
     source = FILE if way == "file" else "my_plugins"
     encoding, backend = ("conflicts", "mine") if way == "entry point" else (f"{source}:CONFLICTS", f"{source}:Mine")
@@ -67,6 +68,7 @@ def test_a_file_may_import_its_neighbour(tmp_path):
     assert "unique" in run("solve", SMALL, "--backend", f"{tmp_path}/lab.py:Ours").stdout
 
 
+@pytest.mark.exhaustive
 def test_lists_show_what_is_there_and_a_broken_plugin_gets_one_line(installed):
     done = run("backends", "--json", env=installed)
     backends = {each["name"]: each for each in json_lines(done.stdout)}
@@ -97,6 +99,7 @@ def test_start_up_does_not_look_for_plugins(installed):
         (f"{FILE}:BUGGY", 4, "my_plugins.py, line"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_bad_reference_gets_one_line(reference, code, why):
     done = run("solve", SMALL, "--backend", "glucose", "--encoding", reference)
     assert done.returncode == code and why in done.stderr and done.stderr.count("\n") == 1

@@ -91,6 +91,7 @@ def loose():
     return list(s.generate(36, 42, family="equal-area", area=6, count=4, seed=1))
 
 
+@pytest.mark.exhaustive
 def test_beliefs_spare_the_solver_most_of_its_conflicts():
     loose = list(s.generate(48, 48, family="equal-area", area=6, count=3, seed=0))
     guided = sum(work(puzzle, 1)[1]["conflicts"] for puzzle in loose)

@@ -154,3 +154,11 @@ def test_propagation_strength_on_published_puzzles():
     puzzles = s.load(CORPUS / "simonis")
     for options, solved in ({}, 14), ({"encoding": "cover"}, 9), ({"encoding": "cover", "cardinality": "native"}, 9):
         assert sum(len(s.encode(each, **options).propagate()) == len(each.clues) for each in puzzles) == solved
+
+
+def test_a_rectangle_s_variable_has_one_name_in_every_encoding():
+    for encoding in ("cover", "area", "placement", "packing"):
+        encoded = s.encode(s.parse("2 . 2 .\n. 2 . 2"), encoding=encoding)
+        variable = encoded.variable((0, 0, 1, 2))
+        encoded.to_pysat()
+        assert encoded.name(variable) == "the 2 at row 1, column 1 takes row 1, columns 1-2"

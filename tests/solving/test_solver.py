@@ -6,7 +6,18 @@ from random import Random
 
 import pytest
 from faulty import Faulty
-from support import as_sets, brute_force, endless, is_gone, program, quick_only, random_puzzle, wait_for, workers_of
+from support import (
+    as_sets,
+    brute_force,
+    endless,
+    exhaustive,
+    is_gone,
+    program,
+    quick_only,
+    random_puzzle,
+    wait_for,
+    workers_of,
+)
 
 import shikaku_sat as s
 from shikaku_sat.backends.pysat import PySat
@@ -68,7 +79,9 @@ def test_so_does_every_encoding(encoding, backend):
 
 
 @pytest.mark.parametrize(
-    "options", [{"encoding": "placement"}, {"logic": "QF_BV"}, {"presolve": True}, {"timeout": 60}], ids=str
+    "options",
+    [{"encoding": "placement"}, {"logic": "QF_BV"}, {"presolve": True}, *exhaustive({"timeout": 60})],
+    ids=str,
 )
 def test_and_each_other_option(options):
     hold_to_brute_force(**options)
