@@ -13,7 +13,7 @@ from support import ROOT, doc_blocks, lines_of, program
 import shikaku_sat as s
 from shikaku_sat import interfaces
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

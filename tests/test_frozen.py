@@ -13,7 +13,6 @@ from support import TESTS
 import shikaku_sat as s
 from shikaku_sat.bench.known_answers import known_answers
 from shikaku_sat.bench.verdicts import Claim
-from shikaku_sat.interfaces import check_conformance
 
 FROZEN = TESTS / "frozen"
 PUZZLE = s.Puzzle(3, 5, [(0, 1, 4), (0, 3, 2), (1, 3, None), (2, 0, 3), (2, 3, 2)], [(0, 4)])
@@ -49,11 +48,19 @@ def test_exported_formulas(name):
         "certificate-2-weights",
         "certificate-2-formula-3",
         "certificate-2-reach-2",
+        "certificate-2-repeated-literals",
     ],
 )
 def test_a_certificate(name):
     certificate = s.verify(FROZEN / name)
     assert (certificate.status, certificate.verified) == ("unique", True)
+
+
+def test_a_formula_with_a_literal_twice_in_a_clause():
+    formula = (FROZEN / "certificate-2-repeated-literals" / "formula.cnf").read_text()
+    clauses = [line.split() for line in formula.splitlines() if line[0] not in "cp"]
+    assert any(len(set(clause)) < len(clause) for clause in clauses)
+    assert s.decode(formula, "s UNSATISFIABLE").status == "unique"
 
 
 @pytest.mark.parametrize(("name", "count"), [("certificates-1", 37), ("certificates-2", 6)])
@@ -76,12 +83,6 @@ def test_each_version_of_an_encoder_still_writes_the_same_constraints():
         counting = options.get("to", "dimacs") == "dimacs"
         text = "".join(s.export(s.parse(puzzle), **options, counting=counting) for puzzle in frozen["puzzles"])
         assert hashlib.sha256(in_the_layout_of_version_3(text).encode()).hexdigest()[:16] == expected, options
-
-
-@pytest.mark.parametrize("name", ["APPENDING", "CONSTRUCTING", "Passing"])
-@pytest.mark.exhaustive
-def test_plugins_that_use_a_formula_as_lists(name):
-    assert check_conformance(f"{FROZEN}/released_plugins.py:{name}") >= 990
 
 
 def test_bench_results_are_reported_and_resumed(tmp_path):

@@ -30,10 +30,6 @@ def _split(name: str) -> tuple[str, int | None]:
     return (plain, int(digits)) if plain and digits.isdecimal() and len(digits) < 10 else (name, None)
 
 
-def asks_for_version_1(wanted: str | Encoder | None) -> bool:
-    return isinstance(wanted, str) and _split(wanted)[1] == 1
-
-
 def versions_of(encoder: Encoder) -> dict[int, Encoder]:
     return {each.version: each for each in (*encoder.earlier, encoder)}
 

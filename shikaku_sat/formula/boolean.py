@@ -36,20 +36,6 @@ class _Lists(NamedTuple):
     inequalities: _Listing[Cardinality]
 
 
-class _NotGiven(list[Any]):
-    """The default of each list. A list that the caller gives, even an empty one, may be added to later."""
-
-
-@dataclass
-class _Fields:
-    """These give BooleanFormula its constructor, its equality and `dataclasses.replace`."""
-
-    variables: int = 0
-    clauses: list[Clause] = field(default_factory=_NotGiven)
-    exactly: list[Exactly] = field(default_factory=_NotGiven)
-    inequalities: list[Cardinality] = field(default_factory=_NotGiven, kw_only=True)
-
-
 def _list_on_demand(name: str) -> Any:
     """A property that its user takes for a plain list attribute."""
 
@@ -57,19 +43,23 @@ def _list_on_demand(name: str) -> Any:
         return getattr(formula._as_lists(), name).items
 
     def write(formula: "BooleanFormula", items: list[Any]) -> None:
-        if not isinstance(items, _NotGiven):
-            getattr(formula._as_lists(), name).items = items
+        getattr(formula._as_lists(), name).items = items
 
     return property(read, write)
 
 
-class BooleanFormula(_Fields):
+class BooleanFormula:
     """Clauses, and cardinality constraints that are kept whole."""
 
     _lists: _Lists | None = None
     clauses: list[Clause] = _list_on_demand("clauses")
     exactly: list[Exactly] = _list_on_demand("exactly")
     inequalities: list[Cardinality] = _list_on_demand("inequalities")
+
+    def __init__(self, variables: int = 0, clauses: list[Clause] | None = None) -> None:
+        self.variables = variables
+        if clauses is not None:
+            self.clauses = clauses
 
     def new_variables(self, count: int, name: Text = None, about: object = None) -> range:
         """A group of variables. `name` says what they mean: words, or a function from a place in the group to words."""
@@ -218,8 +208,6 @@ def _flattened(lists: _Lists, verbatim: bool) -> Flat:
 
 def _under_their_rules(listing: _Listing[T], rows: Clauses | Cardinalities) -> Iterable[T]:
     """Each item, once `rows` has been told its rule."""
-    # A plugin may have given another collection in place of a list.
-    items = list(listing.items)
-    for run, positions in listing.runs.spans(len(items)):
+    for run, positions in listing.runs.spans(len(listing.items)):
         rows.runs.begin_like(rows.count, listing.runs, run)
-        yield from items[positions.start : positions.stop]
+        yield from listing.items[positions.start : positions.stop]

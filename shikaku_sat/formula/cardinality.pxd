@@ -13,7 +13,7 @@ cdef class _Lowering:
     cdef readonly object result
     cdef object method
     cdef int pairwise_up_to
-    cdef bint is_native, exactly_only, repeated_constraints, repeated_literals
+    cdef bint is_native, exactly_only, repeated_constraints
 
     @cython.locals(total="long long", size="long long")
     cpdef long long terms(self) except *

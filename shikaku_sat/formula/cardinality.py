@@ -16,8 +16,6 @@ class Quirks(NamedTuple):
     exactly_only: bool = False
     # Files of format versions 1 and 2 give a repeated constraint auxiliaries of its own.
     repeated_constraints: bool = False
-    # python-sat's networks can put a literal twice in a clause, and a file for NAME@1 keeps both.
-    repeated_literals: bool = False
     # The backend takes only exact covers, so scrambling must flip no sign.
     no_negation: bool = False
 
@@ -48,7 +46,7 @@ class _Lowering:
         self.method = METHODS[ADAPTIVE] if self.is_native else method
         self.pairwise_up_to = self.method.pairwise_up_to
         self.exactly_only = quirks.exactly_only
-        self.repeated_constraints, self.repeated_literals = quirks.repeated_constraints, quirks.repeated_literals
+        self.repeated_constraints = quirks.repeated_constraints
 
     def terms(self) -> int:
         """About how large the result will be."""
@@ -137,8 +135,4 @@ class _Lowering:
         clauses, last_variable = self.method.encode(constraint, self.result.variables)
         self.result.new_variables(last_variable - self.result.variables, about=self.source.runs.rule(run))
         for clause in clauses:
-            if self.repeated_literals:
-                self.clauses.push_all(clause)
-                self.clauses.end_clause()
-            else:
-                self.clauses.add(clause)
+            self.clauses.add(clause)

@@ -162,12 +162,7 @@ class Puzzle:
         return state | {"clues": [*chain.from_iterable(self.clues)]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A stored pickle may lack these fields, and may have a tuple for each clue in place of one flat list.
-        vars(self).update(shapes={}, title=None, author=None, id=None)
-        numbers = list(state["clues"])
-        if numbers and isinstance(numbers[0], tuple):
-            numbers = [*chain.from_iterable(numbers)]
-        vars(self).update(state, clues=clues_from(numbers))
+        vars(self).update(state, clues=clues_from(state["clues"]))
 
 
 @dataclass(frozen=True)

@@ -118,12 +118,10 @@ def _described(kind: Any, within: str) -> Any:
 
 @cache
 def _model(kind: Any) -> type[BaseModel]:
-    # Clients that were generated from the schema know a rectangle by this name.
-    name = "Placed" if kind is Rectangle else kind.__name__
     fields: Iterable[Field] = (Field(*hint, "") for hint in get_type_hints(kind).items())
     if issubclass(kind, HasSchema):
         fields = schema_of(kind)
-    return _object(name, fields)
+    return _object(kind.__name__, fields)
 
 
 def _explain_reply() -> type[BaseModel]:

@@ -10,7 +10,7 @@ from shikaku_sat.backends.registry import BACKENDS, is_ours
 from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.lowering import kind_for
-from shikaku_sat.encoders.registry import ENCODERS, asks_for_version_1, is_built_in
+from shikaku_sat.encoders.registry import ENCODERS, is_built_in
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
 from shikaku_sat.formula.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
@@ -141,9 +141,7 @@ def text_recipe(syntax: Syntax, options: SolveOptions, seed: int = 0) -> Recipe:
     # Whoever names a cardinality method means a Boolean encoding.
     means_boolean = options.method and ENCODERS.find(syntax.default_encoding).kind not in BOOLEAN_KINDS
     recipe = taker.recipe(options, "reach" if means_boolean else syntax.default_encoding, syntax.default_method)
-    # NAME@1 promises version 1's exact clauses, and those keep a literal that python-sat's networks repeat.
-    quirks = Quirks(repeated_literals=asks_for_version_1(options.encoding))
-    return recipe._replace(seed=whole_number("seed", seed, 0), quirks=quirks)
+    return recipe._replace(seed=whole_number("seed", seed, 0))
 
 
 def library_recipe(options: SolveOptions) -> Recipe:

@@ -6,10 +6,9 @@ from random import Random
 
 import pytest
 from samples import GRID, PUZZLE
-from support import TESTS, no_warning, run
+from support import no_warning, run
 
 import shikaku_sat as s
-from shikaku_sat.formats.cells import cell_texts
 from shikaku_sat.formats.reading import read_text
 
 # Each with the puzzle that it is read as, and words of its warning.
@@ -168,15 +167,6 @@ def test_a_no_break_space_in_a_study_is_named(tmp_path):
     (tmp_path / "s.toml").write_text("# a\u00a0comment\ntimeout\u00a0= 2\n", encoding="utf-8")
     with pytest.raises(s.InputError, match="line 2 has a no-break space"):
         s.run_study(tmp_path / "s.toml", tmp_path / "r")
-
-
-def test_whatever_the_release_read_is_read_the_same():
-    """The file has damaged texts, each with the puzzles that release 5a98eb8 found in it."""
-    for line in (TESTS / "frozen" / "readings.jsonl").read_text().splitlines():
-        text, grids = json.loads(line)
-        assert [cell_texts(each) for each in read_text(text) if isinstance(each, s.Puzzle)] == [
-            [row.split() for row in grid.split("/")] for grid in grids
-        ], text
 
 
 def test_a_minizinc_array_that_may_be_triples_names_both_ways_out():

@@ -107,8 +107,9 @@ def test_no_formula_repeats_a_constraint_and_no_constraint_repeats_a_literal(enc
 
 
 def test_a_repeated_count_gets_no_auxiliaries_of_its_own():
-    once = lowered(BooleanFormula(20, [], [(1, range(1, 21))]), METHODS["seqcounter"])
-    twice = lowered(BooleanFormula(20, [], [(1, range(1, 21)), (1, range(20, 0, -1))]), METHODS["seqcounter"])
+    once, twice = formula_of(range(1, 21), "=", 1), formula_of(range(1, 21), "=", 1)
+    twice.add_cardinality(range(20, 0, -1), "=", 1)
+    once, twice = (lowered(each, METHODS["seqcounter"]) for each in (once, twice))
     assert twice.size() == once.size()
 
 

@@ -1,6 +1,8 @@
 // The page. state.js holds all that it knows; jobs/ ask the server; board/ and panels/ draw the state and take input.
 
-import { setUpBoard } from "./board.js";
+import { setUpKeys } from "./board/keys.js";
+import { setUpPointer } from "./board/pointer.js";
+import { setUpView } from "./board/view.js";
 import { setUpConnection } from "./jobs/connection.js";
 import { setUpRunner } from "./jobs/runner.js";
 import { setUpLiveVerdict } from "./jobs/solving.js";
@@ -18,7 +20,9 @@ setUpRunner();
 setUpLiveVerdict();
 setUpHeader();
 setUpTabs();
-setUpBoard();
+setUpView();
+setUpPointer();
+setUpKeys();
 setUpEditPanel();
 setUpPlayPanel();
 setUpSteps();
