@@ -5,6 +5,7 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
+from clock import Clock
 from support import ROOT, program
 
 from shikaku_sat.runtime.child import collect_seldom
@@ -32,6 +33,13 @@ def pytest_collection_finish():
     # Rescanning all that pytest holds, whenever a test builds a formula, would add a fifth to the run.
     gc.freeze()
     collect_seldom()
+
+
+@pytest.fixture
+def clock(tmp_path_factory, monkeypatch):
+    clock = Clock(tmp_path_factory.mktemp("clock") / "ahead")
+    clock.install(monkeypatch.setattr)
+    return clock
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,12 @@ from shikaku_sat.interfaces import Backend, Session
 
 
 class Faulty(Backend):
-    """Does its mischief at the start, or after finding one solution honestly."""
+    """Does its mischief at the start, or after finding one solution honestly. A hang runs the `clock` out."""
 
     incremental = True
 
-    def __init__(self, mischief, after=0):
-        self.name, self.after = mischief, after
+    def __init__(self, mischief, after=0, clock=None):
+        self.name, self.after, self.clock = mischief, after, clock
 
     def start(self, formula):
         if self.name == "loads_slowly":
@@ -53,6 +53,8 @@ class FaultySession(Session):
         subprocess.run([sys.executable, "-c", "import time; hoard = b'x' * 400_000_000; time.sleep(600)"], check=False)
 
     def hangs(self):
+        if self.backend.clock:
+            self.backend.clock.run_out()
         time.sleep(600)
 
     def aborts(self):
@@ -64,7 +66,7 @@ class FaultySession(Session):
         for _ in range(100):
             hoard.append(b"x" * 10_000_000)
             time.sleep(0.005)
-        self.hangs()
+        time.sleep(600)
 
     def hoards_and_repeats(self):
         FaultySession.hoard = b"x" * 150_000_000

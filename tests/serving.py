@@ -3,10 +3,10 @@
 import os
 import socket
 import subprocess
-import sys
 from contextlib import contextmanager
 
 import httpx
+from support import command
 
 
 def free_port():
@@ -15,21 +15,14 @@ def free_port():
 
 
 @contextmanager
-def serving(*options, tuned=None, **env):
+def serving(*options, tuned=None, clock=None, **env):
     """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of its settings.
 
     Once the server has stopped, `client.log` has the lines that it wrote.
     """
-    tuning = f"from shikaku_sat.service import settings; vars(settings).update({tuned}); import shikaku_sat.__main__"
-    command = [
-        sys.executable,
-        *(["-c", tuning] if tuned else ["-m", "shikaku_sat"]),
-        "serve",
-        "--port",
-        "0",
-        *map(str, options),
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | env) as process:
+    setup = f"from shikaku_sat.service import settings; vars(settings).update({tuned})\n" if tuned else ""
+    arguments = command("serve", "--port", 0, *options, setup=setup + (clock.server_setup if clock else ""))
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=os.environ | env) as process:
         try:
             url = process.stderr.readline().split()[-1]
             assert url.startswith("http://127.0.0.1:"), url

@@ -97,9 +97,15 @@ def as_sets(solutions):
     return set(found)
 
 
-def run(*arguments, stdin=None, env=None, cwd=None):
+def command(*arguments, setup=None):
+    """`setup` is Python code that the process runs first."""
+    program = [sys.executable, "-c", f"{setup}\nimport shikaku_sat.__main__"] if setup else COMMAND
+    return [*program, *map(str, arguments)]
+
+
+def run(*arguments, stdin=None, env=None, cwd=None, setup=None):
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
+        command(*arguments, setup=setup),
         input=stdin or "",
         capture_output=True,
         encoding="utf-8",
@@ -112,23 +118,28 @@ def run(*arguments, stdin=None, env=None, cwd=None):
     return done
 
 
-def start(*arguments, **options):
+def start(*arguments, setup=None, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+    return subprocess.Popen(command(*arguments, setup=setup), text=True, **pipes | options)
 
 
-def on_a_terminal(*arguments, exit_code=0, stdout=None, **env):
-    """What the command shows on a terminal, to which its output goes too unless `stdout` is given."""
+def on_a_terminal(*arguments, exit_code=0, stdout=None, setup=None, watch=lambda shown: None, **env):
+    """What the command shows on a terminal, to which its output goes too unless `stdout` is given.
+
+    `watch` gets all that has been shown, each time that there is more.
+    """
     import pty
 
     leader, follower = pty.openpty()
     plain = {key: value for key, value in os.environ.items() if "COLOR" not in key}
-    process = start(*arguments, stdout=stdout or follower, stderr=follower, env=plain | {"TERM": "xterm"} | env)
+    env = plain | {"TERM": "xterm"} | env
+    process = start(*arguments, setup=setup, stdout=stdout or follower, stderr=follower, env=env)
     os.close(follower)
     seen = b""
     with open(leader, "rb", buffering=0) as screen, suppress(OSError):
         while chunk := screen.read(4096):
             seen += chunk
+            watch(seen.decode(errors="replace"))
     assert process.wait() == exit_code, seen
     return seen.decode()
 

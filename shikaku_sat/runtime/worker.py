@@ -21,6 +21,8 @@ from shikaku_sat.runtime.stages import announce, has_listener
 # Starting and importing are not the job's time, but may not take for ever.
 _START_LIMITS = Limits(timeout=120)
 _MEMORY_POLL_SECONDS = 0.02
+# A lock refuses to wait for as long as the longest timeout.
+_LONGEST_PAUSE_SECONDS = 3600
 # Memory that jobs leave behind would count against the next one, so this much retires the process.
 _MAX_LEFTOVER_MEGABYTES = 48
 
@@ -192,7 +194,7 @@ class Worker:
         if self._killed_for:
             process.kill()
             return None
-        pause = _MEMORY_POLL_SECONDS if limits.memory else 3600
+        pause = _MEMORY_POLL_SECONDS if limits.memory else _LONGEST_PAUSE_SECONDS
         return min(pause, limits.timeout - elapsed) if limits.timeout else pause
 
 

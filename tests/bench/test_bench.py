@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from clock import LIMIT
 from faulty import Faulty
 from support import (
     COMMAND,
@@ -93,16 +94,16 @@ def test_a_seed_changes_the_search_and_repeats_it(backend, encodings, tmp_path):
 
 
 @pytest.mark.exhaustive
-def test_a_hang_a_crash_and_a_memory_hog_each_cost_one_run(tmp_path):
-    backends = [Faulty("hangs"), Faulty("aborts"), Faulty("eats_memory"), "glucose"]
-    report = s.run_bench(EASY, tmp_path / "r", backends=backends, timeout=4, memory=150, jobs=2)
+def test_a_hang_a_crash_and_a_memory_hog_each_cost_one_run(tmp_path, clock):
+    backends = [Faulty("hangs", clock=clock), Faulty("aborts"), Faulty("eats_memory"), "glucose"]
+    report = s.run_bench(EASY, tmp_path / "r", backends=backends, timeout=LIMIT, memory=150)
     lines = {line["backend"]: line for line in lines_of(tmp_path / "r")}
     causes = {"hangs": "timeout", "aborts": "crash", "eats_memory": "memory", "glucose4": None}
     assert {name: line["cause"] for name, line in lines.items()} == causes
     assert lines["eats_memory"]["peak_mb"] > 150 and lines["hangs"]["variables"] > 0
     best = report.rows[-1]
     assert (best.configuration, best.solved, report.disagreements) == ("virtual best", 1, [])
-    assert [row.par2 for row in report.rows[1:4]] == [8] * 3
+    assert [row.par2 for row in report.rows[1:4]] == [2 * LIMIT] * 3
     assert [sum(row[column] for row in report.rows) for column in (4, 5, 6)] == [1, 1, 1]
 
 
@@ -151,7 +152,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
         return whole_lines(tmp_path / "r"), len(report.warnings)
 
     assert bench(EASY) == bench(EASY, timeout=60.0) == (1, 0)
-    assert bench(EASY, timeout=5) == (2, 1)
+    assert bench(EASY, timeout=90) == (2, 1)
     assert bench(EASY, memory=500) == (3, 1)
     assert bench([replace(s.parse("2 ."), name=EASY[0].name)]) == (4, 2)
 

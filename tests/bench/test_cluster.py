@@ -45,19 +45,19 @@ def cluster(tmp_path):
 
 def test_a_lost_worker_costs_no_run(cluster, tmp_path):
     doomed, _ = cluster.add_worker(), cluster.add_worker()
-    path, hard, plugin = tmp_path / "r", endless(), f"{PLUGINS}/my_plugins.py:CONFLICTS"
-    matrix = ["examples", hard, "--backend", "cadical", "--encoding", plugin, "--timeout", 1, "--repeat", 6]
-    cluster.processes.append(
-        bench := start("bench", *matrix, "-o", path, "--scheduler", cluster.address, cwd=EXAMPLES.parent)
-    )
-    wait_for(lambda: whole_lines(path) > 4)
+    path, plugin = tmp_path / "r", f"{PLUGINS}/my_plugins.py:CONFLICTS"
+    options = ["--backend", "cadical", "--encoding", plugin, "--scheduler", cluster.address]
+    assert run("bench", "examples", *options, "-o", tmp_path / "easy", cwd=EXAMPLES.parent).returncode == 0
+    assert [line["cause"] for line in lines_of(tmp_path / "easy")] == [None] * 3
+    cluster.processes.append(bench := start("bench", endless(), *options, "--timeout", 0.2, "--repeat", 12, "-o", path))
+    wait_for(lambda: whole_lines(path) > 2)
     solvers = wait_for(psutil.Process(doomed.pid).children)
     doomed.kill()
-    assert whole_lines(path) < 24 and bench.wait(timeout=120) == 0
+    assert whole_lines(path) < 12 and bench.wait(timeout=120) == 0
     wait_for(lambda: all(map(is_gone, solvers)))
     lines = lines_of(path)
-    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 24
-    assert all(line["cause"] == ("timeout" if line["instance"] == hard else None) for line in lines)
+    assert len(lines) == len({(line["instance"], line["seed"]) for line in lines}) == 12
+    assert {line["cause"] for line in lines} == {"timeout"}
 
 
 def test_a_run_that_kills_four_workers_costs_only_itself(cluster, tmp_path):

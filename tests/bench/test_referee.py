@@ -4,10 +4,12 @@ import json
 import shutil
 
 import pytest
+from clock import LIMIT
 from faulty import Faulty
 from support import PLUGINS, SMALL, lines_of, run, whole_lines, write_results
 
 import shikaku_sat as s
+from shikaku_sat.bench import referee
 
 WRONG, MINE = f"{PLUGINS}/wrong_plugins.py", f"{PLUGINS}/my_plugins.py"
 SEVEN, FIVE_WAYS, EASY = s.parse("7 . . . . . ."), s.parse("2 . 2 .\n. 2 . 2"), s.load(SMALL)[0]
@@ -75,10 +77,17 @@ def test_runs_refute_each_other_where_there_is_no_check(tmp_path):
 
 
 @pytest.mark.exhaustive
-def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path):
-    # The limit is far from both: `auto` needs a second even when interpreted, and the referee's CaDiCaL many minutes.
+def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path, clock, monkeypatch):
+    # `auto` refutes this at once, and the referee's CaDiCaL would need many minutes.
     (bottleneck,) = s.generate(20, 42, family="bottleneck", seed=0)
-    report = s.run_bench([bottleneck, EASY], tmp_path / "r", backends=["auto"], timeout=15)
+    searched = referee._searched
+
+    def running_out_on_the_bottleneck(task, *question):
+        with clock.running_out_at("loading the formula" if task.puzzle == bottleneck else "no stage"):
+            return searched(task, *question)
+
+    monkeypatch.setattr(referee, "_searched", running_out_on_the_bottleneck)
+    report = s.run_bench([bottleneck, EASY], tmp_path / "r", backends=["auto"], timeout=LIMIT)
     hard, easy = lines_of(tmp_path / "r")
     assert (hard["status"], easy["status"]) == ("unsolvable", "unique")
     assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True)

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 
 import pytest
+from clock import LIMIT
 from support import (
     COMMAND,
     FAIRLY_HARD,
@@ -22,42 +23,58 @@ import shikaku_sat as s
 from shikaku_sat.runtime.stages import listening
 
 pytestmark = posix_only
-LONG = ("--timeout", 3.5)
-STAGE = r"looking for a solution\.\.\. [23] s"
+STAGE = r"looking for a solution\.\.\. \d+ s"
+
+
+def quiet_for(seconds):
+    return f"from shikaku_sat.cli import progress; progress._QUIET_SECONDS = {seconds}\n"
+
+
+def until_it_shows(stage, clock, *arguments, **options):
+    """The terminal of a command whose time runs out once it has shown this stage."""
+
+    def watch(shown):
+        if re.search(stage, shown):
+            clock.run_out()
+
+    setup = clock.setup + quiet_for(0)
+    return on_a_terminal(*arguments, "--timeout", LIMIT, exit_code=3, setup=setup, watch=watch, **options)
 
 
 @pytest.mark.parametrize("command", ["solve", "count", "explain", "prove"])
 @pytest.mark.exhaustive
-def test_a_terminal_sees_the_stage_and_then_the_result_in_its_place(command, tmp_path):
+def test_a_terminal_sees_the_stage_and_then_the_result_in_its_place(command, tmp_path, clock):
     options = ["-o", tmp_path] if command == "prove" else []
-    seen = on_a_terminal(command, HARD, *LONG, *options, exit_code=3)
+    seen = until_it_shows(STAGE, clock, command, HARD, *options)
     assert re.search(STAGE, seen)
     after_erasing = seen.rpartition("\x1b[2K")[2]
     assert "time limit" in after_erasing and not re.search(STAGE, after_erasing)
 
 
 @pytest.mark.exhaustive
-def test_export_shows_its_stage(tmp_path):
-    slow = f"{PLUGINS / 'slow.py'}:ENCODER"
-    assert "building the formula... 2 s" in on_a_terminal("export", SMALL, "--encoding", slow, "-o", tmp_path / "f.cnf")
+def test_export_shows_its_stage(tmp_path, clock):
+    stage, slow = "building the formula", f"{PLUGINS / 'slow.py'}:ENCODER"
+    assert stage in until_it_shows(stage, clock, "export", SMALL, "--encoding", slow, "-o", tmp_path / "f.cnf")
 
 
 @pytest.mark.exhaustive
-def test_among_many_puzzles_the_stage_stands_beside_the_bar():
-    assert re.search(rf"1/2.*{STAGE}", on_a_terminal("solve", SMALL, HARD, *LONG, exit_code=3, COLUMNS="150"))
+def test_among_many_puzzles_the_stage_stands_beside_the_bar(clock):
+    beside = rf"1/2[^\r\n]*{STAGE}"
+    assert re.search(beside, until_it_shows(beside, clock, "solve", SMALL, HARD, COLUMNS="150"))
 
 
 @pytest.mark.exhaustive
-def test_pipes_and_json_stay_clean(tmp_path):
-    assert run("solve", HARD, *LONG).stderr == ""
-    assert json.loads(on_a_terminal("solve", HARD, *LONG, "--json", exit_code=3))["cause"] == "timeout"
+def test_pipes_and_json_stay_clean(tmp_path, clock):
+    briefly = "solve", HARD, "--timeout", 0.5
+    assert run(*briefly, setup=quiet_for(0)).stderr == ""
+    assert json.loads(on_a_terminal(*briefly, "--json", exit_code=3, setup=quiet_for(0)))["cause"] == "timeout"
     with open(tmp_path / "out", "w") as file:
-        assert re.search(STAGE, on_a_terminal("solve", HARD, *LONG, "--json", exit_code=3, stdout=file))
+        assert re.search(STAGE, until_it_shows(STAGE, clock, "solve", HARD, "--json", stdout=file))
     assert json.loads((tmp_path / "out").read_text())["cause"] == "timeout"
 
 
-def test_quick_work_shows_no_stage():
-    assert "looking" not in on_a_terminal("solve", SMALL)
+def test_work_that_ends_within_the_quiet_time_shows_no_stage():
+    assert "looking" not in on_a_terminal("solve", SMALL, setup=quiet_for(LIMIT))
 
 
 def test_each_job_names_its_stages_from_a_worker(tmp_path):

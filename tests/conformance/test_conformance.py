@@ -32,12 +32,18 @@ from shikaku_sat.solving.plan import MismatchError
 NAME = attrgetter("name")
 
 
-@pytest.mark.parametrize("backend", quick_only(BACKENDS.built_in, ("dfs",), NAME), ids=NAME)
+@pytest.mark.parametrize("backend", quick_only(BACKENDS.built_in, ("glucose4", "dfs"), NAME), ids=NAME)
 def test_every_backend_conforms(backend):
     if missing := backend.missing():
         pytest.skip(missing)
     # Five encodings with each method that they can use, and two with integers. dfs takes just one combination.
     assert check_conformance(backend) >= len(cases()) * (1 if backend.name == "dfs" else 61)
+
+
+def test_z3_conforms_on_every_encoding(monkeypatch):
+    """With its own cardinality constraints. The exhaustive test above adds the methods that make clauses."""
+    monkeypatch.setattr("shikaku_sat.conformance.check.METHODS", ["native"])
+    assert check_conformance("z3") >= len(cases()) * len(ENCODERS.built_in)
 
 
 @pytest.mark.parametrize("encoder", ENCODERS.built_in, ids=NAME)

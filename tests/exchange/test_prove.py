@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from clock import LIMIT
 from support import AMBIGUOUS, SMALL, json_lines, program, quick_only, run
 
 import shikaku_sat as s
@@ -112,7 +113,8 @@ def test_a_large_board_is_not_drawn(method, tmp_path):
     assert (made.returncode, checked.returncode, made.stdout.count("\n"), checked.stdout.count("\n")) == (0, 0, 1, 1)
 
 
-def test_drat_that_runs_out_of_time_points_to_weights(tmp_path):
-    made = s.prove(next(s.generate(30, 62, family="bottleneck", seed=0)), tmp_path, timeout=1.5)
+def test_drat_that_runs_out_of_time_points_to_weights(tmp_path, clock):
+    with clock.running_out_at("looking for a proof"):
+        made = s.prove(next(s.generate(30, 62, family="bottleneck", seed=0)), tmp_path, timeout=LIMIT)
     assert (made.status, made.verified, made.cause) == ("unsolvable", False, "timeout")
     assert "--method weights" in made.reason

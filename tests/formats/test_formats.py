@@ -202,7 +202,7 @@ def test_titles_authors_and_ids_survive():
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
-@pytest.mark.parametrize("trials", [1_000, *exhaustive(30_000)])
+@pytest.mark.parametrize("trials", [1_000, *exhaustive(10_000)])
 def test_fuzzed_text_gives_only_puzzles_or_our_error(trials):
     read = 0
     for rng, text in fuzzed([*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)], trials):

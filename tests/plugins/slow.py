@@ -1,14 +1,12 @@
-"""An encoder that takes long enough for a command to say so."""
+"""An encoder that works until it is stopped."""
 
 import time
 
-from shikaku_sat.encoders.cover import ENCODER as COVER
-from shikaku_sat.interfaces import Encoder
+from shikaku_sat.interfaces import Encoder, Kind
 
 
 def encode(puzzle, candidates):
-    time.sleep(3)
-    return COVER.encode(puzzle, candidates)
+    time.sleep(600)
 
 
-ENCODER = Encoder("slow", COVER.kind, encode)
+ENCODER = Encoder("slow", Kind.BOOLEAN, encode)

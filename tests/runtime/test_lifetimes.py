@@ -8,6 +8,7 @@ from contextlib import closing
 
 import psutil
 import pytest
+from clock import LIMIT
 from support import HARD, SMALL, busy_descendants, endless, is_gone, posix_only, start, wait_for, windows_only
 
 import shikaku_sat as s
@@ -22,7 +23,8 @@ RACING = ["--backend", "portfolio", "--jobs", 4]
 # Library code that is busy in a worker when the rest of a script runs.
 SOLVING = f"""
 import os, signal, sys, threading, time, shikaku_sat as s
-solving = threading.Thread(target=lambda: print(s.solve(s.parse({ENDLESS!r}), backend="cadical", timeout=LIMIT).cause))
+endless = s.parse({ENDLESS!r})
+solving = threading.Thread(target=lambda: print(s.solve(endless, backend="cadical", timeout={LIMIT}).cause))
 s.solve(s.parse("2 ."), timeout=60)
 solving.start()
 """
@@ -77,20 +79,22 @@ def test_nor_does_killing_it_while_outside_solvers_run(jobs, tmp_path):
 
 @posix_only
 @pytest.mark.exhaustive
-def test_nohup_is_respected():
+def test_nohup_is_respected(clock):
     ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)}
-    process = start("solve", ENDLESS, "--backend", "cadical", "--timeout", 2, **ignoring)
+    process = start("solve", ENDLESS, "--backend", "cadical", "--timeout", LIMIT, setup=clock.setup, **ignoring)
     busy_descendants(process.pid, cpu_seconds=0.1)
     process.send_signal(signal.SIGHUP)
+    clock.run_out_once_busy(process.pid)
     assert "time limit" in process.communicate()[0]
 
 
 @pytest.mark.exhaustive
-def test_a_timeout_ends_an_outside_solver_whose_path_needs_quotes(tmp_path):
+def test_a_timeout_ends_an_outside_solver_whose_path_needs_quotes(tmp_path, clock):
     (solver := tmp_path / "it's my solver.py").write_text(
-        f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
+        f"{clock.setup}import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\n"
+        "clock.run_out(); time.sleep(600)"
     )
-    result = s.solve(s.load(SMALL)[0], solver_command=f'"{sys.executable}" "{solver}" {{}}', timeout=3)
+    result = s.solve(s.load(SMALL)[0], solver_command=f'"{sys.executable}" "{solver}" {{}}', timeout=LIMIT)
     pid = int((tmp_path / "pid").read_text())
     assert result.cause == "timeout"
     wait_for(lambda: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)))
@@ -104,7 +108,8 @@ from shikaku_sat.runtime import jobs, limits, pool
 with pool.Pool(may_fork={may_fork}).assign() as worker:
     first = worker.start()
     psutil.Process(jobs.call(os.getpid, limits=limits.NO_LIMITS)).kill()
-    time.sleep(0.5)
+    while not first.is_dead():
+        time.sleep(0.01)
     print(jobs.call(os.getpid, limits=limits.NO_LIMITS) != first.pid)
 """
     assert script(text).communicate(timeout=60)[0] == "True\n"
@@ -137,7 +142,7 @@ print(len([next(solutions) for _ in range(500)]))
 @posix_only
 def test_a_living_fork_does_not_keep_a_dead_parent_s_worker_alive(tmp_path):
     forking = "print(pid) if (pid := os.fork()) else time.sleep(600)"
-    process = script(SOLVING.replace("LIMIT", "600") + forking, env=temporary_files_in(tmp_path))
+    process = script(SOLVING + forking, env=temporary_files_in(tmp_path))
     fork = psutil.Process(int(process.stdout.readline()))
     try:
         family = [each for each in busy_descendants(process.pid) if each != fork]
@@ -155,7 +160,7 @@ import signal, threading, time
 from shikaku_sat.runtime import jobs, limits, parallel
 sleep = lambda seconds: jobs.call(time.sleep, seconds, limits=limits.Limits(600))
 sleep(0)
-threading.Timer(1, lambda: RAISE).start()
+threading.Timer(0.3, lambda: RAISE).start()
 try:
     list(parallel.in_order(sleep, [600, 600], {jobs}))
 except KeyboardInterrupt:
@@ -168,16 +173,19 @@ except KeyboardInterrupt:
 
 
 @windows_only
-def test_the_console_s_ctrl_c_does_not_reach_a_worker():
+def test_the_console_s_ctrl_c_does_not_reach_a_worker(clock):
     pressing = """
 import ctypes
 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
-signal.signal(signal.SIGINT, lambda *_: print("heard"))
-time.sleep(1)
+heard = []
+signal.signal(signal.SIGINT, lambda *_: heard.append(print("heard")))
+from support import busy_descendants, wait_for
+busy_descendants(os.getpid())
 os.kill(0, signal.CTRL_C_EVENT)
-time.sleep(1)
+wait_for(lambda: heard)
+clock.run_out_once_busy(os.getpid())
 """
-    process = script(SOLVING.replace("LIMIT", "5") + pressing, creationflags=subprocess.CREATE_NO_WINDOW)
+    process = script(clock.setup + SOLVING + pressing, creationflags=subprocess.CREATE_NO_WINDOW)
     assert process.communicate(timeout=60)[0] == "heard\ntimeout\n"
 
 

@@ -2,15 +2,16 @@
 
 import gc
 import os
+import select
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
 import pytest
+from clock import LIMIT
 from faulty import Faulty
 from support import (
     SMALL,
@@ -26,11 +27,12 @@ from support import (
 )
 
 import shikaku_sat as s
+from shikaku_sat.cli.inputs import read_entries
 from shikaku_sat.formats.reading import about_how_many
-from shikaku_sat.runtime.arrays import COMPILED
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.pool import Pool
+from shikaku_sat.runtime.worker import Worker
 
 EASY = s.load(SMALL)[0]
 ENDLESS = endless()
@@ -50,8 +52,8 @@ def test_a_timeout_holds_on_every_backend(backend):
 
 @pytest.mark.parametrize(("mischief", "cause"), [("hangs", "timeout"), ("aborts", "crash"), ("eats_memory", "memory")])
 @pytest.mark.parametrize(("after", "status"), [(0, "unknown"), (1, "solved")])
-def test_a_failing_solver_never_gives_a_verdict(mischief, cause, after, status):
-    result = s.solve(EASY, backend=Faulty(mischief, after), timeout=2 if cause == "timeout" else 60, memory=250)
+def test_a_failing_solver_never_gives_a_verdict(mischief, cause, after, status, clock):
+    result = s.solve(EASY, backend=Faulty(mischief, after, clock), timeout=LIMIT, memory=250)
     assert (result.status, result.cause, len(result.solutions)) == (status, cause, after)
     assert cause != "crash" or "assertion failed in the solver" in result.reason
     assert s.solve(EASY, timeout=30).status == "unique"
@@ -103,9 +105,11 @@ def test_a_script_needs_no_main_guard(tmp_path):
     assert subprocess.check_output([sys.executable, script], text=True) == "start\nunique\n"
 
 
-def test_the_command_goes_on_after_a_timeout():
-    done = run("solve", ENDLESS, SMALL, "--backend", "cadical", "--timeout", 1, "--json")
-    assert done.returncode == 3 and [line["status"] for line in json_lines(done.stdout)] == ["unknown", "unique"]
+def test_the_command_goes_on_after_a_timeout(clock):
+    process = start("solve", ENDLESS, SMALL, "--backend", "cadical", "--timeout", LIMIT, "--json", setup=clock.setup)
+    clock.run_out_once_busy(process.pid)
+    assert [line["status"] for line in json_lines(process.communicate()[0])] == ["unknown", "unique"]
+    assert process.returncode == 3
 
 
 @posix_only
@@ -122,13 +126,16 @@ def test_the_command_outlives_its_solver():
 def test_ctrl_c_in_the_callers_process_is_a_keyboard_interrupt(backend):
     script = (
         "import shikaku_sat as s, sys, os, signal, time\n"
+        f"s.solve(s.parse('2 .'), backend={backend!r}); print('warm', flush=True)\n"
         f"try: s.solve(s.parse(sys.argv[1]), backend={backend!r})\n"
         "except KeyboardInterrupt: print('first')\n"
         "try: os.kill(os.getpid(), signal.SIGINT); time.sleep(20)\n"
         "except KeyboardInterrupt: print('second')\n"
     )
     process = subprocess.Popen([sys.executable, "-c", script, ENDLESS], stdout=subprocess.PIPE, text=True)
-    wait_for(lambda: psutil.Process(process.pid).cpu_times().user > 2)
+    assert process.stdout.readline() == "warm\n"
+    before = psutil.Process(process.pid).cpu_times().user
+    wait_for(lambda: psutil.Process(process.pid).cpu_times().user > before + 0.7)
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=30)[0] == "first\nsecond\n"
 
@@ -155,10 +162,18 @@ def test_the_time_limit_covers_reading(command, tmp_path):
 
 @posix_only
 @pytest.mark.exhaustive
-def test_a_file_that_never_ends_costs_only_itself_but_standard_input_may_take_its_time(tmp_path):
+def test_a_file_that_never_ends_costs_only_itself_but_standard_input_may_take_its_time(tmp_path, clock):
     os.mkfifo(tmp_path / "pipe")
-    process = start("solve", tmp_path / "pipe", "-", "/dev/stdin", SMALL, "--timeout", 0.5, stdin=subprocess.PIPE)
-    time.sleep(3)
+    sources = tmp_path / "pipe", "-", "/dev/stdin", SMALL
+    process = start("solve", *sources, "--timeout", LIMIT, stdin=subprocess.PIPE, setup=clock.setup)
+    # This waits until the command has opened the other end.
+    with open(tmp_path / "pipe", "w") as pipe:
+        clock.run_out()
+        closed = select.poll()
+        closed.register(pipe, select.POLLERR)
+        wait_for(lambda: closed.poll(0))
+    # It has given the pipe up, and waits for standard input.
+    clock.run_out()
     assert process.communicate("2 .")[0].endswith("4 puzzles: 2 unique, 1 unknown, 1 error\n")
     assert process.returncode == 3
 
@@ -178,8 +193,11 @@ def test_a_file_s_time_for_reading_follows_its_number_of_puzzles(layout):
     assert about_how_many(written(list(s.generate(60, 60, family="mixed", seed=1))), None) <= 3
 
 
-@pytest.mark.exhaustive
-@pytest.mark.skipif(not COMPILED, reason="the interpreter is too slow for this many puzzles")
-def test_a_short_limit_suits_a_file_that_takes_long_to_read(tmp_path):
-    (tmp_path / "many").write_text("\n".join([s.convert(EASY)] * 40_000))
-    assert run("count", tmp_path / "many", "--timeout", 0.5).stdout.count(": 1 solution") > 39_000
+def test_a_file_of_many_puzzles_gets_the_limit_for_each_of_them(tmp_path, monkeypatch):
+    given, restart_clock = [], Worker.restart_clock
+    monkeypatch.setattr(Worker, "restart_clock", lambda *call: given.append(call[1].timeout) or restart_clock(*call))
+    (tmp_path / "many").write_text("\n".join([s.convert(EASY)] * 50))
+    with closing(Pool()) as pool:
+        monkeypatch.setattr("shikaku_sat.cli.inputs.COMMAND_POOL", pool)
+        assert list(read_entries([str(tmp_path / "many")], None, False, LIMIT)) == [EASY] * 50
+    assert given[0] >= 50 * LIMIT and given[1:] == [LIMIT] * 50

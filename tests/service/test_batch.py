@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from clock import LIMIT
 from support import endless, random_puzzle, wait_for, workers_of
 
 import shikaku_sat as s
@@ -58,13 +59,16 @@ def test_a_fault_of_the_request_fails_it_whole(api):
 
 
 @pytest.mark.exhaustive
-def test_other_clients_are_served_between_its_puzzles(api):
-    with ThreadPoolExecutor(1) as threads:
-        batch = threads.submit(results_of, api, [endless()] * 8 + ["2 ."], backend="cadical", timeout=0.5)
-        wait_for(lambda: gauge(api, "workers_busy"))
-        assert api.post("/v1/solve", json={"puzzle": "2 ."}).json()["status"] == "unique"
-        assert not batch.done()
-        assert [each["cause"] for each in batch.result()] == ["timeout"] * 8 + [None]
+def test_other_clients_are_served_between_its_puzzles(clock):
+    with serving("--jobs", 1, "--timeout", 10 * LIMIT, clock=clock) as client, ThreadPoolExecutor(2) as threads:
+        batch = threads.submit(results_of, client, [endless(), endless(), "2 ."], backend="cadical", timeout=LIMIT)
+        wait_for(lambda: gauge(client, "workers_busy"))
+        other = threads.submit(client.post, "/v1/solve", json={"puzzle": "2 ."})
+        wait_for(lambda: gauge(client, "queue_length"))
+        clock.run_out_once_busy(client.process.pid)
+        assert other.result().json()["status"] == "unique" and not batch.done()
+        clock.run_out_once_busy(client.process.pid)
+        assert [each["cause"] for each in batch.result()] == ["timeout", "timeout", None]
 
 
 @pytest.mark.exhaustive
@@ -80,11 +84,16 @@ def test_a_crash_costs_one_puzzle(api):
 
 
 @pytest.mark.exhaustive
-def test_the_server_s_time_limit_is_for_the_whole_batch_and_one_puzzle_cannot_use_it_up():
-    with serving("--jobs", 1, "--timeout", 4) as client:
-        results = results_of(client, [endless(), "2 ."], backend="cadical")
-        assert [each["status"] for each in results] == ["unknown", "unique"]
-        results = results_of(client, [endless()] * 20, backend="cadical")
+def test_the_server_s_time_limit_is_for_the_whole_batch_and_one_puzzle_cannot_use_it_up(clock):
+    def results_after(seconds, puzzles):
+        batch = threads.submit(results_of, client, puzzles, backend="cadical")
+        wait_for(lambda: gauge(client, "workers_busy"))
+        clock.run_out_once_busy(client.process.pid, seconds)
+        return batch.result()
+
+    with serving("--jobs", 1, "--timeout", LIMIT, clock=clock) as client, ThreadPoolExecutor(1) as threads:
+        assert [each["status"] for each in results_after(LIMIT // 2, [endless(), "2 ."])] == ["unknown", "unique"]
+        results = results_after(LIMIT, [endless()] * 20)
         assert {each["cause"] for each in results} == {"timeout"} and "send it again" in results[-1]["reason"]
 
 

@@ -58,7 +58,7 @@ def test_a_client_that_stops_reading_cannot_hold_up_sigterm():
 def test_unread_answers_are_dropped_beyond_a_budget():
     with serving(tuned={"MAX_UNREAD_BYTES": 1 << 20}) as client, not_reading(client) as connection:
         server = psutil.Process(client.process.pid)
-        wait_for(lambda: all(each.status != psutil.CONN_ESTABLISHED for each in server.net_connections()), 8)
+        wait_for(lambda: all(each.status != psutil.CONN_ESTABLISHED for each in server.net_connections()))
         assert not received_until_closed(connection).endswith(b"}")
 
 
@@ -69,7 +69,7 @@ def test_silent_connections_are_closed_and_cannot_lock_others_out():
         silent = [stack.enter_context(connected(client, start)) for start in starts * 10]
         hard = {"puzzle": endless(), "backend": "cadical"}
         # A job is no silence, however long it takes.
-        assert client.post("/v1/solve", json=hard | {"timeout": 2.5}).json()["cause"] == "timeout"
+        assert client.post("/v1/solve", json=hard | {"timeout": 1.5}).json()["cause"] == "timeout"
         assert [len(received_until_closed(each)) for each in silent[:2] + silent[-3:-1]] == [0] * 4
         assert received_until_closed(silent[-1]).startswith(b"HTTP/1.1 200")
 

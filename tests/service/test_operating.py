@@ -11,6 +11,7 @@ from contextlib import suppress
 from inspect import signature
 
 import pytest
+from clock import LIMIT
 from support import ROOT, endless, program, run, start, wait_for
 
 pytest.importorskip("fastapi")
@@ -88,10 +89,10 @@ def test_every_option_has_a_variable_and_a_bad_value_names_it():
 
 
 @pytest.mark.exhaustive
-def test_it_is_ready_only_when_it_can_take_work():
+def test_it_is_ready_only_when_it_can_take_work(clock):
     port = free_port()
     with (
-        start("serve", "--port", port, "--jobs", 1, "--queue", 0) as server,
+        start("serve", "--port", port, "--jobs", 1, "--queue", 0, "--timeout", LIMIT, setup=clock.setup) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
         ThreadPoolExecutor(1) as threads,
     ):
@@ -104,13 +105,14 @@ def test_it_is_ready_only_when_it_can_take_work():
         try:
             assert "starting" in wait_for(why_not_ready)
             wait_for(lambda: why_not_ready() == "ready")
-            running = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 3})
+            running = threads.submit(client.post, "/v1/solve", json=ENDLESS)
             wait_for(lambda: gauge(client, "workers_busy"))
             assert "full" in why_not_ready()
             server.send_signal(signal.SIGTERM)
             wait_for(lambda: "last requests" in why_not_ready())
             assert client.get("/healthz").is_success
             assert client.post("/v1/solve", json={"puzzle": "2 ."}).status_code == 503
+            clock.run_out_once_busy(server.pid)
             assert running.result().json()["cause"] == "timeout" and server.wait(30) == 0
         finally:
             server.kill()

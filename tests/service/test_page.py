@@ -207,7 +207,7 @@ def test_a_download_during_a_solve_and_stop(api, page):
     assert "shikaku_workers_busy 0" not in api.get("/metrics").text
     bench.press("Stop")
     bench.says("Stopped")
-    wait_for(lambda: "shikaku_workers_busy 0" in api.get("/metrics").text, 20)
+    wait_for(lambda: "shikaku_workers_busy 0" in api.get("/metrics").text)
 
 
 @slow
@@ -281,13 +281,14 @@ def test_tokens(page):
 @at_both_widths
 def test_a_frozen_or_stopped_server_gives_the_cause_and_a_way_on(page):
     page.may_fail, port = True, free_port()
+    page.clock.install()
     with serving("--port", port) as client:
         bench = Workbench(page, client.url)
         bench.says("Unique")
         client.process.send_signal(signal.SIGSTOP)
         try:
             bench.press("Solve")
-            expect(bench.alert).to_contain_text("stopped answering")
+            wait_for(lambda: page.clock.fast_forward(5_000) or bench.alert.filter(has_text="stopped answering").count())
         finally:
             client.process.send_signal(signal.SIGCONT)
         expect(bench.verdict).to_contain_text(re.compile(r"Unique.* ms"))

@@ -1,6 +1,5 @@
 """The page never shows one puzzle's result on another, never loses work, and raises no false alarm."""
 
-import time
 from xml.etree import ElementTree
 
 import pytest
@@ -152,6 +151,7 @@ def test_pasting_on_the_board_loads_as_one_step(api, page):
 
 
 def test_typing_a_number(api, page):
+    page.add_init_script("window.milliseconds = 0; performance.now = () => window.milliseconds")
     bench = Workbench(page, api.url, AMBIGUOUS)
 
     def after(*keys):
@@ -162,7 +162,7 @@ def test_typing_a_number(api, page):
     assert (after("1", "3", "Backspace", "2"), after("Control+z")) == (12, 2)
     assert (after("3", "Enter", "4"), after("Control+z")) == (4, 3)
     after("5")
-    time.sleep(1.6)
+    page.evaluate("milliseconds += 1600")
     assert after("6") == 6
 
 
@@ -216,6 +216,7 @@ def test_a_count_that_found_nothing_claims_nothing(api, page):
 
 
 def test_a_busy_server_is_not_a_dead_one(page):
+    page.clock.install()
     with serving("--jobs", 1, "--timeout", 60) as client:
         bench = Workbench(page, client.url, endless())
         bench.open("Solvers")
@@ -225,7 +226,10 @@ def test_a_busy_server_is_not_a_dead_one(page):
         page.on("download", lambda each: downloads.append(each))
         for _ in range(6):
             bench.press("Download DIMACS")
-        page.wait_for_timeout(9_000)
+        # The downloads must leave a connection free for each check of the server's health.
+        for _ in range(3):
+            with page.expect_response("**/healthz"):
+                page.clock.fast_forward(2_000)
         expect(bench.alert).to_be_hidden()
         bench.says("Solving")
         bench.press("Stop")
@@ -233,11 +237,13 @@ def test_a_busy_server_is_not_a_dead_one(page):
 
 
 def test_the_backends_come_once_the_server_is_back(api, page):
+    page.clock.install()
     page.may_fail = True
     page.route("**/v1/limits", lambda route: route.abort())
     bench = Workbench(page, api.url)
     expect(bench.alert).to_contain_text("cannot be reached")
     page.unroute("**/v1/limits")
+    page.clock.fast_forward(2_000)
     expect(page.locator("#backend")).to_contain_text("glucose4")
     expect(bench.alert).to_be_hidden()
     bench.says("Unique")

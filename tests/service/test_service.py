@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from clock import LIMIT
 from support import HARD, SMALL, endless, is_gone, json_lines, run, wait_for, workers_of
 
 import shikaku_sat as s
@@ -22,7 +23,7 @@ ENDLESS = {"puzzle": endless(), "backend": "cadical"}
 
 @pytest.fixture(scope="module")
 def api():
-    with serving("--max-body", 50_000, "--max-cells", 5_000, "--timeout", 20) as client:
+    with serving("--max-body", 50_000, "--max-cells", 5_000, "--timeout", LIMIT) as client:
         yield client
 
 
@@ -127,18 +128,16 @@ def test_crashes_disconnects_and_a_full_queue():
             leaver.sendall(f"{head}\r\n\r\n{body}".encode())
             before = worker.cpu_times().user
             wait_for(lambda: worker.cpu_times().user > before + 0.2)
-        wait_for(lambda: is_gone(worker), 30)
+        wait_for(lambda: is_gone(worker))
         assert client.post("/v1/solve", json={"puzzle": TEXT}).json()["status"] == "unique"
 
 
 @pytest.mark.exhaustive
-def test_a_portfolio_races_only_in_the_places_of_idle_workers():
-    with serving("--jobs", 3) as client, ThreadPoolExecutor(3) as threads:
-        other = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 5})
+def test_a_portfolio_races_only_in_the_places_of_idle_workers(clock):
+    with serving("--jobs", 3, "--timeout", LIMIT, clock=clock) as client, ThreadPoolExecutor(3) as threads:
+        other = threads.submit(client.post, "/v1/solve", json=ENDLESS)
         wait_for(lambda: gauge(client, "workers_busy") == 1)
-        race = threads.submit(
-            client.post, "/v1/solve", json={"puzzle": HARD.read_text(), "backend": "portfolio", "timeout": 3}
-        )
+        race = threads.submit(client.post, "/v1/solve", json={"puzzle": HARD.read_text(), "backend": "portfolio"})
 
         def members():
             return [member for worker in workers_of(client.process.pid) for member in workers_of(worker.pid)]
@@ -147,19 +146,21 @@ def test_a_portfolio_races_only_in_the_places_of_idle_workers():
         late = threads.submit(client.post, "/v1/solve", json={"puzzle": TEXT, "backend": "portfolio"})
         wait_for(lambda: gauge(client, "queue_length") == 1)
         assert gauge(client, "workers_busy") == 3 and len(members()) == 2
+        clock.run_out()
         assert race.result().json()["cause"] == other.result().json()["cause"] == "timeout"
         assert late.result().json()["winner"] == "auto"
         wait_for(lambda: gauge(client, "workers_busy") == 0)
 
 
 @pytest.mark.exhaustive
-def test_sigterm_finishes_what_is_running():
-    with serving("--timeout", 2) as client, ThreadPoolExecutor(1) as threads:
+def test_sigterm_finishes_what_is_running(clock):
+    with serving("--timeout", LIMIT, clock=clock) as client, ThreadPoolExecutor(1) as threads:
         running = threads.submit(client.post, "/v1/solve", json=ENDLESS | {"timeout": 1000})
         wait_for(lambda: gauge(client, "workers_busy"))
         family = psutil.Process(client.process.pid).children()
         client.process.terminate()
-        assert running.result().json()["reason"] == "the time limit of 2 s ran out"
+        clock.run_out_once_busy(client.process.pid)
+        assert running.result().json()["reason"] == f"the time limit of {LIMIT} s ran out"
         assert client.process.wait(timeout=30) == 0 and all(map(is_gone, family))
 
 

@@ -2,6 +2,7 @@ from collections import Counter
 from itertools import product
 
 import pytest
+from clock import LIMIT
 from support import brute_force, random_puzzle
 
 import shikaku_sat as s
@@ -27,8 +28,9 @@ def test_blocking_clauses_count_where_the_sweep_is_too_wide(monkeypatch):
     assert s.count(next(s.generate(6, 6, family="dominoes"))).count == 6728
 
 
-def test_a_count_that_gives_up_has_a_lower_bound():
-    result = s.count(next(s.generate(40, 40, family="dominoes")), timeout=1.5)
+def test_a_count_that_gives_up_has_a_lower_bound(clock, monkeypatch):
+    clock.run_out_after(lambda bound: isinstance(bound, int) and bound > 1, monkeypatch)
+    result = s.count(next(s.generate(40, 40, family="dominoes")), timeout=LIMIT)
     assert (result.count, result.cause) == (None, "timeout")
     assert result.lower_bound > 1 and result.to_json()["count"] is None
 

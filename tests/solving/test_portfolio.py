@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from clock import LIMIT
 from faulty import Faulty
 from support import (
     AMBIGUOUS,
@@ -39,6 +40,16 @@ def raced(puzzle, *backends, jobs=2, max_solutions=2):
     members = tuple(make_engine(SolveOptions(each)) for each in backends)
     engine = replace(make_engine(SolveOptions("portfolio", jobs=jobs)), members=members)
     return start_run(puzzle, engine, SolveOptions(max_solutions=max_solutions, timeout=60)).finish()
+
+
+def racing(jobs, clock, *options):
+    """The command on a board that nobody wins, and its members once each of them is at work."""
+    options = "--backend", "portfolio", "--jobs", jobs, "--timeout", LIMIT, "--json", *options
+    process = start("solve", HARD, *options, setup=clock.setup)
+    busy_descendants(process.pid, cpu_seconds=0.1)
+    (worker,) = workers_of(process.pid)
+    wait_for(lambda: sum(each.cpu_times().user > 0.3 for each in workers_of(worker.pid)) >= jobs)
+    return process, workers_of(worker.pid)
 
 
 def test_an_easy_puzzle_starts_no_race(monkeypatch):
@@ -90,17 +101,12 @@ def test_members_take_the_chosen_formula():
 
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.exhaustive
-def test_jobs_is_the_number_of_members_and_a_timeout_ends_them(jobs):
-    process = start("solve", HARD, "--backend", "portfolio", "--jobs", jobs, "--timeout", 10, "--json")
-    busy_descendants(process.pid, cpu_seconds=0.4)
-    (worker,) = workers_of(process.pid)
-    # Interpreted, the turn before the race takes seconds.
-    wait_for(lambda: len(workers_of(worker.pid)) >= jobs, seconds=10)
-    family = busy_descendants(worker.pid, cpu_seconds=0.4)
-    assert len(workers_of(worker.pid)) == jobs
+def test_jobs_is_the_number_of_members_and_a_timeout_ends_them(jobs, clock):
+    process, members = racing(jobs, clock)
+    clock.run_out()
     (line,) = json_lines(process.communicate()[0])
-    assert (line["status"], line["cause"], line["winner"]) == ("unknown", "timeout", None)
-    wait_for(lambda: all(map(is_gone, family)), seconds=5)
+    assert (len(members), line["status"], line["cause"], line["winner"]) == (jobs, "unknown", "timeout", None)
+    wait_for(lambda: all(map(is_gone, members)))
 
 
 def test_a_program_can_end_with_a_race_unfinished():
@@ -138,6 +144,8 @@ def test_where_a_portfolio_makes_no_sense(tmp_path):
 
 @pytest.mark.exhaustive
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux are the members forks")
-def test_memory_that_the_members_share_counts_once():
-    done = run("solve", HARD, "--backend", "portfolio", "--jobs", 4, "--memory", 150, "--timeout", 1.5, "--json")
-    assert json_lines(done.stdout)[0]["cause"] == "timeout"
+def test_memory_that_the_members_share_counts_once(clock):
+    process, members = racing(4, clock, "--memory", 150)
+    assert sum(each.memory_info().rss for each in [members[0].parent(), *members]) > 150 << 20
+    clock.run_out()
+    assert json_lines(process.communicate()[0])[0]["cause"] == "timeout"

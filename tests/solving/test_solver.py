@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 
 import pytest
+from clock import LIMIT
 from faulty import Faulty
 from support import (
     as_sets,
@@ -24,6 +25,7 @@ from shikaku_sat.backends.pysat import PySat
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.interfaces import find_candidates
+from shikaku_sat.solving.questions import Core
 
 FIVE_WAYS = s.parse("2 . 2 .\n. 2 . 2")
 FLAT, UPRIGHT = s.Rectangle(0, 0, 1, 2), s.Rectangle(0, 0, 2, 1)
@@ -126,14 +128,16 @@ def test_what_a_result_says():
         solver.solve()
 
 
-def test_a_limit_is_unknown_and_the_next_question_is_answered():
+def test_a_limit_is_unknown_and_the_next_question_is_answered(clock, monkeypatch):
     before = set(workers_of(os.getpid()))
     puzzle = s.parse(endless())
     one, other = next(own for own in find_candidates(puzzle) if len(own) > 1)[:2]
-    with s.Solver(puzzle, backend="glucose", timeout=1) as solver:
-        result = solver.solve()
+    with s.Solver(puzzle, backend="glucose", timeout=LIMIT) as solver:
+        with clock.running_out_at("loading the formula"):
+            result = solver.solve()
         assert (result.status, result.cause, result.core) == ("unknown", "timeout", None)
         # The verdict is quick. Only showing that both rectangles are needed would take for ever.
+        clock.run_out_after(lambda finding: isinstance(finding, Core), monkeypatch)
         result = solver.solve(keep=[one, other])
         assert (result.status, result.cause, result.core) == ("unsolvable", None, [one, other])
     with s.Solver(FIVE_WAYS, timeout=60) as solver:
