@@ -5,22 +5,36 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
 
 permissions:
   contents: read
 
 jobs:
-  everything-on-debian:
+  debian:
     runs-on: ubuntu-latest
     # Ubuntu's browsers are snaps, which the tests cannot drive.
     container:
       image: python:3.11-bookworm
       options: --init
-    timeout-minutes: 60
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory '*' && .ci/run
+
+  release:
+    if: github.event_name == 'schedule' || github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    container:
+      image: python:3.11-bookworm
+      options: --init
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory '*' && .ci/release
 
   tests:
     strategy:
