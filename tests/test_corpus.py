@@ -13,6 +13,7 @@ import shikaku_sat as s
 from shikaku_sat.explaining.effort import grade_and_score
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.penpa.envelope import parameters, unpacked
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import entries
 from shikaku_sat.puzzle.identity import turned_every_way
 from shikaku_sat.search.candidates import find_candidates
@@ -60,28 +61,49 @@ def test_files_as_people_published_them():
             assert read == expected["puzzles"] and len(read) == len(found), name
         elif "penpa" in name:
             assert [s.solve(each).status for each in found] == ["unique"] * len(found), name
+        elif "triples-xy" in name:
+            assert [s.convert(each) for each in s.load(CORPUS / "files" / name, layout="x,y,area")] == expected[
+                "puzzles"
+            ]
         else:
             assert set(read) <= set(expected["puzzles"]), name
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 def test_each_layout():
-    folder = CORPUS / "layouts"
-    for name, expected in json.loads((folder / "expected.json").read_text()).items():
-        found = list(entries([folder / name]))
-        read = [s.convert(replace(each, shapes={})).strip() for each in found if isinstance(each, s.Puzzle)]
-        assert read == expected and len(found) == max(1, len(read)), name
+    for folder in (CORPUS / "saved", CORPUS / "layouts"):
+        for name, expected in json.loads((folder / "expected.json").read_text()).items():
+            found = list(entries([folder / name], ReadOptions(layout="x,y,area" if "x-y-square" in name else None)))
+            read = [s.convert(replace(each, shapes={})).strip() for each in found if isinstance(each, s.Puzzle)]
+            assert read == ([] if name == "dash-is-hole.txt" else expected) and len(found) == max(1, len(read)), name
+    for path in CORPUS.glob("saved/table-*.csv"):
+        assert s.check(puzzle_at("saved/table-board.txt"), path.read_text()), path
     for path in folder.glob("patches-*"):
         assert s.load(path)[0].shapes == {(0, 1): "wide", (1, 2): "wide", (2, 0): "wide", (3, 3): "tall"}
-    for path in (*folder.glob("answer-[cnx]*"), folder / "penpa-solve-with-answer.txt"):
-        assert s.check(*s.load(folder / "answer-board.txt"), path.read_text()), path
+    layouts = {"answer-corner-boxes": "x,y,right,bottom", "answer-corner-table": "top,left,bottom,right from 1"}
+    for path in folder.glob("answer-[cnx]*"):
+        board = puzzle_at("layouts/answer-board.txt")
+        assert s.check(board, path.read_text(), answer_layout=layouts.get(path.stem)), path
     assert s.check(*s.load(path := folder / "penpa-edit-holes.txt"), path.read_text())
     for name, line in (("header-then-short-row.txt", 2), ("ragged-row-after-hole.txt", 3)):
         with pytest.raises(s.InputError, match=f"line {line}: ragged"):
             s.load(folder / name)
 
 
-def test_published_grids_need_no_guess():
+@pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
+@pytest.mark.exhaustive
+def test_published_puzzles_as_lists_and_their_solutions_mirrored_or_shifted():
+    for row in answers("janko"):
+        puzzle = puzzle_at(row["file"])
+        by_columns = sorted(puzzle.clues, key=lambda clue: (clue.col, clue.row))
+        lines = [(puzzle.rows, puzzle.cols, len(by_columns)), *by_columns]
+        assert s.parse("".join(f"{a} {b} {c}\n" for a, b, c in lines), strict=True) == puzzle
+        solution = s.solve(puzzle).solutions[0]
+        assert not s.check(puzzle, [(left, top, width, height) for top, left, height, width in solution])
+        assert not s.check(puzzle, [(top + 1, left + 1, height, width) for top, left, height, width in solution])
+
+
+def test_published_grids_need_no_note():
     for folder in ("janko", "simonis"):
         assert s.load(CORPUS / folder, strict=True)
 

@@ -96,13 +96,7 @@ def _run_key(line: Mapping[str, Any]) -> int:
 def read_results(path: StrPath) -> Iterator[Line]:
     """Every whole line of a file, which may be compressed. A last line torn by a kill is passed over."""
     try:
-        # Opened by its number, the file has no name whose suffix could overrule its content.
-        with (
-            open(path, "rb") as named,
-            open(named.fileno(), "rb", closefd=False) as file,
-            located(path),
-            inflating(file) as plain,
-        ):
+        with open(path, "rb") as file, located(path), inflating(file, split_suffix(path)[1]) as plain:
             yield from (line for line, _ in _scan(plain) if line)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {reason_for(error)}") from None

@@ -16,6 +16,7 @@ from shikaku_sat.bench.results import ResultsFile, configuration_key
 from shikaku_sat.bench.study import read_study
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import UsageError, require_extra
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
@@ -89,6 +90,7 @@ def run_study(
     seed: int | None = None,
     max_solutions: int | None = None,
     scramble: bool | None = None,
+    layout: str | None = None,
     strict: bool = False,
     manifest: StrPath | None = None,
     jobs: int = 1,
@@ -104,7 +106,8 @@ def run_study(
     runner = _Runner(results, manifest, jobs, scheduler, on_progress, on_notice)
     configurations, skipped = described.configurations()
     _mention_skipped(skipped, on_notice)
-    return _run(described.instances(strict), configurations, settings, runner, described.pairs(configurations))
+    instances = described.instances(ReadOptions(None, layout, strict))
+    return _run(instances, configurations, settings, runner, described.pairs(configurations))
 
 
 def _mention_skipped(skipped: Sequence[str], on_notice: Callable[[str], None]) -> None:

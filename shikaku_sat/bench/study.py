@@ -15,6 +15,7 @@ from shikaku_sat.bench.results import configuration_key
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import InputError, UsageError, located, unknown_name
 from shikaku_sat.formats.links import is_link
+from shikaku_sat.formats.reading import PLAINLY, ReadOptions
 from shikaku_sat.formats.sources import load
 from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.generation.families import FAMILIES, MIXED, Family
@@ -106,11 +107,11 @@ class Study:
                 pairs.append((pair[0], pair[1]))
         return pairs
 
-    def instances(self, strict: bool = False) -> Iterator[Instance]:
+    def instances(self, reading: ReadOptions = PLAINLY) -> Iterator[Instance]:
         """Those of the sets, then those of the sweeps."""
         for where, table in self._each("instances"):
             with _blaming(where):
-                yield from _listed(table, os.path.dirname(self.path), strict)
+                yield from _listed(table, os.path.dirname(self.path), reading)
         for where, table in self._each("sweep"):
             with _blaming(where):
                 yield from _swept(table)
@@ -247,13 +248,14 @@ def _as_list(key: str, value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _listed(table: Table, folder: str, strict: bool) -> Iterator[Instance]:
+def _listed(table: Table, folder: str, reading: ReadOptions) -> Iterator[Instance]:
     _check_keys(table, _INSTANCES, required=("paths",))
     for path in _as_list("paths", table["paths"]):
         if not isinstance(path, str):
             raise InputError(f"a path should be a text, not {path!r:.40}")
         source = path if is_link(path) else os.path.normpath(os.path.join(folder, path))
-        yield from (instance_of(puzzle, table.get("label")) for puzzle in load(source, strict=strict))
+        puzzles = load(source, format=reading.format, layout=reading.layout, strict=reading.strict)
+        yield from (instance_of(puzzle, table.get("label")) for puzzle in puzzles)
 
 
 def _swept(table: Table) -> Iterator[Instance]:

@@ -12,6 +12,7 @@ from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, InputError, InternalError
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import Unreadable
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import whole_number
@@ -44,8 +45,8 @@ def _done_now(task: Callable[[], T]) -> Callable[[], T]:
 
 
 class Batch:
-    def __init__(self, sources: Sequence[str], format: str | None, strict: bool, timeout: float | None = None) -> None:
-        self.entries = list(read_entries(sources, format, strict, timeout))
+    def __init__(self, sources: Sequence[str], reading: ReadOptions, timeout: float | None = None) -> None:
+        self.entries = list(read_entries(sources, reading, timeout))
 
     @property
     def many(self) -> bool:

@@ -15,6 +15,7 @@ from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.terminal import say_json, show_table, warn
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import Unreadable
 
 Html = Annotated[str | None, Option(metavar="FILE", help="Write one self-contained page with tables and plots.")]
@@ -65,6 +66,7 @@ def bench(
     latex: Latex = None,
     plots: o.Plots = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -88,9 +90,9 @@ def bench(
     if any(map(is_study, puzzles)):
         if len(puzzles) > 1 or matrix or format:
             raise UsageError("a study names its own instances and configurations; give no others beside it")
-        run, inputs, code = partial(library.run_study, puzzles[0], strict=strict), puzzles, Exit.DONE
+        run, inputs, code = partial(library.run_study, puzzles[0], layout=layout, strict=strict), puzzles, Exit.DONE
     else:
-        batch = _without_own_files(Batch(puzzles, format, strict), output, csv)
+        batch = _without_own_files(Batch(puzzles, ReadOptions(format, layout, strict)), output, csv)
         instances, code = batch.readable()
         if not instances:
             return max(code, Exit.BAD_INPUT)

@@ -15,6 +15,7 @@ from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board, warn
 from shikaku_sat.errors import UsageError, located
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, name_cell, name_clue, name_rectangle, plural
 from shikaku_sat.solving.result import Status
 
@@ -38,6 +39,8 @@ def explain(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
+    answer_layout: o.AnswerLayout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -46,17 +49,17 @@ def explain(
     Example: shikaku-sat explain instances/examples/small-5x5.txt --steps
     """
     to_picture: list[library.Explanation | library.Hint] = []
-    batch = Batch(puzzles, format, strict, timeout)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
     check_outputs([*batch.files(), answer], picture=picture)
     if answer and batch.many:
         raise UsageError("--answer can be given only with one puzzle")
     given = answer_text(answer) if answer else ""
 
     def hint_one(puzzle: Puzzle) -> "library.Hint":
-        from shikaku_sat.formats.answers import partial_answer
+        from shikaku_sat.formats.answers import AnswerOptions, partial_answer
 
         with located(answer):
-            drawn = partial_answer(puzzle, given, strict)
+            drawn = partial_answer(puzzle, given, AnswerOptions.of(answer_layout, strict))
         return library.hint(puzzle, drawn, pointer=pointer, timeout=timeout, memory=memory)
 
     def show_hint(result: "library.Hint") -> Exit:

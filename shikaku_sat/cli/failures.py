@@ -12,6 +12,7 @@ from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.cli.workers import COMMAND_POOL
 from shikaku_sat.errors import CutShortError, ImpossibleError, InputError, UsageError
+from shikaku_sat.formats.rule import with_flags
 
 P = ParamSpec("P")
 
@@ -20,7 +21,7 @@ def complain(error: Exception, about: str = "") -> Exit:
     """Print one message for an error, and give its exit code."""
     prefix = f"error: {about}: " if about else "error: "
     if isinstance(error, InputError | UsageError):
-        warn(f"{prefix}{error}")
+        warn(f"{prefix}{with_flags(str(error))}")
         return Exit.BAD_INPUT
     if isinstance(error, ImpossibleError):
         warn(f"{about}: {error}" if about else str(error))

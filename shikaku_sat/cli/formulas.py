@@ -18,6 +18,7 @@ from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import say_verdict, show_solutions
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
 from shikaku_sat.solving.options import SolveOptions
@@ -68,6 +69,8 @@ def export(
     timeout: Annotated[float | None, Option(metavar="SECONDS", help=_TIMEOUT_HELP)] = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
+    answer_layout: o.AnswerLayout = None,
     strict: o.Strict = False,
 ) -> Exit:
     """Write the formulas of puzzles, or of a study's instances, for other solvers.
@@ -89,7 +92,7 @@ def export(
     if manifest:
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
-    batch, of_studies = _with_studies(puzzles, format, strict, limits.timeout)
+    batch, of_studies = _with_studies(puzzles, ReadOptions(format, layout, strict), limits.timeout)
     if batch.many and block:
         raise UsageError("--block can be given only with one puzzle")
     if batch.many and output in (None, "-"):
@@ -113,7 +116,7 @@ def export(
         return Path(str(output))
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked, instance = _blocked(puzzle, block, strict), of_studies.get(puzzle)
+        blocked, instance = _blocked(puzzle, block, answer_layout), of_studies.get(puzzle)
         verdict = listing and listing.verdict_on(puzzle, len(set(blocked)))
         own = how.knowing(verdict.answer if verdict else "unknown", is_random=bool(instance and instance.parameters))
         try:
@@ -134,15 +137,15 @@ def export(
 
 
 def _with_studies(
-    sources: list[str], format: str | None, strict: bool, timeout: float | None
+    sources: list[str], reading: ReadOptions, timeout: float | None
 ) -> tuple[Batch, dict[Puzzle, "Instance"]]:
     """All the puzzles, and what is known of those that come from a study."""
     from shikaku_sat.bench.study import is_study, read_study
 
-    batch = Batch([source for source in sources if not is_study(source)], format, strict, timeout)
+    batch = Batch([source for source in sources if not is_study(source)], reading, timeout)
     of_studies: dict[Puzzle, Instance] = {}
     for study in filter(is_study, sources):
-        for instance in read_study(study).instances(strict):
+        for instance in read_study(study).instances(reading):
             of_studies.setdefault(instance.puzzle, instance)
     batch.entries += of_studies
     return batch, of_studies
@@ -159,14 +162,14 @@ def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -
     return suffix
 
 
-def _blocked(puzzle: Puzzle, answer_path: str | None, strict: bool) -> list[Solution]:
-    from shikaku_sat.formats.answers import right_answers
+def _blocked(puzzle: Puzzle, answer_path: str | None, answer_layout: str | None) -> list[Solution]:
+    from shikaku_sat.formats.answers import AnswerOptions, right_answers
 
     if not answer_path:
         return []
     answer = answer_text(answer_path)
     with located(answer_path):
-        return right_answers(puzzle, answer, strict)
+        return right_answers(puzzle, answer, AnswerOptions.of(answer_layout))
 
 
 def decode(

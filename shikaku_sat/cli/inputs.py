@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from shikaku_sat.cli.workers import COMMAND_POOL
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats.cells import PuzzleOrError
-from shikaku_sat.formats.reading import about_how_many, check_format
+from shikaku_sat.formats.cells import PuzzleOrError, raised
+from shikaku_sat.formats.reading import ReadOptions, about_how_many
 from shikaku_sat.formats.sources import (
     Entry,
     Unreadable,
@@ -16,7 +16,6 @@ from shikaku_sat.formats.sources import (
     named,
     readings,
     source_text,
-    stands_for_itself,
 )
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
@@ -27,23 +26,22 @@ from shikaku_sat.runtime.stages import announce
 _LEAST_READING_SECONDS = 1
 
 
-def read_entries(sources: Iterable[str], format: str | None, strict: bool, timeout: float | None) -> Iterator[Entry]:
+def read_entries(sources: Iterable[str], options: ReadOptions, timeout: float | None) -> Iterator[Entry]:
     """Reading each puzzle may take `timeout`."""
     seconds = checked_limits(timeout, None).timeout
     if seconds is None:
         announce("reading")
-        yield from entries(sources, format, strict)
+        yield from entries(sources, options)
         return
-    check_format(format)
     seconds = max(seconds, _LEAST_READING_SECONDS)
     for each in listed(sources):
         if isinstance(each, Unreadable):
             yield each
         else:
-            yield from named(each, _read_in_worker(each, format, strict, seconds))
+            yield from named(each, _read_in_worker(each, options, seconds))
 
 
-def _read_in_worker(source: str, format: str | None, strict: bool, seconds: float) -> Iterator[PuzzleOrError]:
+def _read_in_worker(source: str, options: ReadOptions, seconds: float) -> Iterator[PuzzleOrError]:
     # Only this process has these open. The wait is the time of the program that writes to them, and is not counted.
     is_stream = source == "-" or descriptor_of(source) is not None
     text = source_text(source) if is_stream else None
@@ -52,24 +50,24 @@ def _read_in_worker(source: str, format: str | None, strict: bool, seconds: floa
         def allow_for(puzzles: int) -> None:
             worker.restart_clock(Limits(puzzles * seconds))
 
-        for reading in worker.run(_read, (source, text, format, strict), Limits(seconds), on_note=allow_for):
+        for reading in worker.run(_read, (source, text, options), Limits(seconds), on_note=allow_for):
             allow_for(1)
             yield reading
 
 
 def _read(
-    source: str, text: str | InputError | None, format: str | None, strict: bool, note: Callable[[int], None]
+    source: str, text: str | InputError | None, options: ReadOptions, note: Callable[[int], None]
 ) -> Iterator[PuzzleOrError]:
     announce("reading")
     text = source_text(source) if text is None else text
     # Some formats are read to the end before their first puzzle is known.
-    if isinstance(text, str) and (puzzles := about_how_many(text, format)) > 1:
+    if isinstance(text, str) and (puzzles := about_how_many(text, options)) > 1:
         note(puzzles)
-    yield from readings(text, format, strict)
+    yield from readings(text, options)
 
 
-def one_puzzle(source: str, format: str | None, strict: bool, timeout: float | None) -> Puzzle:
-    found = list(read_entries([source], format, strict, timeout))
+def one_puzzle(source: str, options: ReadOptions, timeout: float | None) -> Puzzle:
+    found = list(read_entries([source], options, timeout))
     for entry in found:
         if isinstance(entry, Unreadable):
             raise entry.error()
@@ -91,4 +89,5 @@ def text_of(path: str) -> str:
 
 def answer_text(source: str) -> str:
     """From a file, or the link itself."""
-    return source if stands_for_itself(source) else text_of(source)
+    with located(source):
+        return raised(source_text(source))

@@ -16,6 +16,7 @@ from shikaku_sat.cli.help import Command, GroupedCommands
 from shikaku_sat.cli.streams import set_up_streams
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import InputWarning
+from shikaku_sat.formats.rule import with_flags
 from shikaku_sat.runtime.arrays import BUILD_KIND
 from shikaku_sat.runtime.child import collect_seldom
 from shikaku_sat.runtime.interrupts import on_stop_signals
@@ -76,7 +77,7 @@ def _show_our_warnings_plainly() -> None:
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if category is InputWarning:
-            warn(f"warning: {message}")
+            warn(f"warning: {with_flags(str(message))}")
         else:
             usual(message, category, *place, **more)
 

@@ -18,6 +18,7 @@ from shikaku_sat.cli.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.terminal import say, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Cell, Puzzle, plural
 from shikaku_sat.runtime.limits import Limits
 
@@ -28,6 +29,7 @@ def convert(
     output: o.Output = None,
     picture: o.Picture = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -35,7 +37,7 @@ def convert(
 
     Example: shikaku-sat convert instances/examples/small-5x5.txt --to puzzlink
     """
-    batch = Batch(puzzles, format, strict)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict))
     writer = PuzzleWriter(to, as_json, output, picture, batch.files())
     code = batch.each(writer.add)
     writer.finish()
@@ -115,6 +117,7 @@ def generate(
         Option(metavar="SECONDS", help="The limit for each puzzle. The default is 60, plus 1 for each 1,000 cells."),
     ] = None,
     memory: o.Memory = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -125,12 +128,13 @@ def generate(
     from shikaku_sat.generation.generate import fresh_seed
     from shikaku_sat.generation.packs import check_has_score, in_rising_order, level_json
 
-    template = one_puzzle(pattern, None, strict, timeout) if pattern else None
+    reading = ReadOptions(None, layout, strict)
+    template = one_puzzle(pattern, reading, timeout) if pattern else None
     rows, cols, holes = _board(
-        size or (f"{template.rows}x{template.cols}" if template else None), mask, strict, timeout
+        size or (f"{template.rows}x{template.cols}" if template else None), mask, reading, timeout
     )
     limits = Limits(60 + rows * cols // 1000 if timeout is None else timeout, memory)
-    earlier = Batch(exclude or [], None, strict, timeout)
+    earlier = Batch(exclude or [], reading, timeout)
     excluded, code = earlier.readable()
     if code is not Exit.DONE:
         return code
@@ -220,14 +224,16 @@ def _name_and_value(parameter: str) -> tuple[str, Any]:
         return name, text
 
 
-def _board(size: str | None, mask: str | None, strict: bool, timeout: float | None) -> tuple[int, int, frozenset[Cell]]:
+def _board(
+    size: str | None, mask: str | None, reading: ReadOptions, timeout: float | None
+) -> tuple[int, int, frozenset[Cell]]:
     from shikaku_sat.generation.request import parse_size
 
     wanted = parse_size(size or "") if size or not mask else None
     if not mask:
         assert wanted
         return *wanted, frozenset()
-    shape = one_puzzle(mask, None, strict, timeout)
+    shape = one_puzzle(mask, reading, timeout)
     if shape.clues:
         warn(
             f"warning: a mask gives only its holes, so "
@@ -251,13 +257,14 @@ def book(
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
 ) -> Exit:
     """Lay puzzles out as a printable book, with the rules, grades and solutions.
 
     Example: shikaku-sat book instances/unique -o book.pdf --per-page 2 --paper a4
     """
-    batch = Batch(puzzles, format, strict, timeout)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
     check_outputs(batch.files(), output)
     subjects, code = batch.readable()
     # A book that lacked one would be numbered wrongly.

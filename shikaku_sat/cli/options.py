@@ -26,9 +26,17 @@ Format = Annotated[
     str | None,
     Option("--format", metavar="NAME", help="The format of the input, if it should not be detected. One of <readers>."),
 ]
-Strict = Annotated[
-    bool, Option("--strict", help="Never choose a reading because it makes the clues add up, or an answer right.")
+Layout = Annotated[
+    str | None,
+    Option(metavar="WORDS", help="What the numbers in a list of clues are, such as x,y,area or 'row,col,area from 1'."),
 ]
+AnswerLayout = Annotated[
+    str | None,
+    Option(
+        metavar="WORDS", help="What the numbers in a list of rectangles are, such as 'top,left,bottom,right from 1'."
+    ),
+]
+Strict = Annotated[bool, Option("--strict", help="Refuse a puzzle whose reading would need a note.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with one object on each line.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The time limit for each puzzle.")]
 Memory = Annotated[int | None, Option(metavar="MIB", help="The memory limit for each puzzle.")]

@@ -15,6 +15,7 @@ from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say_json, say_status, show_board, warn
 from shikaku_sat.cli.verdicts import show_solutions
 from shikaku_sat.cli.workers import in_worker
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, plural
 
 # A drawing of this many rows and columns just fills a large terminal. The verdict is what matters here.
@@ -38,6 +39,7 @@ def prove(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -48,7 +50,7 @@ def prove(
     from shikaku_sat.exchange.certificate import FORMULA, MANIFEST, PROOF
 
     with line_on_failure(puzzle, library.Certificate, as_json):
-        subject = one_puzzle(puzzle, format, strict, timeout)
+        subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
         files = [os.path.join(output, name) for name in (MANIFEST, FORMULA, PROOF)]
         check_outputs([puzzle], *files, picture=picture, folder=output)
     with line_on_failure(puzzle, library.Certificate, as_json), in_worker():
@@ -94,6 +96,7 @@ def verify(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -103,7 +106,7 @@ def verify(
     """
     check_outputs([puzzle], picture=picture)
     with line_on_failure(folder, library.Certificate, as_json):
-        meant = None if puzzle is None else one_puzzle(puzzle, format, strict, timeout)
+        meant = None if puzzle is None else one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
         with in_worker():
             certificate = library.verify(
                 folder, puzzle=meant, encoding=encoding, cardinality=cardinality, timeout=timeout, memory=memory

@@ -13,6 +13,7 @@ from shikaku_sat.cli.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.terminal import say, say_json, show_board, warn
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
 
 
@@ -31,6 +32,7 @@ def repair(
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -39,7 +41,7 @@ def repair(
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
     with line_on_failure(puzzle, library.Repair, as_json):
-        subject = one_puzzle(puzzle, format, strict, timeout)
+        subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
     writer = PuzzleWriter(to, False, output, picture, [puzzle])
     piped = output == "-" or bool(to and not output)
     if piped and as_json:

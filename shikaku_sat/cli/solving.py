@@ -20,6 +20,7 @@ from shikaku_sat.cli.result_lines import say_result
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.verdicts import say_verdict, show_numbered, show_solutions
 from shikaku_sat.errors import Cause, UsageError, located
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, Solution, plural
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.choosing import make_engine
@@ -54,6 +55,7 @@ def solve(
     timeout: o.Timeout = None,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -70,7 +72,7 @@ def solve(
     engine = make_engine(options)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
-    batch = Batch(puzzles, format, strict, timeout)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
     if picture is not None:
         check_outputs(batch.files(), picture=picture)
     draws = not as_json and (draw or not batch.many)
@@ -129,6 +131,7 @@ def count(
     timeout: o.Timeout = 60,
     memory: o.Memory = 4096,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -136,7 +139,7 @@ def count(
 
     Example: shikaku-sat count instances/dominoes
     """
-    batch = Batch(puzzles, format, strict, timeout)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
 
     def show(result: "library.Count") -> Exit:
         line = result.to_json()
@@ -161,6 +164,8 @@ def check(
         ),
     ],
     format: o.Format = None,
+    layout: o.Layout = None,
+    answer_layout: o.AnswerLayout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -168,23 +173,21 @@ def check(
 
     Example: shikaku-sat check puzzle.txt answer.txt
     """
-    from shikaku_sat.formats.answers import read_answers
-    from shikaku_sat.formats.choice import with_guesses_told
+    from shikaku_sat.formats.answers import AnswerOptions, read_answers, with_warnings_told
 
+    options = AnswerOptions.of(answer_layout, strict)
     with line_on_failure(puzzle, library.Verdict, as_json):
-        puzzles = library.load(puzzle, format=format, strict=strict)
+        puzzles = library.load(puzzle, format=format, layout=layout, strict=strict)
         text = answer_text(answer)
         with located(answer):
-            answers = with_guesses_told(read_answers(text, puzzles, strict))
-    if any(each.is_key for each in answers):
-        warn("note: nothing is drawn on the link, so the answer that it checks for is judged")
+            answers = with_warnings_told(read_answers(text, puzzles, options))
     verdicts = [library.check(puzzles[index % len(puzzles)], each) for index, each in enumerate(answers)]
     for number, verdict in enumerate(verdicts, 1):
         name = answer if number == 1 else f"{answer}#{number}"
         if as_json:
             say_json(verdict.to_json())
         elif verdict:
-            say(f"{name}: right" + (f", reading each rectangle as {verdict.reading}" if verdict.reading else ""))
+            say(f"{name}: right")
         else:
             say(f"{name}: wrong: {verdict.reason}")
     return exit_for(None, no=not all(verdicts))

@@ -10,6 +10,7 @@ from shikaku_sat.cli.outputs import check_outputs
 from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.workers import in_worker
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, plural
 
 
@@ -20,6 +21,7 @@ def survey(
     timeout: o.Timeout = 10,
     memory: o.Memory = None,
     format: o.Format = None,
+    layout: o.Layout = None,
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
@@ -27,7 +29,7 @@ def survey(
 
     Example: shikaku-sat survey instances/unique --plots plots
     """
-    batch = Batch(puzzles, format, strict, timeout)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
     check_outputs(batch.files(), folder=plots)
     subjects, code = batch.readable()
     if not subjects:

@@ -7,7 +7,7 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import is_built_in
 from shikaku_sat.errors import UsageError
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formats.answers import AnswerLike, right_answers
+from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, right_answers
 from shikaku_sat.formula.file_options import Answer, FileOptions
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.syntaxes import DIMACS, Syntax, find_syntax
@@ -106,6 +106,7 @@ def export(
     counting: bool = False,
     license: str | None = None,
     scramble: bool = False,
+    answer_layout: str | None = None,
     strict: bool = False,
 ) -> str:
     """The formula as text in `dimacs`, `smtlib` or `opb`. `block` is a right answer to exclude, read as by `check`.
@@ -119,6 +120,6 @@ def export(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
     how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
-    blocked = [] if block is None else right_answers(puzzle, block, strict)
+    blocked = [] if block is None else right_answers(puzzle, block, AnswerOptions.of(answer_layout, strict))
     _, pieces = formula_text(puzzle, how, blocked, options.limits)
     return "".join(pieces)

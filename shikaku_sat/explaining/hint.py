@@ -10,8 +10,7 @@ from shikaku_sat.explaining.mistakes import Mistake, completed, sort_out
 from shikaku_sat.explaining.pictures import mistakes_panel, pointer_panel, step_panels
 from shikaku_sat.explaining.state import Deduction
 from shikaku_sat.explaining.steps import Step, searched, worded
-from shikaku_sat.formats.answers import AnswerLike, partial_answer
-from shikaku_sat.formats.choice import with_guesses_told
+from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, partial_answer, with_warnings_told
 from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Tiling, name_clue, require_puzzle
 from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call
@@ -74,6 +73,7 @@ def hint(
     *,
     timeout: float | None = None,
     memory: int | None = None,
+    answer_layout: str | None = None,
     strict: bool = False,
     pointer: bool = False,
 ) -> Hint:
@@ -82,7 +82,7 @@ def hint(
     With `pointer`, the hint only names the clue to look at. It has no steps, and so does not give the rectangle away.
     """
     require_puzzle(puzzle)
-    (partial,) = with_guesses_told([partial_answer(puzzle, answer, strict)])
+    (partial,) = with_warnings_told([partial_answer(puzzle, answer, AnswerOptions.of(answer_layout, strict))])
     try:
         return call(_pointer if pointer else _hint, puzzle, partial, limits=checked_limits(timeout, memory))
     except CutShortError as error:

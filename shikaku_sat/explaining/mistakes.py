@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from shikaku_sat.formats.answers import with_reading
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_rectangle
 from shikaku_sat.puzzle.rules import Answer, BrokenRule, crooked_violation, placement_violation
 from shikaku_sat.solving.result import Result, Status
@@ -27,7 +26,7 @@ def sort_out(answer: Answer, solved: Result) -> tuple[list[Rectangle], list[Mist
         if not fault:
             legal.append(rectangle)
         elif not (answer.by_borders and fault.rule is BrokenRule.TWO_CLUES):
-            mistakes.append(Mistake(rectangle, with_reading(fault.message, answer)))
+            mistakes.append(Mistake(rectangle, fault.message))
     if solved.status is Status.UNIQUE:
         solution = set(solved.solutions[0])
         right = [each for each in legal if each in solution]

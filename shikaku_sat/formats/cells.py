@@ -20,6 +20,7 @@ MAX_PUZZLES = 1_000_000
 
 EMPTY, UNKNOWN, HOLE = 0, -1, -2
 EMPTY_SPELLINGS = frozenset(["", ".", "-", "--", "_", "__", "0", "*", "x", "X", "·", "・", "–", "—", "−", "×"])
+EMPTY_MARKS = EMPTY_SPELLINGS - {""}
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
 # As a spreadsheet may show it.
 _SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,7})?[eE]\+0[0-6]")
@@ -67,8 +68,9 @@ def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
             token = tokens[col]
             value = cell_value(token)
             if value is None:
+                kind = "a letter, and letters are no clues" if len(token) == 1 and token.isalpha() else "not a cell"
                 raise InputError(
-                    f"{where}: {token[:20]!r} in column {col + 1} is not a cell; write a number up to "
+                    f"{where}: {token[:20]!r} in column {col + 1} is {kind}; write a number up to "
                     f"{MAX_CELLS:,}, . for an empty cell, ? for an unknown area or # for a hole; "
                     "a shape is a suffix, as in 4s, 6w or ?t"
                 )
@@ -94,17 +96,23 @@ def _ragged(rows: Sequence[Row]) -> InputError:
 
 
 def adds_up(puzzle: Puzzle) -> bool:
-    """The evidence that tells two readings apart: a wrong one almost never has the right clue sum."""
     return clue_sum_problem(puzzle) is None
 
 
-def with_warning(puzzle: Puzzle, warning: str) -> Puzzle:
-    """Whoever hands the puzzle to the user passes the warning on."""
-    return relabelled(puzzle, _warnings=(*puzzle._warnings, warning))
+def with_note(puzzle: Puzzle, note: str) -> Puzzle:
+    """Whoever hands the puzzle to the user passes the note on, as a warning."""
+    return relabelled(puzzle, _notes=(*puzzle._notes, note))
 
 
-def warnings_of(puzzle: Puzzle) -> tuple[str, ...]:
-    return puzzle._warnings
+def notes_of(puzzle: Puzzle) -> tuple[str, ...]:
+    return puzzle._notes
+
+
+def unless_noted(found: PuzzleOrError) -> PuzzleOrError:
+    """What strict reading makes of a puzzle."""
+    if isinstance(found, Puzzle) and notes_of(found):
+        return InputError(f"strict reading refuses it: {notes_of(found)[0]}")
+    return found
 
 
 def attempt(read: Callable[..., T], *arguments: object, where: str = "") -> T | InputError:
@@ -132,14 +140,6 @@ def numbered_matches(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str,
         line += text.count("\n", counted, match.start())
         counted = match.start()
         yield f"line {line}", match
-
-
-def unquoted(text: str) -> str:
-    """A part of a link, with its %XX escapes undone."""
-    # Importing this would cost every command a few milliseconds.
-    from urllib.parse import unquote
-
-    return unquote(text)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,13 +1,13 @@
 """A puzzle from a JSON list of clues, whatever its keys are called."""
 
 from collections.abc import Sequence
-from math import isqrt
 from typing import Any
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import synonyms
-from shikaku_sat.formats.cells import with_warning
+from shikaku_sat.formats.cells import with_note
 from shikaku_sat.formats.json_text import fields, shown, whole
+from shikaku_sat.formats.triples import square_of
 from shikaku_sat.puzzle.model import Cell, Puzzle, check_size
 from shikaku_sat.puzzle.shapes import Shape
 
@@ -20,6 +20,7 @@ _KNOWN = {*_PLACES, *_CELL, *_AREA, *synonyms.CLUE_SHAPE}
 
 def from_clue_list(items: list[Any], name: str, size: tuple[int, int] | None, holes: Any) -> Puzzle:
     """`name` is the list's key."""
+    items = [synonyms.in_our_case(item) if isinstance(item, dict) and item.keys() != _OURS else item for item in items]
     size = size or _square_of_the_sum(items, name)
     check_size(*size)
     clues, shapes = [], {}
@@ -34,6 +35,8 @@ def from_clue_list(items: list[Any], name: str, size: tuple[int, int] | None, ho
                 raise InputError(f"should be an object, not {shown(item)}")
             item = _with_its_place(item)
             strange = [key for key in item if key not in _KNOWN and not synonyms.HARMLESS.fullmatch(key[:60])]
+            if strange and (miss := synonyms.near_miss(item, synonyms.OF_A_CLUE)):
+                raise InputError(miss)
             cell, area, shape = _cell(item, size[1]), _area(item, strange), _shape(item)
         except InputError as error:
             raise InputError(f'item {index} of "{name}" {error}') from None
@@ -46,7 +49,9 @@ def from_clue_list(items: list[Any], name: str, size: tuple[int, int] | None, ho
     puzzle = Puzzle(*size, clues, fields(holes, "holes", "row", "col"), shapes=shapes)
     if unknown_keys:
         named = ", ".join(f'"{key[:30]}"' for key in list(unknown_keys)[:5])
-        return with_warning(puzzle, f"ignoring {named} on its clues; if that is a rule, the verdict does not heed it")
+        return with_note(
+            puzzle, f"{named} on its clues is passed over; if that is a rule, the verdict does not heed it"
+        )
     return puzzle
 
 
@@ -64,18 +69,14 @@ def is_by_index(items: list[Any]) -> bool:
 def _square_of_the_sum(items: list[Any], name: str) -> tuple[int, int]:
     if not is_by_index(items):
         raise InputError(f"a list of {name} needs the board's rows and cols beside it")
-    total = sum(_number(item, synonyms.CLUE_AREA) or 0 for item in items)
-    side = isqrt(max(0, total))
-    if side * side != total:
-        raise InputError(f"with no size the board is a square, but the clues add up to {total}; give its size")
-    return side, side
+    return square_of(sum(_number(item, synonyms.CLUE_AREA) or 0 for item in items))
 
 
 def _with_its_place(item: Item) -> Item:
     place = item.get(synonyms.CLUE_PLACE)
     if not isinstance(place, dict) or not (_PLACES.isdisjoint(item) and _CELL.isdisjoint(item)):
         return item
-    return place | {key: value for key, value in item.items() if key != synonyms.CLUE_PLACE}
+    return synonyms.in_our_case(place) | {key: value for key, value in item.items() if key != synonyms.CLUE_PLACE}
 
 
 def _number(item: Item, keys: Sequence[str]) -> int | None:

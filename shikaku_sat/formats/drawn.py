@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import gcd
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
-from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, cell_value, numbered_lines, puzzle_from_rows
-from shikaku_sat.formats.choice import Reading, choose
+from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, cell_value, numbered_lines, puzzle_from_rows
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
@@ -106,16 +105,17 @@ def _parse(lines: list[str], first: int) -> Drawing:
     if not readable:
         assert isinstance(options[0], InputError)
         raise options[0]
-    # Where empty cells are written out, the right cut leaves no cell blank. Otherwise the clue sum decides.
+    # Where empty cells are written out, the right cut leaves no cell blank.
     filled = [each for each in readable if _is_filled(each)]
     is_lattice = _is_lattice(readable[0])
     if len(filled) == 1 or len(readable) == 1 or (filled and is_lattice):
         return (filled or readable)[0]
-    readings = [Reading([each.puzzle], how=f"as {each.puzzle.rows}x{each.puzzle.cols}") for each in readable]
-    if not filled and (is_lattice or sum(each.adds_up for each in readings) == 1):
-        puzzle = choose(readings, is_close=not is_lattice).only_puzzle()
-        return next(replace(each, puzzle=puzzle) for each in readable if each.puzzle == puzzle)
-    raise InputError(f"line {first}: the drawing does not show how many cells it has; put a . in each empty one")
+    # Otherwise the cells are as wide as even steps between the edges allow.
+    plain = next((each for each in readable if len({b - a for a, b in pairwise(each.edges)}) == 1), readable[0])
+    is_plain = adds_up(plain.puzzle) or (is_lattice and not any(adds_up(each.puzzle) for each in readable))
+    if filled or not is_plain:
+        raise InputError(f"line {first}: the drawing does not show how many cells it has; put a . in each empty one")
+    return plain
 
 
 def _edge_choices(lines: list[str]) -> list[list[int]]:

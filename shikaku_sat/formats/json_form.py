@@ -4,26 +4,30 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats import links, synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, check_puzzle_count, raised
-from shikaku_sat.formats.choice import Reading, choose
 from shikaku_sat.formats.clue_lists import from_clue_list, is_by_index
 from shikaku_sat.formats.grid.reader import read_grids
 from shikaku_sat.formats.json_text import fields, is_matrix, shown, values, whole
-from shikaku_sat.formats.matrices import puzzle_from_matrix
+from shikaku_sat.formats.layouts import Layout
+from shikaku_sat.formats.matrices import puzzle_from_matrix, puzzle_from_triples
+from shikaku_sat.formats.rule import Reading, by_the_rule
 from shikaku_sat.puzzle.model import PLAIN_VERSION, SHAPES_VERSION, Puzzle, Rectangle, relabelled
 
 Object = dict[str, Any]
 Size = tuple[int, int]
+Objects = tuple[Object, ...]
+Found = list[PuzzleOrError]
 
 _LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID}
 # What a list's puzzles take from the objects around it. A pack's title and id are its own.
 _FROM_A_PACK = (*synonyms.ROWS, *synonyms.COLS, *synonyms.SIDE, *synonyms.AUTHOR, "format_version")
 # A line with two cells or more, which tells a grid from a setting or a sentence.
 _ROW_OF_CELLS = re.compile(r"^[-0-9.?_*#xswt,;| \t]{3,}+\r?$", re.MULTILINE)
+_SHORT_ROW = re.compile(r"[-0-9.?_*#xswt,;| \t]{2,}+")
 _NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
 
 
@@ -32,124 +36,117 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def rectangles(items: Any) -> list[Rectangle]:
-    first = items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
-    keys = ("y", "x", "height", "width") if "x" in first and "top" not in first else Rectangle._fields
-    return [Rectangle(*each) for each in fields(items, "rectangles", *keys)]
+    first = synonyms.in_our_case(items[0]) if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+    place = next((keys for keys in (("top", "left"), ("y", "x"), ("row", "col")) if keys[0] in first), ("top", "left"))
+    return [Rectangle(*each) for each in fields(items, "rectangles", *place, "height", "width")]
 
 
-def read(text: str) -> Iterator[PuzzleOrError]:
+def read(text: str, layout: Layout | None) -> Iterator[PuzzleOrError]:
     for where, value in values(text):
-        if isinstance(value, InputError):
-            yield value
-            continue
-        for place, make in _all_sites(value, where) or [_Site(where, partial(_refuse, value))]:
-            yield attempt(make, where=place)
+        yield from [value] if isinstance(value, InputError) else _puzzles_in(value, where, layout)
 
 
 def from_value(value: Any) -> Puzzle:
-    sites = _all_sites(value, "")
-    return sites[0].make() if len(sites) == 1 else _refuse(value)
+    found, *others = _puzzles_in(value, "", None)
+    return _refuse(value) if others else raised(found)
 
 
-class _Site(NamedTuple):
-    """A place that should hold a puzzle."""
-
-    where: str
-    make: Callable[[], Puzzle]
-
-
-def _all_sites(value: Any, where: str) -> list[_Site]:
+def _puzzles_in(value: Any, where: str, layout: Layout | None) -> Found:
     # A setting such as "grid": "5 5" looks like a grid as text, so those count only if there is no other puzzle.
-    return _sites(value, where, ()) or _text_sites(value, where, ())
+    return _find(value, where, (), layout) or _find_texts(value, where, ()) or [attempt(_refuse, value, where=where)]
 
 
-def _sites(value: Any, where: str, around: tuple[Object, ...], *, expected: bool = True) -> list[_Site]:
+def _find(value: Any, where: str, around: Objects, layout: Layout | None, is_expected: bool = True) -> Found:
     """`around` are the objects that enclose the value, innermost first.
 
-    Where a puzzle is `expected`, any lone matrix is taken for one. Elsewhere it must have a known key.
+    Where a puzzle `is_expected`, any lone matrix is taken for one. Elsewhere it must have a known key.
     """
     if isinstance(value, str):
-        is_link = expected and links.is_link(value)
-        return [_Site(where, partial(_labelled, partial(links.decode, value.strip()), around))] if is_link else []
+        return _one(where, around, links.decode, value.strip()) if is_expected and links.is_link(value) else []
     if isinstance(value, dict):
-        return _sites_in_object(value, where, around, expected)
+        return _find_in_object(synonyms.in_our_case(value), where, around, layout, is_expected)
     if not isinstance(value, list):
         return []
     if is_matrix(value) and not any(is_matrix(row) or any(isinstance(each, dict) for each in row) for row in value):
-        return [_Site(where, partial(_from_matrix, value, None))] if expected else []
-    if expected and is_by_index(value):
-        return [_Site(where, partial(_labelled, partial(_from_items, value, around), around))]
-    check_puzzle_count(len(value) if expected else 0)
-    return _sites_in_list(value, where, around, partial(_sites, expected=expected))
+        return _one(where, (), _from_matrix, value, (), bool(layout), layout) if is_expected else []
+    if is_expected and is_by_index(value):
+        return _one(where, around, _from_list, "clues", ({"clues": value}, *around))
+    check_puzzle_count(len(value) if is_expected else 0)
+    return _find_in_list(value, where, around, partial(_find, layout=layout, is_expected=is_expected))
 
 
-def _sites_in_list(
-    value: list[Any], where: str, around: tuple[Object, ...], look: Callable[..., list[_Site]]
-) -> list[_Site]:
+def _find_in_list(value: list[Any], where: str, around: Objects, find: Callable[..., Found]) -> Found:
     pack = tuple({key: each[key] for key in _FROM_A_PACK if key in each} for each in around)
     places = [f"{where}, item {index}" for index in range(1, len(value) + 1)]
-    found = [look(item, place, pack) for item, place in zip(value, places, strict=True)]
-    if not any(found):
-        return []
+    found = [find(item, place, pack) for item, place in zip(value, places, strict=True)]
     # Among puzzles, an item that is none must not go missing in silence.
-    listed = zip(found, places, value, strict=True)
-    return [site for sites, place, item in listed for site in sites or [_Site(place, partial(_refuse, item))]]
+    listed = zip(found, places, value, strict=True) if any(found) else ()
+    return [each for own, place, item in listed for each in own or [attempt(_refuse, item, where=place)]]
 
 
-def _sites_in_object(value: Object, where: str, around: tuple[Object, ...], expected: bool) -> list[_Site]:
-    within = (value, *around)
-
-    def here(read: Callable[..., Puzzle], *arguments: object) -> list[_Site]:
-        return [_Site(where, partial(_labelled, partial(read, *arguments, within), within))]
-
+def _find_in_object(value: Object, where: str, around: Objects, layout: Layout | None, is_expected: bool) -> Found:
     if "status" in value and "solutions" in value and "puzzle" not in value:
         return []
-    matrices = [key for key, each in value.items() if _is_flat_matrix(each) and key not in synonyms.ANSWERS]
+    within = (value, *around)
+    flat = [key for key, each in value.items() if is_matrix(each) and not is_matrix(each[0])]
+    matrices = [key for key in flat if key not in synonyms.ANSWERS]
     lists = [key for key in synonyms.CLUE_LISTS if isinstance(value.get(key), list) and not is_matrix(value[key])]
     # Beside a matrix, "numbers" may be a mere list of those that it uses.
-    lists = [key for key in lists if not matrices or any(isinstance(each, dict) for each in value[key])]
+    lists = [
+        key
+        for key in lists
+        if any(isinstance(each, dict) for each in value[key]) or not (matrices or _as_grid_text(value[key]))
+    ]
     # "givens" can be other things, such as a player's first moves, so it counts only if nothing else is found.
     if lists and lists[0] != "givens":
-        return here(_from_list, lists[0])
-    if known := [key for key in matrices if key in synonyms.MATRICES]:
-        return here(_from_matrices, known)
-    nested = [
-        site
-        for key, each in value.items()
-        if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices)
-        for site in _sites(each, where, within, expected=key in synonyms.HOLDERS)
-    ]
-    if nested or (expected and len(matrices) == 1):
-        return nested or here(_from_matrices, matrices)
-    return here(_from_list, lists[0]) if lists else []
+        return _one(where, within, _from_list, lists[0], within)
+    if known := [key for key in matrices if key in (*synonyms.MATRICES, *synonyms.CLUE_LISTS) and key != "givens"]:
+        return _one(where, within, _from_matrices, known, within, layout)
+    others = (key for key in value if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices))
+    nested = [each for key in others for each in _find(value[key], where, within, layout, key in synonyms.HOLDERS)]
+    if nested or (is_expected and len(matrices) == 1):
+        return nested or _one(where, within, _from_matrices, matrices, within, layout)
+    return _one(where, within, _from_list, lists[0], within) if lists else []
 
 
-def _text_sites(value: Any, where: str, around: tuple[Object, ...], own_key: str | None = None) -> list[_Site]:
-    """The objects that have a grid as one text. In a collection, the key that each stands under is its id."""
+def _find_texts(value: Any, where: str, around: Objects, own_key: str | None = None) -> Found:
+    """The objects that have a grid as text. In a collection, the key that each stands under is its id."""
     if isinstance(value, list):
-        return _sites_in_list(value, where, around, _text_sites)
+        rows = None if around else _as_grid_text(value)
+        return _one(where, (), _from_text, rows, {}) if rows else _find_in_list(value, where, around, _find_texts)
     if not isinstance(value, dict):
         return []
+    value = synonyms.in_our_case(value)
     within = (value, *around)
-    texts = map(value.get, synonyms.MATRICES)
-    grid = next((each for each in texts if isinstance(each, str) and _ROW_OF_CELLS.search(each)), None)
+    grid = next(filter(None, (_as_grid_text(value.get(key)) for key in (*synonyms.MATRICES, "rows"))), None)
     if grid is None:
-        inner = ((key, each) for key, each in value.items() if key not in synonyms.ANSWERS)
-        return [site for key, each in inner for site in _text_sites(each, where, within, key)]
+        others = (key for key in value if key not in synonyms.ANSWERS)
+        return [each for key in others for each in _find_texts(value[key], where, within, key)]
     if own_key is not None and own_key not in synonyms.HOLDERS:
         where, within = f"{where}, under {json.dumps(own_key[:40])}", (value, {"id": own_key}, *around)
-    return [_Site(where, partial(_labelled, partial(_from_text, grid), within))]
+    return _one(where, within, _from_text, grid, value)
 
 
-def _from_text(grid: str) -> Puzzle:
-    found, *others = read_grids(grid.replace("\r\n", "\n")) or [InputError("its text holds no grid")]
-    if others:
-        raise InputError(f"its text should hold one grid, not {len(others) + 1}")
-    return raised(found)
+def _one(where: str, within: Objects, make: Callable[..., Puzzle], *arguments: object) -> Found:
+    """The puzzle, with the labels of the objects around it."""
+
+    def labelled() -> Puzzle:
+        _check_keys(within[0] if within else {})
+        labels = {}
+        for label, keys in _LABELS.items():
+            given = (each[key] for each in within for key in keys if type(each.get(key)) in (str, int))
+            if (first := next(given, None)) is not None:
+                labels[label] = first if label == "id" else str(first)
+        return relabelled(make(*arguments), **labels)
+
+    return [attempt(labelled, where=where)]
 
 
-def _is_flat_matrix(value: Any) -> bool:
-    return is_matrix(value) and not is_matrix(value[0])
+def _as_grid_text(value: Any) -> str | None:
+    """From one text, or from a list with a text for each row."""
+    if isinstance(value, list) and all(isinstance(row, str) and "\n" not in row for row in value):
+        return "\n".join(value) if any(map(_SHORT_ROW.fullmatch, value)) else None
+    return value if isinstance(value, str) and _ROW_OF_CELLS.search(value) else None
 
 
 def _refuse(value: Any) -> Puzzle:
@@ -157,29 +154,22 @@ def _refuse(value: Any) -> Puzzle:
         return links.decode(value)
     if not isinstance(value, dict):
         raise InputError("this JSON is neither a matrix of cells nor an object that holds a puzzle")
-    _check_version(value)
     if "status" in value and "solutions" in value:
         raise InputError("this is a result of `solve`, which holds answers but no clues")
+    _check_keys(synonyms.in_our_case(value))
     raise InputError(_NO_PUZZLE)
 
 
-def _check_version(value: Object) -> None:
+def _check_keys(value: Object) -> None:
     version = value.get("format_version", PLAIN_VERSION)
     if not isinstance(version, int | float):
         raise InputError(f"format_version should be a number, not {shown(version)}")
     if version not in (PLAIN_VERSION, SHAPES_VERSION):
         raise InputError(f"this release reads puzzle format_version 1 and 2, not {shown(version)}")
-
-
-def _labelled(make: Callable[[], Puzzle], within: tuple[Object, ...]) -> Puzzle:
-    if within:
-        _check_version(within[0])
-    labels = {}
-    for label, keys in _LABELS.items():
-        given = (each[key] for each in within for key in keys if type(each.get(key)) in (str, int))
-        if (first := next(given, None)) is not None:
-            labels[label] = first if label == "id" else str(first)
-    return relabelled(make(), **labels) if labels else make()
+    if miss := synonyms.near_miss(value, synonyms.OF_A_PUZZLE):
+        raise InputError(f"it {miss}")
+    if value.get("shapes") and isinstance(value["shapes"], list | dict):
+        raise InputError('"shapes" is no key that is read; give each clue its "shape", or write its cell as 4s')
 
 
 def _size_in(value: Object) -> Size | None:
@@ -202,39 +192,49 @@ def _side(value: Any, key: str) -> int:
     return side
 
 
-def _from_list(key: str, within: tuple[Object, ...]) -> Puzzle:
-    return from_clue_list(within[0][key], key, _size_around(within), within[0].get("holes", []))
-
-
-def _from_items(items: list[Any], around: tuple[Object, ...]) -> Puzzle:
-    return from_clue_list(items, "clues", _size_around(around), [])
-
-
-def _size_around(within: tuple[Object, ...]) -> Size | None:
+def _size_around(within: Objects) -> Size | None:
     return next(filter(None, map(_size_in, within)), None)
 
 
-def _from_matrices(keys: list[str], within: tuple[Object, ...]) -> Puzzle:
-    value = within[0]
+def _from_list(key: str, within: Objects) -> Puzzle:
+    return from_clue_list(within[0][key], key, _size_around(within), within[0].get("holes", []))
+
+
+def _from_text(grid: str, value: Object) -> Puzzle:
+    found, *others = read_grids(grid.replace("\r\n", "\n")) or [InputError("its text holds no grid")]
+    if others:
+        raise InputError(f"its text should hold one grid, not {len(others) + 1}")
+    return _beside(value, raised(found))
+
+
+def _from_matrices(keys: list[str], within: Objects, layout: Layout | None) -> Puzzle:
+    found = {attempt(_from_matrix, within[0][key], within, key in synonyms.CLUE_LISTS, layout): key for key in keys}
+    # Matrices that are no board, such as an answer or a player's empty grid, are no rivals.
+    boards = [each for each in found if isinstance(each, Puzzle) and each.clues]
+    doubt = InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
+    others = [Reading(each, f'from its "{found[each]}"', "remove the others") for each in boards if len(boards) == 1]
+    return raised(*found) if len(found) == 1 else by_the_rule(doubt, others, "")
+
+
+def _from_matrix(matrix: list[list[Any]], within: Objects, may_be_a_list: bool, layout: Layout | None) -> Puzzle:
+    """Arrays of three numbers are clues if a layout says so, or if their key does and the board has another shape."""
+    rows = [
+        Row(f"row {n}", ["" if each is None else str(each).strip() for each in row]) for n, row in enumerate(matrix, 1)
+    ]
+    if (layout or may_be_a_list) and 3 in map(len, matrix):
+        size = _size_around(within)
+        if (layout or size != (len(rows), 3)) and (puzzle := puzzle_from_triples(rows, size, layout)):
+            return _beside(within[0] if within else {}, puzzle)
+    return _beside(within[0] if within else {}, puzzle_from_matrix(rows, "null"))
+
+
+def _beside(value: Object, puzzle: Puzzle) -> Puzzle:
+    """The puzzle, unless the other keys of its object say that there is more to it."""
     for key in value:
         if value[key] and (key == "holes" or ("shape" in key.lower() and is_matrix(value[key]))):
             raise InputError(f'"{key[:30]}" cannot be read beside a matrix; write them in its cells, as # or 4s')
-    # Beside a matrix, a lone "size" may be anything, so only rows and cols are held against it.
+    # A lone "size" may be anything here, so only rows and cols are held against the cells.
     size = attempt(_size_in, {key: value[key] for key in (*synonyms.ROWS, *synonyms.COLS) if key in value})
-    size = None if isinstance(size, InputError) else size
-    readings = [Reading([attempt(_from_matrix, value[key], size)], how=f'from its "{key}"') for key in keys]
-    if len(keys) > 1 and len({each.only_puzzle() for each in readings if each.adds_up}) != 1:
-        raise InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
-    different = {puzzle for each in readings for puzzle in each.puzzles}
-    return choose(readings, is_close=len(different) > 1).only_puzzle()
-
-
-def _from_matrix(matrix: list[list[Any]], size: Size | None) -> Puzzle:
-    rows = [
-        Row(f"row {number}", ["" if cell is None else str(cell).strip() for cell in row])
-        for number, row in enumerate(matrix, 1)
-    ]
-    puzzle = puzzle_from_matrix(rows, "null")
-    if size and sorted(size) != sorted((puzzle.rows, puzzle.cols)):
-        raise InputError(f"the size says {size[0]}x{size[1]}, but the matrix is {puzzle.rows}x{puzzle.cols}")
+    if isinstance(size, tuple) and sorted(size) != sorted((puzzle.rows, puzzle.cols)):
+        raise InputError(f"the size says {size[0]}x{size[1]}, but the cells are {puzzle.rows}x{puzzle.cols}")
     return puzzle

@@ -8,6 +8,7 @@ from typing import Any
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import attempt
+from shikaku_sat.formats.synonyms import in_our_case
 
 MAX_NESTING = 32
 
@@ -97,7 +98,8 @@ def fields(items: Any, name: str, *keys: str) -> list[tuple[Any, ...]]:
         raise InputError(f'"{name}" should be a list')
     found = []
     for index, item in enumerate(items, 1):
-        numbers = tuple(whole(item.get(key)) if isinstance(item, dict) else None for key in keys)
+        given = item if isinstance(item, dict) else {}
+        numbers = tuple(whole(given[key] if key in given else in_our_case(given).get(key)) for key in keys)
         if None in numbers:
             raise InputError(f'item {index} of "{name}" needs a whole number under "{keys[numbers.index(None)]}"')
         found.append(numbers)

@@ -1,11 +1,18 @@
-"""Matrices as source code: Prolog's [[x,8],...], ECLiPSe's []([](x,8),...), Python's, and NumPy's print."""
+"""Puzzles as source code.
+
+Matrices may be Prolog's `[[x,8],...]`, ECLiPSe's `[]([](x,8),...)`, Python's, or what NumPy prints.
+Prolog also has facts such as `problem(Name, Width, Height, [(X,Y,Area), ...])`, which count from 1.
+MiniZinc has `size_x = ROWS; size_y = COLS; given = [| row, col, area | ... |];`, from 1, or one array of cells.
+"""
 
 import re
 from collections.abc import Iterator
 
 from shikaku_sat.errors import InputError
+from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, numbered_matches
-from shikaku_sat.formats.matrices import puzzle_from_matrix
+from shikaku_sat.formats.layouts import Layout
+from shikaku_sat.formats.matrices import puzzle_from_matrix, puzzle_from_triples
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
 
 # A # that stands alone between commas or quotes is a hole.
@@ -15,6 +22,14 @@ _ROWS = rf"((?:\s*+{_ROW}\s*+,?)++)\s*+"
 _MATRIX = re.compile(rf"(?:\[\]\(|[\[(]){_ROWS}[\])]|[\[\]]")
 # What JSON cannot have in a matrix.
 _NOT_JSON = re.compile(r"[\[,]\s*+(?:[xX_'.?(#]|-(?!\d)|None)|\]\s*+[.\[#]|,\s*+\]|\d[swt]|\[\s*+\d++\.?[ \t]++\d")
+_ARRAY = re.compile(r"=\s*+\[\|([^\[\]]*+)(\]?)")
+_NUMBER = re.compile(r"\b(\w{1,60}+)\s*+=\s*+(\d{1,30})\s*+;")
+_HEIGHT, _WIDTH = ("size_x", *synonyms.ROWS), ("size_y", *synonyms.COLS)
+_HEAD = re.compile(r"^[ \t]*+[a-z]\w{0,60}+\(", re.MULTILINE)
+# The name may hold commas and brackets, as in q(1,2).
+_FACT = re.compile(r"([^\[\]]{1,200}),\s*+(\d{1,30})\s*+,\s*+(\d{1,30})\s*+,\s*+\[(?=\s*+[(\]])")
+_TRIPLE = re.compile(r"\s*+\(\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+\)\s*+,?")
+_END = re.compile(r"\s*+\]\s*+\)")
 
 
 def detect(text: str) -> bool:
@@ -58,10 +73,64 @@ def _token(word: str) -> str:
     return word.removesuffix(".") if word[0].isdigit() else word.strip("'\" ")
 
 
-def read(text: str) -> Iterator[PuzzleOrError]:
-    return (attempt(_puzzle, rows, where=where) for where, rows in matrices(text))
+def read(text: str, layout: Layout | None) -> Iterator[PuzzleOrError]:
+    return (attempt(_puzzle, rows, layout, where=where) for where, rows in matrices(text))
 
 
-def _puzzle(tokens: list[list[str]]) -> Puzzle:
+def _puzzle(tokens: list[list[str]], layout: Layout | None) -> Puzzle:
     rows = [Row(f"row {number}", row) for number, row in enumerate(tokens, 1)]
-    return puzzle_from_matrix(rows, "x")
+    return (layout and puzzle_from_triples(rows, None, layout)) or puzzle_from_matrix(rows, "x")
+
+
+def is_minizinc(text: str) -> bool:
+    return "[|" in text and bool(_ARRAY.search(text))
+
+
+def read_minizinc(text: str) -> Iterator[PuzzleOrError]:
+    text = re.sub(r"%[^\n]*", "", text)
+    arrays = list(numbered_matches(_ARRAY, text))
+    if len(arrays) != 1:
+        raise InputError(f"this MiniZinc data should have one array, of clues or of cells, and has {len(arrays)}")
+    ((where, array),) = arrays
+    yield attempt(_from_array, array, {name: int(value) for name, value in _NUMBER.findall(text)}, where=where)
+
+
+def _from_array(array: re.Match[str], numbers: dict[str, int]) -> Puzzle:
+    if not array[2]:
+        raise InputError("the array is cut short")
+    lines = filter(None, (line.strip().removesuffix(",") for line in array[1].split("|")))
+    table = [
+        Row(f"row {n} of the array", [word.strip() for word in line.split(",")]) for n, line in enumerate(lines, 1)
+    ]
+    rows, cols = (next((numbers[name] for name in names if name in numbers), None) for names in (_HEIGHT, _WIDTH))
+    if rows and cols and (puzzle := puzzle_from_triples(table, (rows, cols), Layout(("row", "col", "area"), 1))):
+        return puzzle
+    return puzzle_from_matrix(table, "_", "; for a list of clues, give size_x and size_y")
+
+
+def has_facts(text: str) -> bool:
+    return any(_FACT.match(text, head.end()) for head in _HEAD.finditer(text[:100_000]))
+
+
+def read_prolog(text: str, layout: Layout | None) -> Iterator[PuzzleOrError]:
+    if not has_facts(text):
+        yield from read(text, layout)
+        return
+    text, predicate = without_comments(text), None
+    for where, head in numbered_matches(_HEAD, text):
+        if fact := _FACT.match(text, head.end()):
+            predicate = head[0].strip()
+            yield attempt(_from_fact, text, fact, where=where)
+        elif head[0].strip() == predicate:
+            yield InputError(f"{where}: this fact should give a name, a width, a height and a list of (X,Y,Area)")
+
+
+def _from_fact(text: str, fact: re.Match[str]) -> Puzzle:
+    clues, position = [], fact.end()
+    while triple := _TRIPLE.match(text, position):
+        x, y, area = map(int, triple.groups())
+        clues.append((y - 1, x - 1, area))
+        position = triple.end()
+    if not _END.match(text, position):
+        raise InputError(f"after clue {len(clues)} there is neither (X,Y,Area) nor the fact's end; is it cut short?")
+    return Puzzle(int(fact[3]), int(fact[2]), clues, id=fact[1].strip().strip("'"))

@@ -1,52 +1,56 @@
-"""Tables that are no grid of clues. Read as one, they would be called unsolvable."""
+"""Texts that are no grid of clues. Read as one, they would be called unsolvable, or get a message that misleads."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from shikaku_sat.formats.cells import Row, adds_up, cell_value
-from shikaku_sat.formats.quadruples import TABLE_WIDTHS, tile_some_board
+from shikaku_sat.formats.cells import Row, adds_up
+from shikaku_sat.formats.rule import is_sound, setting
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, bounding_box
+
+# The four numbers of a rectangle alone; with the area; and with the clue's row, column and area.
+TABLE_WIDTHS = (4, 5, 7)
+
+_OTHER_LANGUAGES = {
+    "YAML": re.compile(r"^[ \t]*+(?:- )?[a-z_]\w*+:[ \t]*+(?:\n[ \t]*+- |\n[ \t]++[a-z_]\w*+:|\[)", re.MULTILINE),
+    "source code": re.compile(r"^[ \t]*+[A-Za-z_][^=\n]{0,200}+=\s*+(?:new\b|vec!|[\w.]{0,40}+[\[{(])", re.MULTILINE),
+}
+
+
+def other_language(text: str) -> str | None:
+    """For a text that gave no puzzle whose clues add up."""
+    for name, sign in _OTHER_LANGUAGES.items():
+        if match := sign.search(text[:100_000]):
+            line = text.count("\n", 0, match.start()) + 1
+            return f"line {line}: this looks like {name}, which is not read; write the puzzle as a grid or as JSON"
+    return None
 
 
 def lookalike_problem(rows: Sequence[Row], puzzle: Puzzle, *, sized: bool = False) -> str | None:
     """`sized` says that a header vouches for the grid, so only strong evidence counts against it."""
-    suspect = not sized and not adds_up(puzzle)
     if puzzle.cols == 3 and all(token.isdecimal() for row in rows for token in row.tokens):
-        numbers = [[int(token) for token in row.tokens] for row in rows]
-        for triples in (numbers, [[y, x, area] for area, y, x in numbers]):
-            if _could_be_clues(triples) and (
-                suspect or (_fill_their_board(triples) and not (sized and adds_up(puzzle)))
-            ):
-                return (
-                    f"{rows[0].where}: this looks like a list of row, column and area triples; as text they need the "
-                    'board\'s size above them, such as 4x6, and in JSON the keys "row", "col" and "area"'
-                )
+        triples = [[int(token) for token in row.tokens] for row in rows]
+        # All but one, which may have a mistake.
+        are_different = len(set(map(tuple, triples))) >= len(rows) - 1 > 0
+        if could_be_clues(triples) and are_different and not (adds_up(puzzle) if sized else is_sound(puzzle)):
+            advice = f"for that, {setting('layout', 'row,col,area')}, and give the board's size unless it is a square"
+            return f"{rows[0].where}: this looks like a list of triples, each a clue's row, column and area; {advice}"
     if not adds_up(puzzle) and _is_answer(rows):
         return f"{rows[0].where}: this looks like an answer, not a puzzle; give it to `check` after its puzzle"
-    if suspect and any(map(_are_labels, (rows[0].tokens, [row.tokens[0] for row in rows]))):
+    if not sized and not adds_up(puzzle) and any(map(_are_labels, (rows[0].tokens, [row.tokens[0] for row in rows]))):
         return f"{rows[0].where}: the first row or column looks like labels (1, 2, 3, ...), not clues; remove them"
     return None
 
 
 def _are_labels(edge: Sequence[str]) -> bool:
-    """Whether they count up, with or without the cell in the corner."""
-    return any(tokens and tokens[0].isdecimal() and _counts_up(tokens) for tokens in (edge, edge[1:]))
+    """Whether they count up from 0 or 1, with or without the cell in the corner."""
+    runs = (list(tokens) for tokens in (edge, edge[1:]) if len(tokens) >= 3)
+    return any(run == [str(first + at) for at in range(len(run))] for run in runs for first in (0, 1))
 
 
-def _counts_up(tokens: Sequence[str]) -> bool:
-    values = list(map(cell_value, tokens))
-    return len(values) >= 3 and any(values == list(range(first, first + len(values))) for first in (0, 1))
-
-
-def _could_be_clues(triples: list[list[int]]) -> bool:
-    return all(area for _, _, area in triples) and len({(y, x) for y, x, _ in triples}) == len(triples)
-
-
-def _fill_their_board(triples: list[list[int]]) -> bool:
-    ys, xs, areas = zip(*triples, strict=True)
-    fills_from_zero = sum(areas) == (max(ys) + 1) * (max(xs) + 1)
-    fills_from_one = min(*ys, *xs) > 0 and sum(areas) == max(ys) * max(xs)
-    return len(triples) > 1 and (fills_from_zero or fills_from_one)
+def could_be_clues(triples: Sequence[Sequence[int]]) -> bool:
+    """Whether the last number, or the first, is seldom 0. In a grid most numbers are, and no area is."""
+    return any(2 * sum(not each[at] for each in triples) < len(triples) for at in (2, 0))
 
 
 def _is_answer(rows: Sequence[Row]) -> bool:
@@ -54,7 +58,20 @@ def _is_answer(rows: Sequence[Row]) -> bool:
         return False
     numbers = [[int(token) for token in row.tokens] for row in rows]
     is_table = len(numbers) > 1 and len(numbers[0]) in TABLE_WIDTHS
-    return (is_table and tile_some_board([row[:4] for row in numbers])) or _labels_rectangles(numbers)
+    return (is_table and _tile_some_board(numbers)) or _labels_rectangles(numbers)
+
+
+def _tile_some_board(numbers: list[list[int]]) -> bool:
+    """Whether in some layout they start at the corner, and their areas add up to the box around them."""
+    from shikaku_sat.formats.layouts import RECTANGLES
+
+    for layout in RECTANGLES.usual:
+        rectangles = list(layout.rectangles(numbers))
+        if all(min(each.height, each.width) > 0 for each in rectangles):
+            box = bounding_box(rectangles)
+            if box[:2] == (0, 0) and box.area == sum(each.area for each in rectangles):
+                return True
+    return False
 
 
 def _labels_rectangles(numbers: list[list[int]]) -> bool:

@@ -1,45 +1,36 @@
-"""The readings of rows that are certainly rows, though perhaps not of a puzzle."""
+"""Rows that are certainly rows, as in JSON or source code, though perhaps not of a grid."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import EMPTY_SPELLINGS, Row, puzzle_from_rows
-from shikaku_sat.formats.choice import Reading, choose
-from shikaku_sat.formats.lookalikes import lookalike_problem
-from shikaku_sat.puzzle.model import Puzzle, has_unknowns, spare_cells
-
-_NEVER_HOLES = ("0", ".", "·", "・")
+from shikaku_sat.formats.cells import Row, adds_up, attempt, puzzle_from_rows
+from shikaku_sat.formats.grid.board import with_a_mark_as_holes
+from shikaku_sat.formats.json_text import whole
+from shikaku_sat.formats.layouts import Layout
+from shikaku_sat.formats.lookalikes import could_be_clues, lookalike_problem
+from shikaku_sat.formats.rule import Reading, by_the_rule
+from shikaku_sat.formats.triples import Listing, puzzle_from_listing
+from shikaku_sat.puzzle.model import Puzzle, has_unknowns
 
 
 def puzzle_from_matrix(rows: Sequence[Row], empty_mark: str, more_advice: str = "") -> Puzzle:
     """The last two arguments are for the message, if the rows look like something other than a grid."""
-    plain = puzzle_from_rows(rows)
-    holed = with_a_mark_as_holes(rows, plain)
-    puzzle = choose([Reading([plain]), holed]).only_puzzle() if holed else plain
+    puzzle = puzzle_from_rows(rows)
+    if has_unknowns(puzzle) or not adds_up(puzzle):
+        by_the_rule(puzzle, with_a_mark_as_holes(rows, puzzle), f"write {empty_mark} for every empty cell")
     if problem := lookalike_problem(rows, puzzle):
         advice = f"But if it is a grid as it stands, write {empty_mark} for its empty cells"
         raise InputError(f"{problem}. {advice}{more_advice}")
     return puzzle
 
 
-def with_a_mark_as_holes(rows: Sequence[Row], plain: Puzzle, how_else: str | None = None) -> Reading | None:
-    """A grid with two spellings of an empty cell, such as 0 and -, may mean one of them for its holes."""
-    uses = Counter(token for row in rows for token in row.tokens if token in EMPTY_SPELLINGS)
-    if len(uses) < 2:
+def puzzle_from_triples(rows: Sequence[Row], size: tuple[int, int] | None, layout: Layout | None) -> Puzzle | None:
+    """None if the rows do not have the look of a list of clues."""
+    numbers = [[whole(token) for token in row.tokens] for row in rows]
+    triples = [[number or 0 for number in each] for each in numbers if len(each) == 3 and None not in each]
+    if 2 * len(triples) <= len(rows) or not could_be_clues(triples):
         return None
-    if has_unknowns(plain):
-        # Almost any sum is right then, so only the pair that is known to be used so casts a doubt.
-        if {"0", "-"} <= set(uses):
-            raise InputError(
-                f"{rows[0].where}: beside 0, a - may be a hole or an empty cell, and with a ? the clue sum "
-                "cannot tell; write # for a hole, and one mark for all empty cells"
-            )
-        return None
-    spare = spare_cells(plain)
-    marks = [mark for mark, count in uses.items() if count == spare and mark not in _NEVER_HOLES]
-    if len(marks) != 1:
-        return None
-    holed = [Row(where, ["#" if each in marks else each for each in tokens]) for where, tokens in rows]
-    how = " and ".join(filter(None, [how_else, f"with each {marks[0] or 'empty field'} as a hole"]))
-    return Reading([puzzle_from_rows(holed)], how=how, rows=rows)
+    if odd := [row for row, each in zip(rows, numbers, strict=True) if len(each) != 3 or None in each]:
+        raise InputError(f"{odd[0].where} should be the three whole numbers of a clue")
+    as_grid = Reading(attempt(puzzle_from_rows, rows), "as a grid", 'put it under the key "grid"')
+    return puzzle_from_listing(Listing(size, triples, [row.where for row in rows]), layout, [] if size else [as_grid])

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import adds_up, attempt, require_able, unquoted, with_warning
-from shikaku_sat.formats.choice import Reading, choose
+from shikaku_sat.formats.cells import adds_up, attempt, require_able
+from shikaku_sat.formats.rule import Reading, by_the_rule
 from shikaku_sat.puzzle.model import Puzzle, check_size, has_unknowns, name_cell
 
 _SLASH = r"(?:/|%(?:25)?2F)"
 # Before the size may come v:, which marks a variant, and letters for options of the display.
-_FLAGS = rf"(?:v(?::|%3A)\w{{0,30}}{_SLASH})?(?:[a-z]{{1,5}}{_SLASH})?"
+_FLAGS = rf"(?:v(?::|%(?:25)?3A)[\w-]{{0,60}}{_SLASH})?(?:[a-z]{{1,5}}{_SLASH})?"
 LINK = re.compile(rf"shikaku(?:_edit|_play)?{_SLASH}{_FLAGS}\d{{1,30}}{_SLASH}\d", re.IGNORECASE)
 _PARTS = re.compile(rf"(?i:shikaku(?:_edit|_play)?)/{_FLAGS}" r"(\d{1,30})/(\d{1,30})/?([^\s&#/\"'<>()\[\],;]*)")
 # A prefix, the hex digits that follow it, and what is added to them.
@@ -19,20 +20,20 @@ _WIDE = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "%": (3, 8192
 
 def decode(link: str) -> Puzzle:
     # % is both a prefix of the body and the escape of a link that was put inside another, once or twice.
-    once = unquoted(link)
-    spellings = dict.fromkeys([link, once, unquoted(once)])
-    readings = [Reading([attempt(_decode, each)]) for each in spellings if _PARTS.search(each)]
-    if not readings:
+    once = unquote(link)
+    spellings = [each for each in dict.fromkeys([link, once, unquote(once)]) if _PARTS.search(each)]
+    if not spellings:
         raise InputError("this link is damaged: it should hold shikaku/COLS/ROWS/BODY")
-    for reading in readings:
-        reading.likely = reading.is_readable
-        reading.how = None if reading is readings[0] else "with its % signs as escapes"
-    return choose(readings).only_puzzle()
+    plain, *others = (attempt(_decode, each) for each in spellings)
+    unescaped = (Reading(each, "with its % signs as escapes", "undo the escapes") for each in others)
+    return by_the_rule(plain, unescaped, "write @ for each %")
 
 
 def _decode(link: str) -> Puzzle:
     match = _PARTS.search(link)
     assert match
+    if variant := re.search(r"/(v[:%][^/]*/)", match[0]):
+        raise variant_error(variant[1])
     cols, rows, body = int(match[1]), int(match[2]), match[3]
     check_size(rows, cols)
     clues: list[tuple[int, int, int | None]] = []
@@ -60,9 +61,14 @@ def _decode(link: str) -> Puzzle:
     # Punctuation may trail a link in a sentence, and a last run of empty cells may overshoot.
     if body[index:].strip(".!?*=") or ((cell > rows * cols or index < len(body)) and not adds_up(puzzle)):
         raise InputError(f"the link gives more than the {rows * cols} cells of a {rows}x{cols} board")
-    if "/v:" in match[0]:
-        return with_warning(puzzle, "the link is marked as a variant; the verdict is by the plain rules")
     return puzzle
+
+
+def variant_error(mark: str) -> InputError:
+    return InputError(
+        "it is marked as a variant, so its rules are not those of plain Shikaku; "
+        f"to have it judged by the plain rules, remove the {mark[:40]!r} from it"
+    )
 
 
 def write(puzzles: Sequence[Puzzle]) -> str:

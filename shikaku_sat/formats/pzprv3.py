@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.borders import answer_from_borders
@@ -13,20 +14,21 @@ from shikaku_sat.formats.cells import (
     numbered_matches,
     puzzle_from_rows,
     require_able,
-    unquoted,
 )
+from shikaku_sat.formats.puzzlink import variant_error
 from shikaku_sat.puzzle.model import MAX_SIDE, Cell, Puzzle, check_size
 from shikaku_sat.puzzle.rules import Answer
 
-_START = re.compile(r"^[ \t]*pzprv3(?:\.\d)?[ \t]*[/\n]", re.MULTILINE)
-LINK = re.compile(r"pzprv3(?:\.\d)?(?:/|%2F)", re.IGNORECASE)
+# A line of v: and perhaps a name, ahead of all else, marks a variant.
+_START = re.compile(r"^[ \t]*+(?:(v:[^/\n]{0,60}+)[/\n]\s*+)?pzprv3(?:\.\d)?[ \t]*[/\n]", re.MULTILINE)
+LINK = re.compile(r"(?:\bv(?::|%3A)[\w-]{0,60}?(?:/|%2F))?pzprv3(?:\.\d)?(?:/|%2F)", re.IGNORECASE)
 
 
 def from_link(link: str) -> str:
     """The file in a link such as puzz.link/p?type=player&pzprv3%2Fshikaku%2F..."""
     start = LINK.search(link)
     assert start
-    return unquoted(link[start.start() :].partition("&")[0].replace("+", " ")).replace("_", " ")
+    return unquote(link[start.start() :].partition("&")[0].replace("+", " ")).replace("_", " ")
 
 
 def detect(text: str) -> bool:
@@ -46,10 +48,12 @@ def _records(text: str) -> Iterator[tuple[str, list[str]]]:
     for index, (where, start) in enumerate(starts):
         end = starts[index + 1][1].start() if index + 1 < len(starts) else len(text)
         parts = re.split(r"[/\n]", text[start.end() : end], maxsplit=4 * MAX_SIDE)
-        yield where, [part.strip() for part in parts if part.strip()]
+        yield where, [part.strip() for part in (start[1] or "", *parts) if part.strip()]
 
 
 def _puzzle(parts: list[str]) -> Puzzle:
+    if parts and parts[0].startswith("v:"):
+        raise variant_error(parts[0])
     if parts and parts[0] != "shikaku":
         raise InputError(f"this pzprv3 file holds a {parts[0][:20]!r} puzzle, not a Shikaku")
     if len(parts) < 3 or not all(re.fullmatch(r"[0-9]{1,30}", part) for part in parts[1:3]):

@@ -3,23 +3,35 @@
 The other formats are imported only when a text is not a plain grid, since that takes longer than solving most puzzles.
 """
 
+from __future__ import annotations
+
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from shikaku_sat.errors import InputError, unknown_name
-from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, adds_up, attempt, check_puzzle_count, with_warning
-from shikaku_sat.formats.choice import without_guesses
+from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, adds_up, attempt, check_puzzle_count, unless_noted
 from shikaku_sat.formats.fences import unfenced
 from shikaku_sat.formats.grid.reader import read_grids
+from shikaku_sat.formats.lookalikes import other_language
+from shikaku_sat.formats.rule import AS_A_GRID, Reading
+from shikaku_sat.formats.spreadsheets import SheetText, unless_lacking_edges
 from shikaku_sat.puzzle.model import Puzzle
+
+if TYPE_CHECKING:
+    from shikaku_sat.formats.layouts import Layout
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = _FULL_WIDTH | dict.fromkeys((0xA0, 0x2007, 0x202F, 0x3000), 0x20) | dict.fromkeys((0x200B, 0xFEFF))
+# Python on Windows doubles the \r, if a CSV file is opened without newline="".
+_LINE_END = re.compile(r"\r(?:\r?\n)?")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}m")
 # Every other format needs a letter, a bracket or some other mark.
 _PLAIN_GRID = re.compile(r"[-0-9.?*,;| \t\n]*+")
+_TRIPLE = re.compile(r"^[ \t]*+\d++(?:\.0++)?(?:[,;| \t]++\d++(?:\.0++)?){2}(?:[,;| \t]*+$|[ \t]*+;)", re.MULTILINE)
 
 # What each puzzle has once, so that too many can be refused unread. Those that these miss are counted as they are read.
 _ONE_A_LINE = r"^[ \t]*+[^\s#/][^\s]*+[ \t]*+$"
@@ -41,79 +53,91 @@ _SIGNS_OF_A_PUZZLE = r"^\d++[ x,]\d++$|[\]}]\s*+\]|://"
 _SAMPLE_LENGTH = 1 << 20
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a user may say about how puzzles are to be read. Each option is checked here."""
+
+    format: str | None = None
+    layout: str | None = None
+    strict: bool = False
+    clue_layout: Layout | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            from shikaku_sat.formats.registry import READERS
+
+            if self.format not in READERS:
+                raise unknown_name("format", self.format, READERS)
+        if self.layout is not None:
+            from shikaku_sat.formats.layouts import CLUES
+
+            object.__setattr__(self, "clue_layout", CLUES.from_option(self.layout))
+
+
+PLAINLY = ReadOptions()
+
+
 def normalised(text: str) -> str:
     """With one kind of line end, plain digits and spaces, and no terminal colours or Markdown fences."""
-    text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).rstrip("\x1a")
+    text = _COLOUR_CODE.sub("", _LINE_END.sub("\n", text)).rstrip("\x1a")
     return unfenced(text if text.isascii() else text.translate(_PLAIN))
 
 
-def check_format(format: str | None) -> None:
-    if format is not None:
-        _reader_for(format)
-
-
-def _reader_for(format: str | None) -> Callable[[str], Iterable[PuzzleOrError]]:
-    if format is None:
-        return _grids_or_else_triples
-    from shikaku_sat.formats.registry import READERS
-
-    if format not in READERS:
-        raise unknown_name("format", format, READERS)
-    return READERS[format]
-
-
-def _grids_or_else_triples(text: str) -> list[PuzzleOrError]:
-    grids = attempt(read_grids, text)
-    found: list[PuzzleOrError] = grids if isinstance(grids, list) else [grids]
-    puzzles = [each for each in found if isinstance(each, Puzzle)]
-    # A spreadsheet pads the size above some triples to three fields, which makes a grid of them.
-    is_suspect = len(found) == len(puzzles) == 1 and puzzles[0].cols == 3 and not adds_up(puzzles[0])
-    if puzzles and not is_suspect:
-        return found
-    from shikaku_sat.formats.triples import instead_of_grids
-
-    listed = instead_of_grids(text)
-    if not puzzles:
-        return listed or found
-    if listed and isinstance(listed[0], Puzzle):
-        advice = "it was read as a grid, but its clues add up only as a list of triples; for that, use --format triples"
-        return [with_warning(puzzles[0], advice)]
-    return found
-
-
-def read_text(text: str, format: str | None = None, strict: bool = False) -> Iterator[PuzzleOrError]:
+def read_text(text: str, options: ReadOptions = PLAINLY) -> Iterator[PuzzleOrError]:
     """Each puzzle in the text, or what is wrong with it. There is always at least one."""
-    check_format(format)
-    text = normalised(text)
+    text, is_a_sheet = normalised(text), isinstance(text, SheetText)
     if not text.strip():
         yield InputError("it is empty")
         return
-    name = format or _detected(text)
+    name = options.format or _detected(text, options)
     found = 0
     try:
         _refuse_too_many(text, name)
-        for found, reading in enumerate(_reader_for(name)(text), 1):
+        for found, reading in enumerate(_read_as(name, text, options, is_a_sheet), 1):
             check_puzzle_count(found)
-            yield without_guesses(reading) if strict else reading
+            yield unless_noted(reading) if options.strict else reading
     except InputError as error:
         yield error
     else:
         if not found:
-            yield InputError(f"it holds no puzzle{f' in the {format} format' if format else ''}")
+            yield InputError(f"it holds no puzzle{f' in the {options.format} format' if options.format else ''}")
 
 
-def _detected(text: str) -> str | None:
-    if _PLAIN_GRID.fullmatch(text):
+def _detected(text: str, options: ReadOptions) -> str | None:
+    if _PLAIN_GRID.fullmatch(text) and not _TRIPLE.search(text):
         return None
     from shikaku_sat.formats.registry import detected
 
-    return detected(text)
+    return detected(text, has_layout=options.layout is not None)
 
 
-def about_how_many(text: str, format: str | None) -> int:
+def _read_as(name: str | None, text: str, options: ReadOptions, is_a_sheet: bool) -> Iterable[PuzzleOrError]:
+    if name in (None, "grid", "csv"):
+        grids = _unless_in_another_language(read_grids(text, name is not None), text)
+        return map(unless_lacking_edges, grids) if is_a_sheet and name is None else grids
+    from shikaku_sat.formats import registry, triples
+
+    if name == "triples" and not options.format:
+        return triples.read(text, options.clue_layout, _as_a_grid(text))
+    found = registry.READERS[name](text, options.clue_layout)
+    return _unless_in_another_language(list(found), text) if name in ("python", "prolog") else found
+
+
+def _as_a_grid(text: str) -> Iterator[Reading]:
+    grids = attempt(read_grids, text, True)
+    if isinstance(grids, list) and len(grids) == 1:
+        yield Reading(grids[0], "as a grid", AS_A_GRID)
+
+
+def _unless_in_another_language(found: list[PuzzleOrError], text: str) -> list[PuzzleOrError]:
+    is_read = any(isinstance(each, Puzzle) and adds_up(each) for each in found)
+    return [InputError(cause)] if not is_read and (cause := other_language(text)) else found
+
+
+def about_how_many(text: str, options: ReadOptions) -> int:
     """Puzzles, judged at once from the start of the text. It may be a few times too high."""
     sample = normalised(text[:_SAMPLE_LENGTH])
-    name = format or _detected(sample)
+    name = options.format or _detected(sample, options)
     patterns = [_SIGNS_OF_A_PUZZLE, *(pattern for key, pattern in _ONE_FOR_EACH_PUZZLE.items() if key == name)]
     marks = max(_count_marks(pattern, sample) for pattern in patterns)
     return 1 + max(0, marks - 1) * math.ceil(len(text) / _SAMPLE_LENGTH)

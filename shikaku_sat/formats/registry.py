@@ -4,24 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from shikaku_sat.errors import unknown_name
-from shikaku_sat.formats import (
-    box,
-    drawn,
-    json_form,
-    json_text,
-    links,
-    literals,
-    minizinc,
-    prolog,
-    puzzlink,
-    pzprv3,
-    tasks,
-    tatham,
-    triples,
-)
+from shikaku_sat.formats import box, drawn, json_form, json_text, links, literals, puzzlink, pzprv3, tatham, triples
 from shikaku_sat.formats.cells import PuzzleOrError
 from shikaku_sat.formats.grid.reader import read_grids
 from shikaku_sat.formats.grid.writer import write_grids
+from shikaku_sat.formats.layouts import Layout
 from shikaku_sat.formats.penpa import writer as penpa
 from shikaku_sat.puzzle.model import Puzzle
 
@@ -30,21 +17,26 @@ def _read_tatham(text: str) -> Iterable[PuzzleOrError]:
     return tatham.read_save_file(text) if tatham.is_save_file(text) else links.read(text)
 
 
-READERS: dict[str, Callable[[str], Iterable[PuzzleOrError]]] = {
-    "grid": partial(read_grids, literal=True),
-    "csv": partial(read_grids, literal=True),
-    "box": drawn.read,
+# It gets the text, and the layout that the user gave for lists of clues.
+Reader = Callable[[str, Layout | None], Iterable[PuzzleOrError]]
+
+
+def _having_no_list(read: Callable[[str], Iterable[PuzzleOrError]]) -> Reader:
+    return lambda text, layout: read(text)
+
+
+READERS: dict[str, Reader] = {
+    **dict.fromkeys(("grid", "csv"), _having_no_list(partial(read_grids, is_vouched_for=True))),
+    "box": _having_no_list(drawn.read),
     "json": json_form.read,
-    "puzzlink": links.read,
-    "penpa": links.read,
-    "pzprv3": pzprv3.read,
-    "tatham": _read_tatham,
-    "share": links.read,
+    **dict.fromkeys(("puzzlink", "penpa", "share"), _having_no_list(links.read)),
+    "pzprv3": _having_no_list(pzprv3.read),
+    "tatham": _having_no_list(_read_tatham),
     "triples": triples.read,
-    "task": tasks.read,
-    "prolog": prolog.read,
+    "task": _having_no_list(tatham.read_tasks),
+    "prolog": literals.read_prolog,
     "python": literals.read,
-    "minizinc": minizinc.read,
+    "minizinc": _having_no_list(literals.read_minizinc),
 }
 
 WRITERS: dict[str, Callable[[Sequence[Puzzle]], str]] = {
@@ -65,18 +57,19 @@ _DETECTORS: tuple[tuple[Callable[[str], bool], str], ...] = (
     (tatham.is_save_file, "tatham"),
     (pzprv3.detect, "pzprv3"),
     (drawn.detect, "box"),
-    (minizinc.detect, "minizinc"),
-    (prolog.has_facts, "prolog"),
+    (literals.is_minizinc, "minizinc"),
+    (literals.has_facts, "prolog"),
     (literals.detect, "python"),
     (json_text.detect, "json"),
     (links.detect, "puzzlink"),
-    (tasks.detect, "task"),
+    (tatham.has_tasks, "task"),
 )
 
 
-def detected(text: str) -> str | None:
+def detected(text: str, has_layout: bool) -> str | None:
     """None for what may be a grid."""
-    return next((name for detect, name in _DETECTORS if detect(text)), None)
+    name = next((name for detect, name in _DETECTORS if detect(text)), None)
+    return name or ("triples" if triples.detect(text, has_layout) else None)
 
 
 def write(puzzles: Sequence[Puzzle], to: str) -> str:

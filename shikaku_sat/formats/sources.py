@@ -8,16 +8,17 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, raised, warnings_of
+from shikaku_sat.formats.cells import PuzzleOrError, attempt, notes_of, raised
 from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.formats.reading import check_format, read_text
+from shikaku_sat.formats.reading import PLAINLY, ReadOptions, read_text
+from shikaku_sat.formats.spreadsheets import read_text_or_sheets
 from shikaku_sat.puzzle.model import Puzzle, relabelled
 from shikaku_sat.runtime.compression import split_suffix
-from shikaku_sat.runtime.files import StrPath, check_file_size, read_file, reason_for
+from shikaku_sat.runtime.files import StrPath, check_file_size, reason_for
 
-# What a folder of puzzles may hold besides puzzles.
+# What a folder of puzzles may hold besides puzzles. Excel's lock files start with ~$.
 _NOT_A_PUZZLE = re.compile(
-    r"\..*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat|toml|tex)",
+    r"(?:\.|~\$).*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat|toml|tex)",
     re.IGNORECASE,
 )
 MANIFEST = "manifest.json"
@@ -38,24 +39,31 @@ class Unreadable(NamedTuple):
 Entry = Puzzle | Unreadable
 
 
-def parse(text: str | Mapping[str, Any] | Sequence[Any], *, format: str | None = None, strict: bool = False) -> Puzzle:
+def parse(
+    text: str | Mapping[str, Any] | Sequence[Any],
+    *,
+    format: str | None = None,
+    layout: str | None = None,
+    strict: bool = False,
+) -> Puzzle:
     """The one puzzle in `text`, whose format is detected unless given. JSON may also come already loaded.
 
-    If the clue sum chooses between two readings of the text, there is an InputWarning, or with `strict` an InputError.
+    `layout` says what the numbers in a list of clues are, such as "x,y,area from 1". A note on the reading is an
+    InputWarning, or with `strict` an InputError.
     """
-    puzzle = parse_quietly(text, format, strict)
-    for warning in warnings_of(puzzle):
+    puzzle = parse_quietly(text, ReadOptions(format, layout, strict))
+    for warning in notes_of(puzzle):
         warnings.warn(warning, InputWarning, stacklevel=2)
     return puzzle
 
 
-def parse_quietly(given: object, format: str | None, strict: bool) -> Puzzle:
-    """The caller passes its warnings on."""
+def parse_quietly(given: object, options: ReadOptions) -> Puzzle:
+    """The caller passes its notes on."""
     if not isinstance(given, str | Mapping | list | tuple) and not hasattr(given, "tolist"):
         raise UsageError(f"parse() takes text or loaded JSON, not a {type(given).__name__}; load() reads files")
     text = as_text(given)
     check_file_size(len(text))
-    puzzle, *others = read_text(text, format, strict)
+    puzzle, *others = read_text(text, options)
     for other in (puzzle, *others):
         raised(other)
     if others:
@@ -63,23 +71,24 @@ def parse_quietly(given: object, format: str | None, strict: bool) -> Puzzle:
     return raised(puzzle)
 
 
-def load(source: StrPath, *, format: str | None = None, strict: bool = False) -> list[Puzzle]:
-    """Every puzzle in a file, a folder, `-` (standard input), or a link. `strict` is as for `parse`."""
+def load(
+    source: StrPath, *, format: str | None = None, layout: str | None = None, strict: bool = False
+) -> list[Puzzle]:
+    """Every puzzle in a file, a folder, `-` (standard input), or a link. The options are as for `parse`."""
     puzzles = []
-    for entry in entries([source], format, strict):
+    for entry in entries([source], ReadOptions(format, layout, strict)):
         if isinstance(entry, Unreadable):
             raise entry.error()
         puzzles.append(entry)
     return puzzles
 
 
-def entries(sources: Iterable[StrPath], format: str | None = None, strict: bool = False) -> Iterator[Entry]:
-    check_format(format)
+def entries(sources: Iterable[StrPath], options: ReadOptions = PLAINLY) -> Iterator[Entry]:
     for each in listed(sources):
         if isinstance(each, Unreadable):
             yield each
         else:
-            yield from named(each, readings(source_text(each), format, strict))
+            yield from named(each, readings(source_text(each), options))
 
 
 def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
@@ -90,7 +99,7 @@ def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
 
 def source_text(source: str) -> str | InputError:
     """A file's text, or the link itself."""
-    return source if stands_for_itself(source) else attempt(read_file, source)
+    return source if stands_for_itself(source) else attempt(read_text_or_sheets, source)
 
 
 def stands_for_itself(source: str) -> bool:
@@ -102,8 +111,8 @@ def stands_for_itself(source: str) -> bool:
     return is_link(source) or "://" in source
 
 
-def readings(text: str | InputError, format: str | None, strict: bool) -> Iterable[PuzzleOrError]:
-    return read_text(text, format, strict) if isinstance(text, str) else [text]
+def readings(text: str | InputError, options: ReadOptions) -> Iterable[PuzzleOrError]:
+    return read_text(text, options) if isinstance(text, str) else [text]
 
 
 def _in_folder(folder: str) -> Iterator[str | Unreadable]:
@@ -152,7 +161,7 @@ def named(source: str, found: Iterable[PuzzleOrError]) -> Iterator[Entry]:
             if not isinstance(reading, Puzzle):
                 yield Unreadable(name, f"{source[:300]}: {reading}")
                 continue
-            for warning in warnings_of(reading):
+            for warning in notes_of(reading):
                 if warning not in warned:
                     warned.add(warning)
                     warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)

@@ -1,10 +1,11 @@
-"""Simon Tatham's Rectangles: game IDs, their web links, and save files."""
+"""Simon Tatham's Rectangles: game IDs, their links, save files, and puzzle-shikaku.com's IDs that have no size."""
 
 import re
 from collections.abc import Iterator, Sequence
+from math import isqrt
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, require_able
+from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines, require_able
 from shikaku_sat.formats.puzzlink import skip_letters
 from shikaku_sat.formats.scanning import game_id_clues
 from shikaku_sat.puzzle.model import Puzzle, check_size
@@ -17,6 +18,11 @@ SQUARE_ID = re.compile(r"(?:^\s*+|(?<=rect\.html#))(\d{1,30})((?:e[\d.]{1,12})?a
 # As the game itself writes it.
 PLAIN_ID = re.compile(r"([0-9]{1,30})x([0-9]{1,30}):([0-9a-z_]+)")
 _PAGE = re.compile(r"/(\w{1,30})\.html#")
+_TASKS = re.compile(r"(?:\s*+(?:#[^\n]*+|(?=[a-z_]*+[0-9])[a-z0-9_]++[ \t]*+(?:\n|\Z)))++\s*+")
+# A letter that is no empty cell of a grid, and no shape of a clue that stands alone.
+_TELLING_LETTER = re.compile(r"^(?!\s*\d+[swt]\s*$)[ \t]*+[0-9x_]*+[a-wyz]", re.MULTILINE)
+# The site's two boards that are not square, by their cells.
+_OBLONGS = {1200: (40, 30), 2000: (50, 40)}
 
 
 def decode(link: str) -> Puzzle:
@@ -66,3 +72,31 @@ def _body(puzzle: Puzzle) -> str:
         parts += skip_letters(row * puzzle.cols + col - cell, "a") or ("_" if cell else ""), str(area)
         cell = row * puzzle.cols + col + 1
     return "".join(parts) + skip_letters(puzzle.rows * puzzle.cols - cell, "a")
+
+
+def has_tasks(text: str) -> bool:
+    if not _TASKS.fullmatch(text):
+        return False
+    # A title such as level1 may stand above a grid with no separators.
+    lines = [line for _, line in numbered_lines(text[:100_000]) if line.strip() and not line.lstrip().startswith("#")]
+    return 2 * sum(bool(_TELLING_LETTER.match(line)) for line in lines) > len(lines)
+
+
+def read_tasks(text: str) -> Iterator[PuzzleOrError]:
+    for number, line in numbered_lines(text):
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield attempt(_from_task, line.strip(), where=f"line {number}")
+
+
+def _from_task(task: str) -> Puzzle:
+    cells = len(re.findall(r"[0-9]+", task)) + sum(ord(letter) - ord("a") + 1 for letter in re.findall("[a-z]", task))
+    rows, cols = _OBLONGS.get(cells, (isqrt(cells), isqrt(cells)))
+    advice = "if it is one, put its size before it, as in 5x4: for 5 columns and 4 rows"
+    if not cells or rows * cols != cells:
+        raise InputError(f"{task[:20]!r} is no grid, and as a task string its {cells} cells are no square; {advice}")
+    check_size(rows, cols)
+    puzzle = Puzzle(rows, cols, game_id_clues(task, rows, cols))
+    # Any word might count to a square, so the size needs the clue sum to vouch for it.
+    if not adds_up(puzzle):
+        raise InputError(f"{task[:20]!r} is no grid, and as a task string its clues do not add up; {advice}")
+    return puzzle

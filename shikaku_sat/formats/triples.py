@@ -1,103 +1,177 @@
-"""A size, and then a row, a column and an area for each clue. Or a puzzle on each line, with ; between its clues.
-
-This file cuts a text into one listing for each puzzle. `triple_orders.py` works out which number is which.
-"""
+"""Lists of clues as three numbers each: below a size or a heading, or a whole puzzle on a line with ; between them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from math import isqrt
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats import synonyms
-from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines
-from shikaku_sat.formats.triple_orders import Listing, puzzle_from_listing
-from shikaku_sat.puzzle.model import Puzzle, plural
+from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines, raised
+from shikaku_sat.formats.grid.lines import split_fields
+from shikaku_sat.formats.layouts import CLUES, Layout
+from shikaku_sat.formats.lookalikes import could_be_clues
+from shikaku_sat.formats.rule import Reading, by_the_rule
+from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural
 
 _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
 _ONLY_NUMBERS = re.compile(r"""(?:[0-9]{1,9}+(?:\.0++)?+(?![0-9.])|[\s,;:|xX×"'()])*+""")
-# A title or a column's heading has a word in it.
-_WORD = re.compile(r"[^\W\d_]{2}")
-_MISTYPED_CLUE = re.compile(r"\s*+[^\W\d]++(?:[\s,;]++[0-9]++){2}\s*+")
-_SEVERAL_CLUES = re.compile(r"[0-9)]\s*+;\s*+\(?[0-9]++[\s,]++[0-9]")
+# A title or a heading has a word in it.
+_WORD = re.compile(r"[^\W\d_xX]")
+_MISTYPED_CLUE = re.compile(r"\s*+[^\W\d]++(?:[\s,;]++[0-9]++){2}[\s,;]*+")
+_SEVERAL_CLUES = re.compile(r"[0-9][\s,]++[0-9]++[\s,]++[0-9]++\)?\s*+;\s*+\(?[0-9]++[\s,]++[0-9]")
+# An empty field or an x before a number, beyond a size such as 4 x 6. Those are a grid's cells.
+_GAP = re.compile(r'(?:^|[,;\t]) *+[,;\t] *+"?[0-9]|(?:^|[^0-9 ]) *+[xX]|[xX](?! *+[0-9])')
+# Enough to tell a list from a grid.
+_LINES_TO_DETECT = 200
+
+
+class Listing(NamedTuple):
+    """The numbers of one puzzle, as they are written."""
+
+    size: tuple[int, int] | None
+    triples: Sequence[Sequence[int]]
+    # The place of each, such as "line 3".
+    wheres: Sequence[str]
+    heading: Layout | None = None
+
+
+def puzzle_from_listing(listing: Listing, given: Layout | None, others: Iterable[Reading] = ()) -> Puzzle:
+    """`given` is the layout that the user named. `others` are readings of the text as something else than a list."""
+    plain = listing.heading or given or CLUES.usual[0]
+    if given:
+        return _puzzle(listing, plain)
+    readings = list(others)
+    for layout in CLUES.rivals_of(listing.heading):
+        found = attempt(_puzzle, listing, layout) if layout != plain else None
+        # On a square board the list fits either way round, and with the same verdict.
+        is_by_columns = layout.columns.index("col") < layout.columns.index("row") and not listing.heading
+        if isinstance(found, Puzzle) and not (is_by_columns and found.rows == found.cols):
+            readings.append(Reading(found, f"as {layout}", CLUES.advice(layout)))
+    is_near = bool(listing.size) and len(list(_misfits(listing, plain))) < 2
+    return by_the_rule(attempt(_puzzle, listing, plain), readings, CLUES.advice(plain), is_near)
+
+
+def _puzzle(listing: Listing, layout: Layout) -> Puzzle:
+    if len(layout.columns) != 3:
+        raise InputError(f"a list with no heading has three numbers for each clue, which are not {layout}")
+    clues = layout.clues(listing.triples)
+    size = listing.size or square_of(sum(area for _, _, area in clues))
+    check_size(*size)
+    if fault := next(_misfits(listing._replace(size=size), layout), None):
+        raise InputError(f"read as {layout}, the clue in {fault}")
+    return Puzzle(*size, clues)
+
+
+def _misfits(listing: Listing, layout: Layout) -> Iterator[str]:
+    (rows, cols), taken = listing.size or (0, 0), set()
+    for (row, col, area), where in zip(layout.clues(listing.triples), listing.wheres, strict=True):
+        if not (0 <= row < rows and 0 <= col < cols):
+            yield f"{where} is off the {rows}x{cols} board"
+        elif not 0 < area <= MAX_CELLS or (row, col) in taken:
+            yield f"{where} is in the cell of an earlier one" if (row, col) in taken else f"{where} has the area {area}"
+        taken.add((row, col))
+
+
+def square_of(total: int) -> tuple[int, int]:
+    side = isqrt(max(0, total))
+    if side * side != total:
+        raise InputError(f"with no size the board is a square, but the clues add up to {total}; give its size")
+    return side, side
 
 
 class _Line(NamedTuple):
-    where: str
+    number: int
     numbers: list[int]
+    heading: Layout | None
     # Whether it is a whole puzzle.
-    has_several_clues: bool
-    # The places of the row, the column and the area, if a heading above has named them.
-    named: list[int] | None
+    has_several_clues: bool = False
+
+    @property
+    def where(self) -> str:
+        return f"line {self.number}"
 
 
-def read(text: str) -> list[PuzzleOrError]:
-    """For a text that is known to be triples, so that they stand even if they do not add up."""
-    return _puzzles(_lines(text), is_vouched_for=True)
-
-
-def _puzzles(lines: list[_Line], is_vouched_for: bool = False) -> list[PuzzleOrError]:
-    return [attempt(puzzle_from_listing, listing, is_vouched_for, where=listing.where) for listing in _listings(lines)]
-
-
-def instead_of_grids(text: str) -> list[PuzzleOrError] | None:
-    """For a text that is no grid. None if it is no list of triples either, so that the grid's message should stand."""
-    lines = attempt(_lines, text)
+def detect(text: str, has_layout: bool) -> bool:
+    """By the layout alone, whether these lines of numbers are a list of clues and no grid."""
+    sample = "\n".join(line for _, line in islice(numbered_lines(text), _LINES_TO_DETECT))
+    if any(attempt(CLUES.from_heading, line, None) for line in sample.split("\n") if _WORD.search(line)):
+        return True
+    lines = attempt(_lines, sample, None)
     if isinstance(lines, InputError) or not lines:
-        return None
-    is_one_a_line = _has_a_puzzle_on_each_line(lines)
-    # With no size, a list could too easily be a grid with a mistake in it.
-    if not is_one_a_line and len(lines[0].numbers) == 3 and not _is_counted(lines):
-        return None
-    found = attempt(_puzzles, lines)
-    if not isinstance(found, InputError) and any(isinstance(each, Puzzle) for each in found):
-        return found
-    # Under a size with a 3 in it, three numbers a line are more likely a grid's rows.
-    size, body = lines[0].numbers, lines[2:] or lines[1:]
-    has_only_triples = bool(body) and all(len(line.numbers) == 3 for line in body)
-    if not is_one_a_line and not (has_only_triples and len(size) in (2, 3) and 3 not in size[:2]):
-        return None
-    return [found] if isinstance(found, InputError) else found
+        return False
+    if any(line.has_several_clues for line in lines):
+        return True
+    triples = [line.numbers for line in lines if len(line.numbers) == 3]
+    has_gaps = any(_GAP.search(line) for line in sample.split("\n") if not _WORD.search(line))
+    if has_gaps or len(triples) < max(1, len(lines) // 2 - 1) or not could_be_clues(triples):
+        return False
+    if has_layout:
+        return True
+    if len(lines[0].numbers) == 3:
+        all_lines = attempt(_lines, text, None) if len(sample) < len(text) else lines
+        return isinstance(all_lines, list) and _is_counted(all_lines)
+    # The size may instead be that of a grid with three columns.
+    start = next(index for index, line in enumerate(lines) if len(line.numbers) == 3)
+    count = next((index for index, line in enumerate(lines[start:]) if len(line.numbers) != 3), len(lines) - start)
+    size = [number for line in lines[:start] for number in line.numbers]
+    return sorted(size * 2 if len(size) == 1 else size) != sorted((count, 3))
 
 
-def _lines(text: str) -> list[_Line]:
-    lines, named = [], None
+def read(text: str, given: Layout | None, as_grid: Iterable[Reading] = ()) -> list[PuzzleOrError]:
+    listings = _listings(_lines(text, given))
+    others = as_grid if len(listings) == 1 else ()
+    found = [attempt(puzzle_from_listing, listing, given, others, where=first.where) for first, listing in listings]
+    # A clue that has lost a number looks like the size of the next puzzle.
+    for (_, earlier), (first, _), pair in zip(listings, listings[1:], pairwise(found), strict=False):
+        follows_at_once = earlier.wheres[-1] == f"line {first.number - 1}" and len(first.numbers) < 3
+        if follows_at_once and not any(isinstance(each, Puzzle) and adds_up(each) for each in pair):
+            raise InputError(f"{first.where}: a clue should be three numbers, not {len(first.numbers)}")
+    return found
+
+
+def _lines(text: str, given: Layout | None) -> list[_Line]:
+    """Those that have numbers."""
+    lines, heading = [], None
+    # Those of the heading, with the ones that are passed over.
+    columns: Sequence[str] = ()
     for number, line in numbered_lines(text):
+        is_words = bool(_WORD.search(line))
+        if is_words and (named := raised(attempt(CLUES.from_heading, line, given, where=f"line {number}"))):
+            columns, heading = named.columns, named._replace(columns=tuple(w for w in named.columns if w != "name"))
+            continue
         if line.lstrip().startswith(("#", "//", "%", "sep=")):
             continue
-        if _WORD.search(line) and not line.lstrip()[0].isdigit() and not _MISTYPED_CLUE.fullmatch(line):
-            places = synonyms.columns_named(line, synonyms.CLUE_ROW, synonyms.CLUE_COL, synonyms.CLUE_AREA)
-            named = places if places and max(places) == 2 else named
-            continue
-        if not _ONLY_NUMBERS.fullmatch(line):
+        if columns and len(fields := split_fields(line)) >= max(4, len(columns)) and not _SEVERAL_CLUES.search(line):
+            line = " ".join(field for field, word in zip(fields, columns, strict=False) if word != "name")
+        if _ONLY_NUMBERS.fullmatch(line):
+            if numbers := list(map(int, _NUMBER.findall(line))):
+                lines.append(_Line(number, numbers, heading, bool(_SEVERAL_CLUES.search(line))))
+        elif not is_words or line.lstrip(' \t("')[:1].isdigit() or _MISTYPED_CLUE.fullmatch(line):
             raise InputError(f"line {number}: {line.strip()[:30]!r} should be whole numbers")
-        if numbers := list(map(int, _NUMBER.findall(line))):
-            lines.append(_Line(f"line {number}", numbers, bool(_SEVERAL_CLUES.search(line)), named))
     return lines
 
 
-def _has_a_puzzle_on_each_line(lines: Sequence[_Line]) -> bool:
-    return any(line.has_several_clues for line in lines)
-
-
 def _is_counted(lines: Sequence[_Line]) -> bool:
-    """Whether the first line is a size and a number of clues, and the lines below bear that out."""
-    if len(lines[0].numbers) != 3:
-        return False
-    rows, cols, count = lines[0].numbers
-    below = [line.numbers for line in lines[1 : count + 1]]
-    if not count or any(len(numbers) != 3 for numbers in below):
-        return False
-    return count == len(lines) - 1 or rows * cols in map(sum, zip(*below, strict=True))
+    """Whether each list has a first line of its size and its number of clues."""
+    at = 0
+    while at < len(lines) and len(lines[at].numbers) == 3 and all(lines[at].numbers) and not lines[at].heading:
+        rows, cols, count = lines[at].numbers
+        # A list with no size has places that are larger than those of its first clue.
+        below = [line.numbers for line in lines[at + 1 : at + 1 + count]]
+        if 2 * sum(max(numbers[:2]) > max(rows, cols) for numbers in below) >= count:
+            return False
+        at += 1 + count
+    return at == len(lines)
 
 
-def _listings(lines: list[_Line]) -> list[Listing]:
-    if not lines:
-        return []
-    is_one_a_line = _has_a_puzzle_on_each_line(lines)
+def _listings(lines: list[_Line]) -> list[tuple[_Line, Listing]]:
+    """Each with its first line."""
+    is_one_a_line = any(line.has_several_clues for line in lines)
     has_a_size_next = len(lines) > 1 and len(lines[1].numbers) == 2
-    counts_puzzles = len(lines[0].numbers) == 1 and (is_one_a_line or has_a_size_next)
+    counts_puzzles = len(lines) > 1 and len(lines[0].numbers) == 1 and (is_one_a_line or has_a_size_next)
     body = lines[1:] if counts_puzzles else lines
-    listings = list(map(_on_one_line, body)) if is_one_a_line else list(_under_sizes(body))
+    listings = [(line, _on_one_line(line)) for line in body] if is_one_a_line else list(_under_sizes(body))
     if counts_puzzles and lines[0].numbers != [len(listings)]:
         promised = plural(lines[0].numbers[0], "puzzle")
         raise InputError(f"{lines[0].where}: this says {promised}, but there are {len(listings)}; is it cut short?")
@@ -107,15 +181,16 @@ def _listings(lines: list[_Line]) -> list[Listing]:
 def _on_one_line(line: _Line) -> Listing:
     if len(line.numbers) % 3:
         raise InputError(f"{line.where}: each clue should be three numbers, but there are {len(line.numbers)} in all")
-    return Listing(line.where, None, [line.numbers[at : at + 3] for at in range(0, len(line.numbers), 3)])
+    triples = [line.numbers[at : at + 3] for at in range(0, len(line.numbers), 3)]
+    return Listing(None, triples, [f"place {place}" for place in range(1, len(triples) + 1)], line.heading)
 
 
-def _under_sizes(lines: list[_Line]) -> Iterator[Listing]:
+def _under_sizes(lines: list[_Line]) -> Iterator[tuple[_Line, Listing]]:
     is_counted = _is_counted(lines)
     at = 0
     while at < len(lines):
-        where, numbers = lines[at].where, lines[at].numbers
-        size, count = None, None
+        first = lines[at]
+        numbers, size, count = first.numbers, None, None
         if len(numbers) < 3 or is_counted:
             size = (numbers[0], numbers[1]) if len(numbers) > 1 else (numbers[0], numbers[0])
             count = numbers[2] if len(numbers) == 3 else None
@@ -131,8 +206,7 @@ def _under_sizes(lines: list[_Line]) -> Iterator[Listing]:
         if at < len(lines) and len(lines[at].numbers) > 3:
             raise InputError(f"{lines[at].where}: a clue should be three numbers, not {len(lines[at].numbers)}")
         if at == start or count not in (None, at - start):
-            promised = f"this says {plural(count, 'clue')}, but " if count else ""
-            raise InputError(f"{where}: {promised}{at - start} lines of three numbers follow; is the file cut short?")
-        named, own = lines[start].named, lines[start:at]
-        triples = [[line.numbers[place] for place in named or range(3)] for line in own]
-        yield Listing(where, size, triples, is_counted, named is not None, [line.where for line in own])
+            said = f"this says {plural(count, 'clue')}" if count else "this is too short for a clue, and so is a size"
+            raise InputError(f"{first.where}: {said}, but {at - start} lines of three numbers follow")
+        own = lines[start:at]
+        yield first, Listing(size, [line.numbers for line in own], [line.where for line in own], own[0].heading)

@@ -93,8 +93,8 @@ class Puzzle:
     title: str | None = field(compare=False, repr=False)
     author: str | None = field(compare=False, repr=False)
     id: str | int | None = field(compare=False, repr=False)
-    # What its reader warned of. A puzzle that has warnings hides this default with its own.
-    _warnings: ClassVar[tuple[str, ...]] = ()
+    # What its reader has to say of it. A puzzle that has notes hides this default with its own.
+    _notes: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self,
@@ -134,11 +134,13 @@ class Puzzle:
         }
 
     @staticmethod
-    def from_json(data: str | Mapping[str, Any] | Sequence[Any], *, strict: bool = False) -> Puzzle:
+    def from_json(
+        data: str | Mapping[str, Any] | Sequence[Any], *, layout: str | None = None, strict: bool = False
+    ) -> Puzzle:
         """From what `to_json` gives or from a line of a pack, loaded or still as text."""
         from shikaku_sat.formats.sources import parse
 
-        return parse(data, format="json", strict=strict)
+        return parse(data, format="json", layout=layout, strict=strict)
 
     def _checked_shapes(self, shapes: Mapping[Cell, str]) -> dict[Cell, Shape]:
         if not isinstance(shapes, Mapping):
@@ -192,7 +194,7 @@ class Solution(Sequence[Rectangle]):
     def from_json(data: str | Mapping[str, Any] | Sequence[Any], puzzle: Puzzle | None = None) -> Solution:
         """From what `to_json` gives. With a `puzzle`, or from a line of a pack, it must be a right answer.
 
-        Otherwise there is nothing to check it against, and its `puzzle` is a board with no clues.
+        Otherwise it is only checked for overlaps, and its `puzzle` is a board with no clues.
         """
         from shikaku_sat.formats.answers import solution_from_json
 

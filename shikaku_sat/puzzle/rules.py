@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from shikaku_sat.errors import WrongAnswerError
+from shikaku_sat.errors import InputError, WrongAnswerError
 from shikaku_sat.puzzle.clues import total_and_unknowns
 from shikaku_sat.puzzle.corners import solves
 from shikaku_sat.puzzle.model import (
@@ -13,6 +13,8 @@ from shikaku_sat.puzzle.model import (
     Puzzle,
     Rectangle,
     Solution,
+    bounding_box,
+    cell_count,
     clue_at,
     name_cell,
     name_clue,
@@ -55,10 +57,8 @@ class Answer:
     by_borders: bool = False
     # For rectangles that came as bare numbers: what those were taken to mean.
     reading: str | None = None
-    # The warning, if the reading was chosen by how right it makes the answer.
-    guess: str | None = None
-    # Nothing was drawn: this is what the puzzle's own link checks a player's answer against.
-    is_key: bool = False
+    # For those too, if they are wrong: the other layout in which they would be right.
+    warning: str | None = None
 
 
 def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
@@ -76,6 +76,30 @@ def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
         message = f"a stray border between {name_cell(*cell)} and {name_cell(*other)} divides nothing"
         return Violation(BrokenRule.STRAY_BORDER, cell, message)
     return None
+
+
+def is_right(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> bool:
+    """It takes no more of the rectangles once one is wrong."""
+    covered: set[Cell] = set()
+    are_legal = not any(placement_violation(puzzle, each, covered) for each in rectangles)
+    return are_legal and len(covered) == cell_count(puzzle)
+
+
+def solution_with_no_puzzle(rectangles: Sequence[Rectangle]) -> Solution:
+    """On a board with no clues, so only these rules can be checked."""
+    if any(min(top, left) < 0 or min(height, width) < 1 for top, left, height, width in rectangles):
+        raise InputError("a rectangle needs a top and a left of at least 0, and a height and a width of at least 1")
+    _, _, rows, cols = bounding_box([Rectangle(0, 0, 1, 1), *rectangles])
+    board = Puzzle(rows, cols, [])
+    # A bit for each cell of each row.
+    covered = [0] * rows
+    for rectangle in rectangles:
+        columns = ((1 << rectangle.width) - 1) << rectangle.left
+        for row in range(rectangle.top, rectangle.top + rectangle.height):
+            if covered[row] & columns:
+                raise InputError(f"the rectangle at {name_rectangle(rectangle)} overlaps another")
+            covered[row] |= columns
+    return Solution(board, tuple(rectangles))
 
 
 def crooked_violation(cell: Cell) -> Violation:

@@ -1,4 +1,4 @@
-"""gzip, xz and bzip2. A name's suffix says how to write a file, and its first bytes how to read it."""
+"""gzip, xz and bzip2. A name's suffix says how to write a file and how to read it."""
 
 import os
 from collections.abc import Iterator
@@ -30,16 +30,18 @@ def compressing(file: IO[bytes], suffix: str) -> Any:
 
 
 @contextmanager
-def inflating(file: IO[bytes]) -> Iterator[IO[bytes]]:
-    """What `file` holds, compressed or not. Read no more than you can keep: a small file can hold a great deal."""
-    from xopen import xopen
+def inflating(file: IO[bytes], suffix: str | None) -> Iterator[Any]:
+    """What `file` holds. Read no more than you can keep: a small file can hold a great deal."""
+    if suffix is None:
+        yield file
+        return
+    import bz2
+    import gzip
+    import lzma
+    import zlib
 
     try:
-        # With no threads, it starts no other program.
-        with xopen(file, "rb", threads=0) as inflated:
+        with gzip.open(file) if suffix == ".gz" else lzma.open(file) if suffix == ".xz" else bz2.open(file) as inflated:
             yield inflated
-    except (InputError, MemoryError):
-        raise
-    except Exception:
-        # Each of the libraries behind it has errors of its own.
-        raise InputError("it is a compressed file that is cut short or damaged") from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise InputError(f"its name ends in {suffix}, but it is cut short or damaged, or is not compressed") from None

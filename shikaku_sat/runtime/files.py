@@ -7,21 +7,39 @@ import sys
 from pathlib import Path
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.runtime.compression import inflating
+from shikaku_sat.runtime.compression import inflating, split_suffix
 
 MAX_FILE_BYTES = 256 << 20
 
 StrPath = str | os.PathLike[str]
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_PLAIN_ASCII = re.compile(rb"[\t-\r\x1a\x1b -~]*+")
+# With utf_16_le or utf_16_be in the list, short files are garbled. So UTF-16 needs its byte order mark.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# A grid looks like a mess to charset-normalizer, which would reject it at its usual threshold of 0.2.
+_MOST_MESS = 10.0
 # Linux follows no more, and a loop of links must end.
 _MOST_LINKS = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def read_file(path: StrPath) -> str:
-    """The text of a file, or of standard input for `-`, compressed or not. Errors do not name the file."""
+    """The text of a file, or of standard input for `-`. Its suffix says if it is compressed. Errors do not name it."""
+    from charset_normalizer import from_bytes
+
+    with inflating(io.BytesIO(read_stored_bytes(path)), split_suffix(path)[1]) as inflated:
+        data = inflated.read(MAX_FILE_BYTES + 1)
+    check_file_size(len(data), " once it is decompressed")
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False).best()
+    if decoded is None or _CONTROL.search(text := str(decoded)):
+        raise InputError(
+            "this is a binary file, or text in an unknown encoding; save it as UTF-8. "
+            "If it is compressed or a spreadsheet, its name must end in the suffix, such as .gz or .xlsx"
+        )
+    return text
+
+
+def read_stored_bytes(path: StrPath) -> bytes:
+    """As they are in the file, which must be within the limit."""
     try:
         if path == "-":
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
@@ -35,13 +53,7 @@ def read_file(path: StrPath) -> str:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {reason_for(error)}") from None
     check_file_size(len(data))
-    # Such a file needs neither library, and importing them would add half to the time of a small job.
-    if _PLAIN_ASCII.fullmatch(data):
-        return data.decode("ascii")
-    with inflating(io.BytesIO(data)) as inflated:
-        data = inflated.read(MAX_FILE_BYTES + 1)
-    check_file_size(len(data), " once it is decompressed")
-    return _decoded(data)
+    return data
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -72,15 +84,3 @@ def check_file_size(size: int, when: str = "") -> None:
 
 def reason_for(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
-
-
-def _decoded(data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
-    # It names no encoding for what it takes for binary, as it does a drawing that is full of colour codes.
-    text = data.decode(found["encoding"] or "utf-8", errors="replace")
-    if binary := _CONTROL.search(text):
-        line = text.count("\n", 0, binary.start()) + 1
-        raise InputError(f"line {line}: this is a binary file, or text in an unknown encoding; save it as UTF-8")
-    return text

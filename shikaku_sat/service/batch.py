@@ -11,16 +11,15 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError
-from shikaku_sat.formats.cells import warnings_of
+from shikaku_sat.formats.cells import notes_of
 from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.formats.reading import check_format
 from shikaku_sat.runtime.child import as_our_error
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.service.bodies import BatchBody
 from shikaku_sat.service.caps import capped_limits, capped_solutions, racing_places, read_puzzle, refuse_above
-from shikaku_sat.service.replies import as_json_text, message_of
+from shikaku_sat.service.replies import as_json_text
 from shikaku_sat.service.settings import MAX_TEXT_CHARACTERS, Settings
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
@@ -47,7 +46,7 @@ class Batch:
     def __init__(self, body: BatchBody, settings: Settings) -> None:
         refuse_above(len(body.puzzles), settings.max_batch, "puzzles in a batch")
         refuse_above(body.max_solutions, settings.max_solutions, "solutions")
-        check_format(body.format)
+        body.read_options()
         self._puzzles, self._body = body.puzzles, body.model_copy(update={"puzzles": []})
         # Workers have no need of the secret.
         self._settings = settings._replace(token=None)
@@ -136,11 +135,11 @@ def _solve_each(
 def _solved(
     given: object, engine: Engine, options: SolveOptions, body: BatchBody, settings: Settings
 ) -> dict[str, Any]:
-    puzzle = read_puzzle(as_text(given), body.format, body.strict, settings.max_cells)
+    puzzle = read_puzzle(as_text(given), body.read_options(), settings.max_cells)
     most = capped_solutions(body.max_solutions, puzzle, settings)
     own_options = options if most == options.max_solutions else replace(options, max_solutions=most)
     result = start_run(puzzle, engine, own_options).finish().to_json()
-    if warnings := warnings_of(puzzle):
+    if warnings := notes_of(puzzle):
         result["warnings"] = warnings
     return result
 
@@ -148,7 +147,7 @@ def _solved(
 def _failure(error: Exception) -> _Outcome:
     # Here a refusal is about one puzzle, such as its size, and no longer about the request.
     if isinstance(error, InputError | UsageError):
-        error = InputError(message_of(error))
+        error = InputError(str(error))
     return _outcome(failure_json("puzzle", Result, error))
 
 

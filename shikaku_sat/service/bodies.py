@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from shikaku_sat.explaining.effort import Grade
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.registry import READERS, WRITERS
 from shikaku_sat.formula.smtlib import LOGICS
 from shikaku_sat.formula.syntaxes import SYNTAXES
@@ -48,6 +49,7 @@ def _advising(advice: str) -> WrapValidator:
 
 
 Text = Annotated[str, Field(max_length=40)]
+Words = Annotated[str, Field(max_length=200)]
 PluginName = Annotated[Text, AfterValidator(_not_code)]
 Whole = Annotated[int, Field(ge=1, le=10**9)]
 Cells = list[Annotated[list[int], Field(min_length=2, max_length=2)]]
@@ -61,7 +63,7 @@ Share = Annotated[bool | float, _advising("give true, false or a share such as 0
 Puzzles = Annotated[list[PuzzleText], _advising("give a list with one puzzle in each item, such as a pack's lines")]
 Answer = Annotated[PuzzleText, Field(description="Text in any answer format, or a list of rectangles.")]
 
-_STRICT = "Never choose a reading because it makes the clues add up, or makes the answer right."
+_STRICT = "Refuse a puzzle whose reading would need a note, and look for no other layout of a wrong answer."
 _EXAMPLE = "2 . 4\n. . .\n"
 
 
@@ -80,9 +82,18 @@ class Body(BaseModel):
         return SolveOptions(**self.model_dump(include=names))
 
 
-class _Reading(Body):
-    format: Annotated[Text, _one_of(READERS)] | None = Field(None, description="By default it is detected.")
+class _WithPuzzles(Body):
+    layout: Words | None = Field(
+        None, description="What the numbers in a list of clues are, such as `x,y,area from 1`."
+    )
     strict: bool = Field(False, description=_STRICT)
+
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(include={"format", "layout", "strict"}))
+
+
+class _Reading(_WithPuzzles):
+    format: Annotated[Text, _one_of(READERS)] | None = Field(None, description="By default it is detected.")
 
 
 class _Encoding(Body):
@@ -108,6 +119,12 @@ class PuzzleBody(_Reading):
     )
 
 
+class AnswerBody(PuzzleBody):
+    answer_layout: Words | None = Field(
+        None, description="What the numbers in a list of rectangles are, such as `x,y,width,height`."
+    )
+
+
 class SolveBody(_Solving, PuzzleBody):
     pass
 
@@ -120,13 +137,13 @@ class BatchBody(_Solving, _Reading):
     timeout: float | None = Field(None, description="Seconds for each puzzle. The server's limit is for them all.")
 
 
-class CheckBody(PuzzleBody):
+class CheckBody(AnswerBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{"puzzle": _EXAMPLE, "answer": "a b b\na b b\n"}]})
 
     answer: Answer
 
 
-class ExplainBody(PuzzleBody):
+class ExplainBody(AnswerBody):
     hint: bool = Field(False, description="Give only the fewest steps to one more rectangle.")
     pointer: bool = Field(False, description="Give only the clue to look at, and not its rectangle.")
     answer: Answer | None = Field(None, description="The rectangles drawn so far, for a hint to start from.")
@@ -145,7 +162,7 @@ class ClueBody(_Encoding, PuzzleBody):
     col: int = Field(ge=0, le=10**9)
 
 
-class ExportBody(_Formula, PuzzleBody):
+class ExportBody(_Formula, AnswerBody):
     annotate: bool = Field(False, description="Add comments that say what each variable and rule means.")
     counting: bool = Field(False, description="Write the formula for a model counter.")
     scramble: bool = Field(False, description="Rename the variables, flip their signs and shuffle the clauses.")
@@ -155,12 +172,12 @@ class ExportBody(_Formula, PuzzleBody):
     block: Answer | None = Field(None, description="Solutions to rule out, as for a test of uniqueness.")
 
 
-class ConvertBody(PuzzleBody):
+class ConvertBody(AnswerBody):
     to: Annotated[Text, _one_of([*WRITERS, "svg"])] = "grid"
     answer: Answer | None = Field(None, description="For svg: one or two solutions to draw.")
 
 
-class GenerateBody(Body):
+class GenerateBody(_WithPuzzles):
     model_config = ConfigDict(json_schema_extra={"examples": [{"rows": 8, "cols": 8, "difficulty": "medium"}]})
 
     rows: Whole | None = None
@@ -168,7 +185,6 @@ class GenerateBody(Body):
     pattern: PuzzleText | None = Field(
         None, description="In place of rows and cols: a puzzle, in which each ? gets a number."
     )
-    strict: bool = Field(False, description=_STRICT)
     count: Whole = Field(1, description="How many puzzles to make.")
     seed: int | None = Field(None, ge=0, lt=2**63, description="The same seed and options give the same puzzles.")
     difficulty: Annotated[Text, _one_of(Grade)] | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits, checked_limits
@@ -30,9 +31,9 @@ def capped_solutions(asked: int, puzzle: Puzzle, settings: Settings) -> int:
     return asked or min(settings.max_solutions, room)
 
 
-def read_puzzle(text: str, format: str | None, strict: bool, max_cells: int) -> Puzzle:
+def read_puzzle(text: str, options: ReadOptions, max_cells: int) -> Puzzle:
     # This reads only text; it is load() that would open a file.
-    puzzle = parse_quietly(text, format, strict)
+    puzzle = parse_quietly(text, options)
     refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
     return puzzle
 

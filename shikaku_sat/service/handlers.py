@@ -9,10 +9,10 @@ import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError, located
 from shikaku_sat.exchange.excerpt import clue_in_formula
-from shikaku_sat.formats.answers import as_answers, partial_answer, right_answers
-from shikaku_sat.formats.cells import warnings_of
-from shikaku_sat.formats.choice import split_guesses
+from shikaku_sat.formats.answers import AnswerOptions, as_answers, partial_answer, right_answers, split_warnings
+from shikaku_sat.formats.cells import notes_of
 from shikaku_sat.formats.json_text import as_text
+from shikaku_sat.formats.reading import PLAINLY, ReadOptions
 from shikaku_sat.generation.generate import fresh_seed
 from shikaku_sat.generation.packs import check_has_score, level_json
 from shikaku_sat.puzzle.model import Puzzle
@@ -71,8 +71,8 @@ class Handlers:
     def export(self, body: bodies.ExportBody) -> Json:
         """Write the formula of a puzzle, for another solver."""
         puzzle = self._puzzle(body)
-        block = None if body.block is None else self._answers(body, as_answers, puzzle, body.block)
-        options = body.model_dump(exclude={*bodies.PuzzleBody.model_fields, "to"})
+        block = None if body.block is None else self._answers(body, _right_answers, puzzle, body.block)
+        options = body.model_dump(exclude={*bodies.AnswerBody.model_fields, "to"})
         return self._text(body, puzzle, library.export, options | {"block": block})
 
     def convert(self, body: bodies.ConvertBody) -> Json:
@@ -81,7 +81,7 @@ class Handlers:
             raise UsageError('an answer is drawn only with "to": "svg"')
         puzzle = self._puzzle(body)
         if body.to == "svg":
-            answers = self._answers(body, as_answers, puzzle, body.answer) if body.answer else None
+            answers = self._answers(body, _right_answers, puzzle, body.answer) if body.answer else None
             return self._text(body, puzzle, _svg, {"answers": answers})
         return self._text(body, puzzle, library.convert, {})
 
@@ -93,12 +93,12 @@ class Handlers:
     def generate(self, body: bodies.GenerateBody) -> Json:
         """Make puzzles with one solution, or instances for solvers."""
         refuse_above(body.count, self._settings.max_solutions, "puzzles")
-        pattern = None if body.pattern is None else self._read(body, body.pattern, None)
+        pattern = None if body.pattern is None else self._read(body, body.pattern)
         cells = pattern.rows * pattern.cols if pattern else (body.rows or 0) * (body.cols or 0)
         refuse_above(cells * body.count, self._settings.max_cells, "cells in all the boards together")
         library.convert([], body.to)
         seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
-        options = body.model_dump(exclude={"to", "timeout", "memory", "strict", "by_score"})
+        options = body.model_dump(exclude={"to", "timeout", "memory", "layout", "strict", "by_score"})
         options |= {"seed": seed, "pattern": pattern, "exclude": self._excluded(body)}
         if body.by_score:
             check_has_score(body.family, body.solutions)
@@ -122,31 +122,32 @@ class Handlers:
         texts = list(map(as_text, body.exclude))
         if not texts:
             return []
-        return call(_read_excluded, texts, body.strict, self._settings.max_cells, limits=self._own_limits)
+        return call(_read_excluded, texts, body.read_options(), self._settings.max_cells, limits=self._own_limits)
 
     def _limits(self, body: bodies.Body) -> Limits:
         return capped_limits(body, self._settings)
 
     def _puzzle(self, body: bodies.PuzzleBody) -> Puzzle:
-        return self._read(body, body.puzzle, body.format)
+        return self._read(body, body.puzzle)
 
-    def _read(self, body: bodies.PuzzleBody | bodies.GenerateBody, given: object, format: str | None) -> Puzzle:
+    def _read(self, body: bodies.PuzzleBody | bodies.GenerateBody, given: object) -> Puzzle:
         text = as_text(given)
-        arguments = text, format, body.strict, self._settings.max_cells
+        arguments = text, body.read_options(), self._settings.max_cells
         # A short Penpa+ link can inflate to a large board.
         if len(text) <= _READ_HERE_UP_TO and "&p=" not in text:
             puzzle = read_puzzle(*arguments)
         else:
             puzzle = call(read_puzzle, *arguments, limits=self._own_limits)
-        body._warnings = warnings_of(puzzle)
+        body._warnings = notes_of(puzzle)
         return puzzle
 
     def _answers(
-        self, body: bodies.PuzzleBody, read: Callable[..., list[Answer]], puzzle: Puzzle, given: object
+        self, body: bodies.AnswerBody, read: Callable[..., list[Answer]], puzzle: Puzzle, given: object
     ) -> list[Answer]:
-        """Their guesses go into the reply."""
-        guesses, answers = split_guesses(call(read, puzzle, as_text(given), body.strict, limits=self._limits(body)))
-        body._warnings += tuple(guesses)
+        """Their warnings go into the reply."""
+        options = AnswerOptions.of(body.answer_layout, body.strict)
+        warned, answers = split_warnings(call(read, puzzle, as_text(given), options, limits=self._limits(body)))
+        body._warnings += tuple(warned)
         return answers
 
     def _text(
@@ -162,15 +163,15 @@ def cut_short(error: CutShortError) -> Json:
 
 
 def warm_up() -> None:
-    call(read_puzzle, "2 .", None, False, 2, limits=Limits())
+    call(read_puzzle, "2 .", PLAINLY, 2, limits=Limits())
     library.solve(library.parse("2 ."), backend="glucose", memory=1 << 20)
 
 
-def _read_excluded(texts: list[str], strict: bool, max_cells: int) -> list[Puzzle]:
+def _read_excluded(texts: list[str], options: ReadOptions, max_cells: int) -> list[Puzzle]:
     puzzles = []
     for number, text in enumerate(texts):
         with located(f"exclude.{number}"):
-            puzzles.append(read_puzzle(text, None, strict, max_cells))
+            puzzles.append(read_puzzle(text, options, max_cells))
     return puzzles
 
 
@@ -179,8 +180,12 @@ def _generated(options: Json) -> Generator[tuple[Puzzle, Json], None, None]:
         yield puzzle, level_json(puzzle, options["seed"], NO_LIMITS, is_instance=bool(options["family"]))
 
 
-def _partial_answers(puzzle: Puzzle, text: str, strict: bool) -> list[Answer]:
-    return [partial_answer(puzzle, text, strict)]
+def _partial_answers(puzzle: Puzzle, text: str, options: AnswerOptions) -> list[Answer]:
+    return [partial_answer(puzzle, text, options)]
+
+
+def _right_answers(puzzle: Puzzle, text: str, options: AnswerOptions) -> list[Answer]:
+    return [Answer(list(solution)) for solution in right_answers(puzzle, text, options)]
 
 
 def _svg(puzzle: Puzzle, _: str, answers: list[Answer] | None) -> str:

@@ -10,7 +10,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.formats.choice import MayBeGridError
 from shikaku_sat.service.settings import RefusalError
 
 
@@ -49,10 +48,6 @@ def error_reply(status: int, message: str, headers: Mapping[str, str] | None = N
     return json_reply({"error": {"code": code, "message": message}}, status, usual | dict(headers or {}))
 
 
-def message_of(error: Exception) -> str:
-    return error.advising('set the format to "grid"') if isinstance(error, MayBeGridError) else str(error)
-
-
 async def reply_to_error(_: Request, error: Exception) -> Response:
     """For each of the EXPECTED_ERRORS."""
     if isinstance(error, RequestValidationError):
@@ -65,4 +60,4 @@ async def reply_to_error(_: Request, error: Exception) -> Response:
         return error_reply(422, f"{field[:40]}: {fault['msg']}")
     if isinstance(error, HTTPException):
         return error_reply(error.status_code, error.detail, error.headers)
-    return error_reply(error.status if isinstance(error, RefusalError) else 422, message_of(error))
+    return error_reply(error.status if isinstance(error, RefusalError) else 422, str(error))

@@ -59,7 +59,7 @@ class Rule(NamedTuple):
     clauses: list[list[int]]
 
 
-_WARNINGS = Field("warnings", list[str], "Any guessed reading, ignored text or missing answer check.", blank=[])
+_WARNINGS = Field("warnings", list[str], "Notes on the puzzle, the answer or a written link.", blank=[])
 _TEXT = Field("format", str, "The format of `text`."), Field("text", str, "What the command would write.")
 
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from shikaku_sat.formats.answers import AnswerLike, as_answers, with_reading
-from shikaku_sat.formats.choice import with_guesses_told
+from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_answers, with_warnings_told
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
 from shikaku_sat.puzzle.rules import BrokenRule, first_violation
 from shikaku_sat.runtime.schema import REASON, Field, HasSchema
@@ -40,21 +39,20 @@ class Verdict(HasSchema):
             lambda verdict: verdict.cell and Position(*verdict.cell),
         ),
         REASON,
-        Field("reading", str | None, "What rectangles that came as bare numbers were taken to mean."),
+        Field("reading", str | None, "The layout in which bare numbers were read, such as `top,left,height,width`."),
     )
 
 
-def check(puzzle: Puzzle, answer: AnswerLike, *, strict: bool = False) -> Verdict:
+def check(puzzle: Puzzle, answer: AnswerLike, *, answer_layout: str | None = None, strict: bool = False) -> Verdict:
     """Judge an answer, given as text or as rectangles. If the text holds several, all must be right.
 
-    Four bare numbers are also tried in other orders, with an InputWarning if one of those is taken. With `strict` they
-    are always top, left, height and width.
+    Four bare numbers are top, left, height and width, unless `answer_layout` says otherwise. If they are wrong, but
+    would be right in another layout, an InputWarning names it. With `strict` no other layout is looked at.
     """
     require_puzzle(puzzle)
     verdict = Verdict(name=puzzle.name, id=puzzle.id)
-    for each in with_guesses_told(as_answers(puzzle, answer, strict)):
+    for each in with_warnings_told(as_answers(puzzle, answer, AnswerOptions.of(answer_layout, strict))):
         if fault := first_violation(puzzle, each):
-            reason = with_reading(fault.message, each)
-            return replace(verdict, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)
+            return replace(verdict, rule=fault.rule, cell=fault.cell, reason=fault.message, reading=each.reading)
         verdict = replace(verdict, reading=verdict.reading or each.reading)
     return verdict

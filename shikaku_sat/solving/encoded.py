@@ -10,7 +10,7 @@ from shikaku_sat.encoders.glossary import Glossary
 from shikaku_sat.encoders.lowering import kind_for, lowered_to
 from shikaku_sat.encoders.projections import OnLadders, Projection
 from shikaku_sat.errors import InputError, UsageError, WrongAnswerError, require_extra
-from shikaku_sat.formats.answers import AnswerLike, as_rectangle_of_numbers, right_answers
+from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_rectangle_of_numbers, right_answers
 from shikaku_sat.formula.boolean import flat_parts, tidied
 from shikaku_sat.formula.cardinality import lowered
 from shikaku_sat.formula.lowerings.ladders import ladders_for
@@ -130,12 +130,12 @@ class Encoded:
         except WrongAnswerError as error:
             raise InputError(f"this is not a model of the formula: {error}") from None
 
-    def block(self, solution: AnswerLike, solver: Any = None, *, strict: bool = False) -> list[int]:
+    def block(self, solution: AnswerLike, solver: Any = None, *, answer_layout: str | None = None) -> list[int]:
         """The clause that forbids this solution and no other, for the formula that `to_pysat` gives.
 
         If you give a PySAT solver, a Z3 solver or a `CpModel`, the solution is also forbidden in that.
         """
-        solutions = right_answers(self.puzzle, solution, strict)
+        solutions = right_answers(self.puzzle, solution, AnswerOptions.of(answer_layout))
         if len(solutions) != 1:
             raise InputError(f"give one solution to block, not {len(solutions)}")
         values = self._encoding.projection.values(solutions[0])

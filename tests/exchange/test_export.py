@@ -312,9 +312,9 @@ def test_the_commands(tmp_path):
 def test_compressed_files(name, module, to, tmp_path):
     run("export", SMALL, "-o", path := tmp_path / name)
     assert module.decompress(path.read_bytes()).decode() == s.export(*s.load(SMALL), to)
-    (output := tmp_path / "output").write_bytes(module.compress(b"unsat"))
+    (output := tmp_path / f"output{path.suffix}").write_bytes(module.compress(b"unsat"))
     assert run("decode", path, output).returncode == 1
-    (puzzle := tmp_path / "p").write_bytes(packed := module.compress(SMALL.read_bytes()))
+    (puzzle := tmp_path / f"p{path.suffix}").write_bytes(packed := module.compress(SMALL.read_bytes()))
     assert s.load(puzzle) == s.load(SMALL)
     for damaged in (packed[:-9], packed[:20] + bytes(10) + packed[30:]):
         puzzle.write_bytes(damaged)
@@ -322,9 +322,9 @@ def test_compressed_files(name, module, to, tmp_path):
             s.load(puzzle)
 
 
-@pytest.mark.parametrize("module", [lzma, gzip, bz2])
-def test_the_size_limit_holds_for_what_a_file_inflates_to(module, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("module", "name"), [(lzma, "p.xz"), (gzip, "p.gz"), (bz2, "p.bz2")])
+def test_the_size_limit_holds_for_what_a_file_inflates_to(module, name, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 1 << 20)
-    (path := tmp_path / "p").write_bytes(module.compress(b". " * (1 << 20)))
+    (path := tmp_path / name).write_bytes(module.compress(b". " * (1 << 20)))
     with pytest.raises(s.InputError, match="over the limit of 1 MiB once it is decompressed"):
         s.load(path)

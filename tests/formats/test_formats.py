@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from samples import GRID, GUESSED, LAYOUTS, MATRIX, PUZZLE, REFUSALS, fuzzed
+from samples import GRID, LAYOUTS, MATRIX, NOTED, PUZZLE, REFUSALS, fuzzed
 from support import exhaustive, program, quick_only, random_puzzle, run
 
 import shikaku_sat as s
@@ -16,9 +16,9 @@ from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing.terminal import backgrounds
 from shikaku_sat.formats import box, cells, reading, registry
 from shikaku_sat.formats.answers import read_answers
-from shikaku_sat.formats.cells import warnings_of
-from shikaku_sat.formats.grid import block, reader
-from shikaku_sat.formats.reading import read_text
+from shikaku_sat.formats.cells import notes_of
+from shikaku_sat.formats.grid import reader
+from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.registry import READERS, WRITERS
 
 
@@ -27,8 +27,7 @@ def test_layouts(layout):
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         assert s.parse(LAYOUTS[layout]) == PUZZLE
-    assert ["--strict" in str(each.message) for each in warned] == [True] * (layout in GUESSED)
-    assert layout in GUESSED or s.parse(LAYOUTS[layout], strict=True) == PUZZLE
+    assert len(warned) == (layout in NOTED)
 
 
 @pytest.mark.parametrize("text", REFUSALS, ids=lambda text: repr(text[:30]))
@@ -54,8 +53,8 @@ def test_refusals_name_the_cause(text):
         ("2:2b2", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
         ("https://example.org/js/rect.html#2:2b2", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
         ("2b2\n", Puzzle(2, 2, [(0, 0, 2), (1, 1, 2)])),
-        ("3 2\n2 0 -\n0 3 0\n", Puzzle(2, 3, [(0, 0, 2), (1, 1, 3)], [(0, 2)])),
-        ('[[2, 0, "x"], [0, 3, 0]]', Puzzle(2, 3, [(0, 0, 2), (1, 1, 3)], [(0, 2)])),
+        ("2 4\n0 0 4\n1 3 3", Puzzle(2, 4, [(0, 0, 4), (1, 3, 3)])),
+        ("2 3\n0 0 3\n0 1 2", Puzzle(2, 3, [(0, 2, 3), (1, 1, 1), (1, 2, 2)])),
         ("2 0 -\n0 4 0\n", Puzzle(2, 3, [(0, 0, 2), (1, 1, 4)])),
         ("##\n* 12* * * * 2\n* * * * * * *\n##\n", Puzzle(2, 7, [(0, 1, 12), (0, 6, 2)])),
         (". 1010.\n" + ". . . .\n" * 4, Puzzle(5, 4, [(0, 1, 10), (0, 2, 10)])),
@@ -86,14 +85,21 @@ def test_wide_clues_in_links(body, area):
 def test_short_texts_are_not_taken_for_another_encoding(tmp_path, encoding, pack):
     for puzzle, empty in product(s.generate(3, 4, count=20, seed=1), ".·–"):
         text = "3×4\n" * (empty == "–") + s.convert(puzzle, "csv").replace(".", empty)
-        (tmp_path / "p").write_bytes(pack(text.encode(encoding)))
-        assert s.load(tmp_path / "p") == [puzzle]
+        (path := tmp_path / ("p" if pack is bytes else "p.gz")).write_bytes(pack(text.encode(encoding)))
+        assert s.load(path) == [puzzle]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_text_encodings(tmp_path, encoding):
     (tmp_path / "p").write_text(f"Café puzzle\r\n{GRID}", encoding=encoding)
     assert s.load(tmp_path / "p") == [PUZZLE]
+
+
+@pytest.mark.parametrize("data", [GRID.encode("utf-16-le"), gzip.compress(GRID.encode()), bytes(range(256))])
+def test_bytes_that_are_no_text_are_refused(data, tmp_path):
+    (tmp_path / "p").write_bytes(data)
+    with pytest.raises(s.InputError, match=r"save it as UTF-8.*\.gz"):
+        s.load(tmp_path / "p")
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
@@ -113,7 +119,7 @@ def test_text_encodings(tmp_path, encoding):
         f"{MATRIX}\n{MATRIX}\n",
         f"##\n{GRID}##\n{GRID}##\n",
         f"1.\n{GRID}\n2.\n{GRID}",
-        f"{GRID}\n. 6 . 3\n\n. . . .\n3 . . .\n",
+        f"{GRID},,,\n{GRID}".replace(" ", ","),
         f"First one:\n```\n{GRID}```\nAnd the other:\n```\n{GRID}```\n",
         '["4x3:a6a3d3c", "shikaku/4/3/g6g3j3i"]',
         json.dumps({"puzzles": [{"cells": MATRIX}, {"url": "4x3:a6a3d3c"}]}),
@@ -144,23 +150,27 @@ def test_what_is_written_reads_back(form):
         written.append(puzzle)
     assert len(written) > 400
     for start in range(0, 300, 3):
-        assert list(read_text(s.convert(written[start : start + 3], form), strict=True)) == written[start : start + 3]
+        assert (
+            list(read_text(s.convert(written[start : start + 3], form), ReadOptions(strict=True)))
+            == written[start : start + 3]
+        )
 
 
 @pytest.mark.parametrize("style", ["plain", "ascii", "colour"])
 @pytest.mark.exhaustive
-def test_a_drawn_solution_reads_back_as_puzzle_and_answer(style):
+def test_a_drawn_solution_reads_back_as_puzzle_and_answer(style, tmp_path):
     for puzzle in (random_puzzle(seed, 8) for seed in range(300)):
         for solution in s.solve(puzzle).solutions:
             colours = backgrounds(puzzle, solution, [(0, 0)]) if style == "colour" else None
             text = box.draw(puzzle, solution, marked=[(0, 0)], backgrounds=colours, ascii_only=style == "ascii")
-            assert s.parse(text) == puzzle, text
+            (tmp_path / "p").write_text(text, encoding="utf-8")
+            assert s.load(tmp_path / "p") == [puzzle], text
             assert sorted(read_answers(text, [puzzle])[0].rectangles) == sorted(solution)
 
 
 def test_many_headed_grids_in_one_block_are_each_looked_at_only_a_few_times(monkeypatch):
-    looks, is_rule = [], block._Block._is_rule
-    monkeypatch.setattr(block._Block, "_is_rule", lambda *arguments: looks.append(1) or is_rule(*arguments))
+    looks, tokens_of = [], reader.tokens_of
+    monkeypatch.setattr(reader, "tokens_of", lambda *arguments: looks.append(1) or tokens_of(*arguments))
     assert list(read_text("1 1\n1\n" * 500)) == [s.parse("1")] * 500
     assert len(looks) < 10_000
 
@@ -179,11 +189,7 @@ def test_what_may_be_a_rule_is_warned_of_once(tmp_path):
     clue = {"row": 0, "col": 0, "area": 1, "id": 3, "fillColor": "red", "rule": "no corners"}
     (path := tmp_path / "p").write_text((json.dumps({"size": 1, "clues": [clue]}) + "\n") * 2)
     done = run("solve", path)
-    assert (
-        done.returncode == 0 and done.stderr.count("\n") == 1 and f'warning: {path}: ignoring "rule" on' in done.stderr
-    )
-    with pytest.warns(s.InputWarning, match="variant"):
-        assert s.parse("https://puzz.link/p?shikaku/v:/4/3/g6g3j3i") == PUZZLE
+    assert done.returncode == 0 and done.stderr.count("\n") == 1 and f'warning: {path}: "rule" on' in done.stderr
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
@@ -207,7 +213,7 @@ def test_fuzzed_text_gives_only_puzzles_or_our_error(trials):
     read = 0
     for rng, text in fuzzed([*LAYOUTS.values(), *REFUSALS, *(s.convert(PUZZLE, form) for form in WRITERS)], trials):
         for form in (None, rng.choice(list(READERS))):
-            readings = list(read_text(text, form))
+            readings = list(read_text(text, ReadOptions(form)))
             assert readings and all(isinstance(each, Puzzle | s.InputError) for each in readings)
             read += isinstance(readings[0], Puzzle)
         try:
@@ -230,11 +236,12 @@ def test_a_title_keeps_its_quotes(line):
     assert s.parse(f"{line}\n4,.,2\n.,.,.").title == 'The "Big One"'
 
 
-def test_no_format_claims_a_text_that_is_taken_for_a_grid_unasked():
+def test_the_short_cut_past_the_other_formats_changes_no_detection():
     rng = random.Random(0)
     for _ in range(3000):
         text = "".join(rng.choices("-0129.?*,;| \t\n", k=rng.randint(1, 12)))
-        assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text) is None
+        assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text, False) in (None, "triples")
+        assert reading._detected(text, ReadOptions()) == registry.detected(text, False), text
 
 
 def test_the_short_cut_for_a_clean_grid_changes_no_reading(monkeypatch):
@@ -254,7 +261,7 @@ def test_the_short_cut_for_a_clean_grid_changes_no_reading(monkeypatch):
 
     def readings():
         found = [each for text in texts for each in read_text(text)]
-        return [(each, warnings_of(each)) if isinstance(each, s.Puzzle) else str(each) for each in found]
+        return [(each, notes_of(each)) if isinstance(each, s.Puzzle) else str(each) for each in found]
 
     assert sum(map(bool, map(reader._clean_grid, texts))) > 500
     with_short_cut = readings()

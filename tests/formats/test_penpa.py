@@ -26,11 +26,19 @@ def test_the_numbering_and_the_answer_check_are_penpa_s():
 
 
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
-def test_a_link_is_also_its_answer():
+def test_the_borders_that_a_link_checks_for_are_the_solution():
     unique = [each for each in (random_puzzle(seed, 8) for seed in range(200)) if s.solve(each).status == "unique"]
-    assert any(each.holes for each in unique) and all(s.check(each, s.convert(each, "penpa")) for each in unique)
-    done = run("check", LINK, LINK)
-    assert done.returncode == 0 and "nothing is drawn" in done.stderr
+    assert any(each.holes for each in unique)
+    for puzzle in unique:
+        given = parameters(s.convert(puzzle, "penpa").strip())
+        lines = unpacked(given["p"], abbreviated=True).split("\n")
+        edges = json.loads(unpacked(given["a"], abbreviated=False))[2]
+        lines[4] = json.dumps({"lineE": {edge.removesuffix(",1"): 3 for edge in edges}})
+        assert s.check(puzzle, link_of("\n".join(lines)))
+
+
+def test_a_link_with_nothing_drawn_on_it_is_no_right_answer():
+    assert "&a=" in LINK and run("check", LINK, LINK).returncode == 1
     assert s.hint(s.parse(LINK), LINK).steps
 
 
@@ -88,7 +96,7 @@ def test_fuzzed_contents_give_only_puzzles_or_our_error():
             link_of(TEXT[:at] + rng.choice(pieces) + TEXT[at + rng.choice([0, 1, 2, 4]) :]) + LINK[LINK.index("&a=") :]
         )
         try:
-            read += s.check(s.parse(link), link).valid
+            read += not s.check(s.parse(link), link)
         except s.InputError as error:
             assert str(error)
     assert 100 < read < 1400

@@ -28,7 +28,7 @@ from support import (
 
 import shikaku_sat as s
 from shikaku_sat.cli.inputs import read_entries
-from shikaku_sat.formats.reading import about_how_many
+from shikaku_sat.formats.reading import PLAINLY, about_how_many
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.pool import Pool
@@ -189,8 +189,8 @@ def test_a_file_s_time_for_reading_follows_its_number_of_puzzles(layout):
             else s.convert(puzzles, layout)
         )
 
-    assert 200 <= about_how_many(written([EASY] * 200), None) <= 600
-    assert about_how_many(written(list(s.generate(60, 60, family="mixed", seed=1))), None) <= 3
+    assert 200 <= about_how_many(written([EASY] * 200), PLAINLY) <= 600
+    assert about_how_many(written(list(s.generate(60, 60, family="mixed", seed=1))), PLAINLY) <= 3
 
 
 def test_a_file_of_many_puzzles_gets_the_limit_for_each_of_them(tmp_path, monkeypatch):
@@ -199,5 +199,5 @@ def test_a_file_of_many_puzzles_gets_the_limit_for_each_of_them(tmp_path, monkey
     (tmp_path / "many").write_text("\n".join([s.convert(EASY)] * 50))
     with closing(Pool()) as pool:
         monkeypatch.setattr("shikaku_sat.cli.inputs.COMMAND_POOL", pool)
-        assert list(read_entries([str(tmp_path / "many")], None, False, LIMIT)) == [EASY] * 50
+        assert list(read_entries([str(tmp_path / "many")], PLAINLY, LIMIT)) == [EASY] * 50
     assert given[0] >= 50 * LIMIT and given[1:] == [LIMIT] * 50

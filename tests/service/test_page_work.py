@@ -58,6 +58,21 @@ def test_solve_means_the_text_in_the_box_unless_the_board_is_newer(api, page):
     bench.says("add up to 3")
 
 
+@at_both_widths
+def test_a_message_names_the_control_that_says_what_the_numbers_are(api, page):
+    page.may_fail, bench = True, Workbench(page, api.url, "4 5\n0 0 4\n4 1 12\n3 3 4")
+    expect(bench.alert).to_contain_text('set the layout to "col,row,area"')
+    page.get_by_label("Layout", exact=True).fill("col,row,area")
+    bench.press("Load"), bench.says("Unique")
+    assert board(page).clues[1] == (1, 4, 12)
+    bench.load("2 2\n. ."), bench.open("Play")
+    page.get_by_label("Paste an answer").fill("0 0 1 2\n1 0 1 2")
+    bench.press("Judge it"), bench.says("answer is wrong")
+    bench.says('set the answer layout to "left,top,width,height"')
+    page.get_by_label("Answer layout").fill("left,top,width,height")
+    bench.press("Judge it"), bench.says("answer is right")
+
+
 def test_a_late_link_is_dropped_but_a_late_download_comes(api, page):
     bench = Workbench(page, api.url, TEXT)
     held = holding(page, "v1/convert")

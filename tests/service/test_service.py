@@ -199,17 +199,27 @@ def test_a_link_with_no_answer_check_comes_with_a_warning(api):
     assert "no answer check" in warning
 
 
-def test_a_guess_is_a_warning_and_strict_makes_none(api):
+def test_every_route_that_reads_a_list_has_its_layout_and_names_no_flag(api):
     def post(route, **body):
         return api.post(f"/v1/{route}", json=body)
 
-    assert "--strict" in post("solve", puzzle="2,,\n2,,").json()["warnings"][0]
-    assert "--strict" in post("generate", pattern="2,,\n2,,").json()["warnings"][0]
-    for route in ("solve", "count", "explain", "repair", "export", "convert"):
-        assert post(route, puzzle="2,,\n2,,", strict=True).status_code == 422
-    tall, flat = "2 2\n. .", [[0, 0, 1, 2], [1, 0, 1, 2]]
-    for route, more in ("check", {}), ("explain", {}), ("convert", {"to": "svg"}):
-        assert "left, top" in post(route, puzzle=tall, answer=flat, **more).json()["warnings"][0]
-    assert "left, top" in post("export", puzzle=tall, block=flat).json()["warnings"][0]
-    strict = post("check", puzzle=tall, answer=flat, strict=True).json()
-    assert strict["valid"] is False and "warnings" not in strict
+    area_first, advice = "2 4\n4 0 0\n4 1 3", 'set the layout to "area,row,col"'
+    routes = [(route, {"puzzle": area_first}) for route in ("solve", "count", "explain", "repair", "export", "convert")]
+    routes += [("clue", {"puzzle": area_first, "row": 0, "col": 0}), ("generate", {"pattern": area_first})]
+    for route, body in routes:
+        assert advice in post(route, **body).json()["warnings"][0]
+        assert advice in post(route, **body, strict=True).json()["error"]["message"]
+        assert "warnings" not in post(route, **body, strict=True, layout="area,row,col").raise_for_status().json()
+    (result,) = post("batch", puzzles=[area_first], strict=True, layout="area,row,col").json()["results"]
+    assert result["status"] == "multiple"
+    assert post("batch", puzzles=[area_first], layout="area").status_code == 422
+
+    tall, flat, advice = "2 2\n. .", [[0, 0, 1, 2], [1, 0, 1, 2]], 'set the answer layout to "left,top,width,height"'
+    checked, hinted = (post(route, puzzle=tall, answer=flat).json() for route in ("check", "explain"))
+    assert not checked["valid"] and hinted["mistakes"] and advice in checked["warnings"][0]
+    assert "warnings" not in post("check", puzzle=tall, answer=flat, strict=True).json()
+    assert post("check", puzzle=tall, answer=flat, answer_layout="x,y,w,h").json()["valid"]
+    assert not post("explain", puzzle=tall, answer=flat, answer_layout="x,y,w,h").json()["mistakes"]
+    for route, body in ("export", {"block": flat}), ("convert", {"answer": flat, "to": "svg"}):
+        assert advice in post(route, puzzle=tall, **body).json()["error"]["message"]
+        assert post(route, puzzle=tall, answer_layout="x,y,w,h", **body).json()["text"]

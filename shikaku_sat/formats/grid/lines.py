@@ -33,17 +33,25 @@ class Line(NamedTuple):
     def where(self) -> str:
         return f"line {self.number}"
 
+    @property
+    def is_comment(self) -> bool:
+        """Unless it proves to be a row that starts with a hole."""
+        return self.text.startswith("#")
+
 
 def _line(number: int, text: str) -> Line:
     has_letters = any(map(LETTER.match, set(text))) and bool(LETTER.search(_SHAPE_SUFFIX.sub("", text)))
     return Line(number, text.strip(), split_fields(text), has_letters)
 
 
+def _delimiter_of(text: str) -> str | None:
+    has_only_tabs = "\t" in text and not _INNER_SPACE.search(text.replace("\t", "\n"))
+    return next((mark for mark in ",;|" if mark in text), "\t" if has_only_tabs else None)
+
+
 def split_fields(text: str) -> list[str]:
     """At commas, semicolons, bars or tabs, where a field may be empty; otherwise at spaces."""
-    delimiter = next((mark for mark in ",;|" if mark in text), None)
-    if delimiter is None and "\t" in text and not _INNER_SPACE.search(text.replace("\t", "\n")):
-        delimiter = "\t"
+    delimiter = _delimiter_of(text)
     if delimiter and '"' in text and text.count(delimiter) <= MAX_SIDE:
         try:
             return [field.strip() for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
@@ -56,23 +64,24 @@ def split_fields(text: str) -> list[str]:
 
 
 def blocks(text: str) -> Iterator[list[Line]]:
-    """The runs of lines between blank ones. Rows joined on one line come apart here."""
-    # A line of tabs alone is a row of empty cells if other rows have as many.
-    tab_counts = {line.count("\t") for _, line in numbered_lines(text) if line.strip()} if "\t" in text else set()
+    """The runs of lines between blank ones or comments that cannot be rows. Rows joined on one line come apart here."""
+    # A line of tabs alone is a row of empty cells, if tabs separate the cells of other rows.
+    lines = text.split("\n") if "\t" in text else ()
+    has_tabbed_rows = any(line.strip() and _delimiter_of(line) == "\t" for line in lines)
     block: list[Line] = []
     cells = 0
     for number, line in numbered_lines(text):
         stripped = line.strip()
         if error := _SPREADSHEET_ERROR.match(stripped):
             raise InputError(f"line {number}: {error[0]} is a spreadsheet's error value, not a cell")
-        if not stripped and not ("\t" in line and line.count("\t") in tab_counts):
+        if stripped.startswith(("//", "%")) or not (stripped or (has_tabbed_rows and "\t" in line)):
             if block:
                 yield block
             block, cells = [], 0
         elif rows := _joined_rows(stripped):
             yield [*block, *(_line(number, row) for row in rows)]
             block, cells = [], 0
-        elif not _is_table_rule(stripped, block) and not stripped.startswith(("//", "%", "sep=", "```")):
+        elif not _is_table_rule(stripped, block) and not stripped.startswith(("sep=", "```")):
             block.append(_line(number, line))
             cells += len(block[-1].fields)
             if len(block) > _MAX_LINES:

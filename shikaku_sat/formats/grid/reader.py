@@ -1,46 +1,43 @@
-"""The readings of a whole text: where one grid ends and the next begins.
-
-`block.py` lists the readings of the lines between blank ones, and `choice.py` chooses.
-"""
+"""A text of grids: which lines are rows, which give a size, and where one grid ends and the next begins."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
+from typing import NamedTuple
 
-from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, puzzle_from_rows
-from shikaku_sat.formats.choice import MayBeGridError, Reading, choose
-from shikaku_sat.formats.grid.block import RULED_LINE, as_plain_grid, read_block, sized_by_comment
-from shikaku_sat.formats.grid.headers import find_header, is_afterword, is_title, with_numbers_as_titles
+from shikaku_sat.errors import InputError
+from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, puzzle_from_rows, raised
+from shikaku_sat.formats.grid import captions
+from shikaku_sat.formats.grid.board import are_unseparated, read_board, tokens_of
+from shikaku_sat.formats.grid.captions import Header, as_plain_grid, headers_in, is_title
 from shikaku_sat.formats.grid.lines import Line, blocks
-from shikaku_sat.puzzle.model import Puzzle, cell_count, spare_cells
-
-Part = list[Line]
+from shikaku_sat.formats.rule import AS_A_GRID, is_sound
+from shikaku_sat.puzzle.model import Puzzle, check_size, relabelled, spare_cells
 
 _DOTS_AND_NUMBERS = re.compile(r"[ \n]*+(?:(?:\.|[1-9][0-9]*+)(?:[ \n]++|\Z))++")
-# On a longer text, weighing the readings is a small part of the time.
+# On a longer text, looking for titles and sizes is a small part of the time.
 _LONGEST_CLEAN_GRID = 10_000
 
 
-def read_grids(text: str, literal: bool = False) -> list[PuzzleOrError]:
-    """`literal` says that the text is known to be grids, so doubts are settled for the plainest reading."""
+class _Grid(NamedTuple):
+    found: PuzzleOrError
+    rows: Sequence[Line]
+    # Whether neither a size, a title nor a rule says that a grid starts here.
+    is_bare: bool = False
+    has_size: bool = False
+
+
+def read_grids(text: str, is_vouched_for: bool = False) -> list[PuzzleOrError]:
+    """If the user vouches that the text is grids, the plain reading stands."""
     if puzzle := _clean_grid(text):
         return [puzzle]
-    parts = list(_with_their_headings(_with_numbered_titles(blocks(text))))
-    if any(len(part) > 1 for part in parts):
-        parts = [part for part in parts if len(part) > 1 or not RULED_LINE.fullmatch(part[0].text)]
-    afterword = parts.pop() if len(parts) > 1 and _is_prose(parts[-1]) else None
-    cut = [pair for part in parts for pair in _cut_at_captions(part, literal)]
-    parts, readings = [part for part, _ in cut], [reading for _, reading in cut]
-    whole = _together(readings)
-    if len(parts) > 1 and not literal and not whole.adds_up:
-        whole = _across_blank_lines(parts, readings)
-    if afterword and whole.puzzles and not is_afterword(next(filter(is_title, afterword)), whole.puzzles[-1]):
-        return whole.found + read_block(afterword, literal=literal).found
-    return whole.found
+    grids = list(_Reader(text, is_vouched_for).grids())
+    return [grid.found for grid in grids] if is_vouched_for else list(_unless_one_grid(grids))
 
 
 def _clean_grid(text: str) -> Puzzle | None:
-    """The commonest text: one grid of dots and numbers whose clues add up. It has no other reading to be weighed."""
+    """The commonest text: one grid of dots and numbers whose clues add up."""
     if len(text) > _LONGEST_CLEAN_GRID or not _DOTS_AND_NUMBERS.fullmatch(text) or "." not in text:
         return None
     lines = [line.split() for line in text.rstrip().split("\n")]
@@ -51,138 +48,159 @@ def _clean_grid(text: str) -> Puzzle | None:
     return puzzle if isinstance(puzzle, Puzzle) and adds_up(puzzle) else None
 
 
-def _with_numbered_titles(parts: Iterable[Part]) -> Iterator[Part]:
-    """A number such as `1.` may also stand alone, above a blank line."""
-    previous = None
-    for part in parts:
-        if previous:
-            yield with_numbers_as_titles(previous + part[:2])[:1] if len(previous) == 1 else previous
-        previous = with_numbers_as_titles(part)
-    if previous:
-        yield previous
+class _Reader:
+    """A run is rows with no blank line, title, comment or rule between them. It is a grid, unless a size says more."""
 
+    def __init__(self, text: str, is_vouched_for: bool) -> None:
+        self.is_vouched_for = is_vouched_for
+        self.rows: list[Line] = []
+        # By the index of the first row of each run, the lines between it and the run before.
+        self.above: dict[int, list[Line]] = {}
+        # The runs that have their size in a comment, as we write it.
+        self.vouched: set[int] = set()
+        parts = [part for block in blocks(text) for part in captions.without_margins(block)]
+        for block in captions.with_numbers_as_titles(parts):
+            self.above.setdefault(len(self.rows), [])
+            if captions.sized_by_comment(block):
+                self.vouched.add(len(self.rows))
+                self.rows += block[1:]
+                continue
+            for line, is_row in captions.rows_and_captions(block):
+                if is_row:
+                    self.rows.append(line)
+                else:
+                    self.above.setdefault(len(self.rows), []).append(line)
+        self.above.setdefault(len(self.rows), [])
+        self.starts = list(self.above)
 
-def _is_prose(part: Part) -> bool:
-    return any(map(is_title, part)) and all(is_title(line) or line.text.startswith("#") for line in part)
+    def grids(self) -> Iterator[_Grid]:
+        start, found = 0, None
+        while start < len(self.rows):
+            grid, end = self._grid_at(start)
+            found = attempt(self._with_captions, grid, start, end)
+            yield grid._replace(found=found)
+            start = end
+        title = next(filter(is_title, self.above[start]), None)
+        if title and not isinstance(found, InputError) and not (found and captions.is_afterword(title, found)):
+            yield _Grid(InputError(f"{title.where}: {title.text[:30]!r} is not part of a grid"), [])
+        elif self.above[start] and not found:
+            yield _Grid(InputError(f"{self.above[start][0].where}: there are only comments here"), [])
 
+    def _end_of_run(self, start: int) -> int:
+        return self.starts[bisect_right(self.starts, start)] if start < len(self.rows) else start
 
-def _together(readings: Iterable[Reading]) -> Reading:
-    return Reading([each for reading in readings for each in reading.found])
+    def _widths(self, start: int, count: int) -> list[int]:
+        """Of that many rows, or of as many as the run has."""
+        lines = self.rows[start : min(start + count, self._end_of_run(start))]
+        return [len(tokens_of(line, are_unseparated(lines))) for line in lines]
 
+    def _grid_at(self, start: int) -> tuple[_Grid, int]:
+        """The grid, and the index of the row after it."""
+        end = self._end_of_run(start)
+        if start in self.vouched:
+            return _Grid(as_plain_grid(self.rows[start:end]), self.rows[start:end], has_size=True), end
+        headers = headers_in(self.rows[start : min(end, start + 2)])
+        if not headers:
+            return self._as_rows(start, end), end
+        header, stop = next(((h, stop) for h in headers if (stop := self._end_under(h, start))), (headers[0], None))
+        body = start + header.lines
+        # Unless the size fits, look a little further, since the row below may be the one with the mistake.
+        widths = self._widths(start, header.lines + (1 if stop else 3))
+        is_unlike_a_row = header.certain or (body < end and widths[0] not in widths[header.lines :])
+        # A line of 1s is a whole puzzle, but any other numbers that stand alone are the size of what follows.
+        if is_unlike_a_row or (body == end < len(self.rows) and header[:2] != (1, 1) and not self.is_vouched_for):
+            stop = stop or self._end_of_run(body)
+            return self._under_size(header, start, stop), stop
+        return self._size_or_row(header, start, stop), end
 
-def _across_blank_lines(parts: list[Part], readings: list[Reading]) -> Reading:
-    """Blank lines may lie within a grid: throughout a double-spaced file, or in some of several grids."""
-    is_double_spaced = 2 * sum(len(part) == 1 for part in parts) > len(parts)
-    # Two grids of one width also add up as one, so join as little as will do. But a lone row can add up by chance.
-    if is_double_spaced and (whole := _as_one_grid(parts)):
-        return whole
-    mended: list[Reading] = []
-    # The parts from `start` on do not add up. Together, their clues are short of their cells by this much.
-    start = shortfall = 0
-    for index, reading in enumerate(readings):
-        shortfall += sum(map(spare_cells, reading.puzzles))
-        if reading.adds_up or not reading.is_readable or shortfall == 0:
-            joined = None if reading.adds_up else _as_one_grid(parts[start : index + 1])
-            mended += [joined] if joined else readings[start : index + 1]
-            start, shortfall = index + 1, 0
-    apart = _together([*mended, *readings[start:]])
-    return apart if apart.adds_up or is_double_spaced else _as_one_grid(parts) or apart
+    def _size_or_row(self, header: Header, start: int, stop: int | None) -> _Grid:
+        """A line that is as wide as the rows below it is their size just if it says it exactly."""
+        body, end, width = start + header.lines, self._end_of_run(start), self._widths(start, 3)[0]
+        as_rows = self._as_rows(start, end)
+        is_one_board = isinstance(as_rows.found, Puzzle) and adds_up(as_rows.found)
+        # So it would be with one wrong number, or in a file that is cut short. A lone number says too little.
+        is_nearly_a_size = body == end or (not header.is_one_number and bool({*header[:2]} & {end - body, width}))
+        if self.is_vouched_for or (stop != end and (is_one_board or not is_nearly_a_size)):
+            return as_rows
+        if stop == end and not is_one_board and is_sound((sized := self._under_size(header, start, end)).found):
+            return sized
+        advice = f"write a size as {header.rows}x{header.cols}, or put {end - start}x{width} above a row"
+        return _Grid(InputError(f"{self.rows[start].where}: this may be a size or a row; {advice}"), [])
 
-
-def _as_one_grid(parts: Sequence[Part]) -> Reading | None:
-    """If their clues add up as one."""
-    if len(parts) < 2 or any(map(sized_by_comment, parts)):
+    def _end_under(self, header: Header, start: int) -> int | None:
+        """The end of the rows below, if they are as many and as wide as it says. Blank lines may lie among them."""
+        body = start + header.lines
+        for rows, cols in permutations((header.rows, header.cols)):
+            stop = body + rows
+            if stop > len(self.rows) or self._widths(body, 3)[0] != cols + 2 * self.rows[body].text.startswith("|"):
+                continue
+            within = self.starts[bisect_right(self.starts, body) : bisect_right(self.starts, stop - 1)]
+            if any(is_title(line) for index in within for line in self.above[index]):
+                continue
+            following = [] if stop in self.above else headers_in(self.rows[stop : stop + 2])
+            if stop in self.above or any(each.certain or len(self.rows[stop].fields) != cols for each in following):
+                return stop
         return None
-    whole = read_block([line for part in parts for line in part], literal=False)
-    if len(whole.puzzles) != 1 or not whole.adds_up:
-        return None
-    lines = f"lines {parts[0][0].number} to {parts[-1][-1].number}"
-    return whole.guessed(f"with {lines} as one grid, though there are blank lines between")
+
+    def _as_rows(self, start: int, end: int) -> _Grid:
+        rows = self.rows[start:end]
+        is_bare = start in self.above and all(line.is_comment for line in self.above[start])
+        return _Grid(attempt(read_board, rows, None, self.is_vouched_for), rows, is_bare)
+
+    def _under_size(self, header: Header, start: int, stop: int) -> _Grid:
+        where, rows, size = self.rows[start].where, self.rows[start + header.lines : stop], (header.rows, header.cols)
+        fault = attempt(check_size, *size, where=where)
+        if not rows:
+            fault = InputError(f"{where}: this says {header.rows}x{header.cols}, but no grid follows; is it cut short?")
+        return _Grid(fault or attempt(read_board, rows, size, self.is_vouched_for), rows, has_size=True)
+
+    def _with_captions(self, grid: _Grid, start: int, end: int) -> Puzzle:
+        """With its title, unless the lines beside it show that it is not all there."""
+        puzzle = raised(grid.found)
+        above = [line for index in range(start, end - len(grid.rows) + 1) for line in self.above.get(index, ())]
+        labels = captions.labels_in(above)
+        if not grid.has_size:
+            # Where grids have titles, the first has one too.
+            may_go_on = not labels and end < len(self.rows)
+            for line in (*above[-1:], *self.above.get(end, ())[:1]):
+                captions.refuse_mistyped_row(line, grid.rows, puzzle, may_go_on)
+            if not self.is_vouched_for and not adds_up(puzzle) and (sign := _misreading(above, grid.rows, puzzle)):
+                raise InputError(f"{sign}. But if it is a grid as it stands, {AS_A_GRID}")
+        return relabelled(puzzle, **labels) if labels else puzzle
 
 
-def _read_part(lines: Part, literal: bool) -> Reading:
-    """A grid whose clues do not add up is unsolvable, unless the text shows signs of a misreading."""
-    reading = read_block(lines, literal=literal)
-    lone_grid = len(reading.puzzles) == 1 and not sized_by_comment(lines)
-    if lone_grid and not reading.adds_up and (sign := _sign_of_misreading(lines, reading.only_puzzle())):
-        reading.doubt = MayBeGridError(f"{lines[0].where}: {sign}")
-    if len(lines) == 1 and lines[0].text.startswith("#") and not literal:
-        reading = reading.guessed(f"with {lines[0].where} as a row, and not as a comment")
-    return choose([reading], literal=literal)
-
-
-def _sign_of_misreading(lines: Part, puzzle: Puzzle) -> str | None:
-    first, rest = lines[0], lines[1:]
-    is_hashed = first.text.startswith("#")
-    if is_hashed and rest and read_block(rest, literal=False).adds_up:
-        return "this line may be a row that starts with a hole, or a comment; put a word in a comment"
-    if (is_hashed or is_title(first)) and (size := re.search(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", first.text)):
-        either_way = permutations(map(int, size.groups()))
-        if any(rows > puzzle.rows and cols == puzzle.cols for rows, cols in either_way):
-            return f"this says {size[0]}, but the grid is {puzzle.rows}x{puzzle.cols}; the file looks cut short"
-    whole_numbers = (int(number) for line in lines for number in re.findall(r"[1-9][0-9]{0,6}", line.text))
-    if len(lines[-1].fields) == 1 and sum(whole_numbers) == puzzle.rows * puzzle.cols:
-        return "with no separators each digit is a clue, but some look like longer numbers; put spaces between cells"
+def _misreading(above: Sequence[Line], rows: Sequence[Line], puzzle: Puzzle) -> str | None:
+    """A sign of one, for a grid whose clues do not add up. With no such sign it is merely unsolvable."""
+    for line in above:
+        for size in re.findall(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", line.text):
+            if any(height > puzzle.rows and width == puzzle.cols for height, width in permutations(map(int, size))):
+                return f"{line.where}: this says {'x'.join(size)}, so the {puzzle.rows} rows below look cut short"
+    whole_numbers = (int(number) for line in rows for number in re.findall(r"[1-9][0-9]{0,6}", line.text))
+    if are_unseparated(rows) and sum(whole_numbers) == puzzle.rows * puzzle.cols:
+        return f"{rows[0].where}: each digit is a clue, but some look like longer numbers; put spaces between cells"
     return None
 
 
-def _cut_at_captions(lines: Part, literal: bool) -> list[tuple[Part, Reading]]:
-    """Puzzles may follow each other with only a title or a comment above each."""
-    runs = [list(run) for _, run in groupby(lines, _is_caption)]
-    captions, grids = runs[::2], runs[1::2]
-    if not _is_caption(lines[0]) or len(grids) < 2 or any(len(grid) < 2 for grid in grids):
-        return [(lines, _read_part(lines, literal))]
-    pieces = [caption + grid for caption, grid in zip(captions, grids, strict=False)]
-    apart = [(piece, _read_part(piece, literal)) for piece in pieces]
-    # A comment may also stand within one grid, so the pieces must add up or be numbered alike.
-    if len({re.sub(r"\d+", "", piece[0].text) for piece in pieces}) == 1 and re.search(r"\d", lines[0].text):
-        return apart
-    if not all(read_block(piece, literal=False).adds_up for piece in pieces):
-        return [(lines, _read_part(lines, literal))]
-    if not read_block(lines, literal=False).is_readable:
-        return apart
-    return [(piece, each.guessed("with a new puzzle below each comment")) for piece, each in apart]
+def _unless_one_grid(grids: Sequence[_Grid]) -> Iterator[PuzzleOrError]:
+    """A blank line or a comment starts a new puzzle. Neighbours that do not add up may be the pieces of one."""
 
+    def width_if_a_piece(grid: _Grid) -> int | None:
+        # A lone row can add up by chance.
+        if isinstance(grid.found, InputError) or grid.has_size or (grid.found.rows > 1 and adds_up(grid.found)):
+            return None
+        return grid.found.cols
 
-def _is_caption(line: Line) -> bool:
-    if not line.text.startswith("#"):
-        return is_title(line)
-    return line.has_letters or bool(re.fullmatch(r"#\d+", line.text))
-
-
-def _with_their_headings(parts: Iterable[Part]) -> Iterator[Part]:
-    """Join a part of titles or a header to the grid that follows, and drop parts of comments."""
-    heading: Part = []
-    for part in parts:
-        if not heading and _is_only_comments(part):
-            continue
-        if _is_heading(part):
-            heading += part
+    for width, group in groupby(grids, width_if_a_piece):
+        pieces = list(group)
+        puzzles = [piece.found for piece in pieces if isinstance(piece.found, Puzzle)]
+        wrong = [puzzle for puzzle in puzzles if not adds_up(puzzle)] if width else []
+        fit_together = sum(map(spare_cells, puzzles)) == 0 or sum(each.rows == 1 for each in wrong) > 2
+        if wrong and len(pieces) > 1 and fit_together and all(piece.is_bare for piece in pieces[1:]):
+            yield InputError(
+                f"lines {pieces[0].rows[0].number} to {pieces[-1].rows[-1].number}: a blank line or a comment starts a "
+                f"new puzzle, as before {pieces[1].rows[0].where}, but then the clues do not add up. If this is one "
+                f"grid, remove those lines or put {sum(each.rows for each in puzzles)}x{width} above it. "
+                f"If it is {len(pieces)} puzzles, {AS_A_GRID}"
+            )
         else:
-            yield heading + part
-            heading = []
-    if heading:
-        yield heading
-
-
-def _is_only_comments(part: Part) -> bool:
-    """With no other row to go by, lines that all start with # may be a grid whose first column is holes."""
-    if not all(line.text.startswith("#") for line in part) or sized_by_comment(part):
-        return False
-    as_grid = read_block(part, literal=True)
-    if not as_grid.is_readable:
-        return True
-    puzzle = as_grid.puzzles[0]
-    takes_every_line = puzzle.rows == len(part) > 1
-    has_open_cells = cell_count(puzzle) > 0
-    return not ((as_grid.adds_up and puzzle.clues) or (takes_every_line and has_open_cells))
-
-
-def _is_heading(part: Part) -> bool:
-    if sized_by_comment(part):
-        return False
-    rest = [line for line in part if not line.text.startswith("#") and not is_title(line)]
-    if not rest:
-        return any(map(is_title, part))
-    header = find_header(rest)
-    return header is not None and header.lines == len(rest) and not as_plain_grid(rest).adds_up
+            yield from (piece.found for piece in pieces)

@@ -4,9 +4,9 @@ import re
 import zlib
 from base64 import b64decode, b64encode
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import unquoted
 from shikaku_sat.puzzle.model import Cell
 
 LINK = re.compile(r"(?:^|[#?\s\"'(<])m=(?:edit|solve)&(?:\w=[^&\s]{0,40}&){0,3}p=")
@@ -34,7 +34,7 @@ def parameters(link: str) -> dict[str, str]:
     if not start:
         raise InputError("this is no Penpa+ link, which has m=edit&p= or m=solve&p= in it")
     pairs = (each.partition("=") for each in link[start.start() :].lstrip("#?\"'(< \t").split("&"))
-    return {name: unquoted(value) for name, _, value in pairs}
+    return {name: unquote(value) for name, _, value in pairs}
 
 
 def unpacked(payload: str, *, abbreviated: bool) -> str:

@@ -1,6 +1,5 @@
-"""The puzzle in a Penpa+ link, and the answer that is drawn on it or that it checks for."""
+"""The puzzle in a Penpa+ link, and the answer that is drawn on it."""
 
-from dataclasses import replace
 from itertools import accumulate, product
 from typing import Any, TypeVar
 
@@ -16,7 +15,7 @@ T = TypeVar("T")
 
 # Lines of the link's text, and fields of its first line.
 _PROBLEM, _ANSWER, _CELLS, _GENRES = 3, 4, 5, 17
-_TITLE, _AUTHOR, _RULES, _HAS_ALTERNATIVES = 15, 16, 18, 20
+_TITLE, _AUTHOR, _RULES = 15, 16, 18
 # The ways of writing a number that are only font sizes. The others are arrows, Tapa clues and pencil marks.
 _PLAIN_SUBMODES = ("1", "5", "6", "10")
 # Two far cells must not make millions of holes from a short link.
@@ -34,14 +33,11 @@ def decode_answer(link: str) -> tuple[Puzzle, Answer]:
         raise InputError("this Penpa+ link holds a puzzle, but no answer")
     board = _Board(given["p"])
     puzzle, borders = board.puzzle(), board.drawn_borders()
-    is_key = not borders and "a" in given
-    if is_key:
-        borders = board.checked_borders(given["a"])
 
     def parted(cell: Cell, other: Cell) -> bool:
         return board.frame.border(board.uncropped(cell), board.uncropped(other)) in borders
 
-    return puzzle, replace(answer_from_borders(puzzle.rows, puzzle.cols, puzzle.holes, parted), is_key=is_key)
+    return puzzle, answer_from_borders(puzzle.rows, puzzle.cols, puzzle.holes, parted)
 
 
 def _json(text: str, kind: type[T], what: str) -> T:
@@ -60,7 +56,7 @@ class _Board:
         if text[:1].isdigit():
             raise InputError("this Penpa link is in an old format; open it in Penpa+ and share it again")
         self.lines = dict(enumerate(text.split("\n", _GENRES + 1)))
-        self.header = dict(enumerate(self.lines[0].split(",", _HAS_ALTERNATIVES + 1)))
+        self.header = dict(enumerate(self.lines[0].split(",", _RULES + 1)))
         if self.header[0] != "square":
             raise InputError(f"this Penpa+ link has a grid of the type {self.header[0][:20]!r}, not of squares")
         cols, rows = whole(self.header.get(1)), whole(self.header.get(2))
@@ -146,11 +142,3 @@ class _Board:
             raise InputError("this Penpa+ link's answer layer is damaged")
         # A key with no comma is a cross, a player's note that there is no border.
         return {key for key in edges if "," in key}
-
-    def checked_borders(self, payload: str) -> set[str]:
-        if self.header.get(_HAS_ALTERNATIVES) == "true":
-            raise InputError("this Penpa+ link checks for one of several answers, which cannot be read")
-        parts = _json(unpacked(payload, abbreviated=False), list, "answer")
-        if len(parts) < 3 or not isinstance(parts[2], list):
-            raise InputError("this Penpa+ link's answer is damaged")
-        return {str(entry).rpartition(",")[0] for entry in parts[2]}

@@ -66,7 +66,9 @@ export const state = {
   backends: [],
   limits: null,
 
+  // How the text box is to be read.
   format: "",
+  layout: "",
   backend: "auto",
   encoding: "",
   rivals: { backends: ["auto", "glucose4", "cadical195", "minicard"], encodings: ["cover", "reach"] },

@@ -18,7 +18,7 @@ export function load({ text, isPasted = false }, afterwards) {
     const unloaded = { text, isPasted };
     update({ unloaded });
     try {
-      const { work, notice } = await read(text, isPasted ? "" : state.format, task.signal);
+      const { work, notice } = await read(text, isPasted ? {} : state, task.signal);
       // The puzzle that is already there keeps its rectangles.
       const isSame = asGrid(work.puzzle) === asGrid(state.puzzle);
       openPuzzle(work.puzzle, { notice }, isSame && !work.drawn.length ? state.drawn : work.drawn);
@@ -30,11 +30,11 @@ export function load({ text, isPasted = false }, afterwards) {
   }, { outlastsEdits: true });
 }
 
-async function read(text, format, signal) {
+async function read(text, { format, layout }, signal) {
   // The server reads our own links too, but would drop their rectangles.
   const shared = parseAddress(text.trim().replace(/^[^#\s]*/, ""));
   if (shared) return { work: shared, notice: "" };
-  const { text: json, reason, warnings = [] } = await ask("convert", { puzzle: text, format: format || null, to: "json" }, signal);
+  const { text: json, reason, warnings = [] } = await ask("convert", { puzzle: text, format: format || null, layout: layout || null, to: "json" }, signal);
   if (!json) throw new Failure(sentence(reason));
   return { work: { puzzle: fromJson(JSON.parse(json)), drawn: [] }, notice: warnings.map(sentence).join(" ") };
 }

@@ -27,6 +27,7 @@ export function setUpEditPanel() {
   onSubmit("paste-form", () => load({ text: byId("text").value }));
   byId("text").addEventListener("input", ({ target: { value: text } }) => update({ unloaded: text.trim() ? { text } : null }));
   byId("format").addEventListener("change", ({ target }) => update({ format: target.value }));
+  byId("layout").addEventListener("input", ({ target }) => update({ layout: target.value.trim() }));
   followBoardSize();
 }
 

@@ -1,7 +1,7 @@
 // Checking a player's rectangles, and hints.
 
 import { sentence } from "../api.js";
-import { onClicks } from "../dom.js";
+import { byId, onClicks, onSubmit } from "../dom.js";
 import { hintFrames } from "../frames.js";
 import { run } from "../jobs/runner.js";
 import { verdictOf } from "../jobs/solving.js";
@@ -15,6 +15,7 @@ export function setUpPlayPanel() {
     hint: () => review("Looking for a hint…", { hint: true }, hinted),
     restart: () => state.drawn.length && makeMove([]),
   });
+  onSubmit("answer-form", judgePasted);
   // The last rectangle needs no press of Check.
   watch(["drawn"], () => state.tab === "play" && state.drawn.length && isCovered() && queueMicrotask(check));
 }
@@ -29,6 +30,16 @@ function check() {
     const left = plural(clueCount(puzzle) - drawn.length, "rectangle");
     return { verdict: { status: "right", text: `No mistakes so far, and ${left} to go.` } };
   });
+}
+
+function judgePasted() {
+  const asked = { answer: byId("answer").value, answer_layout: byId("answer-layout").value.trim() || null };
+  run("Checking…", async task => {
+    const reply = await task.ask("check", asked);
+    const judged = reply.valid ? "The pasted answer is right." : `The pasted answer is wrong: ${reply.reason}.`;
+    const text = [judged, ...(reply.warnings ?? []).map(sentence)].join(" ");
+    task.find({ verdict: reply.cause ? verdictOf(reply) : { status: reply.valid ? "right" : "wrong", text } });
+  }, { slot: "review" });
 }
 
 function pointedAt({ pointer, reason }, { drawn }) {
