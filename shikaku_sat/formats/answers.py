@@ -155,6 +155,8 @@ def _json_answers(value: Any) -> list[Any]:
 
 
 def _from_json(value: Any, puzzle: Puzzle, options: AnswerOptions) -> Answer:
+    if isinstance(value, list) and value and all(isinstance(row, str) for row in value):
+        value = "\n".join(value)
     inner = list(tables.from_text(normalised(value), repeat(puzzle), options)) if isinstance(value, str) else []
     if len(inner) == 1:
         return inner[0]

@@ -24,7 +24,7 @@ EMPTY_MARKS = EMPTY_SPELLINGS - {""}
 _NUMBER = re.compile(r"0*([0-9]{1,7})(?:\.0+)?")
 # As a spreadsheet may show it.
 _SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]{1,7})?[eE]\+0[0-6]")
-_SHAPED = re.compile(r"(?:0*[1-9][0-9]{0,6}|\?)[swt]")
+_SHAPED = re.compile(r"(?:0*[1-9][0-9]{0,6}|\?)[swtSWT]")
 
 
 class Row(NamedTuple):
@@ -78,8 +78,8 @@ def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
                 holes.append((row, col))
             elif value:
                 clues.append((row, col, value if value > 0 else None))
-                if token[-1] in SHAPE_BY_LETTER:
-                    shapes[row, col] = SHAPE_BY_LETTER[token[-1]]
+                if token[-1].isalpha():
+                    shapes[row, col] = SHAPE_BY_LETTER[token[-1].lower()]
         if len(tokens) != cols:
             raise _ragged(rows)
     return Puzzle(len(rows), cols, clues, holes, shapes=shapes)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -10,15 +11,14 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats import links, synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, check_puzzle_count, raised
 from shikaku_sat.formats.clue_lists import from_clue_list, is_by_index
+from shikaku_sat.formats.grid.board import Size
 from shikaku_sat.formats.grid.reader import read_grids
 from shikaku_sat.formats.json_text import fields, is_matrix, shown, values, whole
 from shikaku_sat.formats.layouts import Layout
 from shikaku_sat.formats.matrices import puzzle_from_matrix, puzzle_from_triples
-from shikaku_sat.formats.rule import Reading, by_the_rule
 from shikaku_sat.puzzle.model import PLAIN_VERSION, SHAPES_VERSION, Puzzle, Rectangle, relabelled
 
 Object = dict[str, Any]
-Size = tuple[int, int]
 Objects = tuple[Object, ...]
 Found = list[PuzzleOrError]
 
@@ -26,8 +26,8 @@ _LABELS = {"title": synonyms.TITLE, "author": synonyms.AUTHOR, "id": synonyms.ID
 # What a list's puzzles take from the objects around it. A pack's title and id are its own.
 _FROM_A_PACK = (*synonyms.ROWS, *synonyms.COLS, *synonyms.SIDE, *synonyms.AUTHOR, "format_version")
 # A line with two cells or more, which tells a grid from a setting or a sentence.
-_ROW_OF_CELLS = re.compile(r"^[-0-9.?_*#xswt,;| \t]{3,}+\r?$", re.MULTILINE)
-_SHORT_ROW = re.compile(r"[-0-9.?_*#xswt,;| \t]{2,}+")
+_ROW_OF_CELLS = re.compile(r"^[-0-9.?_*#xswtXSWT,;| \t]{3,}+\r?$", re.MULTILINE)
+_SHORT_ROW = re.compile(r"[-0-9.?_*#xswtXSWT,;| \t]{2,}+")
 _NO_PUZZLE = 'this JSON should hold exactly one matrix of cells, or "rows", "cols" and "clues"'
 
 
@@ -68,7 +68,7 @@ def _find(value: Any, where: str, around: Objects, layout: Layout | None, is_exp
     if not isinstance(value, list):
         return []
     if is_matrix(value) and not any(is_matrix(row) or any(isinstance(each, dict) for each in row) for row in value):
-        return _one(where, (), _from_matrix, value, (), bool(layout), layout) if is_expected else []
+        return _one(where, (), _from_matrix, value, (), "", layout) if is_expected else []
     if is_expected and is_by_index(value):
         return _one(where, around, _from_list, "clues", ({"clues": value}, *around))
     check_puzzle_count(len(value) if is_expected else 0)
@@ -102,7 +102,9 @@ def _find_in_object(value: Object, where: str, around: Objects, layout: Layout |
         return _one(where, within, _from_list, lists[0], within)
     if known := [key for key in matrices if key in (*synonyms.MATRICES, *synonyms.CLUE_LISTS) and key != "givens"]:
         return _one(where, within, _from_matrices, known, within, layout)
-    others = (key for key in value if key not in (*synonyms.ANSWERS, *synonyms.ID, *matrices))
+    passed_over = {*synonyms.ANSWERS, *synonyms.ID, *matrices}
+    others = (key for key in value if key not in passed_over)
+    is_expected = is_expected or bool(synonyms.near_miss(dict.fromkeys(matrices), [synonyms.MATRICES[2:]]))
     nested = [each for key in others for each in _find(value[key], where, within, layout, key in synonyms.HOLDERS)]
     if nested or (is_expected and len(matrices) == 1):
         return nested or _one(where, within, _from_matrices, matrices, within, layout)
@@ -113,7 +115,7 @@ def _find_texts(value: Any, where: str, around: Objects, own_key: str | None = N
     """The objects that have a grid as text. In a collection, the key that each stands under is its id."""
     if isinstance(value, list):
         rows = None if around else _as_grid_text(value)
-        return _one(where, (), _from_text, rows, {}) if rows else _find_in_list(value, where, around, _find_texts)
+        return _one(where, (), _from_text, rows, ()) if rows else _find_in_list(value, where, around, _find_texts)
     if not isinstance(value, dict):
         return []
     value = synonyms.in_our_case(value)
@@ -124,7 +126,7 @@ def _find_texts(value: Any, where: str, around: Objects, own_key: str | None = N
         return [each for key in others for each in _find_texts(value[key], where, within, key)]
     if own_key is not None and own_key not in synonyms.HOLDERS:
         where, within = f"{where}, under {json.dumps(own_key[:40])}", (value, {"id": own_key}, *around)
-    return _one(where, within, _from_text, grid, value)
+    return _one(where, within, _from_text, grid, within)
 
 
 def _one(where: str, within: Objects, make: Callable[..., Puzzle], *arguments: object) -> Found:
@@ -197,44 +199,58 @@ def _size_around(within: Objects) -> Size | None:
 
 
 def _from_list(key: str, within: Objects) -> Puzzle:
-    return from_clue_list(within[0][key], key, _size_around(within), within[0].get("holes", []))
+    return _of_size(within, from_clue_list(within[0][key], key, _size_around(within), within[0].get("holes", [])))
 
 
-def _from_text(grid: str, value: Object) -> Puzzle:
+def _from_text(grid: str, within: Objects) -> Puzzle:
     found, *others = read_grids(grid.replace("\r\n", "\n")) or [InputError("its text holds no grid")]
     if others:
         raise InputError(f"its text should hold one grid, not {len(others) + 1}")
-    return _beside(value, raised(found))
+    return _beside(within, raised(found))
 
 
 def _from_matrices(keys: list[str], within: Objects, layout: Layout | None) -> Puzzle:
-    found = {attempt(_from_matrix, within[0][key], within, key in synonyms.CLUE_LISTS, layout): key for key in keys}
-    # Matrices that are no board, such as an answer or a player's empty grid, are no rivals.
-    boards = [each for each in found if isinstance(each, Puzzle) and each.clues]
-    doubt = InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
-    others = [Reading(each, f'from its "{found[each]}"', "remove the others") for each in boards if len(boards) == 1]
-    return raised(*found) if len(found) == 1 else by_the_rule(doubt, others, "")
+    found = {attempt(_from_matrix, within[0][key], within, key, layout) for key in keys}
+    # A player's empty grid is no rival.
+    filled = [each for each in found if isinstance(each, InputError) or each.clues] or list(found)
+    if len(filled) > 1:
+        raise InputError(f"{_NO_PUZZLE}; it has " + " and ".join(f'"{key}"' for key in keys))
+    return raised(filled[0])
 
 
-def _from_matrix(matrix: list[list[Any]], within: Objects, may_be_a_list: bool, layout: Layout | None) -> Puzzle:
+def _from_matrix(matrix: list[list[Any]], within: Objects, key: str, layout: Layout | None) -> Puzzle:
     """Arrays of three numbers are clues if a layout says so, or if their key does and the board has another shape."""
     rows = [
         Row(f"row {n}", ["" if each is None else str(each).strip() for each in row]) for n, row in enumerate(matrix, 1)
     ]
-    if (layout or may_be_a_list) and 3 in map(len, matrix):
+    if (key in synonyms.CLUE_LISTS or (layout and key not in ("grid", "board"))) and 3 in map(len, matrix):
         size = _size_around(within)
         if (layout or size != (len(rows), 3)) and (puzzle := puzzle_from_triples(rows, size, layout)):
-            return _beside(within[0] if within else {}, puzzle)
-    return _beside(within[0] if within else {}, puzzle_from_matrix(rows, "null"))
+            return _beside(within, puzzle)
+    return _beside(within, puzzle_from_matrix(rows, "null"))
 
 
-def _beside(value: Object, puzzle: Puzzle) -> Puzzle:
+def _beside(within: Objects, puzzle: Puzzle) -> Puzzle:
     """The puzzle, unless the other keys of its object say that there is more to it."""
-    for key in value:
-        if value[key] and (key == "holes" or ("shape" in key.lower() and is_matrix(value[key]))):
+    for key, value in within[0].items() if within else ():
+        if value and (key == "holes" or ("shape" in key.lower() and is_matrix(value))):
             raise InputError(f'"{key[:30]}" cannot be read beside a matrix; write them in its cells, as # or 4s')
-    # A lone "size" may be anything here, so only rows and cols are held against the cells.
-    size = attempt(_size_in, {key: value[key] for key in (*synonyms.ROWS, *synonyms.COLS) if key in value})
-    if isinstance(size, tuple) and sorted(size) != sorted((puzzle.rows, puzzle.cols)):
-        raise InputError(f"the size says {size[0]}x{size[1]}, but the cells are {puzzle.rows}x{puzzle.cols}")
+    return _of_size(within, puzzle)
+
+
+def _of_size(within: Objects, puzzle: Puzzle) -> Puzzle:
+    """A lone "size", or a size further out, may be anything. It counts if it fits one side and not the other."""
+    sides = Counter((puzzle.rows, puzzle.cols))
+    for value in within:
+        own = _first_number(synonyms.ROWS, value) + _first_number(synonyms.COLS, value)
+        stated = Counter(own or _first_number(synonyms.SIDE, value) * 2)
+        if stated - sides and (stated & sides or (own and value is within[0])):
+            said = "x".join(map(str, stated.elements()))
+            raise InputError(f"the size says {said}, but the board is {puzzle.rows}x{puzzle.cols}; give rows and cols")
+        if stated == sides:
+            break
     return puzzle
+
+
+def _first_number(keys: Sequence[str], value: Object) -> list[int]:
+    return [number for key in keys if key in value and (number := whole(value[key])) is not None][:1]

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from shikaku_sat.errors import InputError, UsageError, did_you_mean
 from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.grid.lines import split_fields
-from shikaku_sat.formats.rule import setting
 from shikaku_sat.puzzle.model import Rectangle
 
-_ENDING = re.compile(r"\b(?:(exclusive)|from\s*([01]))\b")
+_ENDING = re.compile(r"\b(?:exclusive|from\s*[01])\b")
 # These stand for a column that is passed over.
 _SPARE_WORDS = ("name", "area")
 
@@ -80,10 +79,8 @@ class ListKind(NamedTuple):
             raise InputError(f"this heading should name {lacking} once, as {self.usual[0]} does")
         if shape := next((word for word in words if word in synonyms.CLUE_SHAPE and "area" in self.words), None):
             raise InputError(f"a list of triples cannot have a {shape} column; write the puzzle as a grid or as JSON")
-        return layout if not given else Layout(layout.columns, max(layout.first, given.first), given.is_exclusive)
-
-    def advice(self, layout: Layout) -> str:
-        return setting(self.option, layout)
+        added = given or layout
+        return Layout(layout.columns, max(layout.first, added.first), layout.is_exclusive or added.is_exclusive)
 
     def rivals_of(self, heading: Layout | None) -> Sequence[Layout]:
         return [heading._replace(first=1 - heading.first)] if heading else self.usual
@@ -92,8 +89,8 @@ class ListKind(NamedTuple):
         # Beside `top`, a `row` is something else, such as the row of the rectangle's clue.
         ours = {other: own for own, others in self.words.items() if own not in words for other in others}
         columns = tuple(word if word in self.words else ours.get(word, "name") for word in words)
-        endings = _ENDING.findall(text.lower())
-        return Layout(columns, int(("", "1") in endings), ("exclusive", "") in endings)
+        endings = ["".join(ending.split()) for ending in _ENDING.findall(text.lower())]
+        return Layout(columns, int("from1" in endings), "exclusive" in endings)
 
     def _lacking(self, layout: Layout) -> str | None:
         for words in self.needed:

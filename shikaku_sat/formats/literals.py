@@ -21,7 +21,7 @@ _ROW = r"(?:\[\]\(|[\[(])([^\[\]()]*+)[\])]"
 _ROWS = rf"((?:\s*+{_ROW}\s*+,?)++)\s*+"
 _MATRIX = re.compile(rf"(?:\[\]\(|[\[(]){_ROWS}[\])]|[\[\]]")
 # What JSON cannot have in a matrix.
-_NOT_JSON = re.compile(r"[\[,]\s*+(?:[xX_'.?(#]|-(?!\d)|None)|\]\s*+[.\[#]|,\s*+\]|\d[swt]|\[\s*+\d++\.?[ \t]++\d")
+_NOT_JSON = re.compile(r"[\[,]\s*+(?:[xX_'.?(#]|-(?!\d)|None)|\]\s*+[.\[#]|,\s*+\]|\d[swtSWT]|\[\s*+\d++\.?[ \t]++\d")
 _ARRAY = re.compile(r"=\s*+\[\|([^\[\]]*+)(\]?)")
 _NUMBER = re.compile(r"\b(\w{1,60}+)\s*+=\s*+(\d{1,30})\s*+;")
 _HEIGHT, _WIDTH = ("size_x", *synonyms.ROWS), ("size_y", *synonyms.COLS)

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.borders import answer_from_labels
 from shikaku_sat.formats.cells import Row, attempt
 from shikaku_sat.formats.grid.captions import headers_in, is_title
-from shikaku_sat.formats.grid.lines import Line, blocks
+from shikaku_sat.formats.grid.lines import Line, between_blank_rows, blocks
 from shikaku_sat.formats.json_text import whole
 from shikaku_sat.formats.layouts import RECTANGLES, Layout
 from shikaku_sat.formats.lookalikes import TABLE_WIDTHS
-from shikaku_sat.puzzle.model import Puzzle, plural
+from shikaku_sat.formats.rule import setting
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, plural
 from shikaku_sat.puzzle.rules import Answer, is_right, placement_violation
 
 
@@ -32,34 +32,35 @@ class AnswerOptions(NamedTuple):
 def from_rows(rows: Sequence[Row], puzzle: Puzzle, options: AnswerOptions, heading: Layout | None = None) -> Answer:
     """A table is judged in one layout alone. If it would be right only in another, a warning names that."""
     layout = heading or options.layout or RECTANGLES.usual[0]
-    if not heading and not _is_a_table(rows, puzzle, layout):
+    if not heading and not _is_a_table(rows, puzzle, options.layout):
         return answer_from_labels([row.tokens for row in rows], puzzle)
-    numbers = _numbers_in(rows, layout)
-    answer = Answer(list(layout.rectangles(numbers)), reading=str(layout))
-    if len(rows) == len(puzzle.clues) and not options.strict:
-        others = (each for each in RECTANGLES.rivals_of(heading) if each != layout)
-        right = next((each for each in others if is_right(puzzle, each.rectangles(numbers))), None)
-        if right and not is_right(puzzle, answer.rectangles):
-            advice = f"if that is its layout, {RECTANGLES.advice(right)}"
-            answer.warning = f"the answer is wrong as {layout}, but would be right as {right}; {advice}"
+    answer = Answer(_rectangles_in(rows, layout), reading=str(layout))
+    if len(rows) == len(puzzle.clues) and not options.strict and not is_right(puzzle, answer.rectangles):
+        numbered = [] if heading else [layout._replace(columns=("name", *layout.columns))]
+        for other in (*RECTANGLES.rivals_of(heading), *numbered):
+            if isinstance(found := attempt(_rectangles_in, rows, other), list) and is_right(puzzle, found):
+                advice = f"if that is its layout, {setting(RECTANGLES.option, other)}"
+                answer.warning = f"the answer is wrong as {layout}, but would be right as {other}; {advice}"
+                break
     return answer
 
 
-def _is_a_table(rows: Sequence[Row], puzzle: Puzzle, layout: Layout) -> bool:
+def _is_a_table(rows: Sequence[Row], puzzle: Puzzle, given: Layout | None) -> bool:
     """Numbers as wide as the board may also be labels. They are if they mark as many regions as there are clues."""
+    layout = given or RECTANGLES.usual[0]
     widths = (*TABLE_WIDTHS, len(layout.columns))
     if not any(len(row.tokens) in widths and _has_numbers(row.tokens) for row in rows[:2]):
         return False
     labels = attempt(answer_from_labels, [row.tokens for row in rows], puzzle)
-    if isinstance(labels, Answer) and len(labels.rectangles) + len(labels.crooked) == len(puzzle.clues):
+    if not given and isinstance(labels, Answer) and len(labels.rectangles) + len(labels.crooked) == len(puzzle.clues):
         return False
-    if len(rows[0].tokens) != puzzle.cols or len(rows) == len(puzzle.clues):
+    if given or len(rows[0].tokens) != puzzle.cols or len(rows) == len(puzzle.clues):
         return True
     # It cannot be right either way. This only chooses the message, and serves a player who has just begun.
-    numbers = attempt(_numbers_in, rows, layout)
-    if isinstance(numbers, InputError):
+    rectangles = attempt(_rectangles_in, rows, layout)
+    if isinstance(rectangles, InputError):
         return isinstance(labels, InputError)
-    return 2 * sum(not placement_violation(puzzle, each, set()) for each in layout.rectangles(numbers)) >= len(rows)
+    return 2 * sum(not placement_violation(puzzle, each, set()) for each in rectangles) >= len(rows)
 
 
 def _has_numbers(tokens: Sequence[str]) -> bool:
@@ -67,8 +68,7 @@ def _has_numbers(tokens: Sequence[str]) -> bool:
     return sum(map(bool, tokens)) >= 3 and sum(whole(token) is not None for token in tokens) >= 2 and "x" not in tokens
 
 
-def _numbers_in(rows: Sequence[Row], layout: Layout) -> list[list[int]]:
-    """The numbers in the layout's columns, with 0 in each that is passed over."""
+def _rectangles_in(rows: Sequence[Row], layout: Layout) -> list[Rectangle]:
     width = max(len(layout.columns), *(len(row.tokens) for row in rows))
     table = []
     for where, tokens in rows:
@@ -79,7 +79,7 @@ def _numbers_in(rows: Sequence[Row], layout: Layout) -> list[list[int]]:
             at = numbers.index(None)
             raise InputError(f"{where}: its {layout.columns[at]} should be a whole number, not {tokens[at][:20]!r}")
         table.append([number or 0 for number in numbers])
-    return table
+    return list(layout.rectangles(table))
 
 
 def from_text(text: str, puzzles: Iterator[Puzzle], options: AnswerOptions) -> Iterator[Answer]:
@@ -88,26 +88,37 @@ def from_text(text: str, puzzles: Iterator[Puzzle], options: AnswerOptions) -> I
     while parts:
         lines = parts.pop()
         start = next((at for at, line in enumerate(lines) if _has_numbers(line.fields)), len(lines))
-        heading = _heading_in(lines[:start], lines[start:], options.layout) or heading
-        lines, table = [line for line in lines if not _is_comment(line)], _table_in(lines[start:])
-        if not lines or (not table and (heading or (parts and all(_is_words(line, puzzle) for line in lines)))):
+        above, table = lines[:start], _table_in(lines[start:])
+        own_heading = _heading_in(above, lines[start:], options.layout)
+        heading, lines = own_heading or heading, [line for line in lines if not _is_comment(line)]
+        is_prose = (heading or parts) and all(_is_words(line, puzzle) for line in lines)
+        if not lines or (not table and (own_heading or is_prose)):
             continue
-        if heading or _is_a_table(_without_spare_columns(table), puzzle, options.layout or RECTANGLES.usual[0]):
-            while parts and _has_numbers(parts[-1][0].fields) and len(table + parts[-1]) <= len(puzzle.clues):
+        if table and (heading or _is_a_table(_without_spare_columns(table, options), puzzle, options.layout)):
+            if stray := next((line for line in above if not _is_a_caption(line, puzzle)), None):
+                raise InputError(f"{stray.where}: {stray.text[:30]!r} is neither a rectangle nor the board's size")
+            while parts and _has_numbers(parts[-1][0].fields) and len(table) + len(parts[-1]) <= len(puzzle.clues):
                 table += _table_in(parts.pop())
             rows = [Row(line.where, line.fields[: len(heading.columns)]) for line in table] if heading else None
-            yield from_rows(rows or _without_spare_columns(table), puzzle, options, heading)
+            yield from_rows(rows or _without_spare_columns(table, options), puzzle, options, heading)
         else:
             yield _from_label_lines(lines, puzzle)
         puzzle = next(puzzles)
 
 
 def _parts(text: str) -> Iterator[list[Line]]:
-    """The runs of lines between blank ones. A spreadsheet writes a blank line as empty fields."""
+    """The runs of lines between blank ones."""
     # MiniZinc ends each solution with ten dashes, and the last with ten equals signs.
     text = re.sub(r"(?m)^(?:-{10}|={10})$", "", text) if re.search(r"(?m)^\d+(?: +\d+){3}", text) else text
-    for block in blocks(text):
-        yield from (list(part) for is_filled, part in groupby(block, lambda line: any(line.fields)) if is_filled)
+    unbracketed = re.sub(r"(?m)^ *+\(([-\d, ]++)\),?$", r"\1", text)
+    return (part for block in blocks(unbracketed) for part in between_blank_rows(block))
+
+
+def _is_a_caption(line: Line, puzzle: Puzzle) -> bool:
+    """Words, a count, or the board's size."""
+    numbers = sorted(map(int, re.findall(r"\d{1,9}", line.text)))
+    is_words = is_title(line) or line.is_comment or not numbers
+    return is_words or (len(numbers) == 1 and not line.has_letters) or numbers == sorted((puzzle.rows, puzzle.cols))
 
 
 def _heading_in(above: Sequence[Line], table: Sequence[Line], given: Layout | None) -> Layout | None:
@@ -133,10 +144,11 @@ def _table_in(lines: Iterable[Line]) -> list[Line]:
     return table
 
 
-def _without_spare_columns(table: Sequence[Line]) -> list[Row]:
+def _without_spare_columns(table: Sequence[Line], options: AnswerOptions) -> list[Row]:
     """A column at either edge that has no number at all is blank, or holds names."""
     used = {at for line in table for at, token in enumerate(line.fields) if whole(token) is not None} or {0}
-    return [Row(line.where, line.fields[min(used) : max(used) + 1]) for line in table]
+    start = 0 if options.layout and options.layout.columns[0] == "name" else min(used)
+    return [Row(line.where, line.fields[start : max(used) + 1]) for line in table]
 
 
 def _is_comment(line: Line) -> bool:
@@ -151,6 +163,7 @@ def _is_words(line: Line, puzzle: Puzzle) -> bool:
 def _from_label_lines(lines: list[Line], puzzle: Puzzle) -> Answer:
     # A title or the board's size may stand above the grid.
     start = next((at for at, line in enumerate(lines) if not _is_words(line, puzzle)), 0)
+    start = min(start, max(0, len(lines) - puzzle.rows))
     for size in headers_in(lines[start : start + 2]):
         if sorted(size[:2]) == sorted((puzzle.rows, puzzle.cols)) and start + size.lines + puzzle.rows == len(lines):
             start += size.lines

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from math import isqrt
 from typing import NamedTuple
 
-from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines, raised
-from shikaku_sat.formats.grid.lines import split_fields
+from shikaku_sat.errors import InputError, located
+from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines
+from shikaku_sat.formats.grid.captions import STATED_SIZE
+from shikaku_sat.formats.grid.lines import SPREADSHEET_ERROR, split_fields
 from shikaku_sat.formats.layouts import CLUES, Layout
 from shikaku_sat.formats.lookalikes import could_be_clues
-from shikaku_sat.formats.rule import Reading, by_the_rule
+from shikaku_sat.formats.rule import Reading, by_the_rule, setting
 from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural
 
 _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
 _ONLY_NUMBERS = re.compile(r"""(?:[0-9]{1,9}+(?:\.0++)?+(?![0-9.])|[\s,;:|xX×"'()])*+""")
 # A title or a heading has a word in it.
 _WORD = re.compile(r"[^\W\d_xX]")
-_MISTYPED_CLUE = re.compile(r"\s*+[^\W\d]++(?:[\s,;]++[0-9]++){2}[\s,;]*+")
+_STARTS_LIKE_A_CLUE = re.compile(r"^(?:[0-9]++[ \t,;]++){2}[1-9]", re.MULTILINE)
+_ENDS_LIKE_A_CLUE = re.compile(r"[\s,;][0-9]++[\s,;]++[0-9]++[\s,;]*+$")
+# A comment, Excel's line that names the separator, or the rule below the heading of a Markdown table.
+_PASSED_OVER = re.compile(r"\s*+(?:#|//|%|sep=|[|: ]*+---[-|: ]*+$)")
+_WIDTH_FIRST = re.compile(r"\W*+(?:width|col\w*+)\W++(?:height|rows)\W*+", re.IGNORECASE)
 _SEVERAL_CLUES = re.compile(r"[0-9][\s,]++[0-9]++[\s,]++[0-9]++\)?\s*+;\s*+\(?[0-9]++[\s,]++[0-9]")
 # An empty field or an x before a number, beyond a size such as 4 x 6. Those are a grid's cells.
 _GAP = re.compile(r'(?:^|[,;\t]) *+[,;\t] *+"?[0-9]|(?:^|[^0-9 ]) *+[xX]|[xX](?! *+[0-9])')
@@ -47,9 +52,9 @@ def puzzle_from_listing(listing: Listing, given: Layout | None, others: Iterable
         # On a square board the list fits either way round, and with the same verdict.
         is_by_columns = layout.columns.index("col") < layout.columns.index("row") and not listing.heading
         if isinstance(found, Puzzle) and not (is_by_columns and found.rows == found.cols):
-            readings.append(Reading(found, f"as {layout}", CLUES.advice(layout)))
+            readings.append(Reading(found, f"as {layout}", setting(CLUES.option, layout)))
     is_near = bool(listing.size) and len(list(_misfits(listing, plain))) < 2
-    return by_the_rule(attempt(_puzzle, listing, plain), readings, CLUES.advice(plain), is_near)
+    return by_the_rule(attempt(_puzzle, listing, plain), readings, setting(CLUES.option, plain), is_near)
 
 
 def _puzzle(listing: Listing, layout: Layout) -> Puzzle:
@@ -67,16 +72,20 @@ def _misfits(listing: Listing, layout: Layout) -> Iterator[str]:
     (rows, cols), taken = listing.size or (0, 0), set()
     for (row, col, area), where in zip(layout.clues(listing.triples), listing.wheres, strict=True):
         if not (0 <= row < rows and 0 <= col < cols):
-            yield f"{where} is off the {rows}x{cols} board"
-        elif not 0 < area <= MAX_CELLS or (row, col) in taken:
-            yield f"{where} is in the cell of an earlier one" if (row, col) in taken else f"{where} has the area {area}"
+            yield f"{where} is off the board of {plural(rows, 'row')} and {plural(cols, 'column')}"
+        elif (row, col) in taken:
+            yield f"{where} is in the cell of an earlier one"
+        elif not 0 < area <= MAX_CELLS:
+            yield f"{where} has the area {area}"
         taken.add((row, col))
 
 
 def square_of(total: int) -> tuple[int, int]:
     side = isqrt(max(0, total))
     if side * side != total:
-        raise InputError(f"with no size the board is a square, but the clues add up to {total}; give its size")
+        raise InputError(
+            f"with no size the board is a square, but the clues add up to {total}; give its size, as in 4x6"
+        )
     return side, side
 
 
@@ -86,6 +95,10 @@ class _Line(NamedTuple):
     heading: Layout | None
     # Whether it is a whole puzzle.
     has_several_clues: bool = False
+    # The size that a title or a comment above it gives.
+    stated_size: tuple[int, int] | None = None
+    # A mistyped line stands for a clue, so that the text is still known for a list.
+    fault: str | None = None
 
     @property
     def where(self) -> str:
@@ -95,14 +108,18 @@ class _Line(NamedTuple):
 def detect(text: str, has_layout: bool) -> bool:
     """By the layout alone, whether these lines of numbers are a list of clues and no grid."""
     sample = "\n".join(line for _, line in islice(numbered_lines(text), _LINES_TO_DETECT))
-    if any(attempt(CLUES.from_heading, line, None) for line in sample.split("\n") if _WORD.search(line)):
-        return True
     lines = attempt(_lines, sample, None)
-    if isinstance(lines, InputError) or not lines:
+    if isinstance(lines, InputError):
+        # A faulty heading above a grid is only its title.
+        return bool(_STARTS_LIKE_A_CLUE.search(sample))
+    if any(line.heading for line in lines):
+        return True
+    # Among dots or words, a line or two of three numbers make no list.
+    if not lines or (2 if has_layout else 4) * sum(bool(line.fault) for line in lines) > len(lines):
         return False
     if any(line.has_several_clues for line in lines):
         return True
-    triples = [line.numbers for line in lines if len(line.numbers) == 3]
+    triples = [line.numbers for line in lines if len(line.numbers) == 3 and not line.fault]
     has_gaps = any(_GAP.search(line) for line in sample.split("\n") if not _WORD.search(line))
     if has_gaps or len(triples) < max(1, len(lines) // 2 - 1) or not could_be_clues(triples):
         return False
@@ -119,8 +136,11 @@ def detect(text: str, has_layout: bool) -> bool:
 
 
 def read(text: str, given: Layout | None, as_grid: Iterable[Reading] = ()) -> list[PuzzleOrError]:
-    listings = _listings(_lines(text, given))
-    others = as_grid if len(listings) == 1 else ()
+    lines = _lines(text, given)
+    if fault := next((line.fault for line in lines if line.fault), None):
+        raise InputError(fault)
+    listings = _listings(lines)
+    others = as_grid if len(listings) == 1 and not lines[-1].heading else ()
     found = [attempt(puzzle_from_listing, listing, given, others, where=first.where) for first, listing in listings]
     # A clue that has lost a number looks like the size of the next puzzle.
     for (_, earlier), (first, _), pair in zip(listings, listings[1:], pairwise(found), strict=False):
@@ -132,24 +152,40 @@ def read(text: str, given: Layout | None, as_grid: Iterable[Reading] = ()) -> li
 
 def _lines(text: str, given: Layout | None) -> list[_Line]:
     """Those that have numbers."""
-    lines, heading = [], None
+    lines, heading, size, above = [], None, None, ""
     # Those of the heading, with the ones that are passed over.
     columns: Sequence[str] = ()
     for number, line in numbered_lines(text):
         is_words = bool(_WORD.search(line))
-        if is_words and (named := raised(attempt(CLUES.from_heading, line, given, where=f"line {number}"))):
+        with located(f"line {number}"):
+            named = CLUES.from_heading(line, given) if is_words else None
+        is_comment = _PASSED_OVER.match(line) and not SPREADSHEET_ERROR.match(line)
+        is_title = is_words and not line.lstrip(' \t("')[:1].isdigit() and not _ENDS_LIKE_A_CLUE.search(line)
+        if named:
             columns, heading = named.columns, named._replace(columns=tuple(w for w in named.columns if w != "name"))
-            continue
-        if line.lstrip().startswith(("#", "//", "%", "sep=")):
-            continue
-        if columns and len(fields := split_fields(line)) >= max(4, len(columns)) and not _SEVERAL_CLUES.search(line):
-            line = " ".join(field for field, word in zip(fields, columns, strict=False) if word != "name")
-        if _ONLY_NUMBERS.fullmatch(line):
-            if numbers := list(map(int, _NUMBER.findall(line))):
-                lines.append(_Line(number, numbers, heading, bool(_SEVERAL_CLUES.search(line))))
-        elif not is_words or line.lstrip(' \t("')[:1].isdigit() or _MISTYPED_CLUE.fullmatch(line):
-            raise InputError(f"line {number}: {line.strip()[:30]!r} should be whole numbers")
+        elif not is_comment and _ONLY_NUMBERS.fullmatch(own := _own_fields(line, columns)):
+            numbers = list(map(int, _NUMBER.findall(own)))[:: -1 if _WIDTH_FIRST.fullmatch(above) else 1]
+            if numbers:
+                lines.append(_Line(number, numbers, heading, bool(_SEVERAL_CLUES.search(own)), size))
+        elif not is_comment and not is_title:
+            fault = f"line {number}: {line.strip()[:30]!r} should be the three whole numbers of a clue"
+            lines.append(_Line(number, [1, 1, 1], heading, fault=fault))
+        elif stated := STATED_SIZE.search(line):
+            size = int(stated[1]), int(stated[2])
+        above = line
     return lines
+
+
+def _own_fields(line: str, columns: Sequence[str]) -> str:
+    """Without the columns that are passed over."""
+    if len(columns) < 3 or _SEVERAL_CLUES.search(line):
+        return line
+    fields = split_fields(line)
+    own = [field for field, word in zip_longest(fields, columns, fillvalue="") if word not in ("name", "")]
+    # A size has two numbers. Three more at the end are the next clue, which has lost its line end.
+    if sum(map(bool, fields)) < 3 or sum(map(str.isdecimal, fields[len(columns) :])) == 3:
+        return line
+    return " ".join(field or "missing" for field in own)
 
 
 def _is_counted(lines: Sequence[_Line]) -> bool:
@@ -190,7 +226,7 @@ def _under_sizes(lines: list[_Line]) -> Iterator[tuple[_Line, Listing]]:
     at = 0
     while at < len(lines):
         first = lines[at]
-        numbers, size, count = first.numbers, None, None
+        numbers, size, count = first.numbers, first.stated_size, None
         if len(numbers) < 3 or is_counted:
             size = (numbers[0], numbers[1]) if len(numbers) > 1 else (numbers[0], numbers[0])
             count = numbers[2] if len(numbers) == 3 else None
@@ -206,7 +242,8 @@ def _under_sizes(lines: list[_Line]) -> Iterator[tuple[_Line, Listing]]:
         if at < len(lines) and len(lines[at].numbers) > 3:
             raise InputError(f"{lines[at].where}: a clue should be three numbers, not {len(lines[at].numbers)}")
         if at == start or count not in (None, at - start):
-            said = f"this says {plural(count, 'clue')}" if count else "this is too short for a clue, and so is a size"
-            raise InputError(f"{first.where}: {said}, but {at - start} lines of three numbers follow")
+            if count:
+                raise InputError(f"{first.where}: this says {plural(count, 'clue')}, but {at - start} follow")
+            raise InputError(f"{lines[min(at, len(lines) - 1)].where}: a clue should be three numbers")
         own = lines[start:at]
         yield first, Listing(size, [line.numbers for line in own], [line.where for line in own], own[0].heading)

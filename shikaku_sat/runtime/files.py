@@ -29,7 +29,9 @@ def read_file(path: StrPath) -> str:
     with inflating(io.BytesIO(read_stored_bytes(path)), split_suffix(path)[1]) as inflated:
         data = inflated.read(MAX_FILE_BYTES + 1)
     check_file_size(len(data), " once it is decompressed")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False)
+    # Its own ranking is made for prose, and takes a short grid in UTF-8 for Windows-1252.
+    decoded = min(readings, key=lambda each: each.encoding == "cp1252", default=None)
     if decoded is None or _CONTROL.search(text := str(decoded)):
         raise InputError(
             "this is a binary file, or text in an unknown encoding; save it as UTF-8. "

@@ -4,7 +4,6 @@ import random
 import subprocess
 import warnings
 from itertools import product
-from random import Random
 
 import pytest
 from samples import GRID, LAYOUTS, MATRIX, NOTED, PUZZLE, REFUSALS, fuzzed
@@ -16,7 +15,6 @@ from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing.terminal import backgrounds
 from shikaku_sat.formats import box, cells, reading, registry
 from shikaku_sat.formats.answers import read_answers
-from shikaku_sat.formats.cells import notes_of
 from shikaku_sat.formats.grid import reader
 from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.registry import READERS, WRITERS
@@ -242,28 +240,3 @@ def test_the_short_cut_past_the_other_formats_changes_no_detection():
         text = "".join(rng.choices("-0129.?*,;| \t\n", k=rng.randint(1, 12)))
         assert reading._PLAIN_GRID.fullmatch(text) and registry.detected(text, False) in (None, "triples")
         assert reading._detected(text, ReadOptions()) == registry.detected(text, False), text
-
-
-def test_the_short_cut_for_a_clean_grid_changes_no_reading(monkeypatch):
-    rng, texts = Random(0), []
-    for _ in range(1500):
-        rows, cols = rng.randint(1, 5), rng.randint(3, 6)
-        cells = [["."] * cols for _ in range(rows)]
-        # Row or column numbers, which the full reader may take for a margin.
-        if rng.random() < 0.3:
-            cells[0] = [rng.choice(".1"), *map(str, range(1, cols))]
-        if rng.random() < 0.3:
-            for number, line in enumerate(cells, 1):
-                line[0] = str(number)
-        while (short := rows * cols - sum(int(cell) for line in cells for cell in line if cell != ".")) > 0:
-            rng.choice(cells)[rng.randrange(cols)] = str(rng.randint(1, min(short, rng.choice((2, 30)))))
-        texts.append("\n".join(rng.choice((" ", "  ")).join(line) for line in cells) + rng.choice(("", "\n", " \n\n")))
-
-    def readings():
-        found = [each for text in texts for each in read_text(text)]
-        return [(each, notes_of(each)) if isinstance(each, s.Puzzle) else str(each) for each in found]
-
-    assert sum(map(bool, map(reader._clean_grid, texts))) > 500
-    with_short_cut = readings()
-    monkeypatch.setattr(reader, "_clean_grid", lambda text: None)
-    assert readings() == with_short_cut

@@ -29,7 +29,6 @@ NOTED = {
     "2 4\n2 0 4\n3 1 4\n": (". . 4 .\n. . . 4", "as col,row,area"),
     "* 12* * * * 2\n* * * * * * *\n": (". 12 . . . . 2\n. . . . . . .", "two characters for each cell"),
     "2x2\n2,,\n,2,\n": ("2 .\n. 2", "as 2x2"),
-    '{"puzzle": [[2, 0]], "board": [[0, 0]]}': ("2 .", 'from its "puzzle"'),
     "shikaku/1/256/%2B100zzzzzzzzzzzzu": ("256\n" + ".\n" * 255, "% signs as escapes"),
     '{"size": 1, "clues": [{"r": 0, "c": 0, "v": 1, "rule": "odd"}]}': ("1", '"rule" on its clues is passed over'),
 }
@@ -75,7 +74,7 @@ def test_triples_on_a_square_get_the_plain_reading_however_they_are_sorted(text)
 
 
 def test_a_list_that_is_one_slip_from_a_board_is_not_read_in_another_order():
-    with pytest.raises(s.InputError, match=r'line 3 is off the 4x5 board.*set the layout to "col,row,area"'):
+    with pytest.raises(s.InputError, match=r'line 3 is off the board of 4 rows.*set the layout to "col,row,area"'):
         s.parse("4 5\n0 0 4\n4 1 12\n3 3 4\n")
 
 

@@ -46,7 +46,7 @@ def read_board(lines: Sequence[Line], size: Size | None, is_vouched_for: bool) -
 
 def are_unseparated(lines: Sequence[Line]) -> bool:
     """With one word on each line, a grid has a character for each cell, unless it looks like a single column."""
-    if any(len(line.fields) > 1 or re.fullmatch(r"(?:\d+|\?)[swt]", line.text) for line in lines):
+    if any(len(line.fields) > 1 or re.fullmatch(r"(?:\d+|\?)[swtSWT]", line.text) for line in lines):
         return False
     return 2 * sum(len(line.text) > 1 for line in lines) > len(lines)
 

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
+from itertools import dropwhile
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import EMPTY, EMPTY_MARKS, HOLE, Row, adds_up, attempt, cell_value, puzzle_from_rows
 from shikaku_sat.formats.grid.board import are_unseparated, tokens_of
-from shikaku_sat.formats.grid.lines import LETTER, Line
+from shikaku_sat.formats.grid.lines import LETTER, Line, between_blank_rows
 from shikaku_sat.puzzle.model import Puzzle, has_unknowns
 
 _RULE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}|#{2,}")
 _CROSSED = re.compile(r"([0-9]{1,30})(\s*)[xX×]\s*([0-9]{1,30})[,;]*")
 _NUMBERING = re.compile(r"\d{1,6}[):]|\d{4}-\d\d-\d\d")
+# What a comment with no letter may be: a number, a date, a size or a rule.
+_WORDLESS_COMMENT = re.compile(r"#++ *+(?:\(?\d++(?:[-./:, xX×]{1,3}\d++)*+[.):]?|[-=_*#~+ ]*+)[,;\t]*+")
+STATED_SIZE = re.compile(r"(\d{1,9}) ?[xX×] ?(\d{1,9})")
 _MISTYPED_NUMBER = re.compile(r"[OoIl]\d+|\d+\w")
 _LABEL = re.compile(r"(?:(title|author|id):|by\b)\s*+(.+)", re.IGNORECASE)
 # More than half, so that "Puzzle 3" is plainly a title.
@@ -67,6 +70,8 @@ def _is_a_row(line: Line, tokens: Sequence[str], widths: set[int], marks: set[st
     has_their_mark = not marks.isdisjoint(tokens)
     if _RULE.fullmatch(line.text):
         return len(tokens) > 1 and _all_cells(tokens) and (len(tokens) in widths or (is_near and has_their_mark))
+    if widths and not line.has_letters and not _WORDLESS_COMMENT.fullmatch(line.text):
+        return True
     if not _all_cells(tokens):
         return has_their_mark and is_near and _has_cells(tokens, _MOSTLY)
     if _CROSSED.fullmatch(line.text.lstrip("# ")) and not has_their_mark:
@@ -82,7 +87,8 @@ def _all_cells(tokens: Sequence[str]) -> bool:
 def refuse_mistyped_row(line: Line, rows: Sequence[Line], puzzle: Puzzle, may_go_on: bool) -> None:
     """Words right above or below a grid may be a row of it. It `may_go_on` below them."""
     tokens, is_below = tokens_of(line, are_unseparated(rows)), line.number == rows[-1].number + 1
-    if not is_title(line) or not (is_below or line.number == rows[0].number - 1):
+    has_its_size = (str(puzzle.rows), str(puzzle.cols)) in STATED_SIZE.findall(line.text)
+    if not is_title(line) or has_its_size or not (is_below or line.number == rows[0].number - 1):
         return
     is_as_wide, is_within = len(tokens) == puzzle.cols, is_below and may_go_on
     shared_marks = EMPTY_MARKS.intersection(tokens).intersection(tokens_of(rows[0], are_unseparated(rows)))
@@ -192,8 +198,7 @@ def without_margins(block: list[Line]) -> list[list[Line]]:
     """Where a grid marks all its empty cells, blank fields around it are no part of it, and blank rows part grids."""
     if not any("" in line.fields for line in block):
         return [block]
-    groups = [list(group) for is_filled, group in groupby(block, lambda line: any(line.fields)) if is_filled]
-    marks = 0
+    groups, marks = between_blank_rows(block), 0
     for group in groups:
         cells = (line for line in group if not is_title(_trimmed(line)) and not (line.is_comment and line.has_letters))
         rows = list(dropwhile(lambda line: headers_in([_trimmed(line)]), cells))

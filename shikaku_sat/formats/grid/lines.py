@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
@@ -11,10 +12,12 @@ from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE
 
 # Any but x, which is an empty cell.
 LETTER = re.compile(r"[^\W\d_xX]")
-_SHAPE_SUFFIX = re.compile(r"(?<=[0-9?])[swt]\b")
+_SHAPE_SUFFIX = re.compile(r"(?<=[0-9?])[swtSWT]\b")
 _TABLE_RULE = re.compile(r"\|(?: ?:?-++:? ?\|)++")
 # It would pass for a comment, and the grid would lose the row.
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)(?=[,;\t]|$)")
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)(?=[,;\t]|$)")
+# Before nothing but cells, a % is a 5 with the shift key down.
+_COMMENT = re.compile(r"//|%(?![0-9#, ]*+\.[0-9#., ]*+$)")
 _INNER_SPACE = re.compile(r"\S +\S")
 # Room for titles, headers and comments beside the largest board.
 _SPARE = 1_000
@@ -72,9 +75,9 @@ def blocks(text: str) -> Iterator[list[Line]]:
     cells = 0
     for number, line in numbered_lines(text):
         stripped = line.strip()
-        if error := _SPREADSHEET_ERROR.match(stripped):
+        if error := SPREADSHEET_ERROR.match(stripped):
             raise InputError(f"line {number}: {error[0]} is a spreadsheet's error value, not a cell")
-        if stripped.startswith(("//", "%")) or not (stripped or (has_tabbed_rows and "\t" in line)):
+        if _COMMENT.match(stripped) or not (stripped or (has_tabbed_rows and "\t" in line)):
             if block:
                 yield block
             block, cells = [], 0
@@ -90,6 +93,11 @@ def blocks(text: str) -> Iterator[list[Line]]:
                 raise InputError(f"line {number}: the grid is over the limit of {MAX_CELLS:,} cells")
     if block:
         yield block
+
+
+def between_blank_rows(block: list[Line]) -> list[list[Line]]:
+    """A spreadsheet writes a blank line as empty fields."""
+    return [list(part) for is_filled, part in groupby(block, lambda line: any(line.fields)) if is_filled]
 
 
 def _is_table_rule(line: str, above: list[Line]) -> bool:

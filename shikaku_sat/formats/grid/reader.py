@@ -7,17 +7,13 @@ from itertools import groupby, permutations
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, puzzle_from_rows, raised
+from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, raised
 from shikaku_sat.formats.grid import captions
 from shikaku_sat.formats.grid.board import are_unseparated, read_board, tokens_of
 from shikaku_sat.formats.grid.captions import Header, as_plain_grid, headers_in, is_title
 from shikaku_sat.formats.grid.lines import Line, blocks
 from shikaku_sat.formats.rule import AS_A_GRID, is_sound
 from shikaku_sat.puzzle.model import Puzzle, check_size, relabelled, spare_cells
-
-_DOTS_AND_NUMBERS = re.compile(r"[ \n]*+(?:(?:\.|[1-9][0-9]*+)(?:[ \n]++|\Z))++")
-# On a longer text, looking for titles and sizes is a small part of the time.
-_LONGEST_CLEAN_GRID = 10_000
 
 
 class _Grid(NamedTuple):
@@ -30,22 +26,8 @@ class _Grid(NamedTuple):
 
 def read_grids(text: str, is_vouched_for: bool = False) -> list[PuzzleOrError]:
     """If the user vouches that the text is grids, the plain reading stands."""
-    if puzzle := _clean_grid(text):
-        return [puzzle]
     grids = list(_Reader(text, is_vouched_for).grids())
     return [grid.found for grid in grids] if is_vouched_for else list(_unless_one_grid(grids))
-
-
-def _clean_grid(text: str) -> Puzzle | None:
-    """The commonest text: one grid of dots and numbers whose clues add up."""
-    if len(text) > _LONGEST_CLEAN_GRID or not _DOTS_AND_NUMBERS.fullmatch(text) or "." not in text:
-        return None
-    lines = [line.split() for line in text.rstrip().split("\n")]
-    # A narrower line could be a size, or a clue's row, column and area.
-    if len(lines[0]) <= 3 or any(len(line) != len(lines[0]) for line in lines):
-        return None
-    puzzle = attempt(puzzle_from_rows, [Row(f"line {number}", line) for number, line in enumerate(lines, 1)])
-    return puzzle if isinstance(puzzle, Puzzle) and adds_up(puzzle) else None
 
 
 class _Reader:
@@ -72,6 +54,7 @@ class _Reader:
                     self.above.setdefault(len(self.rows), []).append(line)
         self.above.setdefault(len(self.rows), [])
         self.starts = list(self.above)
+        self.titled = [start for start, lines in self.above.items() if any(map(is_title, lines))]
 
     def grids(self) -> Iterator[_Grid]:
         start, found = 0, None
@@ -134,8 +117,7 @@ class _Reader:
             stop = body + rows
             if stop > len(self.rows) or self._widths(body, 3)[0] != cols + 2 * self.rows[body].text.startswith("|"):
                 continue
-            within = self.starts[bisect_right(self.starts, body) : bisect_right(self.starts, stop - 1)]
-            if any(is_title(line) for index in within for line in self.above[index]):
+            if bisect_right(self.titled, body) < bisect_right(self.titled, stop - 1):
                 continue
             following = [] if stop in self.above else headers_in(self.rows[stop : stop + 2])
             if stop in self.above or any(each.certain or len(self.rows[stop].fields) != cols for each in following):
@@ -172,7 +154,7 @@ class _Reader:
 def _misreading(above: Sequence[Line], rows: Sequence[Line], puzzle: Puzzle) -> str | None:
     """A sign of one, for a grid whose clues do not add up. With no such sign it is merely unsolvable."""
     for line in above:
-        for size in re.findall(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", line.text):
+        for size in captions.STATED_SIZE.findall(line.text):
             if any(height > puzzle.rows and width == puzzle.cols for height, width in permutations(map(int, size))):
                 return f"{line.where}: this says {'x'.join(size)}, so the {puzzle.rows} rows below look cut short"
     whole_numbers = (int(number) for line in rows for number in re.findall(r"[1-9][0-9]{0,6}", line.text))
