@@ -16,6 +16,7 @@ USER 10001
 # A container must listen on all of its addresses. The server then refuses to start without SHIKAKU_SAT_TOKEN.
 ENV PATH=/opt/shikaku-sat/bin:$PATH SHIKAKU_SAT_HOST=0.0.0.0 SHIKAKU_SAT_PORT=8000
 EXPOSE 8000
-HEALTHCHECK CMD ["python3", "-c", "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"SHIKAKU_SAT_PORT\"]}/healthz')"]
+# Unlike urllib, http.client does not go through the proxy that the environment may name.
+HEALTHCHECK CMD ["python3", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['SHIKAKU_SAT_PORT'])); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["shikaku-sat"]
 CMD ["serve"]

@@ -42,7 +42,7 @@ SECTIONS = [
     ("A conflict", "This is the [reason why there is no solution](deduction.md#no-solution-or-many).", schema_of(Conflict)),
     (
         "A line of a pack",
-        "It has the fields of the [puzzle's JSON](formats.md#json), the `seed`, and these. An instance of a family has only the `id`.",
+        "It has the fields of the [puzzle's JSON](formats.md#json), and these. An instance of a family has only the `id`, and also its `seed`.",
         schema_of(s.Rating),
     ),
     ("Repair", "", schema_of(s.Repair)),

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from statistics import fmean
 
 import pytest
@@ -14,7 +14,7 @@ from shikaku_sat.explaining.effort import grade_and_score
 from shikaku_sat.formats.answers import read_answers
 from shikaku_sat.formats.penpa.envelope import parameters, unpacked
 from shikaku_sat.formats.reading import ReadOptions
-from shikaku_sat.formats.sources import entries
+from shikaku_sat.formats.sources import entries, readings
 from shikaku_sat.puzzle.identity import turned_every_way
 from shikaku_sat.search.candidates import find_candidates
 
@@ -55,7 +55,7 @@ def test_every_known_count():
 @pytest.mark.filterwarnings("ignore::shikaku_sat.InputWarning")
 def test_files_as_people_published_them():
     for name, expected in json.loads((CORPUS / "files" / "expected.json").read_text()).items():
-        found = list(entries([CORPUS / "files" / name]))
+        found = list(entries([CORPUS / "files" / name], partial(readings, options=ReadOptions())))
         read = [s.convert(each) for each in found if isinstance(each, s.Puzzle)]
         if expected["must"] == "read":
             assert read == expected["puzzles"] and len(read) == len(found), name
@@ -73,7 +73,8 @@ def test_files_as_people_published_them():
 def test_each_layout():
     for folder in (CORPUS / "saved", CORPUS / "layouts"):
         for name, expected in json.loads((folder / "expected.json").read_text()).items():
-            found = list(entries([folder / name], ReadOptions(layout="x,y,area" if "x-y-square" in name else None)))
+            options = ReadOptions(layout="x,y,area" if "x-y-square" in name else None)
+            found = list(entries([folder / name], partial(readings, options=options)))
             read = [s.convert(replace(each, shapes={})).strip() for each in found if isinstance(each, s.Puzzle)]
             assert read == ([] if name == "dash-is-hole.txt" else expected) and len(found) == max(1, len(read)), name
     for path in CORPUS.glob("saved/table-*.csv"):

@@ -66,7 +66,7 @@ class Gathered:
         self.series: list[Series] = []
         self.warnings: list[str] = []
         self.verdicts = Verdicts(view.known)
-        # The host name of each, by its description.
+        # The id of each, by its description.
         self.machines: dict[str, str] = {}
         self.versions: dict[str, None] = {}
         # What each set of conditions adds to the names of its series.
@@ -95,7 +95,7 @@ class Gathered:
         self.verdicts.add(line, line["label"] or plain_name(line, is_superseded(line)))
         self.versions[_described(line["versions"])] = None
         if line["machine"]:
-            self.machines[machine] = str(line["machine"].get("host") or "")
+            self.machines[machine] = str(line["machine"].get("id") or "")
         self._releases.add(f"{line['versions'].get('shikaku-sat')}, {line['versions'].get('core', 'interpreted')}")
 
     def _run(self, line: Line) -> tuple[float, ...]:
@@ -222,7 +222,7 @@ class Gathered:
         limits = {conditions._replace(machine="", scramble=False) for conditions in self.suffixes}
         doubts = {
             "the runs were made under different limits, and are shown apart": len(limits) > 1,
-            "an instance changed between runs; each version counts as an instance": (
+            "an instance changed between runs, or two have one name; each counts as an instance": (
                 len({each.name for each in self.facts}) < len(self.facts)
             ),
             f"the runs come from {len(self.machines)} machines": len(self.machines) > 1 and not self.view.by_machine,

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from shikaku_sat.puzzle.identity import content_hash
+from shikaku_sat.puzzle.identity import content_hash, stored_name
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 
 
 class Instance(NamedTuple):
     puzzle: Puzzle
+    # As it is stored.
+    name: str
     hash: str
     # A study's name for the set that it is in, and what a sweep generated it from.
     set: str | None
@@ -18,7 +20,7 @@ class Instance(NamedTuple):
         """As results and manifests give it."""
         puzzle = self.puzzle
         return {
-            "instance": puzzle.name,
+            "instance": self.name,
             "hash": self.hash,
             "set": self.set,
             "rows": puzzle.rows,
@@ -30,7 +32,7 @@ class Instance(NamedTuple):
 
 def instance_of(puzzle: Puzzle, set_name: str | None = None, parameters: Mapping[str, Any] | None = None) -> Instance:
     require_puzzle(puzzle)
-    return Instance(puzzle, content_hash(puzzle), set_name, parameters or {})
+    return Instance(puzzle, stored_name(puzzle), content_hash(puzzle), set_name, parameters or {})
 
 
 def without_copies(instances: Iterable[Instance]) -> tuple[list[Instance], str | None]:

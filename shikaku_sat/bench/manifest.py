@@ -62,5 +62,6 @@ class Manifest:
             }
         )
 
-    def save(self) -> None:
-        write_file(self._path, [json.dumps(self._heading | {"formulas": self._formulas}, indent=1), "\n"])
+    def save(self, path: str) -> None:
+        """`path` must be in the folder of the one that it was made for."""
+        write_file(path, [json.dumps(self._heading | {"formulas": self._formulas}, indent=1), "\n"])

@@ -14,6 +14,7 @@ from typing import Any
 
 from shikaku_sat._version import __version__
 from shikaku_sat.bench.matrix import Task
+from shikaku_sat.bench.privacy import machine_id
 from shikaku_sat.bench.referee import check_of, hash_of
 from shikaku_sat.bench.results import FORMAT_VERSION, Line
 from shikaku_sat.bench.verdicts import Claim
@@ -21,6 +22,7 @@ from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerE
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.arrays import BUILD_KIND
+from shikaku_sat.runtime.files import without_home
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
@@ -112,7 +114,7 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         **task.heading,
         "status": as_json(Status.UNKNOWN if wrong else result.status),
         "cause": as_json(result.cause),
-        "reason": result.reason if run.error else None,
+        "reason": without_home(str(result.reason)) if run.error else None,
         "wrong": wrong,
         "winner": result.winner,
         "solver_ran": clue_sum_problem(task.puzzle) is None,
@@ -199,7 +201,7 @@ def _version(engine: Engine) -> str | None:
 def _machine() -> dict[str, Any]:
     match = re.search(r"model name\s*: (.*)", _from_linux("/proc/cpuinfo"))
     processor = match[1] if match else platform.machine()
-    return {"host": platform.node(), "system": platform.system(), "processor": processor, "cpus": os.cpu_count()}
+    return {"id": machine_id(), "system": platform.system(), "processor": processor, "cpus": os.cpu_count()}
 
 
 def _from_linux(path: str) -> str:

@@ -10,10 +10,10 @@ from shikaku_sat.puzzle.model import plural
 from shikaku_sat.solving.options import AUTO
 
 
-def suffixes_for(all_conditions: list[Conditions], hosts: Mapping[str, str]) -> dict[Conditions, str]:
+def suffixes_for(all_conditions: list[Conditions], ids: Mapping[str, str]) -> dict[Conditions, str]:
     """For each, words for whatever differs between them."""
     machines = {each.machine for each in all_conditions}
-    machines_by_host = Counter(hosts.values())
+    machines_by_id = Counter(ids.values())
     limits_differ = len({(each.timeout, each.memory) for each in all_conditions}) > 1
     tasks_differ = len({each.max_solutions for each in all_conditions}) > 1
     some_are_scrambled = len({each.scramble for each in all_conditions}) > 1
@@ -25,8 +25,8 @@ def suffixes_for(all_conditions: list[Conditions], hosts: Mapping[str, str]) -> 
         if some_are_scrambled:
             words.append("scrambled" if each.scramble else "not scrambled")
         if len(machines) > 1:
-            host = hosts.get(each.machine)
-            words.append(host if host and machines_by_host[host] == 1 else each.machine)
+            own = ids.get(each.machine)
+            words.append(f"machine {own}" if own and machines_by_id[own] == 1 else each.machine)
         suffixes[each] = f" [{', '.join(words)}]" if words else ""
     return suffixes
 

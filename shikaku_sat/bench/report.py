@@ -18,7 +18,8 @@ from shikaku_sat.bench.tables import Entry, Findings, Table, overall_tables, sav
 from shikaku_sat.bench.uncertainty import Comparison, compare
 from shikaku_sat.errors import InputError, UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.schema import Field, HasSchema
+from shikaku_sat.runtime.schema import Field, Outcome
+from shikaku_sat.runtime.suffixes import check_suffix
 from shikaku_sat.runtime.writing import write_file
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Report(HasSchema):
+class Report(Outcome):
     """`rows` come overall and then by set or folder, each best first and closed by the virtual best solver."""
 
     rows: list[Row]
@@ -44,6 +45,7 @@ class Report(HasSchema):
     _pair: list[Series] = field(repr=False)
     _setups: list[str] = field(repr=False)
 
+    _to_test = "its `.disagreements`"
     _schema = (
         Field("rows", list[dict[str, Any]], "The rankings.", lambda it: map(Entry.fields, it._findings.entries)),
         Field("disagreements", list[str], "The wrong answers, and the verdicts that contradict each other."),
@@ -57,10 +59,12 @@ class Report(HasSchema):
     )
 
     def save_csv(self, path: StrPath) -> None:
+        check_suffix(path, "csv")
         save_csv(self._findings.entries, path)
 
     def save_latex(self, path: StrPath) -> None:
         """A booktabs `tabular` to \\input."""
+        check_suffix(path, "latex")
         lines = latex_lines(self._findings, [*self.disagreements, *self.warnings, *self._setups])
         write_file(path, (f"{line}\n" for line in lines))
 
@@ -68,6 +72,7 @@ class Report(HasSchema):
         """One self-contained page."""
         from shikaku_sat.bench.page import save_page
 
+        check_suffix(path, "html")
         save_page(self._findings, self.disagreements, self.warnings, self._charts(), self._setups, path)
 
     def save_plots(self, folder: StrPath) -> None:

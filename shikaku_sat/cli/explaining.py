@@ -11,7 +11,7 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
-from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.outputs import check_outputs, destination
 from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say, say_json, say_status, show_board, warn
 from shikaku_sat.errors import UsageError, located
@@ -82,13 +82,13 @@ def explain(
 
     # The line for a puzzle that fails has an explanation's fields, also among hints.
     blanks = library.Explanation if as_json else None
-    if hint or pointer or answer:
+    if hint or pointer or answer is not None:
         code = batch.run_in_workers(one_by_one(hint_one), show_hint, blanks, jobs)
     else:
         explain_one = partial(library.explain, timeout=timeout, memory=memory)
         code = batch.run_in_workers(one_by_one(explain_one), show_explanation, blanks, jobs)
     if picture and to_picture:
-        library.save_picture(to_picture, picture)
+        library.save_picture(to_picture, destination(picture, code))
     return code
 
 

@@ -11,8 +11,9 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.failures import complain
+from shikaku_sat.cli.folder import Folder
 from shikaku_sat.cli.inputs import answer_text, text_of
-from shikaku_sat.cli.outputs import Folder, check_outputs, emit, format_suffix, is_folder
+from shikaku_sat.cli.outputs import check_outputs, destination, emit, is_folder
 from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.terminal import say_json
 from shikaku_sat.cli.verdicts import say_verdict, show_solutions
@@ -21,6 +22,7 @@ from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
+from shikaku_sat.runtime.suffixes import format_named_by
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.result import Result, Status
 
@@ -80,10 +82,11 @@ def export(
     from shikaku_sat.bench.instances import instance_of
     from shikaku_sat.bench.manifest import Manifest
     from shikaku_sat.exchange.export import Export, formula_text
+    from shikaku_sat.exchange.formula_file import puzzle_in
     from shikaku_sat.formula.syntaxes import SYNTAXES
 
-    by_suffix = (name for name, each in SYNTAXES.items() if format_suffix(output) == each.suffix)
-    to = to or next(by_suffix, "smtlib" if logic else "dimacs")
+    by_suffix = format_named_by(output)
+    to = to or (by_suffix if by_suffix in SYNTAXES else "smtlib" if logic else "dimacs")
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
@@ -102,16 +105,16 @@ def export(
     to_folder = batch.many or is_folder(output)
     inputs = [*puzzles, *batch.files(), block]
     if to_folder:
-        check_outputs(inputs, manifest, folder=output)
+        check_outputs(inputs, (manifest, "json"), folder=output)
     else:
-        check_outputs(inputs, manifest, output)
+        check_outputs(inputs, (manifest, "json"), (output, how.syntax.name))
     suffix = how.syntax.suffix + _compression_suffix(compress, output, to_folder)
-    folder = Folder(str(output), suffix, batch.files()) if to_folder else None
+    folder = Folder(str(output), suffix, puzzle_in, batch.files()) if to_folder else None
     listing = Manifest(manifest, how, timeout or _ANSWER_SECONDS) if manifest else None
 
     def write(puzzle: Puzzle, pieces: Iterable[str]) -> Path:
         if folder:
-            return folder.write(puzzle.name, pieces)
+            return folder.write(puzzle, pieces)
         emit(output, pieces)
         return Path(str(output))
 
@@ -131,8 +134,8 @@ def export(
 
     with in_worker():
         code = batch.each(export_one)
-    if listing:
-        listing.save()
+    if listing and manifest:
+        listing.save(destination(manifest, code))
     return code
 
 
@@ -165,7 +168,7 @@ def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -
 def _blocked(puzzle: Puzzle, answer_path: str | None, answer_layout: str | None) -> list[Solution]:
     from shikaku_sat.formats.answers import AnswerOptions, right_answers
 
-    if not answer_path:
+    if answer_path is None:
         return []
     answer = answer_text(answer_path)
     with located(answer_path):

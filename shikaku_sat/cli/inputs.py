@@ -3,20 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from shikaku_sat.cli.workers import COMMAND_POOL
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import PuzzleOrError, raised
 from shikaku_sat.formats.reading import ReadOptions, about_how_many
-from shikaku_sat.formats.sources import (
-    Entry,
-    Unreadable,
-    entries,
-    listed,
-    named,
-    readings,
-    source_text,
-)
+from shikaku_sat.formats.sources import Entry, Unreadable, entries, readings, source_text
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
 from shikaku_sat.runtime.limits import Limits, checked_limits
@@ -31,14 +24,8 @@ def read_entries(sources: Iterable[str], options: ReadOptions, timeout: float | 
     seconds = checked_limits(timeout, None).timeout
     if seconds is None:
         announce("reading")
-        yield from entries(sources, options)
-        return
-    seconds = max(seconds, _LEAST_READING_SECONDS)
-    for each in listed(sources):
-        if isinstance(each, Unreadable):
-            yield each
-        else:
-            yield from named(each, _read_in_worker(each, options, seconds))
+        return entries(sources, partial(readings, options=options))
+    return entries(sources, partial(_read_in_worker, options=options, seconds=max(seconds, _LEAST_READING_SECONDS)))
 
 
 def _read_in_worker(source: str, options: ReadOptions, seconds: float) -> Iterator[PuzzleOrError]:
@@ -63,7 +50,7 @@ def _read(
     # Some formats are read to the end before their first puzzle is known.
     if isinstance(text, str) and (puzzles := about_how_many(text, options)) > 1:
         note(puzzles)
-    yield from readings(text, options)
+    yield from readings(source, options, text)
 
 
 def one_puzzle(source: str, options: ReadOptions, timeout: float | None) -> Puzzle:

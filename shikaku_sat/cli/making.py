@@ -39,8 +39,11 @@ def convert(
     """
     batch = Batch(puzzles, ReadOptions(format, layout, strict))
     writer = PuzzleWriter(to, as_json, output, picture, batch.files())
-    code = batch.each(writer.add)
-    writer.finish()
+    code = Exit.INTERRUPTED
+    try:
+        code = batch.each(writer.add)
+    finally:
+        writer.finish(code)
     return code
 
 
@@ -179,15 +182,15 @@ def generate(
         with in_worker(jobs), progress_bar("puzzles", count > 1) as advance:
             counted = _with_progress(puzzles, count, advance)
             for puzzle in in_rising_order(counted, limits) if by_score else counted:
-                writer.add(puzzle, partial(level_json, seed=chosen_seed, limits=limits, is_instance=bool(family)))
+                writer.add(puzzle, partial(level_json, limits=limits, family_seed=chosen_seed if family else None))
                 made += 1
     except CutShortError as error:
         raise CutShortError(f"made {made} of {count}, then stopped: {error}", error.cause) from None
     finally:
         puzzles.close()
-        writer.finish()
         if seed is None and made:
             warn(f"seed {chosen_seed}")
+        writer.finish(Exit.DONE if made == count else Exit.CUT_SHORT)
     return Exit.DONE
 
 
@@ -265,7 +268,7 @@ def book(
     Example: shikaku-sat book instances/unique -o book.pdf --per-page 2 --paper a4
     """
     batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
-    check_outputs(batch.files(), output)
+    check_outputs(batch.files(), (output, None))
     subjects, code = batch.readable()
     # A book that lacked one would be numbered wrongly.
     if code is not Exit.DONE:

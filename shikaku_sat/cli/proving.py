@@ -51,7 +51,7 @@ def prove(
 
     with line_on_failure(puzzle, library.Certificate, as_json):
         subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
-        files = [os.path.join(output, name) for name in (MANIFEST, FORMULA, PROOF)]
+        files = [(os.path.join(output, name), None) for name in (MANIFEST, FORMULA, PROOF)]
         check_outputs([puzzle], *files, picture=picture, folder=output)
     with line_on_failure(puzzle, library.Certificate, as_json), in_worker():
         certificate = library.prove(

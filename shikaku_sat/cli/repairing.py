@@ -42,7 +42,7 @@ def repair(
     """
     with line_on_failure(puzzle, library.Repair, as_json):
         subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
-    writer = PuzzleWriter(to, False, output, picture, [puzzle])
+    writer = PuzzleWriter(to, False, output, picture, [puzzle], keeps_labels=True)
     piped = output == "-" or bool(to and not output)
     if piped and as_json:
         raise UsageError("--json and the puzzle cannot share standard output; add -o FILE")
@@ -67,7 +67,7 @@ def repair(
             show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
     if result.puzzle and (to or output or picture):
         writer.add(result.puzzle)
-        writer.finish()
+        writer.finish(Exit.DONE)
     return exit_for(result.cause, no=result.puzzle is None)
 
 

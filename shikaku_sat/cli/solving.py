@@ -14,7 +14,7 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, line_on_failure, one_by_one
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import answer_text
-from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.outputs import check_outputs, destination
 from shikaku_sat.cli.progress import showing_stages
 from shikaku_sat.cli.result_lines import say_result
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
@@ -28,7 +28,7 @@ from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
 from shikaku_sat.solving.pipeline import pipelined_runs
 from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.run import Run
-from shikaku_sat.solving.searching import start_run
+from shikaku_sat.solving.searching import confirmed, start_run
 
 # With this many, the trip to the worker is a few percent of the time on easy puzzles.
 _PUZZLES_PER_TRIP = 64
@@ -47,7 +47,7 @@ def solve(
     logic: o.Logic = None,
     max_solutions: Annotated[int, Option(metavar="N", help=o.MAX_SOLUTIONS_HELP)] = 2,
     require_unique: Annotated[
-        bool, Option("--require-unique", help="Exit with 1 if a puzzle has several solutions.")
+        bool, Option("--require-unique", help="Exit with 0 only if each puzzle is verified to be unique.")
     ] = False,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
@@ -85,14 +85,16 @@ def solve(
 
     def work(some: Sequence[Puzzle]) -> Iterator[Callable[[], Result]]:
         alone = (start_run(puzzle, engine, options) for puzzle in some)
-        runs = pipelined_runs(some, engine, max_solutions) if options.limits == NO_LIMITS else alone
+        # Confirming a verdict needs the worker between two puzzles.
+        are_piped = options.limits == NO_LIMITS and (engine.is_trusted or not require_unique)
+        runs = pipelined_runs(some, engine, max_solutions) if are_piped else alone
         return (partial(finish, run) for run in runs)
 
     def finish(run: Run) -> Result:
         if draws_as_found:
             _draw_one_by_one(run)
-            return run.result
-        return run.finish()
+        result = run.result if draws_as_found else run.finish()
+        return confirmed(result, options) if require_unique else result
 
     def show(result: Result) -> Exit:
         if draws and not draws_as_found:
@@ -113,7 +115,7 @@ def solve(
         counts = ", ".join(f"{tally[status]:,} {status}" for status in Status if tally[status])
         say(f"{plural(len(batch.entries), 'puzzle')}: {counts}")
     if picture and to_picture:
-        library.save_picture(to_picture, picture)
+        library.save_picture(to_picture, destination(picture, code))
     return code
 
 

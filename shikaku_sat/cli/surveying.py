@@ -6,7 +6,7 @@ import shikaku_sat as library
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
-from shikaku_sat.cli.outputs import check_outputs
+from shikaku_sat.cli.outputs import check_outputs, destination
 from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.terminal import say, say_json, show_table, warn
 from shikaku_sat.cli.workers import in_worker
@@ -36,15 +36,17 @@ def survey(
         return code
     with in_worker(jobs), progress_bar("puzzles") as advance:
         result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
+    unknown = result.solution_counts.get("unknown")
+    code = max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
     if plots:
-        result.save_plots(plots)
+        result.save_plots(destination(plots, code))
     if as_json:
         say_json(result.to_json())
     else:
         _show_survey(result)
-    if unknown := result.solution_counts.get("unknown"):
+    if unknown:
         warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
-    return max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
+    return code
 
 
 def _counted(puzzles: list[Puzzle], advance: Callable[[int, int], None]) -> Iterator[Puzzle]:

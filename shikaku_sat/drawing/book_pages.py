@@ -7,6 +7,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from shikaku_sat.drawing.scene import Caption, Scene, in_black_and_white
+from shikaku_sat.puzzle.identity import stored_name
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, has_unknowns, plural
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
@@ -159,7 +160,9 @@ class Layout:
         cell = min(
             _SOLUTION_CELL, max(_SMALLEST_SOLUTION_CELL, two_across), self._width / puzzle.cols, room / puzzle.rows
         )
-        block = Scene(puzzle.name, max(cell * puzzle.cols, 4 * _SMALL_TEXT), _SOLUTION_HEADING + cell * puzzle.rows)
+        block = Scene(
+            stored_name(puzzle), max(cell * puzzle.cols, 4 * _SMALL_TEXT), _SOLUTION_HEADING + cell * puzzle.rows
+        )
         block.captions.append(Caption(0, _SOLUTION_HEADING - 1.4, str(number), _SMALL_TEXT, is_bold=True))
         block.paste(in_black_and_white(puzzle, entry.solution, cell), 0, _SOLUTION_HEADING, cell)
         return block
@@ -175,7 +178,7 @@ def _headed_puzzle(number: int, entry: Entry, cell: float) -> Scene:
     size = _TEXT if cell * puzzle.cols > 50 else _SMALL_TEXT
     letter = size * _LETTER
     width = max(cell * puzzle.cols, letter * (len(f"{number}{entry.grade}") + 3))
-    block = Scene(puzzle.name, width, _HEADING + cell * puzzle.rows)
+    block = Scene(stored_name(puzzle), width, _HEADING + cell * puzzle.rows)
     baseline, title_from = _HEADING - 2.2, 1.2 * letter * len(str(number)) + letter
     block.captions += [
         Caption(0, baseline, str(number), size, is_bold=True),

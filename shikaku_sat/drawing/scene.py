@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from shikaku_sat.drawing.colours import colouring
 from shikaku_sat.errors import InputError
+from shikaku_sat.puzzle.identity import stored_name
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.puzzle.shapes import Shape
 
@@ -130,7 +131,7 @@ def compose(panels: Sequence[Panel]) -> Scene:
     line_height = 1.3 * _CAPTION_SIZE
     step_x = width + 2 * _MARGIN
     step_y = max(panel.puzzle.rows for panel in panels) + 2 * _MARGIN + line_height * max(map(len, captions))
-    scene = Scene(panels[0].puzzle.name, across * step_x, ceil(len(panels) / across) * step_y)
+    scene = Scene(stored_name(panels[0].puzzle), across * step_x, ceil(len(panels) / across) * step_y)
     for index, (panel, lines) in enumerate(zip(panels, captions, strict=True)):
         x, y = index % across * step_x + _MARGIN, index // across * step_y + _MARGIN
         _add(scene, panel, x, y)
@@ -141,7 +142,7 @@ def compose(panels: Sequence[Panel]) -> Scene:
 
 def in_black_and_white(puzzle: Puzzle, rectangles: Sequence[Rectangle], cell_mm: float) -> Scene:
     """A board for print. Its lines have about the same weight on paper, whatever the size of its cells."""
-    scene = Scene(puzzle.name, puzzle.cols, puzzle.rows)
+    scene = Scene(stored_name(puzzle), puzzle.cols, puzzle.rows)
     thin, thick = 0.14 / cell_mm, min(0.7, 0.2 + 0.07 * cell_mm) / cell_mm
     # In a solution the lattice must not be taken for a border.
     lattice = "#c4c4c4" if rectangles else "#8c8c8c"

@@ -7,8 +7,9 @@ from typing import Any
 from shikaku_sat._version import __version__
 from shikaku_sat.errors import CauseName, InputError
 from shikaku_sat.formats.json_text import shown
+from shikaku_sat.puzzle.identity import stored_name
 from shikaku_sat.puzzle.model import Puzzle, Solution
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.solving.result import NAME, SOLUTIONS, STATUS, StatusName
 
 FORMAT_VERSION = 2
@@ -21,7 +22,7 @@ WEIGHTS_CHECKER = "exact arithmetic"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certificate(HasSchema):
+class Certificate(Outcome):
     """`verified` says that `folder` holds a proof of `status` which `checker` accepted."""
 
     puzzle: Puzzle = field(repr=False)
@@ -34,6 +35,9 @@ class Certificate(HasSchema):
     folder: str | None = None
     cause: CauseName | None = None
     reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.verified
 
     _schema = (
         NAME,
@@ -55,7 +59,7 @@ def manifest_text(certificate: Certificate, backend: str) -> str:
         "format_version": FORMAT_VERSION,
         "method": certificate.method,
         "status": certificate.status,
-        "name": certificate.puzzle.name,
+        "name": stored_name(certificate.puzzle),
         "solutions": [solution.to_json() for solution in certificate.solutions],
         "backend": backend,
         "checker": certificate.checker,

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
+from itertools import chain, islice, takewhile
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -13,13 +14,16 @@ from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.encoders.glossary import Glossary, rule_in_words
 from shikaku_sat.encoders.projections import PROJECTIONS, OnLadders, Projection, Renamed, Table, Tabular
 from shikaku_sat.errors import InputError, InternalError
-from shikaku_sat.formats import json_form
+from shikaku_sat.formats import json_form, json_text
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.labels import Label
 from shikaku_sat.formula.lowerings.ladders import Ladder
 from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
+from shikaku_sat.puzzle.identity import stored_name
 from shikaku_sat.puzzle.model import Puzzle, Solution, relabelled
 from shikaku_sat.puzzle.rules import checked_solution
+from shikaku_sat.runtime.compression import inflating, split_suffix
+from shikaku_sat.runtime.files import MAX_FILE_BYTES, StrPath
 from shikaku_sat.solving.plan import Recipe
 
 FORMAT_VERSION = 4
@@ -87,7 +91,7 @@ def _as_comment(label: str) -> str:
 
 def _puzzle_comments(puzzle: Puzzle, recipe: Recipe, blocked: Sequence[Solution]) -> Iterator[str]:
     options, scramble = Options(**recipe.choices()), {"scramble": True} if recipe.scramble else {}
-    yield from _json_comments("name", puzzle.name)
+    yield from _json_comments("name", stored_name(puzzle))
     yield from _json_comments("options", options._asdict() | {"seed": recipe.seed} | scramble)
     yield from _json_comments("puzzle", puzzle.to_json())
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
@@ -144,6 +148,18 @@ def read(text: str) -> FormulaFile:
                     raise InputError(f"this release reads format_version 1 to {FORMAT_VERSION}, not {version[:20]}")
                 return _read(syntax, lines, int(version))
     raise InputError("it was not written by `shikaku-sat export`, or has lost its comments")
+
+
+def puzzle_in(path: StrPath) -> Puzzle | None:
+    """None unless it is a formula of ours. Only its first comments are read."""
+    with suppress(OSError, ValueError), open(path, "rb") as file, inflating(file, split_suffix(path)[1]) as plain:
+        # Version 1 has the whole puzzle on one line.
+        lines = (line.decode().rstrip("\r\n")[2:] for line in iter(partial(plain.readline, MAX_FILE_BYTES), b""))
+        if any(line.startswith(_SIGNATURE) for line in islice(lines, 2)):
+            head = takewhile(lambda line: not line.startswith("blocked "), lines)
+            pieces = [line.removeprefix("puzzle ") for line in head if line.startswith("puzzle ")]
+            return json_form.from_value(json_text.load("".join(pieces), 1))
+    return None
 
 
 def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:

@@ -1,6 +1,6 @@
 """Making certificates: a DRAT proof that a formula has no model, or weights for the cells."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -22,6 +22,7 @@ from shikaku_sat.exchange.certificate import (
     WEIGHTS_CHECKER,
     Certificate,
     manifest_text,
+    read_manifest,
 )
 from shikaku_sat.exchange.drat_check import Finding, check_proof
 from shikaku_sat.exchange.weights_check import fault_in_weights
@@ -31,7 +32,7 @@ from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.model import as_boolean
 from shikaku_sat.formula.syntaxes import DIMACS
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.runtime.files import StrPath
+from shikaku_sat.runtime.files import StrPath, read_file
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.runtime.writing import check_folder_writable, replacing
@@ -43,6 +44,7 @@ from shikaku_sat.solving.searching import solve_or_raise
 from shikaku_sat.solving.weights import find_weights
 
 DEFAULT_PROVER = "glucose"
+_FILES = {DRAT: (MANIFEST, FORMULA, PROOF), WEIGHTS: (MANIFEST,)}
 _OTHER_METHOD = {
     DRAT: "a counting argument can need a very long DRAT proof, so try --method weights",
     WEIGHTS: "try --method drat",
@@ -75,6 +77,7 @@ def prove(
     if method not in METHODS:
         raise unknown_name("method", str(method), METHODS)
     check_folder_writable(folder)
+    _earlier_files(Path(folder), _FILES[method])
     if method == DRAT:
         prover, recipe = _prover(options), text_recipe(DIMACS, options)
         proving = stream(
@@ -109,8 +112,22 @@ def _prover(options: SolveOptions) -> Backend:
     return prover
 
 
+def _earlier_files(folder: Path, to_write: Iterable[str]) -> set[str]:
+    """Those of an earlier certificate of ours. No other file may be in the way."""
+    earlier: set[str] = set()
+    with suppress(InputError):
+        method = read_manifest(read_file(folder / MANIFEST))["method"]
+        has_our_formula = not (folder / FORMULA).exists() or formula_file.puzzle_in(folder / FORMULA) is not None
+        earlier = set(_FILES[method if has_our_formula else WEIGHTS])
+    for name in to_write:
+        if name not in earlier and (folder / name).exists():
+            raise InputError(f"{folder / name} is no part of an earlier certificate; move it, or choose another folder")
+    return earlier
+
+
 def _store(files: dict[str, str], folder: Path) -> None:
-    replaces_another = (folder / MANIFEST).exists()
+    # A proof can take hours, so the folder is looked at again.
+    earlier = _earlier_files(folder, files)
     with ExitStack() as drafts:
         # The stack unwinds from the last, so the manifest is the last to appear.
         for name in sorted(files, key=lambda name: name != MANIFEST):
@@ -118,11 +135,10 @@ def _store(files: dict[str, str], folder: Path) -> None:
             draft.write(files[name].encode(errors="replace"))
             # A full disk must show before any file takes its place.
             draft.flush()
-    if replaces_another:
-        # Left beside the new manifest, the earlier certificate's evidence would pass for this one's.
-        for name in {FORMULA, PROOF}.difference(files):
-            with suppress(OSError):
-                (folder / name).unlink()
+    # Left beside the new manifest, the earlier certificate's evidence would pass for this one's.
+    for name in earlier.difference(files):
+        with suppress(OSError):
+            (folder / name).unlink()
 
 
 def _verdict_then(

@@ -17,7 +17,7 @@ from shikaku_sat.puzzle.candidates import Candidates, reached_cells, total_area
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, Rectangle, Solution, plural, positions, require_puzzle
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.flow import Imbalance
@@ -34,7 +34,7 @@ def _free_regions(explanation: "Explanation") -> list[list[Position]] | None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explanation(HasSchema):
+class Explanation(Outcome):
     puzzle: Puzzle = field(repr=False)
     status: StatusName
     grade: GradeName | None

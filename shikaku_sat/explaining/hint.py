@@ -15,14 +15,14 @@ from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Tiling, name_clue,
 from shikaku_sat.puzzle.rules import Answer
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
 from shikaku_sat.solving.searching import solve_or_raise
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hint(HasSchema):
+class Hint(Outcome):
     """Either `steps`, of which the last places a rectangle, or a `reason` why there are none, such as `mistakes`."""
 
     name: str
@@ -46,6 +46,7 @@ class Hint(HasSchema):
         object.__setattr__(self, "leads_to", self.steps[-1].placed if len(self.steps) > 1 else None)
         object.__setattr__(self, "mistake", self.mistakes[0].rectangle if self.mistakes else None)
 
+    _to_test = "its `.steps`, `.pointer`, `.mistakes` or `.cause`"
     _schema = (
         NAME,
         ID,

@@ -8,7 +8,7 @@ from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.runtime.schema import Field, HasSchema
+from shikaku_sat.runtime.schema import Field, Outcome
 from shikaku_sat.solving.result import Status, StatusName
 from shikaku_sat.solving.searching import solve_or_raise
 
@@ -17,7 +17,7 @@ _ID_DIGITS = 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rating(HasSchema):
+class Rating(Outcome):
     """Only a puzzle with one solution has a grade and a score. `solution` is the first found."""
 
     puzzle: Puzzle = field(repr=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shikaku_sat.errors import InputError, UsageError, did_you_mean
 from shikaku_sat.formats import synonyms
-from shikaku_sat.formats.grid.lines import split_fields
+from shikaku_sat.formats.lines import split_fields
 from shikaku_sat.puzzle.model import Rectangle
 
 _ENDING = re.compile(r"\b(?:exclusive|from\s*[01])\b")

@@ -3,14 +3,15 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, notes_of, raised
 from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.formats.reading import PLAINLY, ReadOptions, read_text
+from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.spreadsheets import read_text_or_sheets
 from shikaku_sat.puzzle.model import Puzzle, relabelled
 from shikaku_sat.runtime.compression import split_suffix
@@ -76,25 +77,21 @@ def load(
 ) -> list[Puzzle]:
     """Every puzzle in a file, a folder, `-` (standard input), or a link. The options are as for `parse`."""
     puzzles = []
-    for entry in entries([source], ReadOptions(format, layout, strict)):
+    for entry in entries([source], partial(readings, options=ReadOptions(format, layout, strict))):
         if isinstance(entry, Unreadable):
             raise entry.error()
         puzzles.append(entry)
     return puzzles
 
 
-def entries(sources: Iterable[StrPath], options: ReadOptions = PLAINLY) -> Iterator[Entry]:
-    for each in listed(sources):
-        if isinstance(each, Unreadable):
-            yield each
-        else:
-            yield from named(each, readings(source_text(each), options))
-
-
-def listed(sources: Iterable[StrPath]) -> Iterator[str | Unreadable]:
-    """Each file and link, with folders opened."""
+def entries(sources: Iterable[StrPath], read: Callable[[str], Iterable[PuzzleOrError]]) -> Iterator[Entry]:
+    """`read` gets each file and link, with folders opened."""
     for source in (os.fspath(each) for each in sources):
-        yield from _in_folder(source) if source != "-" and os.path.isdir(source) else [source]
+        is_folder = source != "-" and os.path.isdir(source)
+        above = os.path.dirname(source.rstrip("/" + os.sep))
+        hidden = os.path.join(above, "") if is_folder or "://" not in source else ""
+        for each in _in_folder(source) if is_folder else [source]:
+            yield from [each] if isinstance(each, Unreadable) else _named(each, read(each), hidden)
 
 
 def source_text(source: str) -> str | InputError:
@@ -111,7 +108,8 @@ def stands_for_itself(source: str) -> bool:
     return is_link(source) or "://" in source
 
 
-def readings(text: str | InputError, options: ReadOptions) -> Iterable[PuzzleOrError]:
+def readings(source: str, options: ReadOptions, text: str | InputError | None = None) -> Iterable[PuzzleOrError]:
+    text = source_text(source) if text is None else text
     return read_text(text, options) if isinstance(text, str) else [text]
 
 
@@ -151,7 +149,7 @@ def _worth_reading(names: list[str]) -> list[str]:
     return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(split_suffix(name)[0])), key=naturally)
 
 
-def named(source: str, found: Iterable[PuzzleOrError]) -> Iterator[Entry]:
+def _named(source: str, found: Iterable[PuzzleOrError], above_its_set: str) -> Iterator[Entry]:
     """A limit that runs out while `found` is read becomes the last entry."""
     source = "stdin" if source == "-" else source
     warned, number = set(), 0
@@ -165,7 +163,7 @@ def named(source: str, found: Iterable[PuzzleOrError]) -> Iterator[Entry]:
                 if warning not in warned:
                     warned.add(warning)
                     warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)
-            yield relabelled(reading, name=name)
+            yield relabelled(reading, name=name, _above_its_set=above_its_set)
     except CutShortError as error:
         yield Unreadable(_nth_name(source, number + 1), f"{source[:300]}: while it was read, {error}", error.cause)
 

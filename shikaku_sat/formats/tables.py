@@ -8,9 +8,9 @@ from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.borders import answer_from_labels
 from shikaku_sat.formats.cells import Row, attempt
 from shikaku_sat.formats.grid.captions import headers_in, is_title
-from shikaku_sat.formats.grid.lines import Line, between_blank_rows, blocks
 from shikaku_sat.formats.json_text import whole
 from shikaku_sat.formats.layouts import RECTANGLES, Layout
+from shikaku_sat.formats.lines import Line, between_blank_rows, blocks
 from shikaku_sat.formats.lookalikes import TABLE_WIDTHS
 from shikaku_sat.formats.rule import setting
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, plural

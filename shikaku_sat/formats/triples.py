@@ -9,8 +9,8 @@ from typing import NamedTuple
 from shikaku_sat.errors import InputError, located
 from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines
 from shikaku_sat.formats.grid.captions import STATED_SIZE
-from shikaku_sat.formats.grid.lines import SPREADSHEET_ERROR, split_fields
 from shikaku_sat.formats.layouts import CLUES, Layout
+from shikaku_sat.formats.lines import SPREADSHEET_ERROR, split_fields
 from shikaku_sat.formats.lookalikes import could_be_clues
 from shikaku_sat.formats.rule import Reading, by_the_rule, setting
 from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, plural

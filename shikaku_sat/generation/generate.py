@@ -12,7 +12,7 @@ from shikaku_sat.generation.families import BUILT_IN, MIXED, BuiltInFamily, Fami
 from shikaku_sat.generation.packs import check_has_score, in_rising_order, without_twins
 from shikaku_sat.generation.request import Parameter, Request, ScoreBand
 from shikaku_sat.generation.unique import make_puzzle
-from shikaku_sat.puzzle.identity import twin_key
+from shikaku_sat.puzzle.identity import short_hash, twin_key
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, relabelled, require_puzzle
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
@@ -22,10 +22,12 @@ _UNIQUE_OPTIONS = (*MIXED.options, "difficulty", "score", "solutions", "hide_num
 _PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions", "min_clues", "max_clues"}
 # A family's draft fails only for want of a tiling, and then mostly every time.
 _FAMILY_TRIES = 20
+# Too many for someone who has one puzzle of a pack to try every seed.
+_SEED_BITS = 80
 
 
 def fresh_seed() -> int:
-    return SystemRandom().randrange(1 << 32)
+    return SystemRandom().getrandbits(_SEED_BITS)
 
 
 def generate(
@@ -172,13 +174,9 @@ def _make_within(limits: Limits, request: Request, family: BuiltInFamily | None,
         if error.cause is not Cause.TIMEOUT or not (advice := request.advice()):
             raise
         raise CutShortError(f"{error}; {advice}", error.cause) from None
-    words = (
-        family.name if family else "puzzle",
-        f"{request.rows}x{request.cols}",
-        *request.tags(),
-        f"seed{seed}",
-        str(number),
-    )
+    # A puzzle's seed would give away the rest of its pack, so its hash tells it from those of other packs.
+    ending = [f"seed{seed}", str(number)] if family else [str(number), short_hash(puzzle)]
+    words = family.name if family else "puzzle", f"{request.rows}x{request.cols}", *request.tags(), *ending
     return relabelled(puzzle, name="-".join(words))
 
 

@@ -47,7 +47,7 @@ def in_rising_order(puzzles: Generator[Puzzle, None, None], limits: Limits) -> G
         with closing(puzzles):
             for puzzle in puzzles:
                 scored.append((_score_of(puzzle, limits), puzzle))
-    except (CutShortError, KeyboardInterrupt) as error:
+    except (CutShortError, KeyboardInterrupt, SystemExit) as error:
         stop = error
     for _, puzzle in sorted(scored, key=itemgetter(0)):
         yield puzzle
@@ -62,7 +62,11 @@ def _score_of(puzzle: Puzzle, limits: Limits) -> float:
     return rating.score
 
 
-def level_json(puzzle: Puzzle, seed: int, limits: Limits, *, is_instance: bool) -> dict[str, Any]:
-    """It still reads as the puzzle. An instance of a family is made to be slow to solve, and so is not rated."""
-    rating = Rating(puzzle=puzzle, grade=None) if is_instance else rate(puzzle, **limits._asdict())
-    return puzzle.to_json() | {"seed": seed} | rating.to_json()
+def level_json(puzzle: Puzzle, limits: Limits, family_seed: int | None) -> dict[str, Any]:
+    """It still reads as the puzzle. A pack's seed would give away all its other levels, so no level has it.
+
+    An instance of a family has its seed, and is not rated, since it is made to be slow to solve.
+    """
+    if family_seed is None:
+        return puzzle.to_json() | rate(puzzle, **limits._asdict()).to_json()
+    return puzzle.to_json() | {"seed": family_seed} | Rating(puzzle=puzzle, grade=None).to_json()

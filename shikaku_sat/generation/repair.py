@@ -27,7 +27,7 @@ from shikaku_sat.puzzle.model import (
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.solving.result import NAME, STATUS, Result, Status, StatusName
 from shikaku_sat.solving.searching import is_unique, solve_or_raise
 
@@ -43,7 +43,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Repair(HasSchema):
+class Repair(Outcome):
     """`puzzle` is the repaired one, or None with a `reason`. `status` is the original's."""
 
     name: str
@@ -55,6 +55,9 @@ class Repair(HasSchema):
     symmetry_broken: list[str] = field(default_factory=list)
     cause: CauseName | None = None
     reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.puzzle is not None
 
     _schema = (
         NAME._replace(get=None),

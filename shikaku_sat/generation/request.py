@@ -10,7 +10,7 @@ from zlib import crc32
 from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.explaining.effort import Grade
 from shikaku_sat.generation.symmetry import QUARTER_TURN, SYMMETRIES
-from shikaku_sat.puzzle.identity import content_hash
+from shikaku_sat.puzzle.identity import short_hash
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.runtime.limits import whole_number
 
@@ -111,7 +111,7 @@ class Request:
             if name == "holes":
                 tags.append(f"mask{crc32(repr(sorted(value)).encode()):08x}")
             elif name == "pattern":
-                tags.append(f"pattern{content_hash(value)[:8]}")
+                tags.append(f"pattern{short_hash(value)}")
             elif name == "parameters":
                 tags += [f"{parameter}{chosen}" for parameter, chosen in value]
             elif name == "score":

@@ -17,7 +17,7 @@ from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
 from shikaku_sat.runtime.parallel import in_order
-from shikaku_sat.runtime.schema import Field, HasSchema
+from shikaku_sat.runtime.schema import Field, Outcome
 from shikaku_sat.solving.count import count
 
 _HEAT_MAP_SIDE = 10
@@ -34,7 +34,7 @@ class _Examined(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey(HasSchema):
+class Survey(Outcome):
     puzzles: int
     solution_counts: dict[str, int]
     grades: dict[str, int]
@@ -45,6 +45,7 @@ class Survey(HasSchema):
     ambiguity: dict[str, dict[str, Any]]
     twins: list[list[str]]
 
+    _to_test = "its `.solution_counts`"
     _schema = (
         Field("puzzles", int, "How many puzzles there are."),
         Field("solution_counts", dict[str, int], "How many puzzles have each number of solutions."),

@@ -1,6 +1,7 @@
 """When two puzzles are the same, whatever they are called or however they are turned."""
 
 import json
+import os
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import product
@@ -17,6 +18,17 @@ def content_hash(puzzle: Puzzle) -> str:
     if puzzle.shapes:
         content.append(sorted(puzzle.shapes.items()))
     return sha256(json.dumps(content).encode()).hexdigest()[:32]
+
+
+def short_hash(puzzle: Puzzle) -> str:
+    """For the name of a file."""
+    return content_hash(puzzle)[:8]
+
+
+def stored_name(puzzle: Puzzle) -> str:
+    """Its name for a file that may be published, with no folder above its set's own."""
+    name = puzzle.name.removeprefix(puzzle._above_its_set)
+    return os.path.basename(name) if os.path.isabs(name) else name
 
 
 def twin_key(puzzle: Puzzle) -> str:

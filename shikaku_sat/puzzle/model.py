@@ -95,6 +95,8 @@ class Puzzle:
     id: str | int | None = field(compare=False, repr=False)
     # What its reader has to say of it. A puzzle that has notes hides this default with its own.
     _notes: ClassVar[tuple[str, ...]] = ()
+    # Likewise, the start of its name that lies above the folder or the file that was asked for.
+    _above_its_set: ClassVar[str] = ""
 
     def __init__(
         self,

@@ -29,6 +29,19 @@ class HasSchema:
         return json_without(self, None)
 
 
+class Outcome(HasSchema):
+    """What a job gives. Python would make each one true, even if the job failed.
+
+    A kind that plainly succeeds or fails says which. Any other refuses, or a timeout would pass for a no.
+    """
+
+    # What to test instead.
+    _to_test: ClassVar[str] = 'its status, as in `.status == "unique"`'
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"this {type(self).__name__} is neither true nor false; test {self._to_test}")
+
+
 def json_without(result: HasSchema, left_blank: Field | None) -> dict[str, Any]:
     return {each.name: each.blank if each is left_blank else _value(result, each) for each in result._schema}
 

@@ -24,7 +24,7 @@ from shikaku_sat.service.settings import Settings
 
 def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
     """Its `state` has the `admission` and the `metrics`."""
-    admission, metrics = Admission(settings.jobs, settings.queue, warm_up), Metrics()
+    admission, metrics = Admission(settings.jobs, settings.queue, warm_up), Metrics(settings.timeout)
     metrics.busy.set_function(lambda: admission.busy)
     metrics.queued.set_function(lambda: admission.waiting)
 

@@ -146,7 +146,7 @@ class CheckBody(AnswerBody):
 class ExplainBody(AnswerBody):
     hint: bool = Field(False, description="Give only the fewest steps to one more rectangle.")
     pointer: bool = Field(False, description="Give only the clue to look at, and not its rectangle.")
-    answer: Answer | None = Field(None, description="The rectangles drawn so far, for a hint to start from.")
+    answer: Answer | None = Field(None, description="The rectangles drawn so far. Even as null, it asks for a hint.")
 
 
 class RepairBody(PuzzleBody):
@@ -186,7 +186,9 @@ class GenerateBody(_WithPuzzles):
         None, description="In place of rows and cols: a puzzle, in which each ? gets a number."
     )
     count: Whole = Field(1, description="How many puzzles to make.")
-    seed: int | None = Field(None, ge=0, lt=2**63, description="The same seed and options give the same puzzles.")
+    seed: Annotated[int, Field(ge=0, lt=10**38)] | Annotated[str, Field(pattern=r"^[0-9]{1,38}$")] | None = Field(
+        None, description="The same seed and options give the same puzzles. Its digits may come as text."
+    )
     difficulty: Annotated[Text, _one_of(Grade)] | None = None
     score: Band | None = Field(None, description="The lowest and the highest score. Either may be null.")
     by_score: bool = Field(False, description="Give the puzzles in rising order of score.")

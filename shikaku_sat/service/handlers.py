@@ -57,7 +57,7 @@ class Handlers:
 
     def explain(self, body: bodies.ExplainBody) -> Json:
         """Give the steps and the grade of a puzzle. With `hint`, `pointer` or an `answer`, give only a hint."""
-        if body.hint or body.pointer or body.answer is not None:
+        if body.hint or body.pointer or "answer" in body.model_fields_set:
             puzzle = self._puzzle(body)
             answer = self._answers(body, _partial_answers, puzzle, body.answer) if body.answer else ()
             return library.hint(puzzle, answer, pointer=body.pointer, **self._limits(body)._asdict()).to_json()
@@ -97,13 +97,13 @@ class Handlers:
         cells = pattern.rows * pattern.cols if pattern else (body.rows or 0) * (body.cols or 0)
         refuse_above(cells * body.count, self._settings.max_cells, "cells in all the boards together")
         library.convert([], body.to)
-        seed, limits = fresh_seed() if body.seed is None else body.seed, self._limits(body)
+        seed, limits = fresh_seed() if body.seed is None else int(body.seed), self._limits(body)
         options = body.model_dump(exclude={"to", "timeout", "memory", "layout", "strict", "by_score"})
         options |= {"seed": seed, "pattern": pattern, "exclude": self._excluded(body)}
         if body.by_score:
             check_has_score(body.family, body.solutions)
         made: list[tuple[Puzzle, Json]] = []
-        reply: Json = {"seed": seed, "format": body.to, "cause": None, "reason": None}
+        reply: Json = {"seed": seed, "seed_text": str(seed), "format": body.to, "cause": None, "reason": None}
         try:
             # One job for them all, so that the time limit is the request's and not each puzzle's.
             for level in stream(_generated, options, limits=limits):
@@ -177,7 +177,7 @@ def _read_excluded(texts: list[str], options: ReadOptions, max_cells: int) -> li
 
 def _generated(options: Json) -> Generator[tuple[Puzzle, Json], None, None]:
     for puzzle in library.generate(**options):
-        yield puzzle, level_json(puzzle, options["seed"], NO_LIMITS, is_instance=bool(options["family"]))
+        yield puzzle, level_json(puzzle, NO_LIMITS, options["seed"] if options["family"] else None)
 
 
 def _partial_answers(puzzle: Puzzle, text: str, options: AnswerOptions) -> list[Answer]:

@@ -133,7 +133,8 @@ def _explain_reply() -> type[BaseModel]:
 
 _PUZZLE_MODEL = _object("Puzzle", _PUZZLE, _LABELS)
 _SEED = Field("seed", int, "The seed that gives these puzzles again.")
-_LEVEL = _object("Level", [*_PUZZLE, _SEED, *schema_of(library.Rating)], _LABELS)
+_SEED_TEXT = Field("seed_text", str, "Its digits, for languages such as JavaScript that would round the number.")
+_LEVEL = _object("Level", [*_PUZZLE, *schema_of(library.Rating)], [*_LABELS, _SEED])
 
 SOLVE = _reply("SolveReply", schema_of(library.Result))
 BATCH = _object("BatchReply", [Field("results", GenericAlias(list, SOLVE), "One for each puzzle, in their order.")])
@@ -154,6 +155,13 @@ CLUE = _reply(
 )
 GENERATE = _reply(
     "GenerateReply",
-    [*_TEXT, _SEED, Field("puzzles", GenericAlias(list, _LEVEL), "Each as a line of a pack.", blank=[]), CAUSE, REASON],
+    [
+        *_TEXT,
+        _SEED,
+        _SEED_TEXT,
+        Field("puzzles", GenericAlias(list, _LEVEL), "Each as a line of a pack.", blank=[]),
+        CAUSE,
+        REASON,
+    ],
 )
 BACKENDS = GenericAlias(list, _object("Backend", BACKEND_FIELDS))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_answers, with_warnings_told
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
 from shikaku_sat.puzzle.rules import BrokenRule, first_violation
-from shikaku_sat.runtime.schema import REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import REASON, Field, Outcome
 from shikaku_sat.solving.result import ID, NAME
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict(HasSchema):
+class Verdict(Outcome):
     """True if the answer is right. Otherwise `rule`, `cell` and `reason` give the first fault."""
 
     name: str

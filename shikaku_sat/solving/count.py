@@ -10,7 +10,7 @@ from shikaku_sat.puzzle.model import Puzzle, Tiling, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.search.counting import count_by_sweep
 from shikaku_sat.search.presolve import presolve
@@ -30,7 +30,7 @@ _BOUNDS_PER_DOUBLING = 64
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Count(HasSchema):
+class Count(Outcome):
     """`count` is None if a limit ran out; there are still at least `lower_bound` solutions."""
 
     name: str
@@ -40,6 +40,7 @@ class Count(HasSchema):
     cause: CauseName | None = None
     reason: str | None = None
 
+    _to_test = "its `.count`, which is None if a limit ran out"
     _schema = (
         NAME._replace(get=None),
         ID._replace(get=None),

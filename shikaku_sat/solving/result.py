@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from shikaku_sat.errors import Cause, CauseName, CutShortError, InputError
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, notebook_picture
-from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema, blank_json
+from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema, Outcome, blank_json
 
 
 class Status(StrEnum):
@@ -38,7 +38,7 @@ SOLUTIONS = Field(
 
 
 @dataclass(kw_only=True)
-class Result(HasSchema):
+class Result(Outcome):
     puzzle: Puzzle = field(repr=False)
     solutions: list[Solution] = field(default_factory=list, repr=False)
     complete: bool = False

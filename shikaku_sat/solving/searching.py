@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import compress, count
 from operator import ne
 from time import perf_counter
@@ -14,7 +15,7 @@ from shikaku_sat.runtime.stages import announce
 from shikaku_sat.solving.auto import AUTO_ENGINE
 from shikaku_sat.solving.engine import Engine, TilingSource
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.result import Result
+from shikaku_sat.solving.result import Result, Status
 from shikaku_sat.solving.run import Run, Update
 from shikaku_sat.solving.stats import OnEncoded, Stats
 
@@ -83,6 +84,19 @@ def solve_or_raise(puzzle: Puzzle, max_solutions: int = 2) -> Result:
     if run.error:
         raise run.error
     return run.result
+
+
+def confirmed(result: Result, options: SolveOptions) -> Result:
+    """A claim of uniqueness that is not verified stands only if our own search agrees, within the same limits."""
+    if result.verified or result.status is not Status.UNIQUE:
+        return result
+    own = start_run(result.puzzle, AUTO_ENGINE, SolveOptions(timeout=options.timeout, memory=options.memory)).finish()
+    if own.status is Status.UNIQUE:
+        return replace(result, verified=True)
+    missed = [each for each in own.solutions if each not in result.solutions][:1]
+    reason = "it missed a solution that our own search found" if missed else f"it is not confirmed: {own.reason}"
+    solutions, cause = [*result.solutions, *missed], None if missed else own.cause
+    return replace(result, solutions=solutions, complete=False, verified=True, cause=cause, reason=reason)
 
 
 def is_unique(puzzle: Puzzle) -> bool:

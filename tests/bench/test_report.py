@@ -71,12 +71,12 @@ def test_an_old_line_for_a_wrong_sum_is_left_out(tmp_path):
 @pytest.mark.exhaustive
 def test_several_files_and_machines(tmp_path):
     for host, slowness in (("fast", 1), ("slow", 3)):
-        write_results(tmp_path / host, [("1", "a", slowness), ("1", "b", 2)], machine={"host": host, "cpus": 2})
+        write_results(tmp_path / host, [("1", "a", slowness), ("1", "b", 2)], machine={"id": host, "cpus": 2})
     (tmp_path / "slow.gz").write_bytes(gzip.compress((tmp_path / "slow").read_bytes()))
     assert "split by machine" in run("report", "fast", "slow.gz", cwd=tmp_path).stderr
     split = json.loads(run("report", "fast", "slow.gz", "--by-machine", "--json", cwd=tmp_path).stdout)
     names = [(row["configuration"][0], row["configuration"].split()[-1]) for row in split["rows"]]
-    assert names == [*((who, "[fast]") for who in "abv"), *((who, "[slow]") for who in "bav")]
+    assert names == [*((who, "fast]") for who in "abv"), *((who, "slow]") for who in "bav")]
     assert split["warnings"] == [] and len(split["comparisons"]) == 2
 
 
@@ -146,7 +146,7 @@ def test_the_chosen_pair(tmp_path):
 def test_the_latex_compiles_and_labels_stay_text(tmp_path):
     labels = [r"\input{/no} 50% & $x_1^2$ #~", "[1ex] *<a>|--", "(x) é 日本\n\\\\ ^^5c"]
     runs = [(f"{n}_$/p", f"b{t}", n + t, {"label": label}) for n in (1, 2) for t, label in enumerate(labels)]
-    path = write_results(tmp_path / "r", runs, machine={"host": "a\n\\undefined"})
+    path = write_results(tmp_path / "r", runs, machine={"system": "a\n\\undefined"})
     assert run("report", path, "--latex", tmp_path / "table.tex").returncode == 0
     paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\tiny\input{table}\end{document}"
     (tmp_path / "paper.tex").write_text(paper)

@@ -122,7 +122,7 @@ def test_a_pack_s_lines():
     printed = run("generate", "6x7", "--count", 2, "--seed", 5, "--json").stdout
     for line, puzzle in zip(json_lines(printed), s.generate(6, 7, count=2, seed=5), strict=True):
         told = s.explain(puzzle)
-        assert (line["seed"], line["grade"], line["score"]) == (5, told.grade, told.score)
+        assert (line["grade"], line["score"]) == (told.grade, told.score) and "seed" not in line
         assert s.check(puzzle, json.dumps(line)) and (s.parse(json.dumps(line)), s.parse(json.dumps(line)).id) == (
             puzzle,
             line["id"],

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -126,3 +127,48 @@ def test_systemd_accepts_the_unit(tmp_path):
     )
     done = subprocess.run([program("systemd-analyze"), "verify", path], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_health_check_of_the_container_takes_no_proxy():
+    check = json.loads(
+        re.search(r"^HEALTHCHECK CMD (.*)", (ROOT / "deploy" / "Dockerfile").read_text(), re.MULTILINE)[1]
+    )
+
+    def passes(port, proxy):
+        settings = {
+            "SHIKAKU_SAT_PORT": str(port),
+            "http_proxy": proxy,
+            "HTTP_PROXY": proxy,
+            "no_proxy": "",
+            "NO_PROXY": "",
+        }
+        return not subprocess.run(
+            [sys.executable, *check[1:]], env=os.environ | settings, capture_output=True
+        ).returncode
+
+    # It never listens, so nothing can be reached through it.
+    with socket.socket() as deaf, serving("--jobs", 1) as client:
+        deaf.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        assert passes(client.base_url.port, proxy) and not passes(deaf.getsockname()[1], proxy)
+
+
+def test_the_histogram_of_times_goes_past_the_time_limit():
+    with serving("--jobs", 1, "--timeout", 500) as client:
+        client.get("/v1/limits")
+        bounds = re.findall(r'shikaku_request_seconds_bucket\{le="([0-9.]+)"', client.get("/metrics").text)
+    assert 1000 < max(map(float, bounds)) < 5000
+
+
+def test_a_player_gets_neither_the_whole_solution_nor_the_seed():
+    with serving("--jobs", 1) as client:
+
+        def post(route, **body):
+            return client.post(f"/v1/{route}", json=body).json()
+
+        pack = post("generate", rows=5, cols=5, count=2)
+        assert pack["seed_text"] == str(pack["seed"]) and pack["seed_text"] not in json.dumps(pack["puzzles"])
+        for seed in (pack["seed"], pack["seed_text"]):
+            assert post("generate", rows=5, cols=5, count=2, seed=seed) == pack
+        hints = [post("explain", puzzle=pack["puzzles"][0], answer=answer) for answer in (None, [], "")]
+    assert hints[0] == hints[1] == hints[2] and "solutions" not in hints[0]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import EMPTY, EMPTY_MARKS, HOLE, Row, adds_up, attempt, cell_value, puzzle_from_rows
 from shikaku_sat.formats.grid.board import are_unseparated, tokens_of
-from shikaku_sat.formats.grid.lines import LETTER, Line, between_blank_rows
+from shikaku_sat.formats.lines import LETTER, Line, between_blank_rows
 from shikaku_sat.puzzle.model import Puzzle, has_unknowns
 
 _RULE = re.compile(r"-{3,}|={3,}|_{3,}|\*{3,}|#{2,}")

@@ -11,7 +11,7 @@ from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, raised
 from shikaku_sat.formats.grid import captions
 from shikaku_sat.formats.grid.board import are_unseparated, read_board, tokens_of
 from shikaku_sat.formats.grid.captions import Header, as_plain_grid, headers_in, is_title
-from shikaku_sat.formats.grid.lines import Line, blocks
+from shikaku_sat.formats.lines import Line, blocks
 from shikaku_sat.formats.rule import AS_A_GRID, is_sound
 from shikaku_sat.puzzle.model import Puzzle, check_size, relabelled, spare_cells
 

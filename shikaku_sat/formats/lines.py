@@ -1,4 +1,4 @@
-"""Cutting a text grid into blocks of lines, and a line into fields."""
+"""Cutting a grid or a table into blocks of lines, and a line into fields."""
 
 import csv
 import re
