@@ -22,7 +22,7 @@ from shikaku_sat.formula.outputs.totals import read_totals
 from shikaku_sat.formula.outputs.verdicts import SolverSays, first_claim, read_solver_output, why_it_stopped
 from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
-from shikaku_sat.runtime.files import without_home
+from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.runtime.scratch import Scratch, require_disk_space, writing_temporary_files
 
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
@@ -54,7 +54,7 @@ class Command(Backend):
         self.kinds = self.syntax.kinds
         self.file_options = FileOptions(logic=logic)
         language = " ".join(filter(None, [self.syntax.name, logic]))
-        self.name = f"command:{without_home(command)}" + ("" if self.syntax is DIMACS else f" ({language})")
+        self.name = f"command:{without_folders(command)}" + ("" if self.syntax is DIMACS else f" ({language})")
         self.proofs = any("{proof}" in word for word in self.words)
 
     def missing(self) -> str | None:

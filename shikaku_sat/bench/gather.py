@@ -74,6 +74,8 @@ class Gathered:
         # The bytes of each series' array, which take a fifth of the memory that tuples would.
         self._runs: dict[tuple[_Solver, Conditions], bytearray] = defaultdict(bytearray)
         self._instance_numbers: dict[str, int] = {}
+        # For each name of a folder, a number for each of the different folders that have it.
+        self._origins: dict[str, dict[str, int]] = defaultdict(dict)
         self.seed_numbers: dict[int, int] = {}
         # The first line of each configuration.
         self._examples: dict[str, Line] = {}
@@ -101,7 +103,7 @@ class Gathered:
     def _run(self, line: Line) -> tuple[float, ...]:
         instance = self._instance_numbers.setdefault(line["hash"], len(self.facts))
         if instance == len(self.facts):
-            self.facts.append(_facts(line))
+            self.facts.append(self._facts(line))
         elif line["rows"] and "family" not in self.facts[instance].parameters:
             self._complete_facts(instance, line)
         if not _solver_ran(line):
@@ -113,10 +115,22 @@ class Gathered:
         seed = self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers))
         return instance, seed, outcome, score, *(max(-1, min(count, _GREATEST_COUNT)) for count in (claimed, *sizes))
 
+    def _facts(self, line: Line) -> Facts:
+        name, parameters = line["instance"], dict(line["parameters"])
+        if line["rows"] and line["cols"]:
+            parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
+        # Results travel between systems, and must be grouped alike on each.
+        folder = posixpath.normpath(posixpath.dirname(name.replace("\\", "/")))
+        namesakes = self._origins[folder]
+        number = namesakes.setdefault(str(line["origin"]), len(namesakes) + 1)
+        suffix = f" ({number})" if number > 1 else ""
+        return Facts(name + suffix, line["set"] or posixpath.join(folder, "") + suffix, parameters)
+
     def _complete_facts(self, instance: int, line: Line) -> None:
         known = self.facts[instance]
         if line["parameters"] or not known.parameters:
-            self.facts[instance] = _facts(line) if line["set"] else known._replace(parameters=_facts(line).parameters)
+            fuller = self._facts(line)
+            self.facts[instance] = fuller if line["set"] else known._replace(parameters=fuller.parameters)
 
     def _score(self, line: Line) -> float:
         value = line[self.measure.field]
@@ -222,7 +236,7 @@ class Gathered:
         limits = {conditions._replace(machine="", scramble=False) for conditions in self.suffixes}
         doubts = {
             "the runs were made under different limits, and are shown apart": len(limits) > 1,
-            "an instance changed between runs, or two have one name; each counts as an instance": (
+            "an instance changed between runs; each version counts as an instance": (
                 len({each.name for each in self.facts}) < len(self.facts)
             ),
             f"the runs come from {len(self.machines)} machines": len(self.machines) > 1 and not self.view.by_machine,
@@ -231,16 +245,6 @@ class Gathered:
             "so their whole time stands in": self._with_whole_time > 0,
         }
         self.warnings += [text for text, is_so in doubts.items() if is_so]
-
-
-def _facts(line: Line) -> Facts:
-    name, parameters = line["instance"], dict(line["parameters"])
-    if line["rows"] and line["cols"]:
-        parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
-    # Results travel between systems, and must be grouped alike on each.
-    parent = posixpath.dirname(name.replace("\\", "/"))
-    folder = "links/" if "://" in name else posixpath.join(posixpath.normpath(parent), "")
-    return Facts(name, line["set"] or folder, parameters)
 
 
 def _solver_ran(line: Line) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from shikaku_sat.bench.privacy import origin_of
 from shikaku_sat.puzzle.identity import content_hash, stored_name
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 
@@ -21,6 +22,7 @@ class Instance(NamedTuple):
         puzzle = self.puzzle
         return {
             "instance": self.name,
+            "origin": origin_of(puzzle.name),
             "hash": self.hash,
             "set": self.set,
             "rows": puzzle.rows,

@@ -27,9 +27,9 @@ class Verdict(NamedTuple):
 
 
 class Manifest:
-    def __init__(self, path: str, how: Export, timeout: float | None) -> None:
+    def __init__(self, how: Export, timeout: float | None) -> None:
         """`timeout` is for finding each answer."""
-        self._path, self._timeout = path, timeout
+        self._timeout = timeout
         self._heading = {
             "format_version": FORMAT_VERSION,
             "generator": f"shikaku-sat {__version__}",
@@ -39,7 +39,7 @@ class Manifest:
             "seed": how.recipe.seed,
             "scramble": how.recipe.scramble,
         }
-        self._formulas: list[dict[str, Any]] = []
+        self.formulas: dict[Path, dict[str, Any]] = {}
 
     def verdict_on(self, puzzle: Puzzle, blocked: int) -> Verdict:
         """For a formula that excludes this many of the puzzle's solutions."""
@@ -51,17 +51,13 @@ class Manifest:
     def add(self, instance: Instance, file: Path, size: Mapping[str, int], verdict: Verdict) -> None:
         with file.open("rb") as stored:
             digest = file_digest(stored, "sha256").hexdigest()
-        self._formulas.append(
-            {
-                "file": Path(os.path.relpath(file, os.path.dirname(self._path) or ".")).as_posix(),
-                "sha256": digest,
-                "bytes": file.stat().st_size,
-                **size,
-                **verdict._asdict(),
-                **instance.description(),
-            }
-        )
+        stored_as = {"sha256": digest, "bytes": file.stat().st_size}
+        self.formulas[file] = {**stored_as, **size, **verdict._asdict(), **instance.description()}
 
-    def save(self, path: str) -> None:
-        """`path` must be in the folder of the one that it was made for."""
-        write_file(path, [json.dumps(self._heading | {"formulas": self._formulas}, indent=1), "\n"])
+    def save(self, path: str, moved: Mapping[Path, Path]) -> None:
+        """`moved` has the new name of any file that has moved since it was added."""
+        formulas = []
+        for file, facts in self.formulas.items():
+            relative = os.path.relpath(moved.get(file, file), os.path.dirname(path) or ".")
+            formulas.append({"file": Path(relative).as_posix(), **facts})
+        write_file(path, [json.dumps(self._heading | {"formulas": formulas}, indent=1), "\n"])

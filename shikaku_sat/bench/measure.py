@@ -22,8 +22,8 @@ from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerE
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.arrays import BUILD_KIND
-from shikaku_sat.runtime.files import without_home
 from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.solving.engine import Engine
@@ -114,7 +114,7 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         **task.heading,
         "status": as_json(Status.UNKNOWN if wrong else result.status),
         "cause": as_json(result.cause),
-        "reason": without_home(str(result.reason)) if run.error else None,
+        "reason": without_folders(str(result.reason)) if run.error else None,
         "wrong": wrong,
         "winner": result.winner,
         "solver_ran": clue_sum_problem(task.puzzle) is None,

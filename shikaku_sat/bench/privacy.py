@@ -3,22 +3,22 @@
 import hmac
 import os
 import platform
+import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from shikaku_sat.puzzle.identity import stored_name
+from shikaku_sat.puzzle.identity import LINKS, stored_name
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.runtime.files import without_home
+from shikaku_sat.runtime.paths import folder_tag, without_folders
 
 # Among a thousand machines, two share so many hex digits about once in ten thousand clusters.
 _ID_DIGITS = 8
-# The folders above the last, in a path that starts from a root or a drive.
-_ABOVE_THE_LAST_FOLDER = re.compile(r"(?:[A-Za-z]:)?[/\\](?:[^/\\]*+[/\\])*(?=[^/\\]++[/\\][^/\\]*+$)")
+# It starts from a root or a drive, or it climbs.
+_IS_FROM_OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\./")
 
 
 @cache
@@ -30,28 +30,33 @@ def machine_id(host: str | None = None) -> str:
     return hmac.new(key, (host or platform.node()).encode(errors="replace"), "sha256").hexdigest()[:_ID_DIGITS]
 
 
-def with_distinct_folders(puzzles: Sequence[Puzzle]) -> list[str]:
-    """The name to store for each. A report groups by folder, so different folders must not merge."""
+def origin_of(name: str) -> str:
+    """It tells apart sets whose own folders have one name."""
+    return "" if "://" in name else folder_tag(posixpath.normpath(posixpath.dirname(name.replace("\\", "/"))))
+
+
+def names_in_results(puzzles: Sequence[Puzzle]) -> list[str]:
+    """Files that were given one by one from several folders are so many sets, and keep those folders' names."""
+    folders = [os.path.dirname(puzzle.name) for puzzle in puzzles]
     names = list(map(stored_name, puzzles))
-    places = [None if "://" in each.name else os.path.dirname(each.name) for each in puzzles]
-    if len(set(places) - {None}) < 2:
+    if len(set(folders)) == 1:
         return names
-    numbers: dict[str, dict[str, int]] = defaultdict(dict)
-    for index, place in enumerate(places):
-        if place:
-            folder, file = os.path.split(names[index])
-            folder = folder or os.path.basename(place)
-            number = numbers[folder].setdefault(os.path.abspath(place), len(numbers[folder]) + 1)
-            names[index] = os.path.join(folder if number == 1 else f"{folder} ({number})", file)
-    return names
+    home = os.path.expanduser("~")
+    return [
+        name if os.path.dirname(name) or folder == home else os.path.join(os.path.basename(folder), name)
+        for name, folder in zip(names, folders, strict=True)
+    ]
 
 
-def without_private_parts(line: dict[str, Any]) -> dict[str, Any]:
-    """A line from before version 2.0 of the program may have them, and a report on it must not."""
-    if above := _ABOVE_THE_LAST_FOLDER.match(line["instance"]):
-        line["instance"] = line["instance"][above.end() :]
+def remove_private_parts(line: dict[str, Any]) -> None:
+    """A line with no `origin` may have them, and a report on it must not."""
+    if "origin" in line:
+        return
+    line["origin"], line["backend"] = origin_of(line["instance"]), without_folders(line["backend"])
+    if "://" in line["instance"]:
+        line["instance"] = f"{LINKS}/{line['hash'][:8]}"
+    elif _IS_FROM_OUTSIDE.match(path := line["instance"].replace("\\", "/")):
+        line["instance"] = "/".join(path.split("/")[-2:])
     if "host" in line["machine"]:
         others = {key: value for key, value in line["machine"].items() if key != "host"}
         line["machine"] = {"id": machine_id(str(line["machine"]["host"])), **others}
-    line["backend"] = without_home(line["backend"])
-    return line

@@ -12,7 +12,7 @@ from typing import IO, Any, Self
 
 from filelock import FileLock, Timeout
 
-from shikaku_sat.bench.privacy import without_private_parts
+from shikaku_sat.bench.privacy import remove_private_parts
 from shikaku_sat.errors import InputError, UsageError, located
 from shikaku_sat.runtime.compression import inflating, split_suffix
 from shikaku_sat.runtime.files import StrPath, reason_for
@@ -115,7 +115,9 @@ def _scan(file: IO[bytes] | BufferedIOBase) -> Iterator[tuple[Line | None, bytes
             raise InputError(f"line {number} is not a bench result: it is not JSON") from None
         if raw.strip() and (fault := _fault(line)):
             raise InputError(f"line {number} {fault}")
-        yield line and without_private_parts(line), raw
+        if line:
+            remove_private_parts(line)
+        yield line, raw
 
 
 def _fault(line: Any) -> str | None:
@@ -148,7 +150,8 @@ class ResultsFile:
     def __init__(self, path: StrPath) -> None:
         if split_suffix(path)[1] and not Path(path).exists():
             raise UsageError(f"{path}: results are appended as plain text; compress the file afterwards for `report`")
-        check_suffix(path, "json")
+        if not Path(path).exists():
+            check_suffix(path, "json")
         self._path = path
         self._done: set[int] = set()
 

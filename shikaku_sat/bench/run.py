@@ -11,7 +11,7 @@ from shikaku_sat.bench.instances import Instance, instance_of, without_copies
 from shikaku_sat.bench.known_answers import known_answers
 from shikaku_sat.bench.matrix import Configuration, Matrix, combinations
 from shikaku_sat.bench.measure import purpose, run_once
-from shikaku_sat.bench.privacy import with_distinct_folders
+from shikaku_sat.bench.privacy import names_in_results
 from shikaku_sat.bench.report import Report, report_on
 from shikaku_sat.bench.results import ResultsFile, configuration_key
 from shikaku_sat.bench.study import read_study
@@ -135,7 +135,7 @@ def _run(
     if runner.jobs > 1 and any(each.engine.choices["backend"] == PORTFOLIO for each in configurations):
         runner.on_notice("each run of a portfolio uses up to four cores, so several jobs may slow each other")
     distinct, notice = without_copies(instances)
-    names = with_distinct_folders([each.puzzle for each in distinct])
+    names = names_in_results([each.puzzle for each in distinct])
     distinct = [each._replace(name=name) for each, name in zip(distinct, names, strict=True)]
     if notice:
         runner.on_notice(notice)

@@ -11,7 +11,7 @@ from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.inputs import file_of
-from shikaku_sat.cli.outputs import Output, check_outputs
+from shikaku_sat.cli.outputs import Output, check_outputs, destination
 from shikaku_sat.cli.progress import progress_bar
 from shikaku_sat.cli.terminal import say_json, show_table, warn
 from shikaku_sat.errors import UsageError
@@ -97,9 +97,10 @@ def bench(
         if not instances:
             return max(code, Exit.BAD_INPUT)
         run, inputs = partial(library.run_bench, instances, **matrix), batch.files()
-    check_outputs([*inputs, manifest], (output, "json"), *_tables(csv, latex, html), folder=plots)
+    check_outputs([*inputs, manifest], (output, None), *_tables(csv, latex, html), folder=plots)
     with progress_bar("runs") as advance:
         summary = run(output, on_progress=advance, **options)
+    csv, latex, html, plots = (path and destination(path, code) for path in (csv, latex, html, plots))
     return max(code, _publish(summary, csv, latex, html, plots, as_json))
 
 

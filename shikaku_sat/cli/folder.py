@@ -1,16 +1,21 @@
 """A file for each puzzle, under a name that we choose."""
 
+import filecmp
 import os
 import re
+import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from shikaku_sat.cli.exits import Exit
+from shikaku_sat.cli.outputs import is_whole, partial_name
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import UsageError
-from shikaku_sat.puzzle.identity import short_hash
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.identity import short_hash, stored_name
+from shikaku_sat.puzzle.model import Puzzle, plural
 from shikaku_sat.runtime.compression import split_suffix
-from shikaku_sat.runtime.writing import would_replace, write_file
+from shikaku_sat.runtime.writing import replacing, would_replace, write_file
 
 # In bytes. File systems take 255, and a number, a hash and two suffixes may follow.
 _LONGEST_STEM = 200
@@ -19,36 +24,58 @@ _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,7}$")
 
 
 class Folder:
-    """A file that is there already is replaced only if it is about the same puzzle."""
+    """Call `finish` however the job ends."""
 
-    def __init__(
-        self, path: str, suffix: str, puzzle_in: Callable[[Path], Puzzle | None], sources: Iterable[str]
-    ) -> None:
-        self._path, self._suffix, self._puzzle_in = path, suffix, puzzle_in
+    def __init__(self, path: str, suffix: str, sources: Iterable[str]) -> None:
+        self._path, self._suffix = path, suffix
         # By name, so that each file that is written is not compared with thousands of inputs.
         self._inputs: dict[str, set[str]] = {}
         for source in sources:
             self._inputs.setdefault(os.path.realpath(source).casefold(), set()).add(source)
         self._taken: set[str] = set()
+        self._copies: Counter[str] = Counter()
+        # The file that each is to replace, if the run succeeds.
+        self._waiting: dict[Path, Path] = {}
 
-    def write(self, puzzle: Puzzle, pieces: Iterable[str]) -> Path:
-        stem = self._untaken(_stem_for(puzzle.name))
+    def write(self, puzzle: Puzzle, pieces: Iterable[str], may_replace: Callable[[Path], bool]) -> Path:
+        """A file that it may not replace stays, and the puzzle gets another name."""
+        stem = self._untaken(_stem_for(stored_name(puzzle)))
         usual = path = Path(self._path, stem + self._suffix)
         if would_replace(path, self._inputs.get(os.path.realpath(path).casefold(), ())):
             raise UsageError(f"{path} is also an input; write to another folder")
-        while os.path.isfile(path) and self._puzzle_in(path) != puzzle:
+        while os.path.isfile(path) and not may_replace(path):
             path = Path(self._path, self._untaken(f"{stem}-{short_hash(puzzle)}") + self._suffix)
         if path != usual:
             warn(f"note: {usual} holds something else, so {puzzle.name[:100]} goes to {path}")
-        write_file(path, pieces)
-        return path
+        if not os.path.isfile(path):
+            write_file(path, pieces)
+            return path
+        partial = Path(partial_name(str(path)))
+        write_file(partial, pieces)
+        if filecmp.cmp(partial, path, shallow=False):
+            partial.unlink()
+            return path
+        self._waiting[partial] = path
+        return partial
+
+    def finish(self, code: Exit) -> dict[Path, Path]:
+        """It gives the new name of each file that has moved."""
+        if self._waiting and not is_whole(code):
+            example, kept = next(iter(self._waiting)), plural(len(self._waiting), "file")
+            warn(f"note: the run fell short, so it has not replaced {kept}; what was made has names such as {example}")
+            return {}
+        for partial, path in self._waiting.items():
+            with open(partial, "rb") as made, replacing(path) as file:
+                shutil.copyfileobj(made, file)
+            partial.unlink()
+        return self._waiting
 
     def _untaken(self, stem: str) -> str:
         """By any file of this run."""
-        unique, copies = stem, 1
+        unique = stem
         while unique.casefold() in self._taken:
-            copies += 1
-            unique = f"{stem}_{copies}"
+            self._copies[stem] += 1
+            unique = f"{stem}_{self._copies[stem] + 1}"
         self._taken.add(unique.casefold())
         return unique
 

@@ -109,12 +109,12 @@ def export(
     else:
         check_outputs(inputs, (manifest, "json"), (output, how.syntax.name))
     suffix = how.syntax.suffix + _compression_suffix(compress, output, to_folder)
-    folder = Folder(str(output), suffix, puzzle_in, batch.files()) if to_folder else None
-    listing = Manifest(manifest, how, timeout or _ANSWER_SECONDS) if manifest else None
+    folder = Folder(str(output), suffix, batch.files()) if to_folder else None
+    listing = Manifest(how, timeout or _ANSWER_SECONDS) if manifest else None
 
     def write(puzzle: Puzzle, pieces: Iterable[str]) -> Path:
         if folder:
-            return folder.write(puzzle, pieces)
+            return folder.write(puzzle, pieces, may_replace=lambda path: puzzle_in(path) == puzzle)
         emit(output, pieces)
         return Path(str(output))
 
@@ -132,10 +132,14 @@ def export(
             listing.add(instance or instance_of(puzzle), file, size, verdict)
         return Exit.DONE
 
-    with in_worker():
-        code = batch.each(export_one)
-    if listing and manifest:
-        listing.save(destination(manifest, code))
+    code = Exit.INTERRUPTED
+    try:
+        with in_worker():
+            code = batch.each(export_one)
+    finally:
+        moved = folder.finish(code) if folder else {}
+        if manifest and listing and listing.formulas:
+            listing.save(destination(manifest, code), moved)
     return code
 
 

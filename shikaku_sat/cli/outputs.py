@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from itertools import count
 
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.streams import print_as_file
@@ -32,6 +31,9 @@ def check_outputs(
     if folder:
         check_folder_writable(folder)
     sources = {each for each in inputs if each}
+    if sources & {"-", "stdin"}:
+        # The shell may have opened a file for it.
+        sources.add("/dev/stdin")
     taken = {os.path.realpath(folder)} if folder else set()
     for path, written in (*files, (picture, None)):
         if not path or path == "-":
@@ -47,22 +49,32 @@ def check_outputs(
             check_suffix(path, written)
 
 
+def is_whole(code: Exit) -> bool:
+    return code in (Exit.DONE, Exit.NO)
+
+
 def destination(path: str, code: Exit) -> str:
     """Where to put what a run made, given how it ended. One that fell short replaces nothing."""
-    has_contents = os.path.isfile(path) or (os.path.isdir(path) and any(os.scandir(path)))
-    if code in (Exit.DONE, Exit.NO) or path == "-" or not has_contents or descriptor_of(path) is not None:
+    has_contents = os.listdir(path) if os.path.isdir(path) else os.path.isfile(path)
+    if is_whole(code) or path == "-" or not has_contents or descriptor_of(path) is not None:
         return path
-    plain = split_suffix(path)[0]
+    partial = partial_name(path)
+    warn(f"note: the run fell short, so {path} is left as it was, and what was made goes to {partial}")
+    return partial
+
+
+def partial_name(path: str) -> str:
+    """One that is free, since what an earlier such run made may be all that the user has."""
     if os.path.isdir(path):
         stem, suffixes = os.path.abspath(path), ""
     else:
-        stem = os.path.splitext(plain)[0]
+        stem = os.path.splitext(split_suffix(path)[0])[0]
         suffixes = path.removeprefix(stem)
-    # What an earlier such run made may be all that the user has.
-    names = (f"{stem}.partial{f'-{number}' if number > 1 else ''}{suffixes}" for number in count(1))
-    partial = next(name for name in names if not os.path.lexists(name))
-    warn(f"note: the run fell short, so {path} is left as it was, and what was made goes to {partial}")
-    return partial
+    name, number = f"{stem}.partial{suffixes}", 1
+    while os.path.lexists(name):
+        number += 1
+        name = f"{stem}.partial-{number}{suffixes}"
+    return name
 
 
 def emit(output: str | None, pieces: Iterable[str]) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from shikaku_sat.cli.exits import Exit
 from shikaku_sat.cli.folder import Folder
@@ -11,11 +10,11 @@ from shikaku_sat.cli.streams import shows_boxes
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.exchange.convert import convert
 from shikaku_sat.formats import box
-from shikaku_sat.formats.cells import adds_up
-from shikaku_sat.formats.reading import PLAINLY, read_text
+from shikaku_sat.formats.cells import adds_up, attempt
+from shikaku_sat.formats.reading import read_text
 from shikaku_sat.formats.registry import WRITERS
-from shikaku_sat.formats.sources import readings
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.files import read_file
 from shikaku_sat.runtime.suffixes import format_named_by
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
@@ -53,7 +52,7 @@ class PuzzleWriter:
         else:
             check_outputs(sources, (output, self._to), picture=picture)
         suffix = _SUFFIXES.get(self._to, ".txt")
-        self._folder = Folder(str(output), suffix, _puzzle_in, sources) if is_folder(output) else None
+        self._folder = Folder(str(output), suffix, sources) if is_folder(output) else None
         self._puzzles: list[Puzzle] = []
         self._texts: list[str] = []
 
@@ -64,7 +63,8 @@ class PuzzleWriter:
             text = _labelled(text, puzzle, is_csv=self._to == "csv")
         gap = "\n" if self._puzzles and self._to in _PARTED_BY_BLANK_LINES else ""
         if self._folder:
-            self._folder.write(puzzle, [text])
+            # Even a file of the same board may have more in it, such as notes or a solution.
+            self._folder.write(puzzle, [text], may_replace=lambda path: attempt(read_file, path) == text)
         elif self._streaming:
             emit(None, [gap + text])
         elif not self._silent:
@@ -78,6 +78,8 @@ class PuzzleWriter:
 
     def finish(self, code: Exit) -> None:
         """`code` says how the job ended."""
+        if self._folder:
+            self._folder.finish(code)
         if self._texts:
             # Neighbours whose clues do not add up might read back as one grid, unless written together.
             texts = self._texts if all(map(adds_up, self._puzzles)) else [self._text(self._puzzles)]
@@ -86,11 +88,6 @@ class PuzzleWriter:
             from shikaku_sat import save_picture
 
             save_picture(self._puzzles, destination(self._picture, code))
-
-
-def _puzzle_in(path: Path) -> Puzzle | None:
-    found, *others = readings(str(path), PLAINLY)
-    return found if isinstance(found, Puzzle) and not others else None
 
 
 def _labelled(grid: str, puzzle: Puzzle, is_csv: bool) -> str:

@@ -1,7 +1,9 @@
 """What `prove` and `verify` give, and the manifest that every stored certificate has."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 
 from shikaku_sat._version import __version__
@@ -54,7 +56,8 @@ class Certificate(Outcome):
     )
 
 
-def manifest_text(certificate: Certificate, backend: str) -> str:
+def manifest_text(certificate: Certificate, backend: str, evidence: Mapping[str, str]) -> str:
+    """`evidence` has the texts of its other files. Their hashes tell a later `prove` that it may replace them."""
     manifest = {
         "format_version": FORMAT_VERSION,
         "method": certificate.method,
@@ -64,6 +67,7 @@ def manifest_text(certificate: Certificate, backend: str) -> str:
         "backend": backend,
         "checker": certificate.checker,
         "version": __version__,
+        "sha256": {name: sha256(text.encode(errors="replace")).hexdigest() for name, text in evidence.items()},
     }
     if certificate.method == WEIGHTS:
         manifest |= {"puzzle": certificate.puzzle.to_json(), "weights": certificate.weights}

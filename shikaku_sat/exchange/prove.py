@@ -4,8 +4,9 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from hashlib import file_digest
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS
@@ -115,14 +116,24 @@ def _prover(options: SolveOptions) -> Backend:
 def _earlier_files(folder: Path, to_write: Iterable[str]) -> set[str]:
     """Those of an earlier certificate of ours. No other file may be in the way."""
     earlier: set[str] = set()
-    with suppress(InputError):
-        method = read_manifest(read_file(folder / MANIFEST))["method"]
-        has_our_formula = not (folder / FORMULA).exists() or formula_file.puzzle_in(folder / FORMULA) is not None
-        earlier = set(_FILES[method if has_our_formula else WEIGHTS])
+    with suppress(InputError, OSError):
+        manifest = read_manifest(read_file(folder / MANIFEST))
+        earlier.add(MANIFEST)
+        earlier.update(name for name in (FORMULA, PROOF) if _is_evidence_of(manifest, folder / name))
     for name in to_write:
         if name not in earlier and (folder / name).exists():
             raise InputError(f"{folder / name} is no part of an earlier certificate; move it, or choose another folder")
     return earlier
+
+
+def _is_evidence_of(manifest: dict[str, Any], path: Path) -> bool:
+    if not path.is_file():
+        return False
+    if not isinstance(hashes := manifest.get("sha256"), dict):
+        # Without hashes, only the formula can show that it is ours.
+        return manifest["method"] == DRAT and formula_file.puzzle_in(path.with_name(FORMULA)) is not None
+    with open(path, "rb") as file:
+        return file_digest(file, "sha256").hexdigest() == hashes.get(path.name)
 
 
 def _store(files: dict[str, str], folder: Path) -> None:
@@ -175,7 +186,8 @@ def _by_drat(prover: Backend, recipe: Recipe, found: Certificate) -> _Progress:
     found = replace(found, verified=True, checker=checker)
     announce("writing the certificate")
     formula = "".join(formula_file.write(DIMACS, found.puzzle, recipe, encoding, found.solutions))
-    return _Progress(found, {FORMULA: formula, PROOF: proof, MANIFEST: manifest_text(found, prover.name)})
+    evidence = {FORMULA: formula, PROOF: proof}
+    return _Progress(found, evidence | {MANIFEST: manifest_text(found, prover.name, evidence)})
 
 
 def _by_weights(found: Certificate) -> _Progress:
@@ -187,4 +199,4 @@ def _by_weights(found: Certificate) -> _Progress:
     if fault := fault_in_weights(puzzle.clues, puzzle.shapes, puzzle.holes, weights, solution):
         raise InternalError(f"the weights that were found prove nothing: {fault}")
     found = replace(found, weights=weights, verified=True, checker=WEIGHTS_CHECKER)
-    return _Progress(found, {MANIFEST: manifest_text(found, "highs")})
+    return _Progress(found, {MANIFEST: manifest_text(found, "highs", {})})

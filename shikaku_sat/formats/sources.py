@@ -19,6 +19,7 @@ from shikaku_sat.runtime.files import StrPath, check_file_size, reason_for
 
 # What a folder of puzzles may hold besides puzzles. Excel's lock files start with ~$.
 _NOT_A_PUZZLE = re.compile(
+    r".*\.partial(?:-\d+)?(?:\.\w+)?|"
     r"(?:\.|~\$).*|(?:readme|licen[cs]e|__pycache__)(?:\.txt)?|.*\.(?:md|rst|py|sh|html|svg|png|jpe?g|pdf|cnf|smt2|opb|drat|toml|tex)",
     re.IGNORECASE,
 )
@@ -87,11 +88,12 @@ def load(
 def entries(sources: Iterable[StrPath], read: Callable[[str], Iterable[PuzzleOrError]]) -> Iterator[Entry]:
     """`read` gets each file and link, with folders opened."""
     for source in (os.fspath(each) for each in sources):
-        is_folder = source != "-" and os.path.isdir(source)
-        above = os.path.dirname(source.rstrip("/" + os.sep))
-        hidden = os.path.join(above, "") if is_folder or "://" not in source else ""
-        for each in _in_folder(source) if is_folder else [source]:
-            yield from [each] if isinstance(each, Unreadable) else _named(each, read(each), hidden)
+        above_its_set = source.rstrip("/" + os.sep).removesuffix(os.path.basename(source.rstrip("/" + os.sep)))
+        for each in _in_folder(source) if source != "-" and os.path.isdir(source) else [source]:
+            if isinstance(each, Unreadable):
+                yield each
+            else:
+                yield from _named(each, read(each), above_its_set)
 
 
 def source_text(source: str) -> str | InputError:
@@ -163,7 +165,7 @@ def _named(source: str, found: Iterable[PuzzleOrError], above_its_set: str) -> I
                 if warning not in warned:
                     warned.add(warning)
                     warnings.warn(f"{name[:300]}: {warning}", InputWarning, stacklevel=4)
-            yield relabelled(reading, name=name, _above_its_set=above_its_set)
+            yield relabelled(reading, name=name, _stored_name=name.removeprefix(above_its_set).lstrip("/"))
     except CutShortError as error:
         yield Unreadable(_nth_name(source, number + 1), f"{source[:300]}: while it was read, {error}", error.cause)
 

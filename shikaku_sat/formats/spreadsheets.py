@@ -50,10 +50,14 @@ def _as_csv(sheet: Any) -> str:
     # Twice a board's cells leave room for a title and a size.
     if sheet.height * sheet.width > 2 * MAX_CELLS or sheet.width > MAX_SIDE:
         raise InputError(f"the sheet {sheet.name[:40]!r} is over the limit of {2 * MAX_CELLS:,} cells")
+    rows = sheet.to_python()
+    # Only cells with something in them widen a sheet, but one with an error comes as empty.
+    if any(set(edge) == {""} for edge in (rows[0], rows[-1], [row[0] for row in rows], [row[-1] for row in rows])):
+        raise InputError(f"the sheet {sheet.name[:40]!r} has an edge with only errors or empty texts; clear them")
     text = io.StringIO()
     # A message then gives the row's own number, at least on the first sheet.
     text.write("\n" * sheet.start[0])
-    csv.writer(text, lineterminator="\n").writerows(list(map(_as_shown, row)) for row in sheet.to_python())
+    csv.writer(text, lineterminator="\n").writerows(list(map(_as_shown, row)) for row in rows)
     return text.getvalue()
 
 

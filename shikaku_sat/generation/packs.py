@@ -47,6 +47,7 @@ def in_rising_order(puzzles: Generator[Puzzle, None, None], limits: Limits) -> G
         with closing(puzzles):
             for puzzle in puzzles:
                 scored.append((_score_of(puzzle, limits), puzzle))
+    # The command turns SIGTERM into SystemExit.
     except (CutShortError, KeyboardInterrupt, SystemExit) as error:
         stop = error
     for _, puzzle in sorted(scored, key=itemgetter(0)):

@@ -9,6 +9,7 @@ from itertools import product
 from shikaku_sat.puzzle.model import Cell, Puzzle
 from shikaku_sat.puzzle.shapes import Shape
 
+LINKS = "links"
 _TRANSPOSED = {Shape.SQUARE: Shape.SQUARE, Shape.WIDE: Shape.TALL, Shape.TALL: Shape.WIDE}
 
 
@@ -27,8 +28,10 @@ def short_hash(puzzle: Puzzle) -> str:
 
 def stored_name(puzzle: Puzzle) -> str:
     """Its name for a file that may be published, with no folder above its set's own."""
-    name = puzzle.name.removeprefix(puzzle._above_its_set)
-    return os.path.basename(name) if os.path.isabs(name) else name
+    # A link can hold the answer, a host and a password.
+    if "://" in puzzle.name:
+        return f"{LINKS}/{short_hash(puzzle)}"
+    return puzzle._stored_name or (os.path.basename(puzzle.name) if os.path.isabs(puzzle.name) else puzzle.name)
 
 
 def twin_key(puzzle: Puzzle) -> str:

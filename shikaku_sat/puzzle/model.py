@@ -95,8 +95,8 @@ class Puzzle:
     id: str | int | None = field(compare=False, repr=False)
     # What its reader has to say of it. A puzzle that has notes hides this default with its own.
     _notes: ClassVar[tuple[str, ...]] = ()
-    # Likewise, the start of its name that lies above the folder or the file that was asked for.
-    _above_its_set: ClassVar[str] = ""
+    # Likewise, its name for files that may be published.
+    _stored_name: ClassVar[str | None] = None
 
     def __init__(
         self,
@@ -278,7 +278,7 @@ def with_clues(puzzle: Puzzle, clues: Sequence[Clue]) -> Puzzle:
     """With these in place of its clues, one for one. Each keeps the shape of the one that it replaces."""
     pairs = zip(puzzle.clues, clues, strict=True)
     shapes = {new[:2]: puzzle.shapes[old[:2]] for old, new in pairs if old[:2] in puzzle.shapes}
-    return replace(puzzle, clues=tuple(clues), shapes=shapes)
+    return relabelled(replace(puzzle, clues=tuple(clues), shapes=shapes), _stored_name=puzzle._stored_name)
 
 
 def name_clue(clue: Clue, shape: Shape | None = None) -> str:

@@ -79,12 +79,6 @@ def descriptor_of(path: StrPath) -> int | None:
     return None
 
 
-def without_home(text: str) -> str:
-    """With ~ for the user's home folder, whose path says who they are."""
-    home = os.path.expanduser("~").rstrip("/\\")
-    return re.sub(rf"(?<![\w/]){re.escape(home)}(?=[/\\])", "~", text) if home and home in text else text
-
-
 def check_file_size(size: int, when: str = "") -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MiB{when}")

@@ -43,6 +43,7 @@ def check_suffix(path: StrPath, written: str) -> None:
     suffix = format_suffix(path)
     if suffix in _OF_OTHER_FORMATS or FORMAT_BY_SUFFIX.get(suffix, written) != written:
         fitting = next((each for each, name in FORMAT_BY_SUFFIX.items() if name == written), ".txt")
-        is_of_puzzles = fitting in (".txt", ".json", ".csv")
-        advice = ". For a picture of puzzles, use --picture or `book`" if suffix in _PICTURES and is_of_puzzles else ""
+        advice = " or .jsonl" if written == "json" else ""
+        if suffix in _PICTURES and fitting in (".txt", ".json", ".csv"):
+            advice += ". For a picture of puzzles, use --picture or `book`"
         raise UsageError(f"{path} would hold the {written} format, which is not {suffix}; end it in {fitting}{advice}")

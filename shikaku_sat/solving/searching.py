@@ -93,10 +93,11 @@ def confirmed(result: Result, options: SolveOptions) -> Result:
     own = start_run(result.puzzle, AUTO_ENGINE, SolveOptions(timeout=options.timeout, memory=options.memory)).finish()
     if own.status is Status.UNIQUE:
         return replace(result, verified=True)
-    missed = [each for each in own.solutions if each not in result.solutions][:1]
-    reason = "it missed a solution that our own search found" if missed else f"it is not confirmed: {own.reason}"
-    solutions, cause = [*result.solutions, *missed], None if missed else own.cause
-    return replace(result, solutions=solutions, complete=False, verified=True, cause=cause, reason=reason)
+    doubted = replace(result, complete=False, verified=True)
+    if missed := [each for each in own.solutions if each not in result.solutions]:
+        solutions = [*result.solutions, missed[0]]
+        return replace(doubted, solutions=solutions, reason="it missed a solution that our own search found")
+    return replace(doubted, cause=own.cause, reason=f"it is not confirmed: {own.reason}")
 
 
 def is_unique(puzzle: Puzzle) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 import shutil
 import sys
 
@@ -46,6 +47,7 @@ def test_an_instance_of_a_family_keeps_its_seed_and_an_old_pack_opens():
         (["export", "-o", "set/", "--manifest", "manifest.json"], "one", "one/test/p.txt"),
         (["export", "-o", "f.cnf"], "one/test/p.txt", '"p.txt"'),
         (["prove", "-o", "proof"], "one/test/p.txt", '"p.txt"'),
+        (["repair", "--picture", "p.svg"], "two/test/p.txt", ">p.txt"),
         (["solve", "--picture", "p.svg"], "one/test/", "test/p.txt"),
     ],
 )
@@ -63,30 +65,36 @@ def test_results_keep_sets_and_machines_apart_without_naming_them(sources, sets,
     puzzles = [puzzle for source in sources for puzzle in s.load(sets / source)]
     report = s.run_bench(puzzles, tmp_path / "results.jsonl", backends=["dfs"])
     lines = json_lines((tmp_path / "results.jsonl").read_text())
-    assert [line["instance"] for line in lines] == ["test/p.txt", "test (2)/p.txt"] and not report.warnings
+    assert [line["instance"] for line in lines] == ["test/p.txt", "test/p.txt"] and not report.warnings
+    assert {row["folder"] for row in report.to_json()["rows"]} == {"all", "test/", "test/ (2)"}
     assert platform.node() not in lines[0]["machine"].values() and lines[0]["machine"]["id"]
 
 
 @posix_only
-def test_a_solver_in_the_home_folder_is_named_from_there(sets, tmp_path):
+def test_a_solver_is_named_without_its_folders(sets, tmp_path):
     (sets / "solver").write_text(f"#!{sys.executable}\nprint('s UNKNOWN')")
     (sets / "solver").chmod(0o755)
-    run("bench", SMALL, "--solver-command", f"{sets}/solver {{}}", env={"HOME": str(sets)}, cwd=tmp_path)
+    run("bench", SMALL, "--solver-command", f"{sets}/solver {{}}", cwd=tmp_path)
     results = (tmp_path / "results.jsonl").read_text()
-    assert json.loads(results)["backend"] == "command:~/solver {}" and PRIVATE not in results
+    assert re.fullmatch(r"command:@\w{4}/solver {}", json.loads(results)["backend"]) and PRIVATE not in results
 
 
 def test_a_report_on_older_results_names_neither_their_host_nor_their_folders(tmp_path):
     lines = json_lines((TESTS / "frozen" / "results-2.jsonl").read_text())
     with open(tmp_path / "old.jsonl", "w") as file:
         for number, line in enumerate(lines[:1] * 2):
-            folder = (f"/{PRIVATE}/easy/", f"C:\\{PRIVATE}\\hard\\")[number % 2]
+            folder = (f"/{PRIVATE}/easy/", f"C:\\{PRIVATE}\\easy\\")[number % 2]
             own = {"instance": f"{folder}p.txt", "hash": str(number), "set": None}
-            print(json.dumps(line | own | {"machine": {"host": f"private-host{number % 2}"}}), file=file)
+            print(json.dumps(line | own | {"machine": {"host": "private-host"}}), file=file)
     report = s.report(tmp_path / "old.jsonl", by_machine=True)
     report.save_latex(tmp_path / "table.tex")
     told = json.dumps(report.to_json()) + (tmp_path / "table.tex").read_text()
-    assert "private" not in told and "easy/" in told and "hard/" in told
+    assert "private" not in told and "easy/" in told and "easy/ (2)" in told
+
+
+def test_a_link_is_not_stored_since_it_can_hold_the_answer():
+    link = s.convert(s.load(SMALL), "penpa").strip()
+    assert "&a=" in link and 'c name "links/' in s.export(s.load(link)[0], "dimacs")
 
 
 def test_an_empty_answer_asks_for_a_hint_and_not_for_the_solution():

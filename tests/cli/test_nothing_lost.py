@@ -2,11 +2,12 @@
 
 import gzip
 import json
+import shutil
 import signal
 from hashlib import sha256
 
 import pytest
-from support import AMBIGUOUS, SMALL, json_lines, posix_only, run, start, wait_for
+from support import AMBIGUOUS, SMALL, TESTS, json_lines, posix_only, run, start, wait_for
 
 import shikaku_sat as s
 
@@ -59,6 +60,7 @@ def test_a_generator_that_is_stopped_replaces_nothing(stop, options, tmp_path):
         (["explain", "--picture"], "all.svg"),
         (["convert", "--picture"], "all.svg"),
         (["export", "-o", "set/", "--manifest"], "all.json"),
+        (["bench", "--backend", "dfs", "--csv"], "all.csv"),
     ],
 )
 def test_pictures_and_manifests_are_kept_likewise(arguments, name, tmp_path):
@@ -94,11 +96,52 @@ def test_weights_delete_only_the_evidence_of_an_earlier_certificate(tmp_path):
     assert (tmp_path / "formula.cnf").read_text() == MINE
 
 
-def test_a_formula_that_the_user_put_in_a_certificate_is_theirs(tmp_path):
+@pytest.mark.parametrize("name", ["formula.cnf", "proof.drat"])
+def test_a_file_that_the_user_put_in_a_certificate_is_theirs(name, tmp_path):
     (puzzle,) = s.load(SMALL)
     s.prove(puzzle, tmp_path)
-    (tmp_path / "formula.cnf").write_text(MINE)
-    assert s.prove(puzzle, tmp_path, method="weights") and (tmp_path / "formula.cnf").read_text() == MINE
+    mine = s.export(s.load(AMBIGUOUS)[0], "dimacs")
+    (tmp_path / name).write_text(mine)
+    assert s.prove(puzzle, tmp_path, method="weights") and (tmp_path / name).read_text() == mine
+
+
+def test_a_certificate_with_no_hashes_is_replaced(tmp_path):
+    shutil.copytree(TESTS / "frozen" / "certificate-1", tmp_path, dirs_exist_ok=True)
+    assert s.prove(s.load(SMALL)[0], tmp_path) and s.verify(tmp_path, puzzle=s.load(SMALL)[0])
+
+
+def is_true(manifest):
+    listed = json.loads(manifest.read_text())["formulas"]
+    return listed and all(
+        sha256((manifest.parent / each["file"]).read_bytes()).hexdigest() == each["sha256"] for each in listed
+    )
+
+
+def test_an_export_replaces_its_formulas_only_if_it_succeeds(tmp_path):
+    export = ["export", "-o", "set/", "--manifest", "set/manifest.json", SMALL]
+    run(*export, cwd=tmp_path)
+    before = contents(tmp_path / "set")
+    assert "not replaced 1 file" in run(*export, "nowhere", "--encoding", "cover", cwd=tmp_path).stderr
+    assert before.items() < contents(tmp_path / "set").items() and is_true(tmp_path / "set" / "manifest.partial.json")
+    assert run(*export, "--encoding", "cover", cwd=tmp_path).returncode == 0
+    after = contents(tmp_path / "set")
+    assert after["small-5x5.cnf"] == after["small-5x5.partial.cnf"] != before["small-5x5.cnf"] and len(after) == 4
+    assert is_true(tmp_path / "set" / "manifest.json")
+    shutil.copy(SMALL, tmp_path / "set")
+    assert s.load(tmp_path / "set") == s.load(SMALL)
+
+
+def test_a_puzzle_with_notes_is_not_replaced_by_its_bare_grid(tmp_path):
+    (tmp_path / SMALL.name).write_text(f"by me\n{SMALL.read_text()}")
+    assert run("convert", SMALL, "-o", tmp_path).returncode == 0
+    assert s.load(tmp_path / SMALL.name)[0].author == "me" and len(contents(tmp_path)) == 2
+
+
+@posix_only
+def test_a_file_on_standard_input_is_an_input(tmp_path):
+    shutil.copy(SMALL, tmp_path / "p.txt")
+    with open(tmp_path / "p.txt") as file:
+        assert "also an input" in start("export", "-", "-o", "p.txt", stdin=file, cwd=tmp_path).communicate()[1]
 
 
 def test_a_second_sweep_leaves_the_manifest_of_the_first_true(tmp_path):
@@ -109,7 +152,7 @@ def test_a_second_sweep_leaves_the_manifest_of_the_first_true(tmp_path):
         assert (done.returncode, done.stderr) == (0, "")
     listed = json.loads((tmp_path / "0.04.json").read_text())["formulas"]
     assert listed[0]["file"] == "set/punched-9x9-share0.04-seed1-1.cnf"
-    assert all(sha256((tmp_path / each["file"]).read_bytes()).hexdigest() == each["sha256"] for each in listed)
+    assert is_true(tmp_path / "0.04.json")
 
 
 def test_generated_puzzles_share_a_folder(tmp_path):
@@ -141,7 +184,6 @@ def test_a_file_in_a_folder_is_replaced_only_by_the_same_puzzle(arguments, tmp_p
         ["export", SMALL, "-o", "x.wcnf"],
         ["export", SMALL, "--to", "smtlib", "-o", "x.cnf.gz"],
         ["export", SMALL, "-o", "x.cnf", "--manifest", "list.csv"],
-        ["bench", SMALL, "-o", "results.csv"],
         ["bench", SMALL, "--html", "report.pdf"],
     ],
     ids=lambda arguments: arguments[-1],
@@ -151,6 +193,13 @@ def test_a_suffix_of_another_format_is_refused(arguments, tmp_path):
     done = run(*arguments, cwd=tmp_path)
     assert done.returncode == 2 and f"{arguments[-1]} would hold" in done.stderr
     assert contents(tmp_path) == {arguments[-1]: MINE.encode()}
+
+
+def test_new_results_need_a_fitting_suffix_but_old_ones_resume(tmp_path):
+    with pytest.raises(s.UsageError, match="jsonl"):
+        s.run_bench(s.load(SMALL), tmp_path / "results.csv", backends=["dfs"])
+    shutil.copy(TESTS / "frozen" / "results-2.jsonl", tmp_path / "results.csv")
+    assert s.run_bench(s.load(SMALL), tmp_path / "results.csv", backends=["dfs"]).rows
 
 
 def test_a_suffix_chooses_the_format(tmp_path):

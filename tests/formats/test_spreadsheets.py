@@ -17,6 +17,7 @@ def saved(path, text):
 
     def cell(row, col, value):
         content = f"><v>{value}</v>" if value.isdecimal() else f' t="inlineStr"><is><t>{escape(value)}</t></is>'
+        content = f' t="e"><v>{value}</v>' if value == "#N/A" else content
         return f'<c r="{chr(ord("A") + col)}{row}"{content}</c>' if value else ""
 
     rows = (
@@ -30,6 +31,11 @@ def saved(path, text):
                 name, f"<worksheet><sheetData>{''.join(rows)}</sheetData></worksheet>" if is_sheet else real.read(name)
             )
     return path
+
+
+def test_a_row_of_errors_is_not_taken_for_a_margin(tmp_path):
+    with pytest.raises(s.InputError, match="only errors"):
+        s.load(saved(tmp_path / "p.xlsx", "2,.\n2,.\n#N/A,#N/A"))
 
 
 def test_files_that_spreadsheet_libraries_wrote():
