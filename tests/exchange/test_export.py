@@ -279,11 +279,12 @@ def test_the_library_s_export_stops_at_its_limit():
 @pytest.mark.exhaustive
 def test_ctrl_c_stops_an_export_while_it_writes(slow_export, tmp_path):
     process = start(*slow_export)
+    # The worker comes first, because the check that the folder can be written also makes a file for a moment.
+    workers = wait_for(lambda: workers_of(process.pid))
     wait_for(lambda: len(list(tmp_path.iterdir())) > 1)
-    workers = workers_of(process.pid)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode == 130
-    assert workers and wait_for(lambda: all(map(is_gone, workers)))
+    assert wait_for(lambda: all(map(is_gone, workers)))
 
 
 def test_the_commands(tmp_path):

@@ -40,7 +40,8 @@ def test_other_options_give_other_files(tmp_path):
     for options in made:
         run("generate", "6x6", *options, "--seed", 1, "-o", f"{tmp_path}/")
     names = sorted(path.name for path in tmp_path.iterdir())
-    assert len(names) == 4 and names[::3] == ["equal-area-6x6-area2-seed1-1.txt", "puzzle-6x6-seed1-1.txt"]
+    assert names[:2] == ["equal-area-6x6-area2-seed1-1.txt", "equal-area-6x6-area3-seed1-1.txt"]
+    assert [name.rpartition("-")[0] for name in names[2:]] == ["puzzle-6x6-1", "puzzle-6x6-easy-1"]
 
 
 def ones_by_colour(puzzle):

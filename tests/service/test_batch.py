@@ -32,7 +32,7 @@ def test_each_puzzle_gets_what_it_would_get_alone_and_in_order(api):
     for puzzle, result in zip(puzzles, results, strict=True):
         alone = s.solve(puzzle).to_json()
         assert (result["status"], result["solutions"]) == (alone["status"], alone["solutions"])
-    text = "2,,\n2,,"
+    text = "* 12* * * * 2\n* * * * * * *"
     (batched,) = results_of(api, [text], backend="glucose")
     alone = api.post("/v1/solve", json={"puzzle": text, "backend": "glucose"}).json()
     assert batched | {"stats": 0} == alone | {"stats": 0} and batched["warnings"]

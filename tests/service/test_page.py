@@ -60,13 +60,13 @@ def test_setting_a_puzzle(api, page):
 
 
 @slow
-def test_the_load_box_names_a_guess_and_takes_the_pages_own_link(api, page):
+def test_the_load_box_shows_a_note_and_takes_the_pages_own_link(api, page):
     typed = s.parse("12w 3 #\n?t . 4")
     bench = Workbench(page, api.url, s.convert(typed))
     shared = page.url
     assert s.parse(shared) == typed
-    bench.load("2,,\n2,,")
-    bench.says("without the empty rows or columns")
+    bench.load("* 12* * * * 2\n* * * * * * *")
+    bench.says("two characters for each cell")
     bench.load(shared)
     wait_for(lambda: bench.puzzle() == typed)
 
