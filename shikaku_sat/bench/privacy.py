@@ -25,8 +25,10 @@ _IS_FROM_OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\./")
 def machine_id(host: str | None = None) -> str:
     """A host's name is easy to guess, so it is hashed with a key that stays on this machine."""
     key = os.fsencode(os.path.expanduser("~"))
-    with suppress(OSError):
-        key = Path("/etc/machine-id").read_bytes() or key
+    # On Windows this path would mean another file on each drive.
+    if os.name == "posix":
+        with suppress(OSError):
+            key = Path("/etc/machine-id").read_bytes() or key
     return hmac.new(key, (host or platform.node()).encode(errors="replace"), "sha256").hexdigest()[:_ID_DIGITS]
 
 

@@ -11,7 +11,7 @@ from support import AMBIGUOUS, SMALL, TESTS, json_lines, posix_only, run, start,
 
 import shikaku_sat as s
 
-MINE = "my own work\n"
+MINE = "my own work"
 # A 2x3 board has only eight puzzles that are no twins.
 GIVES_UP = ["generate", "2x3", "--count", 50, "--distinct", "--seed", 1]
 
