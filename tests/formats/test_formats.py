@@ -93,7 +93,11 @@ def test_text_encodings(tmp_path, encoding):
     assert s.load(tmp_path / "p") == [PUZZLE]
 
 
-@pytest.mark.parametrize("data", [GRID.encode("utf-16-le"), gzip.compress(GRID.encode()), bytes(range(256))])
+@pytest.mark.parametrize(
+    "data",
+    [GRID.encode("utf-16-le"), gzip.compress(GRID.encode()), bytes(range(256))],
+    ids=["no byte order mark", "gzip", "binary"],  # gzip's bytes hold the time, and every worker needs the same ids
+)
 def test_bytes_that_are_no_text_are_refused(data, tmp_path):
     (tmp_path / "p").write_bytes(data)
     with pytest.raises(s.InputError, match=r"save it as UTF-8.*\.gz"):
