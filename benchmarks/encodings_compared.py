@@ -9,6 +9,7 @@ import argparse
 from functools import partial
 from statistics import mean
 
+from pysat.formula import CNF
 from speed import fresh_sets
 from timing import CORPUS, heading, in_turns, row, shown
 
@@ -21,9 +22,8 @@ SECONDS_PER_PUZZLE = 5
 
 def size_and_propagation(puzzle: s.Puzzle, encoding: str) -> tuple[int, int, float]:
     """The variables, the clauses, and the share of the rectangles that propagation places."""
-    encoded = s.encode(puzzle, encoding=encoding)
-    cnf = encoded.to_pysat()
-    return cnf.nv, len(cnf.clauses), len(encoded.propagate() or ()) / len(puzzle.clues)
+    cnf = CNF(from_string=s.export(puzzle, encoding=encoding))
+    return cnf.nv, len(cnf.clauses), len(s.encode(puzzle, encoding=encoding).propagate() or ()) / len(puzzle.clues)
 
 
 def solve_all(puzzles: list[s.Puzzle], encoding: str, unfinished: dict[str, int]) -> None:

@@ -7,11 +7,13 @@ from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
 from shikaku_sat.encoders.registry import find_encoder
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind
-from shikaku_sat.formula.terms import Linear
+from shikaku_sat.formula.terms import FALSE, TRUE, Linear
 from shikaku_sat.generation.families import Family
 from shikaku_sat.search.candidates import find_candidates
 
 __all__ = [
+    "FALSE",
+    "TRUE",
     "Attempt",
     "Backend",
     "BooleanFormula",

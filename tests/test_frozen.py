@@ -33,11 +33,13 @@ def test_puzzle_json():
         "packing-4.cnf",
         "placement-4.smt2",
         "scrambled-4.cnf",
+        "constrained-5.cnf",
     ],
 )
 def test_exported_formulas(name):
     result = s.decode((FROZEN / name).read_text(), (FROZEN / f"{name}.out").read_text())
     assert (result.puzzle, result.status) == (PUZZLE, "solved") and s.check(PUZZLE, result.solutions[0])
+    assert result.constrained == name.startswith("constrained")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, by_class
 from shikaku_sat.formula.terms import (
     Choice,
+    Clause,
     Linear,
     Model,
     Relation,
@@ -26,13 +27,19 @@ def as_cp_model(formula: Formula) -> Any:
     return model
 
 
+def add_clause(model: Any, literals: Clause) -> None:
+    """To a model that `as_cp_model` gave."""
+    variables = {abs(literal): model.get_bool_var_from_proto_index(abs(literal) - 1) for literal in literals}
+    model.add_bool_or(_Writer(model, variables).literals(literals))
+
+
 def exclude(model: Any, values: Values, is_boolean: bool) -> None:
     """Forbid this combination of (variable, value), in a model that `as_cp_model` gave."""
-    writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
     if is_boolean:
-        model.add_bool_or(writer.literals(blocking_clause(values)))
-    else:
-        writer.add_choice([(comparison,) for comparison in blocking_comparisons(values)])
+        add_clause(model, blocking_clause(values))
+        return
+    writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
+    writer.add_choice([(comparison,) for comparison in blocking_comparisons(values)])
 
 
 def values_in(solver: Any, variables: int) -> Model:
@@ -71,7 +78,7 @@ class _Writer:
             end = model.new_int_var(earliest, latest + longest, "")
             return model.new_interval_var(variable[start], variable[size], end, "")
 
-        if boxes := formula.disjoint_boxes:
+        if boxes := formula.boxes:
             model.add_no_overlap_2d(
                 [interval(top, height) for top, _, height, _ in boxes],
                 [interval(left, width) for _, left, _, width in boxes],

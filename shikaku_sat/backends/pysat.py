@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from shikaku_sat.backends.base import Attempt, Backend, Options, Session
+from shikaku_sat.backends.pysat_formula import mentions
 from shikaku_sat.backends.pysat_loader import Loader
 from shikaku_sat.backends.pysat_options import check_options, configure
 from shikaku_sat.errors import Cause, CutShortError
@@ -36,6 +37,8 @@ class PySat(Backend):
     proofs: bool = False
     assumptions: bool = True
     budgets: bool = True
+    # Whether it can assume only the variables that its clauses mention.
+    needs_mentions: bool = False
     module: str | None = "pysat.solvers"
     distribution: str | None = "python-sat"
     extra: str | None = None
@@ -80,6 +83,8 @@ class PySatSession(Session):
             # maplesat crashes on a formula with no variables.
             self.add_clauses([(1, -1)])
         self.loader.load_clauses(clauses)
+        if backend.needs_mentions:
+            self.add_clauses(mentions(formula))
         self.loader.load_cardinalities(cardinalities)
         if "jw-mode" in backend.options:
             configure(self._solver, {"jw-mode": backend.options["jw-mode"]})
@@ -153,6 +158,7 @@ BACKENDS = (
         "cryptominisat5",
         ("cryptominisat",),
         budgets=False,
+        needs_mentions=True,
         module="pycryptosat",
         distribution="pycryptosat",
         extra="cryptominisat",
@@ -164,7 +170,7 @@ BACKENDS = (
     GLUCOSE,
     PySat("glucose42", prefix="glucose421", proofs=True),
     PySat("kissat404", ("kissat",), incremental=False, assumptions=False, budgets=False),
-    PySat("lingeling", proofs=True, budgets=False),
+    PySat("lingeling", proofs=True, budgets=False, needs_mentions=True),
     PySat("maplechrono", proofs=True),
     PySat("maplecm", proofs=True),
     PySat("maplesat", ("maple",)),

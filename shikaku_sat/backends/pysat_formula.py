@@ -20,7 +20,19 @@ def as_cnf(formula: BooleanFormula, is_native: bool) -> Any:
             cnf.clauses.append(list(literals))
         elif relation != "<=":
             cnf.atmosts.append([[-literal for literal in literals], len(literals) - bound])
+    cnf.clauses += mentions(formula)
     return cnf
+
+
+def mentions(formula: BooleanFormula) -> list[list[int]]:
+    """A clause that always holds for each variable that is in no constraint.
+
+    To assume such a variable would abort Lingeling, and raise an error in CryptoMiniSat.
+    """
+    is_used = bytearray(formula.variables + 1)
+    for rows in flat_parts(formula):
+        rows.mark_variables(is_used)
+    return [[variable, -variable] for variable in range(1, len(is_used)) if not is_used[variable]]
 
 
 def propagated(formula: BooleanFormula) -> set[int] | None:

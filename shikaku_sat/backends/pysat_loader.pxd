@@ -3,7 +3,6 @@ cimport cython
 from shikaku_sat.formula.flat cimport Cardinalities, Rows
 
 cdef int AT_LEAST, AT_MOST, _LONGEST_REUSED, _LARGEST_SHARED
-cdef bint COMPILED
 
 
 @cython.final

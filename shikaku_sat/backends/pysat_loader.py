@@ -10,7 +10,6 @@ from typing import Any
 
 from shikaku_sat.formula.flat import Cardinalities, Rows
 from shikaku_sat.formula.terms import AT_LEAST, AT_MOST, Clause
-from shikaku_sat.runtime.arrays import COMPILED
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 
 # Lists are reused for constraints of up to this many literals. Longer ones are few.
@@ -30,7 +29,7 @@ class Loader:
         self.add_clause = getattr(pysolvers, f"{prefix}_add_cl") if self.is_direct else _add_clause_publicly
         add_at_most = getattr(pysolvers, f"{prefix}_add_am", None) if self.is_direct else None
         self.add_at_most: Callable[..., object] = add_at_most or partial(_add_at_most_publicly, solver)
-        self.largest_shared = min(1 << variables.bit_length(), _LARGEST_SHARED) if COMPILED else 0
+        self.largest_shared = min(1 << variables.bit_length(), _LARGEST_SHARED)
         self.shared = _literals_up_to(self.largest_shared)
         # By length: the arguments of a call, which are the handle and a list to fill.
         self.reused: list[Any] = [None] * (_LONGEST_REUSED + 1)
@@ -39,10 +38,6 @@ class Loader:
         deque(map(partial(self.add_clause, self.handle), clauses), maxlen=0)
 
     def load_clauses(self, clauses: Rows) -> None:
-        if not COMPILED:
-            # Without a compiler, the clauses are tuples already.
-            self.load_lists(clauses.each_row())
-            return
         add_clause = self.add_clause
         for row in range(clauses.count):
             add_clause(*self._arguments(clauses, row))
@@ -53,7 +48,7 @@ class Loader:
         """Solvers take only "at most". At least k literals are true when at most all but k are false."""
         for row in range(constraints.count):
             relation, bound = constraints.relations[row], constraints.bounds[row]
-            arguments = self._arguments(constraints, row) if COMPILED else (self.handle, constraints.row(row))
+            arguments = self._arguments(constraints, row)
             literals = arguments[1]
             if relation != AT_LEAST:
                 self.add_at_most(self.handle, literals, bound)

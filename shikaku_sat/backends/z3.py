@@ -10,7 +10,15 @@ from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula import smtlib
 from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Formula, Kind
 from shikaku_sat.formula.smtlib_reading import vector_value
-from shikaku_sat.formula.terms import Cardinality, Linear, MixedClause, Model, blocking_clause, blocking_comparisons
+from shikaku_sat.formula.terms import (
+    Cardinality,
+    Clause,
+    Linear,
+    MixedClause,
+    Model,
+    blocking_clause,
+    blocking_comparisons,
+)
 
 _OPERATORS = {"<=": "pble", "=": "pbeq", ">=": "pbge"}
 # A variable of a model, and its value: true, an integer with or without a sign, or a bit-vector.
@@ -89,10 +97,7 @@ class _Z3Session(Session):
     def attempt(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Attempt:
         import z3
 
-        terms = []
-        for literal in assumptions:
-            variable = z3.Bool(f"x{abs(literal)}", self._context)
-            terms.append(variable if literal > 0 else z3.Not(variable))
+        terms = _as_terms(assumptions, self._context)
         started = perf_counter()
         verdict = self._solver.check(*terms)
         self._seconds += perf_counter() - started
@@ -131,15 +136,26 @@ class _Z3Session(Session):
         self._solver = self._context = None
 
 
-def as_assertions(
-    formula: Formula, logic: str | None, clause: MixedClause | None = None, context: Any = None
-) -> list[Any]:
-    """The formula, or else only this clause about its variables, as Z3's own objects."""
+def as_assertions(formula: Formula, logic: str | None) -> list[Any]:
+    """The formula as Z3's own objects."""
     import z3
 
     script = _Script(formula, logic)
-    assertions = script.assertions(formula) if clause is None else [script.assert_clause(clause)]
-    return list(z3.parse_smt2_string(script.text(formula.variables, assertions), ctx=context))
+    return list(z3.parse_smt2_string(script.text(formula.variables, script.assertions(formula))))
+
+
+def add_clause(solver: Any, literals: Clause) -> None:
+    """To a solver that holds what `as_assertions` gave."""
+    import z3
+
+    solver.add(z3.Or(_as_terms(literals, solver.ctx), solver.ctx))
+
+
+def _as_terms(literals: Clause, context: Any) -> list[Any]:
+    import z3
+
+    variables = [z3.Bool(f"x{abs(literal)}", context) for literal in literals]
+    return [each if literal > 0 else z3.Not(each) for literal, each in zip(literals, variables, strict=True)]
 
 
 def values_in(z3_model: Any, variables: int) -> Model:

@@ -40,9 +40,9 @@ def _toml_types(annotation: Any) -> tuple[type, ...]:
     return (int, *types) if float in types else types
 
 
-# A study gives a plugin by its name, so the classes of plugins play no part here.
-_PLUGIN_CLASSES = dict.fromkeys(["Backend", "Encoder", "CardinalityMethod"], object)
-_SOLVING: Types = {key: _toml_types(hint) for key, hint in get_type_hints(SolveOptions, None, _PLUGIN_CLASSES).items()}
+# A study gives a plugin by its name, and cannot give a formula, so those classes play no part here.
+_HINTS = get_type_hints(SolveOptions, None, dict.fromkeys(["Backend", "Encoder", "CardinalityMethod", "Given"], object))
+_SOLVING: Types = {key: types for key, hint in _HINTS.items() if (types := _toml_types(hint))}
 # These options of solving hold for the whole study. Each configuration has its own of the others.
 _SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_solutions")} | {
     "repeat": (int,),

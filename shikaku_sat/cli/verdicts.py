@@ -6,7 +6,7 @@ from shikaku_sat.cli.terminal import duration, say, say_status, show_board
 from shikaku_sat.drawing.terminal import differing_cells
 from shikaku_sat.puzzle.model import Solution, plural
 from shikaku_sat.solving.options import AUTO
-from shikaku_sat.solving.result import Result, Status
+from shikaku_sat.solving.result import UNDER_CONSTRAINTS, Result, Status
 
 
 def show_solutions(solutions: Sequence[Solution]) -> None:
@@ -42,4 +42,5 @@ def say_verdict(result: Result) -> None:
     if "seconds" in result.stats and not result.cause:
         facts.append(duration(result.stats["seconds"]))
     detail = f", {'; '.join(notes)}" if notes else ""
-    say_status(result.puzzle.name, status, f"{detail} ({', '.join(filter(None, facts))})")
+    scope = f" {UNDER_CONSTRAINTS}" if result.constrained else ""
+    say_status(result.puzzle.name, status, f"{scope}{detail} ({', '.join(filter(None, facts))})")

@@ -130,6 +130,11 @@ def _false_declarations(backend: Backend) -> Iterator[str]:
             session.add_clauses([(-4, -3)])
             if session.attempt([3, 4]).model or not session.attempt([3]).model:
                 yield "mishandles added clauses"
+        with backend.start(BooleanFormula(5, [(1, 3)])) as session:
+            for literal in (1, 2, -2, 5, -5, 4):
+                model = session.attempt([literal]).model
+                if model is None or (model[abs(literal) - 1] > 0) != (literal > 0):
+                    yield "cannot assume a variable that is in no clause"
     if backend.integer_assumptions:
         with backend.start(IntegerFormula([(0, 5)])) as session:
             session.add_clauses([(-2, Linear((1,), ">=", 4)), (-3, Linear((1,), "<=", 3))])
@@ -154,7 +159,9 @@ def _pigeonhole(holes: int) -> BooleanFormula:
     """One pigeon too many: no model, and no quick way to see that."""
     formula = BooleanFormula()
     pigeons = [formula.new_variables(holes) for _ in range(holes + 1)]
-    formula.clauses += map(tuple, pigeons)
+    for pigeon in pigeons:
+        formula.add_clause(pigeon)
     for one, other in combinations(pigeons, 2):
-        formula.clauses += [(-first, -second) for first, second in zip(one, other, strict=True)]
+        for first, second in zip(one, other, strict=True):
+            formula.add_clause([-first, -second])
     return formula

@@ -7,37 +7,59 @@ from collections.abc import Mapping, Sequence
 
 from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
 from shikaku_sat.encoders.choices import name_choice
-from shikaku_sat.encoders.ownership import ownership_variables
+from shikaku_sat.encoders.ownership import Territory, ownership_variables, require_one_owner_each
 from shikaku_sat.encoders.projections import Ownership
 from shikaku_sat.encoders.territory import Territories
-from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
+from shikaku_sat.formula.terms import FALSE
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
 from shikaku_sat.search.census import Census
 from shikaku_sat.search.table import as_table
 
-# At most 4 in rule 2 and 3 in rule 3.
+# At most 4 to own the neighbours, and 3 to own a crossing.
 _TERMS_PER_CELL = 7
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
-    formula, ownership = BooleanFormula(), Ownership([])
-    clauses, cardinalities = flat_parts(formula)
+    formula, owns_by_clue = BooleanFormula(), []
     territories = Territories(puzzle, as_table(puzzle, candidates))
     for index, clue in enumerate(puzzle.clues):
-        owns = ownership_variables(formula, territories, index)
-        territories.require_rectangle(clauses)
+        territory = territories.of_clue(index)
+        owns = ownership_variables(formula, clue, territory)
+        owns_by_clue.append(owns)
+
+        _require_a_rectangle(formula, clue, owns, territory)
         if clue.area is not None:
             formula.rule("it owns as many cells as its number", clue)
             formula.add_cardinality(owns.values(), "=", clue.area)
         if clue[:2] in puzzle.shapes:
             formula.rule("it takes a candidate of its shape", clue)
             _require_one_of(formula, clue, owns, candidates[index])
-        ownership.variable_of.append(owns)
-    territories.claims().require_exactly_one(cardinalities)
-    return Encoding(formula, ownership)
+
+    require_one_owner_each(formula, puzzle, owns_by_clue)
+    return Encoding(formula, Ownership(owns_by_clue))
+
+
+def _require_a_rectangle(formula: BooleanFormula, clue: Clue, owns: Mapping[Cell, int], territory: Territory) -> None:
+    row, col = own_cell = clue.row, clue.col
+    formula.rule("it owns its own cell", clue)
+    formula.add_clause([owns[own_cell]])
+
+    formula.rule("with a cell, it owns the neighbours towards the clue", clue)
+    for (y, x), here in owns.items():
+        if x != col and (beside := (y, x + 1 if x < col else x - 1)) != own_cell:
+            formula.add_clause([-here, owns[beside]])
+        if y != row and (above_or_below := (y + 1 if y < row else y - 1, x)) != own_cell:
+            formula.add_clause([-here, owns[above_or_below]])
+
+    formula.rule("with a cell of its row and one of its column, it owns the cell where they cross", clue)
+    for y, cols in territory.items():
+        # One column past each end is enough, since the rule of the neighbours carries that outwards.
+        for x in range(cols.start - 1, cols.stop + 1):
+            if y != row and x != col and x in territory[row]:
+                formula.add_clause([-owns[y, col], -owns[row, x], owns.get((y, x), FALSE)])
 
 
 def _require_one_of(

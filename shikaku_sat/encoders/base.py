@@ -19,6 +19,16 @@ class Encoding(NamedTuple):
     projection: Projection
 
 
+class Given(NamedTuple):
+    """The formula of an `Encoded`, which takes the place of the one that its encoder would make."""
+
+    encoding: Encoding
+    # What the caller has added can make this a richer kind than the encoder's.
+    kind: Kind
+    is_changed: bool
+    is_native: bool
+
+
 @dataclass(frozen=True)
 class Encoder:
     """A model of Shikaku. The candidates given to `encode` may be narrowed, but keep every solution."""

@@ -29,6 +29,14 @@ _HEIGHT_MINUS_WIDTH: dict[Shape, tuple[Relation, int]] = {
     Shape.TALL: (">=", 1),
 }
 
+# Sentences count rows and columns from 1, and these integers from 0. Put as numbers of rows, they need no origin.
+_PART_IN_WORDS = {
+    "top": "number of rows above",
+    "left": "number of columns left of",
+    "height": "height of",
+    "width": "width of",
+}
+
 
 class Box(NamedTuple):
     # For top, left, height and width.
@@ -44,7 +52,12 @@ def name_owner(owner: Clue | Cell) -> str:
 
 
 def name_part(owner: Clue | Cell, part: str, place: int = 0) -> str:
-    return f"the {part} of the box of {name_owner(owner)}"
+    return f"the {_PART_IN_WORDS[part]} the box of {name_owner(owner)}"
+
+
+def do_not_overlap(owners: tuple[Clue | Cell, Clue | Cell]) -> str:
+    one, other = owners
+    return f"the boxes of {name_owner(one)} and {name_owner(other)} do not overlap"
 
 
 def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) -> list[Box]:
@@ -55,7 +68,7 @@ def clue_boxes(formula: IntegerFormula, puzzle: Puzzle, candidates: Candidates) 
         _require_cover(formula, puzzle, boxes)
     elif spare_cells(puzzle):
         formula.rule("the clues must add up to the board, and do not")
-        formula.choices.append([])
+        formula.add_clause([])
     return boxes
 
 
@@ -120,7 +133,7 @@ def _box(formula: IntegerFormula, clue: Clue, shape: Shape | None, rectangles: S
         formula.rule("its box has the height and width of a candidate", clue)
         # A choice among divisor pairs keeps the area linear.
         sizes = sorted({rectangle[2:] for rectangle in rectangles})
-        formula.choices.append([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in sizes])
+        formula.add_choice([(Linear((height,), "=", h), Linear((width,), "=", w)) for h, w in sizes])
     elif shape is not None:
         formula.rule(f"its box is {shape}", clue)
         formula.require(Linear((height, -width), *_HEIGHT_MINUS_WIDTH[shape]))
@@ -144,7 +157,7 @@ def _require_cover(formula: IntegerFormula, puzzle: Puzzle, boxes: list[Box]) ->
             holders.setdefault(cell, []).append(box)
     for cell in open_cells(puzzle):
         formula.rule(_some_box_covers, cell)
-        formula.choices.append([_holds(box, cell) for box in holders.get(cell, ())])
+        formula.add_choice([_holds(box, cell) for box in holders.get(cell, ())])
 
 
 def _some_box_covers(cell: Cell) -> str:

@@ -14,5 +14,4 @@ cdef class Buckets:
     cdef int put_in_front(self, int bucket, int literal) except -1
     cdef int only_literal(self, int bucket) except? -1
     cdef int entry_of(self, int bucket, int literal) except -2
-    cdef list listed(self, int bucket)
     cdef int push_onto(self, int bucket, Rows rows) except -1

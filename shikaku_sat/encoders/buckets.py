@@ -45,13 +45,6 @@ class Buckets:
             entry = self.following[entry]
         return entry
 
-    def listed(self, bucket: int) -> list[int]:
-        literals, entry = [], self.first[bucket]
-        while entry != NONE:
-            literals.append(self.literals[entry])
-            entry = self.following[entry]
-        return literals
-
     def push_onto(self, bucket: int, rows: Rows) -> None:
         entry = self.first[bucket]
         while entry != NONE:

@@ -38,6 +38,10 @@ class _NumberedChoices(Choices):
         variables = self.variables()
         return [dict(zip(own, variables, strict=False)) for own in self._candidates.candidates()]
 
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        """A compiled table does not pickle."""
+        return Choices, (self.variable_of,)
+
     def decode(self, model: Model) -> list[Rectangle]:
         return self._candidates.chosen_by(model)
 

@@ -1,31 +1,38 @@
-"""The rule that every Boolean encoder ends with: of the claims on a cell, exactly one holds."""
+"""The claims on each cell, which are the literals that would take it. Exactly one of them must hold."""
 
 from functools import partial
 
 from shikaku_sat.encoders.buckets import Buckets
-from shikaku_sat.formula.flat import Cardinalities, Clauses
+from shikaku_sat.formula.flat import Cardinalities, Clauses, Literals
 from shikaku_sat.formula.terms import EXACTLY, TRUE
-from shikaku_sat.puzzle.model import Puzzle, name_cell
+from shikaku_sat.puzzle.model import Cell, Puzzle, name_cell
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.table import Table
 
 NONE = -1
 
 
 class Claims:
-    """For each cell, the literals that would take it. The one that was added last comes first."""
+    """Of a cell's claims, the one that was added last comes first."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.cols, self.cells = puzzle.cols, puzzle.rows * puzzle.cols
         self.by_cell = Buckets(self.cells)
+        self.of_one_cell = Literals()
         self.needs_no_constraint = bytearray(self.cells)
         for row, col in puzzle.holes:
             self.needs_no_constraint[row * self.cols + col] = True
-        self.rule = partial(_covered_once, self.cols)
+        self.rule = partial(_numbered_cell_covered_once, self.cols)
 
     def add(self, row: int, col: int, literal: int) -> None:
         self.by_cell.put_in_front(row * self.cols + col, literal)
 
-    def on(self, row: int, col: int) -> list[int]:
-        return self.by_cell.listed(row * self.cols + col)
+    def on(self, cell: Cell) -> Literals:
+        """The next call overwrites them."""
+        row, col = cell
+        self.of_one_cell.drop_the_pushed()
+        self.by_cell.push_onto(row * self.cols + col, self.of_one_cell)
+        return self.of_one_cell
 
     def settle_the_plain_cells(self, clauses: Clauses) -> None:
         """Where a cell has only one claim, or one that is the constant true, unit clauses say all of the rule."""
@@ -57,5 +64,21 @@ class Claims:
             cardinalities.end_constraint(EXACTLY, 1)
 
 
-def _covered_once(cols: int, cell: int) -> str:
-    return f"{name_cell(*divmod(cell, cols))} is covered exactly once"
+def claims_of_candidates(puzzle: Puzzle, table: Table) -> Claims:
+    """Candidate i of the table is variable i + 1."""
+    claims = Claims(puzzle)
+    for index in range(table.size - 1, -1, -1):
+        if index % 1024 == 1023:
+            let_ctrl_c_in()
+        for row in range(table.top[index], table.bottom[index]):
+            for col in range(table.left[index], table.right[index]):
+                claims.add(row, col, index + 1)
+    return claims
+
+
+def covered_once(cell: Cell) -> str:
+    return f"{name_cell(*cell)} is covered exactly once"
+
+
+def _numbered_cell_covered_once(cols: int, cell: int) -> str:
+    return covered_once(divmod(cell, cols))

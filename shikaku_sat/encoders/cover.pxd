@@ -1,8 +1,8 @@
 cimport cython
 
 from shikaku_sat.encoders.claims cimport Claims
-from shikaku_sat.search.table cimport Table
+from shikaku_sat.formula.boolean cimport BooleanFormula
 
 
-@cython.locals(claims=Claims, index=int)
-cpdef Claims claims_of_candidates(object puzzle, Table table)
+@cython.locals(formula=BooleanFormula, covering=Claims)
+cpdef object encode(object puzzle, object candidates)

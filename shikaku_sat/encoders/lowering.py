@@ -17,14 +17,16 @@ class Lowering(NamedTuple):
 
 
 def _without_boxes(puzzle: Puzzle, encoding: Encoding) -> Encoding:
-    return Encoding(no_overlap.lower(as_integer(encoding.formula)), encoding.projection)
+    formula = no_overlap.lower(as_integer(encoding.formula), Glossary(puzzle, encoding).rule_for_boxes)
+    return Encoding(formula, encoding.projection)
 
 
 def _by_order(puzzle: Puzzle, encoding: Encoding) -> Encoding:
-    from shikaku_sat.formula.lowerings import order
+    from shikaku_sat.formula.lowerings.order import OrderEncoding
 
-    formula, ladders = order.lower(as_integer(encoding.formula), Glossary(puzzle, encoding).meaning)
-    return Encoding(formula, OnLadders.over(encoding.projection, ladders))
+    order = OrderEncoding()
+    order.extend(as_integer(encoding.formula), Glossary(puzzle, encoding).meaning)
+    return Encoding(order.result, OnLadders.over(encoding.projection, order.ladders))
 
 
 # Bit-vectors are no kind of formula, but one of the ways to write integers: see `LOGICS` in `formula/smtlib.py`.

@@ -13,7 +13,8 @@ from shikaku_sat.search.census import Census
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
     formula = IntegerFormula()
     boxes = clue_boxes(formula, puzzle, candidates)
-    formula.disjoint_boxes = [box.variables for box in boxes + hole_boxes(formula, puzzle)]
+    for box in boxes + hole_boxes(formula, puzzle):
+        formula.add_box(*box.variables)
     return Encoding(formula, Boxes([box.variables for box in boxes]))
 
 

@@ -1,7 +1,7 @@
 """Integer boxes, of which each two that can meet lie left of, right of, above or below each other."""
 
 from shikaku_sat.encoders.base import Encoding, SizedEncoder
-from shikaku_sat.encoders.boxes import Box, clue_boxes, hole_boxes, name_owner, size_when_apart, size_when_lowered
+from shikaku_sat.encoders.boxes import clue_boxes, do_not_overlap, hole_boxes, size_when_apart, size_when_lowered
 from shikaku_sat.encoders.projections import Boxes
 from shikaku_sat.formula.lowerings.no_overlap import apart, pairs_that_can_meet
 from shikaku_sat.formula.methods import Method
@@ -17,14 +17,9 @@ def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
     every_box = boxes + hole_boxes(formula, puzzle)
     for first, second in pairs_that_can_meet([box.extent for box in every_box]):
         one, other = every_box[first], every_box[second]
-        formula.rule(_do_not_overlap, (one, other))
-        formula.choices.append(apart(one.variables, other.variables))
+        formula.rule(do_not_overlap, (one.owner, other.owner))
+        formula.add_choice(apart(one.variables, other.variables))
     return Encoding(formula, Boxes([box.variables for box in boxes]))
-
-
-def _do_not_overlap(pair: tuple[Box, Box]) -> str:
-    one, other = pair
-    return f"the boxes of {name_owner(one.owner)} and {name_owner(other.owner)} do not overlap"
 
 
 def size(census: Census, method: Method) -> int:

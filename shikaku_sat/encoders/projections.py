@@ -1,8 +1,9 @@
 """The ways that variables spell out a solution: they decode a model and block a solution."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import ClassVar, Self
 
 from shikaku_sat.errors import WrongAnswerError
@@ -99,10 +100,14 @@ class Ownership(Tabular):
         return [(own[cell], 1) for own, rectangle in pairs for cell in rectangle.cells()]
 
     def values_of(self, clue: int, rectangle: Rectangle) -> Values | None:
-        own = self.variable_of[clue]
-        if not all(cell in own for cell in rectangle.cells()):
+        """The owned cells are a rectangle, so two corners and the cells just past them say which."""
+        own, (top, left, height, width) = self.variable_of[clue], rectangle
+        bottom, right = top + height - 1, left + width - 1
+        if not all(corner in own for corner in product((top, bottom), (left, right))):
             return None
-        return [(variable, int(rectangle.contains(*cell))) for cell, variable in own.items()]
+        corners = dict.fromkeys([(top, left), (bottom, right)])
+        past = (top - 1, left), (top, left - 1), (bottom + 1, right), (bottom, right + 1)
+        return [(own[cell], 1) for cell in corners] + [(own[cell], 0) for cell in past if cell in own]
 
     def variables(self) -> Iterator[int]:
         return (variable for own in self.variable_of for variable in own.values())
@@ -153,9 +158,9 @@ class OnLadders(Projection):
     ladder_of: dict[int, Ladder]
 
     @classmethod
-    def over(cls, integers: Projection, ladders: Sequence[Ladder]) -> Self:
+    def over(cls, integers: Projection, ladders: Mapping[int, Ladder]) -> Self:
         """`ladders` are those of the whole formula."""
-        return cls(integers, {variable: ladders[variable - 1] for variable in integers.variables()})
+        return cls(integers, {variable: ladders[variable] for variable in integers.variables()})
 
     def decode(self, model: Model) -> list[Rectangle]:
         values = [0] * max(self.ladder_of, default=0)

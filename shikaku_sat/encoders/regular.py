@@ -4,14 +4,13 @@ The model is Lagerkvist and Pesant's, for placement problems with regular constr
 is unrolled over the clue's cells, with a variable for each state and each transition.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
-from shikaku_sat.encoders.ownership import ownership_variables
+from shikaku_sat.encoders.ownership import ownership_variables, require_one_owner_each
 from shikaku_sat.encoders.projections import Ownership
 from shikaku_sat.encoders.territory import Territories
-from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.puzzle.candidates import Candidates
@@ -27,69 +26,69 @@ Layer = dict[frozenset[Rest], int]
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
-    formula, ownership = BooleanFormula(), Ownership([])
+    formula, owns_by_clue = BooleanFormula(), []
     territories = Territories(puzzle, as_table(puzzle, candidates))
     for index, clue in enumerate(puzzle.clues):
-        owns = ownership_variables(formula, territories, index)
-        _Automaton(formula, clue).require_one_of(owns, candidates[index])
-        ownership.variable_of.append(owns)
-    territories.claims().require_exactly_one(flat_parts(formula).cardinalities)
-    return Encoding(formula, ownership)
+        owns = ownership_variables(formula, clue, territories.of_clue(index))
+        owns_by_clue.append(owns)
+
+        start = _new_variable(formula, clue, "is at the start")
+        formula.rule("its automaton is at the start", clue)
+        formula.add_clause([start])
+
+        layer = {frozenset(map(_all_of, candidates[index])): start}
+        for cell, bit in owns.items():
+            layer = _read(formula, clue, layer, cell, bit)
+
+    require_one_owner_each(formula, puzzle, owns_by_clue)
+    return Encoding(formula, Ownership(owns_by_clue))
 
 
-class _Automaton:
-    def __init__(self, formula: BooleanFormula, clue: Clue) -> None:
-        self._formula, self._clauses, self._clue = formula, flat_parts(formula).clauses, clue
+def _read(formula: BooleanFormula, clue: Clue, layer: Layer, cell: Cell, bit: int) -> Layer:
+    """The transitions that read this cell's bit. This gives the states that they lead to."""
+    following: Layer = {}
+    entering: dict[int, list[int]] = {}
+    reading: dict[int, list[int]] = {-bit: [], bit: []}
+    for rests, state in layer.items():
+        leaving = []
+        formula.rule("a transition implies its two states and its bit", clue)
+        for value, rests_after in enumerate(_after_reading(cell, rests)):
+            if not rests_after:
+                continue
+            if rests_after not in following:
+                number = formula.variables + 1
+                following[rests_after] = _new_variable(formula, clue, "is in state {} after {cell}", cell, number)
+            target, literal = following[rests_after], bit if value else -bit
+            step = _new_variable(formula, clue, "reads {} at {cell}, from state {} to {}", cell, value, state, target)
+            for implied in (state, target, literal):
+                formula.add_clause([-step, implied])
+            leaving.append(step)
+            entering.setdefault(target, []).append(step)
+            reading[literal].append(step)
+        formula.rule("a state needs a way out", clue)
+        formula.add_clause([-state, *leaving])
 
-    def require_one_of(self, bits: Mapping[Cell, int], rectangles: Sequence[Rectangle]) -> None:
-        """The cells' `bits` are true on one of the rectangles, and nowhere else."""
-        start = self._new_variable("is at the start")
-        self._clauses.rule("its automaton is at the start", self._clue)
-        self._clauses.add_one(start)
-        wholes = (_rest(top, left, left, top + height - 1, left + width - 1) for top, left, height, width in rectangles)
-        layer = {frozenset(wholes): start}
-        for cell, bit in bits.items():
-            layer = self._read(layer, cell, bit)
+    formula.rule("a state needs a way in", clue)
+    for state, steps in entering.items():
+        formula.add_clause([-state, *steps])
 
-    def _read(self, layer: Layer, cell: Cell, bit: int) -> Layer:
-        clauses = self._clauses
-        following: Layer = {}
-        entering: dict[int, list[int]] = {}
-        reading: dict[int, list[int]] = {-bit: [], bit: []}
-        for rests, state in layer.items():
-            leaving = []
-            for value, rests_after in enumerate(_after_reading(cell, rests)):
-                if not rests_after:
-                    continue
-                if rests_after not in following:
-                    number = self._formula.variables + 1
-                    following[rests_after] = self._new_variable("is in state {} after {cell}", number, cell=cell)
-                target, literal = following[rests_after], bit if value else -bit
-                step = self._new_variable("reads {} at {cell}, from state {} to {}", value, state, target, cell=cell)
-                clauses.rule("a transition implies its two states and its bit", self._clue)
-                for implied in (state, target, literal):
-                    clauses.add_two(-step, implied)
-                leaving.append(step)
-                entering.setdefault(target, []).append(step)
-                reading[literal].append(step)
-            self._require_support("a state needs a way out", {state: leaving})
-        self._require_support("a state needs a way in", entering)
-        self._require_support("a bit's value needs a transition that reads it", reading)
-        return following
+    formula.rule("a bit's value needs a transition that reads it", clue)
+    for literal, steps in reading.items():
+        formula.add_clause([-literal, *steps])
+    return following
 
-    def _require_support(self, rule: str, steps_of: Mapping[int, list[int]]) -> None:
-        """Each literal implies one of its transitions."""
-        self._clauses.rule(rule, self._clue)
-        for literal, steps in steps_of.items():
-            self._clauses.add((-literal, *steps))
 
-    def _new_variable(self, fact: str, *numbers: int, cell: Cell = (0, 0)) -> int:
-        (variable,) = self._formula.new_variables(1, partial(_meaning, self._clue, fact, numbers, cell), self._clue)
-        return variable
+def _new_variable(formula: BooleanFormula, clue: Clue, fact: str, cell: Cell = (0, 0), *numbers: int) -> int:
+    return formula.new_variables(1, partial(_meaning, clue, fact, numbers, cell), clue)[0]
 
 
 def _meaning(clue: Clue, fact: str, numbers: Sequence[int], cell: Cell, place: int) -> str:
     return f"the automaton of {name_clue(clue)} {fact.format(*numbers, cell=name_cell(*cell))}"
+
+
+def _all_of(rectangle: Rectangle) -> Rest:
+    top, left, height, width = rectangle
+    return _rest(top, left, left, top + height - 1, left + width - 1)
 
 
 def _after_reading(cell: Cell, rests: frozenset[Rest]) -> tuple[frozenset[Rest], frozenset[Rest]]:

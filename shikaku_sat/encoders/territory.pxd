@@ -26,10 +26,10 @@ cdef class Territories:
     cdef int place(self, int y, int x) except -1
     @cython.locals(run=int)
     cdef int owns(self, int y, int x) except 0
-    cpdef int number_each_cell(self, int last_variable) except -1
+    cdef int number_each_cell(self, int last_variable) except -1
     @cython.locals(claims=Claims, clue=int, run=int)
-    cpdef Claims claims(self)
-    cpdef int require_rectangle(self, Clauses clauses) except -1
+    cdef Claims claims(self)
+    cdef int require_rectangle(self, Clauses clauses) except -1
     @cython.locals(nearer_y=int, nearer_x=int)
     cdef int _require_cells_towards_the_clue(self, Clauses clauses) except -1
     @cython.locals(x=int, crossing=int)

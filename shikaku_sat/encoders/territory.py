@@ -103,19 +103,19 @@ class Territories:
             self.literals[place] = last_variable
         return last_variable
 
-    def literal_of(self) -> dict[Cell, int]:
-        """In reading order."""
-        rows = range(self.top, self.bottom)
-        return {(y, x): self.owns(y, x) for y in rows for x in range(self.begin(y), self.end(y))}
+    def of_clue(self, clue: int) -> dict[int, range]:
+        """For each of its rows from the top down, its columns. This takes up the clue."""
+        self.take_up(clue)
+        return {y: range(self.begin(y), self.end(y)) for y in range(self.top, self.bottom)}
 
     def meaning(self, first: int, place: int) -> Label:
         """Of a variable in a group that starts at `first`. It takes up that variable's clue."""
         clue = bisect_right(self.first_variable, first + place) - 1
         if clue != self.named_clue:
-            self.take_up(clue)
             self.named_clue, self.cells_of = clue, {}
-            for cell, literal in self.literal_of().items():
-                self.cells_of.setdefault(literal, []).append(cell)
+            for y, cols in self.of_clue(clue).items():
+                for x in cols:
+                    self.cells_of.setdefault(self.owns(y, x), []).append((y, x))
         owner = self.puzzle.clues[clue]
         return Label(f"{name_clue(owner)} owns {name_cells(self.cells_of[first + place])}", owner)
 

@@ -10,9 +10,7 @@ from itertools import product
 
 from shikaku_sat.encoders.base import Encoding, SizedEncoder
 from shikaku_sat.encoders.choices import candidate_variables
-from shikaku_sat.encoders.cover import claims_of_candidates
-from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.flat import Clauses
+from shikaku_sat.encoders.claims import claims_of_candidates
 from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.formula.terms import TRUE
@@ -33,22 +31,22 @@ class _Walls:
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:
     formula, table = BooleanFormula(), as_table(puzzle, candidates)
     choices = candidate_variables(formula, puzzle.clues, table)
-    walls, clauses = _Walls(formula, puzzle), flat_parts(formula).clauses
+    walls = _Walls(formula, puzzle)
 
     for row, col in product(range(1, puzzle.rows), range(1, puzzle.cols)):
-        clauses.rule(_no_wall_bends_or_ends, (row, col))
-        _require_no_bend_or_end(clauses, walls, row, col)
+        formula.rule(_no_wall_bends_or_ends, (row, col))
+        _require_no_bend_or_end(formula, walls, row, col)
 
     takes = choices.variables()
     for clue, own in zip(puzzle.clues, candidates, strict=True):
-        clauses.rule("a candidate has walls all around it, and none inside", clue)
+        formula.rule("a candidate has walls all around it, and none inside", clue)
         for rectangle in own:
-            _require_its_walls(clauses, walls, rectangle, next(takes))
+            _require_its_walls(formula, walls, rectangle, next(takes))
 
-    claims = claims_of_candidates(puzzle, table)
+    covering = claims_of_candidates(puzzle, table)
     for cell in open_cells(puzzle):
-        clauses.rule(_is_covered, cell)
-        clauses.add(claims.on(*cell))
+        formula.rule(_is_covered, cell)
+        formula.add_clause(covering.on(cell))
     return Encoding(formula, choices)
 
 
@@ -66,25 +64,25 @@ def _wall_variables(formula: BooleanFormula, puzzle: Puzzle, side: str, up: int,
     return walls
 
 
-def _require_no_bend_or_end(clauses: Clauses, walls: _Walls, row: int, col: int) -> None:
+def _require_no_bend_or_end(formula: BooleanFormula, walls: _Walls, row: int, col: int) -> None:
     """At the top left corner of this cell, a wall goes straight on, or else it meets a wall that goes right across."""
     across = walls.above[row][col - 1], walls.above[row][col]
     down = walls.left_of[row - 1][col], walls.left_of[row][col]
     for line, crossing in (across, down), (down, across):
         for wall, straight_on in line, line[::-1]:
             for half in crossing:
-                clauses.add_three(-wall, straight_on, half)
+                formula.add_clause([-wall, straight_on, half])
 
 
-def _require_its_walls(clauses: Clauses, walls: _Walls, rectangle: Rectangle, takes: int) -> None:
+def _require_its_walls(formula: BooleanFormula, walls: _Walls, rectangle: Rectangle, takes: int) -> None:
     top, left, height, width = rectangle
     bottom, right = top + height, left + width
     for row, col in product(range(top, bottom + 1), range(left, right)):
         wall = walls.above[row][col]
-        clauses.add_two(-takes, wall if row in (top, bottom) else -wall)
+        formula.add_clause([-takes, wall if row in (top, bottom) else -wall])
     for row, col in product(range(top, bottom), range(left, right + 1)):
         wall = walls.left_of[row][col]
-        clauses.add_two(-takes, wall if col in (left, right) else -wall)
+        formula.add_clause([-takes, wall if col in (left, right) else -wall])
 
 
 def _name_wall(side: str, cells: Sequence[Cell], place: int) -> str:

@@ -43,6 +43,7 @@ def decode_named(formula: str, formula_name: str, output: str, output_name: str)
             raise CutShortError("the other solver gave no answer", why_it_stopped(output) or Cause.TIMEOUT)
         if claim is SolverSays.UNSATISFIABLE:
             reason = f"the other solver says there is no {'other ' if file.blocked else ''}solution"
+            reason += " that meets the added constraints" if file.options.constrained else ""
             yield Update({}, complete=True, reason=reason, verified=False)
         else:
             with located(formula_name):

@@ -16,7 +16,6 @@ import dratify
 
 from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.drat import EMPTY_CLAUSE, ProofStep
-from shikaku_sat.formula.model import BooleanFormula
 from shikaku_sat.formula.terms import Clause
 from shikaku_sat.formula.units import Propagation
 from shikaku_sat.runtime.scratch import Scratch, writing_temporary_files
@@ -69,7 +68,7 @@ def _holds_on_what_is_needed(propagation: Propagation, proof: Iterable[ProofStep
     return _dratify(formula, steps, check_rat=False, apply_deletions=True).ok
 
 
-def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep], doubt: str) -> ProofCheck:
+def _judge_refusal(checker: str, formula: dimacs.Cnf, steps: list[ProofStep], doubt: str) -> ProofCheck:
     """dratify's unsound mode accepts too much, so it can still show that a proof is wrong."""
     lenient = _dratify(formula, steps, check_rat=True, apply_deletions=True)
     if lenient.ok:
@@ -82,7 +81,7 @@ def _judge_refusal(checker: str, formula: BooleanFormula, steps: list[ProofStep]
     return ProofCheck(checker, Finding.FAILS, f"step {lenient.failed_step} does not follow from those before it")
 
 
-def _normalised(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> tuple[BooleanFormula, list[ProofStep]]:
+def _normalised(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> tuple[dimacs.Cnf, list[ProofStep]]:
     """With no repeated literal, no gap in the variables' numbers, and the empty clause at the end.
 
     Checkers differ on the first, size their tables by the second, and solvers may leave out the third.
@@ -94,17 +93,17 @@ def _normalised(clauses: Iterable[Clause], proof: Iterable[ProofStep]) -> tuple[
             number = numbers.setdefault(abs(literal), len(numbers) + 1)
             yield number if literal > 0 else -number
 
-    formula = BooleanFormula(clauses=[tuple(renumbered(clause)) for clause in clauses])
-    formula.variables = len(numbers)
+    listed: list[Clause] = [tuple(renumbered(clause)) for clause in clauses]
+    formula = dimacs.Cnf(len(numbers), listed)
     steps = [ProofStep(tuple(renumbered(literals)), deletes) for literals, deletes in proof]
     return formula, [*steps, EMPTY_CLAUSE]
 
 
-def _drat_trim_accepts(program: str, formula: BooleanFormula, steps: list[ProofStep]) -> bool:
+def _drat_trim_accepts(program: str, formula: dimacs.Cnf, steps: list[ProofStep]) -> bool:
     with closing(Scratch.kept()) as scratch:
         formula_path, proof_path = Path(scratch.folder, "formula.cnf"), Path(scratch.folder, "proof.drat")
         with writing_temporary_files():
-            formula_path.write_text("".join(dimacs.write(formula)), newline="\n")
+            formula_path.write_text(formula.text(), newline="\n")
             proof_path.write_text("\n".join(drat.lines(steps)) + "\n", newline="\n")
         command = [program, str(formula_path), str(proof_path)]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
@@ -113,7 +112,7 @@ def _drat_trim_accepts(program: str, formula: BooleanFormula, steps: list[ProofS
 
 
 def _dratify(
-    formula: BooleanFormula, steps: list[ProofStep], *, check_rat: bool, apply_deletions: bool
+    formula: dimacs.Cnf, steps: list[ProofStep], *, check_rat: bool, apply_deletions: bool
 ) -> dratify.CheckResult:
     cnf = dratify.CNF(formula.variables)
     for clause in formula.clauses:

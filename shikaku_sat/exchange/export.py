@@ -1,24 +1,29 @@
 """A puzzle's formula, for other solvers."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
+from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.encoders.registry import is_built_in
-from shikaku_sat.errors import UsageError
+from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, right_answers
 from shikaku_sat.formula.file_options import Answer, FileOptions
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.syntaxes import DIMACS, Syntax, find_syntax
-from shikaku_sat.puzzle.model import Puzzle, Solution, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.solving.building import build
+from shikaku_sat.solving.conditions import Condition
+from shikaku_sat.solving.encoded import Encoded, puzzle_and_options
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.plan import Recipe, text_recipe
+from shikaku_sat.solving.plan import Plan, Recipe, text_recipe
+from shikaku_sat.solving.questions import Questions
 
 # Long enough that the trip from the worker costs little, and short enough for xz to pack before Ctrl-C is missed.
 _PIECE_LENGTH = 1 << 16
@@ -69,6 +74,8 @@ def formula_text(
 
 
 def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) -> Generator[Any, None, None]:
+    if blocked and how.recipe.is_constrained:
+        _require_them_to_be_models(puzzle, how.recipe, blocked)
     encoding = build(puzzle, how.recipe, blocked=blocked)
     announce("writing the formula")
     yield encoding.formula.size()
@@ -77,6 +84,15 @@ def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) ->
     options = how.file_options._replace(shown=encoding.projection.variables() if how.counting else None)
     lines = formula_file.write(how.syntax, puzzle, how.recipe, encoding, blocked, how.annotate, options)
     yield from _in_pieces(lines)
+
+
+def _require_them_to_be_models(puzzle: Puzzle, recipe: Recipe, blocked: Sequence[Solution]) -> None:
+    """`decode` counts each blocked solution among those that meet the added constraints."""
+    # Z3 takes a formula in any form that a file does.
+    with closing(Questions(puzzle, Plan(Z3(), recipe))) as questions:
+        for solution in blocked:
+            if not questions.has_tiling([Condition(rectangle, is_kept=True) for rectangle in solution]):
+                raise InputError("the answer to block does not meet the constraints that were added to the formula")
 
 
 def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
@@ -91,7 +107,7 @@ def _in_pieces(lines: Iterable[str]) -> Iterator[str]:
 
 
 def export(
-    puzzle: Puzzle,
+    puzzle: Puzzle | Encoded,
     to: str = "dimacs",
     *,
     encoding: str | Encoder | None = None,
@@ -115,10 +131,10 @@ def export(
     variables. `counting` adds the lines that model counters read. If a limit (`timeout` in seconds, `memory` in MiB)
     runs out, or the formula would be too large, this raises CutShortError.
     """
-    require_puzzle(puzzle)
     options = SolveOptions(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
+    puzzle, options = puzzle_and_options(puzzle, options, to, with_labels=annotate)
     how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
     blocked = [] if block is None else right_answers(puzzle, block, AnswerOptions.of(answer_layout, strict))
     _, pieces = formula_text(puzzle, how, blocked, options.limits)

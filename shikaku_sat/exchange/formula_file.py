@@ -27,11 +27,14 @@ from shikaku_sat.runtime.files import MAX_FILE_BYTES, StrPath
 from shikaku_sat.solving.plan import Recipe
 
 FORMAT_VERSION = 4
+# Only for a formula with added constraints, which an older release would take for the puzzle's own.
+CONSTRAINED_VERSION = 5
 # Version 1 keeps each comment on one line, and has no encoder_version. Versions 1 and 2 keep repeated constraints.
-# Only version 4 has ladders, renaming, bit-vectors and SMT-LIB's `set-info`.
-_READABLE_VERSIONS = ("1", "2", "3", "4")
+# Ladders, renaming, bit-vectors and SMT-LIB's `set-info` begin with version 4.
+_READABLE_VERSIONS = ("1", "2", "3", "4", "5")
 _ONE_MODEL_EACH = "models each solution has exactly one model"
 _SEVERAL_MODELS = "models a solution may have several models, so count only on the variables that are listed below"
+_CONSTRAINED = "constrained constraints were added, so the models are only those solutions that meet them"
 _LADDER_LEGEND = (
     "ladder INTEGER LOW HIGH SECOND: variable INTEGER says that this integer is at least LOW + 1, "
     "and the variables from SECOND on say the same of LOW + 2 and so on up to HIGH"
@@ -51,6 +54,7 @@ class Options(NamedTuple):
     cardinality: str | None
     presolve: bool
     encoder_version: int
+    constrained: bool = False
 
 
 def write(
@@ -64,7 +68,8 @@ def write(
 ) -> Iterator[str]:
     formula, projection = encoding
     comments = chain(
-        [f"{_SIGNATURE} {FORMAT_VERSION}"],
+        [f"{_SIGNATURE} {CONSTRAINED_VERSION if recipe.is_constrained else FORMAT_VERSION}"],
+        [_CONSTRAINED] if recipe.is_constrained else (),
         _puzzle_comments(puzzle, recipe, blocked),
         _json_comments("license", options.license) if options.license else (),
         [_ONE_MODEL_EACH if recipe.has_one_model_each else _SEVERAL_MODELS],
@@ -90,9 +95,10 @@ def _as_comment(label: str) -> str:
 
 
 def _puzzle_comments(puzzle: Puzzle, recipe: Recipe, blocked: Sequence[Solution]) -> Iterator[str]:
-    options, scramble = Options(**recipe.choices()), {"scramble": True} if recipe.scramble else {}
+    choices, scramble = recipe.choices(), {"scramble": True} if recipe.scramble else {}
+    options = {name: choices[name] for name in Options._fields if name in choices}
     yield from _json_comments("name", stored_name(puzzle))
-    yield from _json_comments("options", options._asdict() | {"seed": recipe.seed} | scramble)
+    yield from _json_comments("options", options | {"seed": recipe.seed} | scramble)
     yield from _json_comments("puzzle", puzzle.to_json())
     yield from _json_comments("blocked", [solution.to_json() for solution in blocked])
 
@@ -145,17 +151,20 @@ def read(text: str) -> FormulaFile:
         for line in lines[:2]:
             if line.startswith(f"{syntax.comment} {_SIGNATURE} "):
                 if (version := line.split()[-1]) not in _READABLE_VERSIONS:
-                    raise InputError(f"this release reads format_version 1 to {FORMAT_VERSION}, not {version[:20]}")
+                    raise InputError(
+                        f"this release reads format_version 1 to {CONSTRAINED_VERSION}, not {version[:20]}"
+                    )
                 return _read(syntax, lines, int(version))
     raise InputError("it was not written by `shikaku-sat export`, or has lost its comments")
 
 
 def puzzle_in(path: StrPath) -> Puzzle | None:
-    """None unless it is a formula of ours. Only its first comments are read."""
+    """None unless it is a formula of ours, with no added constraints. Only its first comments are read."""
     with suppress(OSError, ValueError), open(path, "rb") as file, inflating(file, split_suffix(path)[1]) as plain:
         # Version 1 has the whole puzzle on one line.
         lines = (line.decode().rstrip("\r\n")[2:] for line in iter(partial(plain.readline, MAX_FILE_BYTES), b""))
-        if any(line.startswith(_SIGNATURE) for line in islice(lines, 2)):
+        signature = next((line for line in islice(lines, 2) if line.startswith(_SIGNATURE)), None)
+        if signature and signature != f"{_SIGNATURE} {CONSTRAINED_VERSION}":
             head = takewhile(lambda line: not line.startswith("blocked "), lines)
             pieces = [line.removeprefix("puzzle ") for line in head if line.startswith("puzzle ")]
             return json_form.from_value(json_text.load("".join(pieces), 1))
@@ -175,7 +184,7 @@ def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
     with _blaming("name"):
         name = str(value_of("name"))
     with _blaming("options"):
-        options = _checked_options(value_of("options"))
+        options = _checked_options(value_of("options"))._replace(constrained=version == CONSTRAINED_VERSION)
     with _blaming("puzzle"):
         puzzle = relabelled(json_form.from_value(value_of("puzzle")), name=name)
     with _blaming("blocked"):
@@ -224,6 +233,6 @@ def _blaming(key: str) -> Iterator[None]:
 
 def _checked_options(value: Any) -> Options:
     options = Options(value["encoding"], value["cardinality"], value["presolve"], value.get("encoder_version", 1))
-    if list(map(type, options)) not in ([str, str, bool, int], [str, NoneType, bool, int]):
+    if list(map(type, options)) not in ([str, str, bool, int, bool], [str, NoneType, bool, int, bool]):
         raise TypeError
     return options

@@ -136,7 +136,7 @@ def _check_weights(doubtful: Certificate) -> Generator[Certificate, None, None]:
 
 def _recipe_of(file: FormulaFile, given: SolveOptions) -> Recipe:
     """A file's word chooses only among what is installed. It never says what code to load."""
-    name, method_name, _, version = file.options
+    name, method_name, _, version, _ = file.options
     if file.syntax is not DIMACS:
         raise InputError("it is not DIMACS")
     encoder = given.encoder or ENCODERS.installed(name)

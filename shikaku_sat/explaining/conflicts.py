@@ -2,7 +2,7 @@
 
 from shikaku_sat.backends.base import Session
 from shikaku_sat.backends.pysat import GLUCOSE
-from shikaku_sat.encoders.cover import claims_of_candidates
+from shikaku_sat.encoders.claims import claims_of_candidates
 from shikaku_sat.errors import InternalError
 from shikaku_sat.formula.cardinality import lowered
 from shikaku_sat.formula.methods import ADAPTIVE, METHODS
@@ -30,7 +30,7 @@ def core_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
     cell_of = {}
     for cell in open_cells(puzzle):
         (uncovered,) = formula.new_variables(1)
-        formula.add_cardinality([*claims.on(*cell), uncovered], "=", 1)
+        formula.add_cardinality([*claims.on(cell), uncovered], "=", 1)
         cell_of[-uncovered] = cell
     with GLUCOSE.start(lowered(formula, METHODS[ADAPTIVE])) as session:
         core, is_minimal = _shrunken_core(session, list(cell_of))

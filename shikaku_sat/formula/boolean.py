@@ -1,18 +1,25 @@
-"""Boolean formulas. One is kept in flat arrays until someone asks for its lists, and from then on in those lists."""
+"""Boolean formulas. Their methods check each literal, and keep the constraints in flat arrays."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from functools import partial
+from typing import Any, NamedTuple
 
-from shikaku_sat.formula.flat import Cardinalities, Clauses
-from shikaku_sat.formula.labels import Runs, Text, shuffled_order
-from shikaku_sat.formula.terms import RELATIONS, Cardinality, Clause, Relation, Values, blocking_clause
-from shikaku_sat.runtime.arrays import COMPILED
-
-T = TypeVar("T")
-# Exactly k of the literals are true.
-Exactly = tuple[int, Sequence[int]]
+from shikaku_sat.formula.flat import Cardinalities, Clauses, Literals
+from shikaku_sat.formula.labels import Runs, Text
+from shikaku_sat.formula.terms import (
+    EXACTLY,
+    FALSE,
+    RELATIONS,
+    TRUE,
+    Cardinality,
+    Clause,
+    Relation,
+    checked_literal,
+    checked_relation,
+    next_variables,
+    whole,
+)
+from shikaku_sat.formula.views import View, read_only
 
 
 class Flat(NamedTuple):
@@ -20,194 +27,142 @@ class Flat(NamedTuple):
     cardinalities: Cardinalities
 
 
-@dataclass
-class _Listing(Generic[T]):
-    items: list[T] = field(default_factory=list)
-    runs: Runs = field(default_factory=Runs)
-
-    def shuffled(self, seed: int) -> "_Listing[T]":
-        order, runs = shuffled_order(len(self.items), seed, self.runs)
-        return _Listing([self.items[position] for position in order], runs)
-
-
-class _Lists(NamedTuple):
-    clauses: _Listing[Clause]
-    exactly: _Listing[Exactly]
-    inequalities: _Listing[Cardinality]
-
-
-def _list_on_demand(name: str) -> Any:
-    """A property that its user takes for a plain list attribute."""
-
-    def read(formula: "BooleanFormula") -> Any:
-        return getattr(formula._as_lists(), name).items
-
-    def write(formula: "BooleanFormula", items: list[Any]) -> None:
-        getattr(formula._as_lists(), name).items = items
-
-    return property(read, write)
-
-
 class BooleanFormula:
     """Clauses, and cardinality constraints that are kept whole."""
 
-    _lists: _Lists | None = None
-    clauses: list[Clause] = _list_on_demand("clauses")
-    exactly: list[Exactly] = _list_on_demand("exactly")
-    inequalities: list[Cardinality] = _list_on_demand("inequalities")
-
-    def __init__(self, variables: int = 0, clauses: list[Clause] | None = None) -> None:
-        self.variables = variables
-        if clauses is not None:
-            self.clauses = clauses
+    def __init__(self, variables: int = 0, clauses: Iterable[Clause] = ()) -> None:
+        self._variables = 0
+        self._clauses, self._cardinalities, self._groups = Clauses(), Cardinalities(), Runs()
+        self.new_variables(variables)
+        for clause in clauses:
+            self.add_clause(clause)
 
     def new_variables(self, count: int, name: Text = None, about: object = None) -> range:
         """A group of variables. `name` says what they mean: words, or a function from a place in the group to words."""
-        group = range(self.variables + 1, self.variables + count + 1)
-        self.variables += count
+        group = next_variables(self._variables, count)
+        self._variables = group.stop - 1
         if name is not None or about is not None:
             self._groups.name_group(group, name, about)
         return group
 
     def rule(self, text: Text, about: object = None) -> None:
         """The constraints that are added from now on state this rule."""
-        if self._lists is None:
-            for rows in self._flat:
-                rows.rule(text, about)
-        else:
-            for listing in self._lists:
-                listing.runs.begin(len(listing.items), text, about)
+        self._clauses.rule(text, about)
+        self._cardinalities.rule(text, about)
 
     def add_clause(self, literals: Iterable[int]) -> None:
-        if self._lists is None:
-            self._flat.clauses.add(literals)
-        else:
-            self.clauses.append(tuple(literals))
+        """At least one of the literals is true. The constants TRUE and FALSE may be among them."""
+        self._clauses.add(self._checked(literals, True))
 
     def add_cardinality(self, literals: Iterable[int], relation: Relation, bound: int) -> None:
         """At most (`<=`), exactly (`=`) or at least (`>=`) `bound` of the literals are true."""
-        if relation not in RELATIONS:
-            raise ValueError(f"a relation is <=, = or >=, not {relation!r}")
-        if self._lists is None:
-            self._flat.cardinalities.add(literals, relation, bound)
-        elif relation == "=":
-            self.exactly.append((bound, list(literals)))
-        else:
-            self.inequalities.append(Cardinality(list(literals), relation, bound))
+        code = EXACTLY if relation == "=" else RELATIONS.index(checked_relation(relation))
+        pushed = literals if type(literals) is Literals else None
+        checked = (
+            pushed if pushed is not None and pushed.are_within(self._variables) else self._checked(literals, False)
+        )
+        self._cardinalities.add(checked, code, bound if type(bound) is int else whole(bound))
 
-    def exclude(self, values: Values) -> None:
-        """Forbid this combination of (variable, value)."""
-        self.add_clause(blocking_clause(values))
+    def _checked(self, literals: Iterable[Any], may_be_constant: bool) -> list[int]:
+        # A generator may itself add to the formula, so it runs to its end before anything is stored.
+        listed = literals if type(literals) is list else list(literals)
+        # The compiled code's integers cannot hold every number.
+        try:
+            for literal in listed:
+                number = literal if type(literal) is int else 0
+                variable = number if number > 0 else -number
+                if not 0 < variable <= self._variables and not (may_be_constant and variable == TRUE):
+                    break
+            else:
+                return listed
+        except OverflowError:
+            pass
+        return self._converted(listed, may_be_constant)
+
+    def _converted(self, literals: list[Any], may_be_constant: bool) -> list[int]:
+        """The slow way, which takes NumPy's integers, and says what is wrong with anything else."""
+        constants = (TRUE, FALSE) if may_be_constant else ()
+        return [each if each in constants else checked_literal(each, self._variables) for each in literals]
 
     def size(self) -> dict[str, int]:
-        if self._lists is None:
-            constraints = sum(rows.count for rows in self._flat)
-        else:
-            constraints = sum(len(listing.items) for listing in self._lists)
-        return {"variables": self.variables, "constraints": constraints}
+        return {"variables": self._variables, "constraints": self._clauses.count + self._cardinalities.count}
 
-    def shuffled(self, seed: int) -> Self:
-        shuffled = object.__new__(type(self))
-        shuffled.__dict__ = self.__dict__.copy()
-        shuffled._groups = self._groups.copy()
-        if self._lists is None:
-            shuffled._flat = Flat(self._flat.clauses.shuffled(seed), self._flat.cardinalities.shuffled(seed))
-        else:
-            clauses, exactly, inequalities = self._lists
-            shuffled._lists = _Lists(clauses.shuffled(seed), exactly.shuffled(seed), inequalities.shuffled(seed))
-        return shuffled
+    @property
+    def variables(self) -> int:
+        return self._variables
 
-    @cached_property
-    def _flat(self) -> Flat:
-        return _empty_parts()
+    @variables.setter
+    def variables(self, _: object) -> None:
+        raise read_only("variables", "new_variables")
 
-    @cached_property
-    def _groups(self) -> Runs:
-        return Runs()
+    @property
+    def clauses(self) -> Sequence[Clause]:
+        return View("clauses", "add_clause", partial(getattr, self._clauses, "count"), self._clause)
 
-    def _as_lists(self) -> _Lists:
-        """Whoever gets a list may change it at any time, so the arrays are given up."""
-        if self._lists is None:
-            self._lists = _listed(self._flat)
-            del self._flat
-        return self._lists
+    @clauses.setter
+    def clauses(self, _: object) -> None:
+        raise read_only("clauses", "add_clause")
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Labels are left out, since they can hold functions that do not pickle."""
-        lists = {"clauses": self.clauses, "exactly": self.exactly, "inequalities": self.inequalities}
-        return lists | {name: value for name, value in vars(self).items() if name not in ("_lists", "_groups")}
+    @property
+    def exactly(self) -> Sequence[tuple[int, Sequence[int]]]:
+        return View("exactly", "add_cardinality", partial(self._count_of, True), self._equality)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
-            setattr(self, name, value)
+    @exactly.setter
+    def exactly(self, _: object) -> None:
+        raise read_only("exactly", "add_cardinality")
+
+    @property
+    def inequalities(self) -> Sequence[Cardinality]:
+        return View("inequalities", "add_cardinality", partial(self._count_of, False), self._inequality)
+
+    @inequalities.setter
+    def inequalities(self, _: object) -> None:
+        raise read_only("inequalities", "add_cardinality")
+
+    # The views give tuples, so that a change to one cannot seem to change the formula.
+
+    def _clause(self, place: int) -> Clause:
+        return tuple(self._clauses.row(place))
+
+    def _count_of(self, is_equality: bool) -> int:
+        return len(self._cardinalities.rows_of(is_equality))
+
+    def _equality(self, place: int) -> tuple[int, Sequence[int]]:
+        literals, _, bound = self._cardinalities.constraint(self._cardinalities.rows_of(True)[place])
+        return bound, tuple(literals)
+
+    def _inequality(self, place: int) -> Cardinality:
+        literals, relation, bound = self._cardinalities.constraint(self._cardinalities.rows_of(False)[place])
+        return Cardinality(tuple(literals), relation, bound)
+
+    def shuffled(self, seed: int) -> "BooleanFormula":
+        return with_parts(self, Flat(self._clauses.shuffled(seed), self._cardinalities.shuffled(seed)))
+
+    def copy(self) -> "BooleanFormula":
+        """One that can be added to without changing this one."""
+        return with_parts(self, Flat(self._clauses.copy(), self._cardinalities.copy()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        constraints = list(self._clauses.each_row()), list(self._cardinalities.constraints())
+        return _unpickled, (self._variables, *constraints, self._groups, self._clauses.runs, self._cardinalities.runs)
+
+
+def _unpickled(variables: int, clauses: list[Clause], cardinalities: list[Cardinality], *runs: Runs) -> BooleanFormula:
+    formula = BooleanFormula(variables, clauses)
+    for literals, relation, bound in cardinalities:
+        formula.add_cardinality(literals, relation, bound)
+    formula._groups, formula._clauses.runs, formula._cardinalities.runs = (each.copy() for each in runs)
+    return formula
 
 
 def flat_parts(formula: BooleanFormula) -> Flat:
-    """Its constraints as arrays. Adding to them adds to the formula, unless someone has asked for its lists."""
-    if formula._lists is None:
-        return formula._flat
-    return _flattened(formula._lists, verbatim=True)
-
-
-def tidied(formula: BooleanFormula) -> BooleanFormula:
-    """A flat copy, with no clause twice and no literal twice in a clause."""
-    tidy = BooleanFormula(formula.variables)
-    tidy._groups = formula._groups.copy()
-    tidy._flat = _flattened(formula._lists or _listed(formula._flat), verbatim=False)
-    return tidy
+    """The formula's own arrays. What is added to them is not checked."""
+    return Flat(formula._clauses, formula._cardinalities)
 
 
 def with_parts(formula: BooleanFormula, parts: Flat) -> BooleanFormula:
-    """The same variables and groups, with these constraints."""
-    other = BooleanFormula(formula.variables)
-    other._groups, other._flat = formula._groups, parts
+    """The same variables, with these constraints."""
+    other = BooleanFormula.__new__(BooleanFormula)
+    other._variables, other._groups = formula._variables, formula._groups.copy()
+    other._clauses, other._cardinalities = parts
     return other
-
-
-def is_flat(formula: BooleanFormula) -> bool:
-    return formula._lists is None
-
-
-def _empty_parts() -> Flat:
-    if COMPILED:
-        return Flat(Clauses(), Cardinalities())
-    from shikaku_sat.formula.clause_tuples import ClauseTuples
-
-    return Flat(ClauseTuples(), Cardinalities())
-
-
-def _listed(flat: Flat) -> _Lists:
-    clauses: list[Clause] = list(map(tuple, flat.clauses.each_row()))
-    lists = _Lists(_Listing(clauses, flat.clauses.runs.copy()), _Listing(), _Listing())
-    runs, count = flat.cardinalities.runs, flat.cardinalities.count
-    for run, rows in runs.spans(count):
-        lists.exactly.runs.begin_like(len(lists.exactly.items), runs, run)
-        lists.inequalities.runs.begin_like(len(lists.inequalities.items), runs, run)
-        for constraint in map(flat.cardinalities.constraint, rows):
-            if constraint.relation == "=":
-                lists.exactly.items.append((constraint.bound, constraint.literals))
-            else:
-                lists.inequalities.items.append(constraint)
-    # The last rule may have no constraint yet, and it still holds for what is added next.
-    for listing in (lists.exactly, lists.inequalities):
-        listing.runs.begin_like(len(listing.items), runs, runs.run_at(count))
-    return lists
-
-
-def _flattened(lists: _Lists, verbatim: bool) -> Flat:
-    clauses, cardinalities = flat = _empty_parts()
-    add_clause = clauses.add_verbatim if verbatim else clauses.add
-    for clause in _under_their_rules(lists.clauses, clauses):
-        add_clause(clause)
-    for bound, literals in _under_their_rules(lists.exactly, cardinalities):
-        cardinalities.add(literals, "=", bound)
-    for literals, relation, bound in _under_their_rules(lists.inequalities, cardinalities):
-        cardinalities.add(literals, relation, bound)
-    return flat
-
-
-def _under_their_rules(listing: _Listing[T], rows: Clauses | Cardinalities) -> Iterable[T]:
-    """Each item, once `rows` has been told its rule."""
-    for run, positions in listing.runs.spans(len(listing.items)):
-        rows.runs.begin_like(rows.count, listing.runs, run)
-        yield from listing.items[positions.start : positions.stop]

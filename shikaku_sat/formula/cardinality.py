@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shikaku_sat.formula.boolean import BooleanFormula, Flat, flat_parts, is_flat, tidied, with_parts
+from shikaku_sat.formula.boolean import BooleanFormula, Flat, flat_parts, with_parts
 from shikaku_sat.formula.flat import Cardinalities
 from shikaku_sat.formula.methods import ADAPTIVE, METHODS, NATIVE, Method
 from shikaku_sat.formula.size import check_formula_size
@@ -21,8 +21,6 @@ class Quirks(NamedTuple):
 
 
 NO_QUIRKS = Quirks()
-# In a clause of up to this many literals, scanning finds a repeated one faster than a dictionary does.
-_SCANNED_UP_TO = 16
 
 
 def lowered(formula: BooleanFormula, method: Method, quirks: Quirks = NO_QUIRKS) -> BooleanFormula:
@@ -31,24 +29,30 @@ def lowered(formula: BooleanFormula, method: Method, quirks: Quirks = NO_QUIRKS)
     It takes over the arrays of `formula`, which must not be used again. Auxiliary variables come after the
     formula's own, and need not be determined by them.
     """
-    lowering = _Lowering(formula if is_flat(formula) else tidied(formula), method, quirks)
-    check_formula_size(lowering.terms())
-    lowering.run()
-    return lowering.result
+    clauses, cardinalities = flat_parts(formula)
+    result = with_parts(formula, Flat(clauses, Cardinalities()))
+    _Lowering(cardinalities, result, method, quirks).run()
+    return result
+
+
+def lower_in_place(formula: BooleanFormula, method: Method, first: int) -> None:
+    """Add the clauses for its cardinality constraints from this row on. The constraints stay in it too."""
+    assert method.name != NATIVE
+    cardinalities = flat_parts(formula).cardinalities
+    _Lowering(cardinalities.in_order(range(first, cardinalities.count)), formula, method, NO_QUIRKS).run()
 
 
 class _Lowering:
-    def __init__(self, formula: BooleanFormula, method: Method, quirks: Quirks) -> None:
-        self.clauses, self.source = flat_parts(formula)
-        self.whole = Cardinalities()
-        self.result = with_parts(formula, Flat(self.clauses, self.whole))
+    def __init__(self, source: Cardinalities, result: BooleanFormula, method: Method, quirks: Quirks) -> None:
+        self.source, self.result = source, result
+        self.clauses, self.whole = flat_parts(result)
         self.is_native = method.name == NATIVE
         self.method = METHODS[ADAPTIVE] if self.is_native else method
         self.pairwise_up_to = self.method.pairwise_up_to
         self.exactly_only = quirks.exactly_only
         self.repeated_constraints = quirks.repeated_constraints
 
-    def terms(self) -> int:
+    def _terms(self) -> int:
         """About how large the result will be."""
         source = self.source
         total = self.clauses.terms
@@ -65,11 +69,9 @@ class _Lowering:
         return total
 
     def run(self) -> None:
+        check_formula_size(self._terms())
         runs = self.source.runs
         for run in range(len(runs.texts)):
-            self.clauses.runs.begin_like(self.clauses.count, runs, run)
-            if self.is_native:
-                self.whole.runs.begin_like(self.whole.count, runs, run)
             for row in range(runs.starts[run], runs.end_of(run, self.source.count)):
                 if not self._is_dropped(row):
                     self._lower(row, run)
@@ -86,40 +88,29 @@ class _Lowering:
         least = 0 if relation == AT_MOST else max(0, bound)
         most = size if relation == AT_LEAST else min(size, bound)
         # The corner cases are settled here, because solvers and python-sat's encodings each mishandle some.
+        if least == 0 and most == size:
+            return
+        if least <= most and least < size and most > 0 and self._stays_whole(row):
+            self.whole.runs.begin_like(self.whole.count, source.runs, run)
+            self.whole.push_row_of(source, row)
+            self.whole.end_constraint(relation, bound)
+            return
+        self.clauses.runs.begin_like(self.clauses.count, source.runs, run)
         if least > most:
             self.clauses.end_clause()
         elif least == size or most == 0:
             self._fix_each(row, 1 if least == size else -1)
-        elif least == 0 and most == size:
-            return
-        elif self._stays_whole(row):
-            self.whole.push_row_of(source, row)
-            self.whole.end_constraint(relation, bound)
         elif bound > 1:
             self._encode(source.constraint(row), run)
         else:
             if relation != AT_MOST:
-                self._require_one(row)
+                self.clauses.add_row_of(source, row)
             if relation != AT_LEAST:
                 self._forbid_two(row, run)
 
     def _fix_each(self, row: int, sign: int) -> None:
         for place in range(self.source.starts[row], self.source.starts[row + 1]):
             self.clauses.add_one(sign * self.source.literals[place])
-
-    def _require_one(self, row: int) -> None:
-        source = self.source
-        start, end = source.starts[row], source.starts[row + 1]
-        if end - start > _SCANNED_UP_TO:
-            self.clauses.add(source.row(row))
-            return
-        for place in range(start, end):
-            earlier = start
-            while source.literals[earlier] != source.literals[place]:
-                earlier += 1
-            if earlier == place:
-                self.clauses.push(source.literals[place])
-        self.clauses.end_clause()
 
     def _forbid_two(self, row: int, run: int) -> None:
         source = self.source
@@ -135,4 +126,4 @@ class _Lowering:
         clauses, last_variable = self.method.encode(constraint, self.result.variables)
         self.result.new_variables(last_variable - self.result.variables, about=self.source.runs.rule(run))
         for clause in clauses:
-            self.clauses.add(clause)
+            self.clauses.add(list(clause))

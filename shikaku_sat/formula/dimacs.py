@@ -1,16 +1,28 @@
 """DIMACS CNF text."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.headings import by_rule
-from shikaku_sat.formula.model import BooleanFormula, Formula, as_boolean
+from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.terms import Clause
 
 # With eight digits a variable, this keeps a line within the 1,024 characters that lrat-check reads.
 _SHOWN_PER_LINE = 100
+
+
+class Cnf(NamedTuple):
+    """Clauses just as a file has them, with any repeats, which a proof may delete one at a time."""
+
+    variables: int
+    clauses: list[Clause]
+
+    def text(self) -> str:
+        lines = (_template(len(clause)) % tuple(clause) for clause in self.clauses)
+        return f"p cnf {self.variables} {len(self.clauses)}\n" + "".join(lines)
 
 
 def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
@@ -43,7 +55,7 @@ def _template(length: int) -> str:
     return "%d " * length + "0\n"
 
 
-def read(lines: Iterable[str]) -> BooleanFormula:
+def read(lines: Iterable[str]) -> Cnf:
     variables, declared = 0, None
     clauses: list[Clause] = []
     clause: list[int] = []
@@ -65,7 +77,7 @@ def read(lines: Iterable[str]) -> BooleanFormula:
             raise InputError(f"line {number} is not DIMACS") from None
     if clause or declared != len(clauses):
         raise InputError(f"it is cut short or altered: {len(clauses)} clauses, {declared} declared")
-    return BooleanFormula(variables, clauses)
+    return Cnf(variables, clauses)
 
 
 def variables_in(lines: Iterable[str]) -> set[int]:

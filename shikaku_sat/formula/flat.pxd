@@ -2,23 +2,25 @@ cimport cython
 
 from shikaku_sat.formula.labels cimport Runs
 
-cdef int TRUE, FALSE
-cdef bint COMPILED
+cdef int EXACTLY, TRUE, FALSE, _SCANNED_UP_TO
 cdef long long _SCRAMBLER
 
 
 cdef class Rows:
     cdef readonly int count, terms
     cdef public Runs runs
-    cdef set seen
     cdef int[::1] literals, starts, fingerprints, slots
 
     cpdef int rule(self, object text, object about) except -1
     @cython.final
     cdef int push(self, int literal) except -1
-    cpdef int push_all(self, object literals) except -1
+    @cython.final
+    cdef void push_once(self, int literal) except *
+    @cython.final
+    cdef int drop_the_pushed(self) except -1
     @cython.final
     cdef int push_row_of(self, Rows other, int row) except -1
+    cpdef int mark_variables(self, bytearray is_used) except -1
     cpdef list row(self, int row)
     @cython.locals(row=int)
     cdef tuple _batch(self, int low, int high)
@@ -36,22 +38,32 @@ cdef class Rows:
 
 
 @cython.final
+cdef class Literals(Rows):
+    cdef bint are_within(self, int variables) except -1
+
+
+@cython.final
 cdef class Clauses(Rows):
-    cpdef int add(self, object literals) except -1
-    cpdef int add_verbatim(self, object literals) except -1
+    @cython.locals(literal=int, is_short=bint)
+    cpdef void add(self, list literals) except *
     cpdef void add_one(self, int literal) except *
     cpdef void add_two(self, int first, int second) except *
     cpdef void add_three(self, int first, int second, int third) except *
+    cdef void add_row_of(self, Rows other, int row) except *
     cpdef int end_clause(self) except -1
-    @cython.locals(shuffled=Clauses, row=int)
-    cpdef Clauses shuffled(self, object seed)
+    @cython.locals(other=Clauses, row=int)
+    cdef Clauses _in_order(self, object order, Runs runs)
 
 
 @cython.final
 cdef class Cardinalities(Rows):
     cdef int[::1] relations, bounds, is_repeat
+    cdef list equalities, inequalities
+    cdef int sorted_rows
 
+    @cython.locals(literal=int, pushed=Literals, most=int)
+    cpdef int add(self, object literals, int relation, object bound) except -1
     cdef int end_constraint(self, int relation, int bound) except -1
     cpdef object constraint(self, int row)
-    @cython.locals(shuffled=Cardinalities, row=int)
-    cpdef Cardinalities shuffled(self, object seed)
+    @cython.locals(other=Cardinalities, row=int)
+    cpdef Cardinalities in_order(self, object order)

@@ -1,18 +1,19 @@
 """Constraints with all their literals in one array, so that no constraint costs a Python object."""
 
 from collections.abc import Iterable, Iterator
-from operator import index
 
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
 from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import FALSE, RELATIONS, TRUE, Cardinality, Clause, Relation, checked_literal
-from shikaku_sat.runtime.arrays import COMPILED, as_list, enlarged, ints, room_after
+from shikaku_sat.formula.terms import EXACTLY, FALSE, RELATIONS, TRUE, Cardinality, Clause
+from shikaku_sat.runtime.arrays import as_list, enlarged, ints, room_after
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 
 # Rows are read out this many at a time, which keeps the Python objects for them few.
 _ROWS_PER_BATCH = 4096
 # Any large odd number spreads literals over the hash table.
 _SCRAMBLER = 1_103_515_245
+# In a clause of up to this many literals, scanning finds a repeated one faster than a dictionary does.
+_SCANNED_UP_TO = 16
 
 
 class Rows:
@@ -23,12 +24,10 @@ class Rows:
         self.literals = ints(4096)
         self.runs = Runs()
         self.starts = ints(1024)
-        # A row that is not in the hash table has the fingerprint 0.
+        # A repeat is not in the hash table, and has the fingerprint 0.
         self.fingerprints = ints(1024)
         # An open hash table of rows, at most half full. A slot holds a row's number, or -1. Its size is a power of 2.
-        self.slots = ints(2048 if COMPILED else 0, -1)
-        # The interpreter is faster with a set in place of that table.
-        self.seen: set[tuple[int, ...]] = set()
+        self.slots = ints(2048, -1)
 
     def rule(self, text: Text, about: object) -> None:
         """The rows that follow state this rule."""
@@ -40,11 +39,15 @@ class Rows:
         self.literals[self.terms] = literal
         self.terms += 1
 
-    def push_all(self, literals: Iterable[int]) -> None:
-        """For literals from anyone's code, so each is checked."""
-        for literal in literals:
-            is_plainly_right = type(literal) is int and literal != 0 and FALSE < literal < TRUE
-            self.push(literal if is_plainly_right else checked_literal(literal))
+    def push_once(self, literal: int) -> None:
+        """Unless the next row has it already. This scans the row."""
+        for place in range(self.starts[self.count], self.terms):
+            if self.literals[place] == literal:
+                return
+        self.push(literal)
+
+    def drop_the_pushed(self) -> None:
+        self.terms = self.starts[self.count]
 
     def push_row_of(self, other: "Rows", row: int) -> None:
         for place in range(other.starts[row], other.starts[row + 1]):
@@ -65,6 +68,11 @@ class Rows:
     def each_row(self) -> Iterable[Clause]:
         return map(self.row, range(self.count))
 
+    def mark_variables(self, is_used: bytearray) -> None:
+        """It has a byte for 0 and for each variable."""
+        for place in range(self.starts[self.count]):
+            is_used[abs(self.literals[place])] = True
+
     def end_row(self) -> None:
         self.count += 1
         if self.count == len(self.starts):
@@ -78,10 +86,6 @@ class Rows:
 
     def is_first_of_its_kind(self, kind: int) -> bool:
         """Whether no earlier row that was asked about has the same `kind` and, in any order, the pushed literals."""
-        if not COMPILED:
-            known = len(self.seen)
-            self.seen.add((kind, *sorted(self.literals[self.starts[self.count] : self.terms])))
-            return len(self.seen) > known
         # A sum, so that order does not matter; of scrambled squares, so that (1, 4) and (2, 3) differ.
         # Rows with the same literals have the same sum, so their fingerprints are equal only if their kinds are.
         total = kind
@@ -130,21 +134,41 @@ class Rows:
                 self.slots[slot] = row
 
 
+class Literals(Rows):
+    """Just the pushed ones. Compiled code can hand them to a formula with no Python object for each."""
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(as_list(self.literals, 0, self.terms))
+
+    def are_within(self, variables: int) -> bool:
+        for place in range(self.terms):
+            if not -variables <= self.literals[place] <= variables or self.literals[place] == 0:
+                return False
+        return True
+
+
 class Clauses(Rows):
     """Of two clauses with the same literals in any order, only the first is kept."""
 
-    def add(self, literals: Iterable[int]) -> None:
-        """Any clause. A literal that it holds twice is kept once."""
-        self.push_all(dict.fromkeys(literals))
+    def add(self, literals: list[int]) -> None:
+        """A literal that it holds twice is kept once. FALSE is left out, and so is a clause with TRUE."""
+        # Ctrl-C, or the limit on size, may have cut the last clause short.
+        self.drop_the_pushed()
+        is_short = len(literals) <= _SCANNED_UP_TO
+        for literal in literals if is_short else list(dict.fromkeys(literals)):
+            if literal == TRUE:
+                self.drop_the_pushed()
+                return
+            if literal == FALSE:
+                continue
+            if is_short:
+                self.push_once(literal)
+            else:
+                self.push(literal)
         self.end_clause()
 
-    def add_verbatim(self, literals: Iterable[int]) -> None:
-        """Any clause, just as it is, and even if it is a repeat."""
-        self.push_all(literals)
-        self.end_row()
-
     def add_one(self, literal: int) -> None:
-        """This and the next two methods also take TRUE and FALSE. They leave out a clause that always holds."""
+        """This and the next two methods do what `add` does, with no list. They also leave out "x or not x"."""
         if literal == TRUE:
             return
         if literal != FALSE:
@@ -175,20 +199,36 @@ class Clauses(Rows):
             self.push(third)
             self.end_clause()
 
+    def add_row_of(self, other: Rows, row: int) -> None:
+        """The clause with the literals of that row."""
+        if other.starts[row + 1] - other.starts[row] > _SCANNED_UP_TO:
+            self.add(other.row(row))
+            return
+        for place in range(other.starts[row], other.starts[row + 1]):
+            self.push_once(other.literals[place])
+        self.end_clause()
+
     def end_clause(self) -> None:
         """Make a clause of the pushed literals, which must be different and not constant."""
         if self.is_first_of_its_kind(0):
             self.end_row()
         else:
-            self.terms = self.starts[self.count]
+            self.drop_the_pushed()
 
     def shuffled(self, seed: int) -> "Clauses":
-        shuffled = type(self)()
-        order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
+        order, runs = shuffled_order(self.count, seed, self.runs)
+        return self._in_order(order, runs)
+
+    def copy(self) -> "Clauses":
+        return self._in_order(range(self.count), self.runs.copy())
+
+    def _in_order(self, order: Iterable[int], runs: Runs) -> "Clauses":
+        other = Clauses()
+        other.runs = runs
         for row in order:
-            shuffled.push_row_of(self, row)
-            shuffled.end_clause()
-        return shuffled
+            other.push_row_of(self, row)
+            other.end_clause()
+        return other
 
 
 class Cardinalities(Rows):
@@ -199,12 +239,23 @@ class Cardinalities(Rows):
         self.relations = ints(1024)
         self.bounds = ints(1024)
         self.is_repeat = ints(1024)
+        # For `rows_of`, which has sorted the rows up to `sorted_rows` into these.
+        self.equalities: list[int] = []
+        self.inequalities: list[int] = []
+        self.sorted_rows = 0
 
-    def add(self, literals: Iterable[int], relation: Relation, bound: int) -> None:
-        self.push_all(literals)
+    def add(self, literals: Iterable[int], relation: int, bound: int) -> None:
+        self.drop_the_pushed()
+        if type(literals) is Literals:
+            pushed = literals
+            for place in range(pushed.terms):
+                self.push(pushed.literals[place])
+        else:
+            for literal in literals:
+                self.push(literal)
         # Every bound below 0 says the same, as does every bound above the number of literals.
         most = self.terms - self.starts[self.count] + 1
-        self.end_constraint(RELATIONS.index(relation), max(-1, min(index(bound), most)))
+        self.end_constraint(relation, 1 if bound == 1 else max(-1, min(bound, most)))
 
     def end_constraint(self, relation: int, bound: int) -> None:
         """Make a constraint of the pushed literals. The relation is AT_MOST, EXACTLY or AT_LEAST."""
@@ -224,10 +275,28 @@ class Cardinalities(Rows):
     def constraints(self) -> Iterator[Cardinality]:
         return map(self.constraint, range(self.count))
 
+    def rows_of(self, is_equality: bool) -> list[int]:
+        """The rows that say "exactly", or else the others. Repeats are left out."""
+        for row in range(self.sorted_rows, self.count):
+            if not self.is_repeat[row]:
+                (self.equalities if self.relations[row] == EXACTLY else self.inequalities).append(row)
+        self.sorted_rows = self.count
+        return self.equalities if is_equality else self.inequalities
+
     def shuffled(self, seed: int) -> "Cardinalities":
-        shuffled = Cardinalities()
-        order, shuffled.runs = shuffled_order(self.count, seed, self.runs)
+        return self.in_order(shuffled_order(self.count, seed, self.runs)[0])
+
+    def copy(self) -> "Cardinalities":
+        """Equalities come first. Stored certificates of plugins' formulas number their auxiliaries in that order."""
+        is_equality = [self.relations[row] == EXACTLY for row in range(self.count)]
+        return self.in_order(sorted(range(self.count), key=is_equality.__getitem__, reverse=True))
+
+    def in_order(self, order: Iterable[int]) -> "Cardinalities":
+        """These rows, each under its rule."""
+        other = Cardinalities()
         for row in order:
-            shuffled.push_row_of(self, row)
-            shuffled.end_constraint(self.relations[row], self.bounds[row])
-        return shuffled
+            other.runs.begin_like(other.count, self.runs, self.runs.run_at(row))
+            other.push_row_of(self, row)
+            other.end_constraint(self.relations[row], self.bounds[row])
+        other.runs.begin_like(other.count, self.runs, self.runs.run_at(self.count))
+        return other

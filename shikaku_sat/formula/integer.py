@@ -1,82 +1,188 @@
-"""Formulas over bounded integers."""
+"""Formulas over bounded integers, of which some are Booleans."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any, Self
 
+from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
-from shikaku_sat.formula.terms import Choice, Linear, Values, as_comparison, blocking_comparisons
+from shikaku_sat.formula.size import check_formula_size
+from shikaku_sat.formula.terms import (
+    FALSE,
+    TRUE,
+    Choice,
+    Linear,
+    Relation,
+    Term,
+    as_comparison,
+    checked_literal,
+    checked_relation,
+    next_variables,
+    whole,
+)
+from shikaku_sat.formula.views import View, read_only
+
+# A top, a left, a height and a width: either the numbers themselves, or the variables that hold them.
+Box = tuple[int, int, int, int]
+# The bounds of a Boolean that is only a place kept for an auxiliary. See `reserve`.
+_RESERVED = (0, 0)
 
 
-@dataclass
+def _view_of(name: str, method: str) -> Any:
+    """A property that shows the list of this name."""
+
+    def show(formula: "IntegerFormula") -> View[Any]:
+        items = getattr(formula, f"_{name}")
+        return View(name, method, items.__len__, items.__getitem__)
+
+    def refuse(formula: "IntegerFormula", _: object) -> None:
+        raise read_only(name, method)
+
+    return property(show, refuse)
+
+
 class IntegerFormula:
     """Bounded integers, choices among linear comparisons, and boxes that may not overlap."""
 
-    bounds: list[tuple[int, int]] = field(default_factory=list)
-    choices: list[Choice] = field(default_factory=list)
-    # The variables for each box's top, left, height and width.
-    disjoint_boxes: list[tuple[int, int, int, int]] = field(default_factory=list)
+    bounds: Sequence[tuple[int, int]] = _view_of("bounds", "new_variable")
+    choices: Sequence[Choice] = _view_of("choices", "add_choice")
+    boxes: Sequence[Box] = _view_of("boxes", "add_box")
+
+    def __init__(self, bounds: Iterable[tuple[int, int]] = (), choices: Iterable[Choice] = ()) -> None:
+        self._bounds: list[tuple[int, int]] = []
+        self._booleans: set[int] = set()
+        self._choices: list[Choice] = []
+        self._boxes: list[Box] = []
+        self._terms = 0
+        self._groups, self._rules = Runs(), Runs()
+        for low, high in bounds:
+            self.new_variable(low, high)
+        for choice in choices:
+            self.add_choice(choice)
 
     @property
     def variables(self) -> int:
-        return len(self.bounds)
+        return len(self._bounds)
+
+    def is_boolean(self, variable: int) -> bool:
+        return variable in self._booleans
 
     def new_variable(self, low: int, high: int, name: Text = None, about: object = None) -> int:
-        self.bounds.append((low, high))
-        if name is not None or about is not None:
-            self._groups.name_group(range(self.variables, self.variables + 1), name, about)
-        return self.variables
+        """An integer, which may take both of these bounds."""
+        return self._new_group(1, (whole(low), whole(high)), name, about)[0]
+
+    def new_variables(self, count: int, name: Text = None, about: object = None) -> range:
+        """A group of Booleans. Each can be a literal, or a term that is 0 or 1."""
+        group = self._new_group(count, (0, 1), name, about)
+        self._booleans.update(group)
+        return group
 
     def new_boolean(self, name: Text = None, about: object = None) -> int:
-        """A variable that is 0 or 1. It can be a term of a comparison, or a literal of a clause."""
-        return self.new_variable(0, 1, name, about)
+        return self.new_variables(1, name, about)[0]
+
+    def _new_group(self, count: int, bounds: tuple[int, int], name: Text, about: object) -> range:
+        group = next_variables(self.variables, count)
+        self._bounds += [bounds] * len(group)
+        if name is not None or about is not None:
+            self._groups.name_group(group, name, about)
+        return group
 
     def rule(self, text: Text, about: object = None) -> None:
-        """The choices that are added from now on state this rule."""
-        self._rules.begin(len(self.choices), text, about)
+        """The constraints that are added from now on state this rule."""
+        self._rules.begin(len(self._choices), text, about)
+
+    def add_choice(self, alternatives: Iterable[Iterable[Linear]]) -> None:
+        """All the comparisons of at least one of the alternatives hold."""
+        choice = tuple([tuple(map(self._checked, alternative)) for alternative in alternatives])
+        terms = self._terms + sum([len(each.terms) for alternative in choice for each in alternative])
+        check_formula_size(terms)
+        self._terms = terms
+        self._choices.append(choice)
 
     def require(self, *comparisons: Linear) -> None:
-        self.choices.append([comparisons])
+        self.add_choice([comparisons])
 
     def add_clause(self, members: Iterable[int | Linear]) -> None:
-        """At least one of these literals and comparisons holds."""
-        self.choices.append([(each if isinstance(each, Linear) else as_comparison(each),) for each in members])
+        """At least one of these literals and comparisons holds. The constants TRUE and FALSE may be among them."""
+        listed = list(members)
+        varying = [each for each in listed if each not in (TRUE, FALSE)]
+        comparisons = [each if isinstance(each, Linear) else as_comparison(self._literal(each)) for each in varying]
+        if TRUE not in listed:
+            self.add_choice([comparison] for comparison in comparisons)
 
-    def exclude(self, values: Values) -> None:
-        """Forbid this combination of (variable, value)."""
-        self.add_clause(blocking_comparisons(values))
+    def add_cardinality(self, literals: Iterable[int], relation: Relation, bound: int) -> None:
+        """At most (`<=`), exactly (`=`) or at least (`>=`) `bound` of the literals are true."""
+        terms = tuple(map(self._literal, list(literals)))
+        # "Not x" counts 1 - x.
+        self.require(Linear(terms, relation, whole(bound) - sum(literal < 0 for literal in terms)))
+
+    def add_box(self, top: int, left: int, height: int, width: int) -> None:
+        """The box that these four integers spell out overlaps no other box."""
+        box = self._variable(top), self._variable(left), self._variable(height), self._variable(width)
+        if min(box) < 0:
+            raise UsageError(f"a box takes four variables, and {min(box)} is negated")
+        self._boxes.append(box)
+
+    def _checked(self, linear: Linear) -> Linear:
+        if not isinstance(linear, Linear):
+            raise UsageError(f"expected a comparison, such as Linear((x, -y), '<=', 3), not {linear!r:.60}")
+        return Linear(tuple(map(self._term, linear.terms)), checked_relation(linear.relation), whole(linear.bound))
+
+    def _term(self, term: Term) -> Term:
+        if isinstance(term, tuple | list):
+            coefficient, variable = term
+            return whole(coefficient), self._variable(variable)
+        return self._variable(term)
+
+    def _variable(self, signed: int) -> int:
+        number = checked_literal(signed, len(self._bounds))
+        if abs(number) in self._booleans and self._bounds[abs(number) - 1] == _RESERVED:
+            raise UsageError(f"variable {abs(number)} is an auxiliary that only the clauses of `to_pysat` have")
+        return number
+
+    def _literal(self, literal: int) -> int:
+        number = self._variable(literal)
+        if self._bounds[abs(number) - 1] != (0, 1):
+            advice = f"compare it, as in Linear(({abs(number)},), '>=', 1)"
+            raise UsageError(f"variable {abs(number)} is an integer, so it is no literal; {advice}")
+        return number
 
     def size(self) -> dict[str, int]:
         # All the boxes together count as one constraint.
-        constraints = len(self.choices) + (1 if self.disjoint_boxes else 0)
-        return {"variables": self.variables, "constraints": constraints}
+        return {"variables": self.variables, "constraints": len(self._choices) + bool(self._boxes)}
 
     def shuffled(self, seed: int) -> Self:
-        order, rules = shuffled_order(len(self.choices), seed, self._rules)
-        shuffled = replace(self, choices=[self.choices[position] for position in order])
-        shuffled._rules, shuffled._groups = rules, self._groups.copy()
+        shuffled = self.copy()
+        order, shuffled._rules = shuffled_order(len(self._choices), seed, self._rules)
+        shuffled._choices = [self._choices[position] for position in order]
         return shuffled
 
-    @cached_property
-    def _groups(self) -> Runs:
-        return Runs()
-
-    @cached_property
-    def _rules(self) -> Runs:
-        return Runs()
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Labels are left out, since they can hold functions that do not pickle."""
-        return {name: value for name, value in vars(self).items() if name not in ("_groups", "_rules")}
+    def copy(self) -> Self:
+        """One that can be added to without changing this one."""
+        other = copy(self)
+        other._bounds, other._booleans = self._bounds.copy(), self._booleans.copy()
+        other._choices, other._boxes = self._choices.copy(), self._boxes.copy()
+        other._rules, other._groups = self._rules.copy(), self._groups.copy()
+        return other
 
 
 def rules_of(formula: IntegerFormula) -> Runs:
     return formula._rules
 
 
-def copied(formula: IntegerFormula) -> IntegerFormula:
-    """One that can be added to without changing the original."""
-    copy = replace(formula, bounds=list(formula.bounds), choices=list(formula.choices))
-    copy._rules, copy._groups = formula._rules.copy(), formula._groups.copy()
-    return copy
+def new_like(formula: IntegerFormula, other: IntegerFormula, variable: int, name: Text) -> None:
+    """Give `formula` a variable of the same kind as this one of the other."""
+    formula.new_variable(*other._bounds[variable - 1], name)
+    if other.is_boolean(variable):
+        formula._booleans.add(formula.variables)
+
+
+def without_boxes(formula: IntegerFormula) -> IntegerFormula:
+    other = formula.copy()
+    other._boxes = []
+    return other
+
+
+def reserve(formula: IntegerFormula, count: int, name: Text) -> None:
+    """Keep the next numbers for the auxiliaries of a lowering. Here they are false, and no constraint may use them."""
+    formula._booleans.update(formula._new_group(count, _RESERVED, name, None))

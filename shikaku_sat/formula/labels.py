@@ -13,7 +13,7 @@ Text: TypeAlias = "str | Callable[[Any], Any] | None"
 class Label(NamedTuple):
     # None if the encoder did not say.
     text: str | None
-    # What the encoder said it is about, such as a clue. For an auxiliary, this is the label of the rule it serves.
+    # What the encoder said it is about, such as a clue or a tuple of them. For an auxiliary, it is the rule's label.
     about: object = None
 
 
@@ -28,10 +28,13 @@ class Runs:
     def begin(self, start: int, text: Text, about: object) -> None:
         """It replaces any runs from `start` on, such as one that turned out to be empty."""
         count = len(self.texts)
-        while count and self.starts[count - 1] >= start:
+        while self.starts[count - 1] > start:
             self.texts.pop()
             self.subjects.pop()
             count -= 1
+        if self.starts[count - 1] == start:
+            self.texts[count - 1], self.subjects[count - 1] = text, about
+            return
         if count == len(self.starts):
             self.starts = enlarged(self.starts, room_after(count))
         self.starts[count] = start
@@ -49,9 +52,27 @@ class Runs:
 
     def copy(self) -> "Runs":
         copied = Runs()
-        for run in range(len(self.texts)):
-            copied.begin_like(self.starts[run], self, run)
+        copied.starts = enlarged(self.starts, len(self.starts))
+        copied.texts, copied.subjects = self.texts.copy(), self.subjects.copy()
         return copied
+
+    def latest(self) -> tuple[Text, object]:
+        """The text and the subject that hold for what comes next."""
+        last = len(self.texts) - 1
+        return self.texts[last], self.subjects[last]
+
+    def reword(self, wording: Callable[[Label], str]) -> None:
+        """Replace each rule by plain words."""
+        for run in range(len(self.texts)):
+            self.texts[run], self.subjects[run] = wording(self.rule(run)), None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only plain words are kept, since a function or a subject may not pickle."""
+        return _unpickled, (self.words(),)
+
+    def words(self) -> list[tuple[int, str | None]]:
+        """Each run's start, and its text if that is plain words."""
+        return [(self.starts[run], text if isinstance(text, str) else None) for run, text in enumerate(self.texts)]
 
     def run_at(self, position: int) -> int:
         return bisect_right(self.starts, position, 0, len(self.texts)) - 1
@@ -80,6 +101,13 @@ class Runs:
         text = self.texts[run]
         said = text(position - self.starts[run]) if callable(text) else text
         return said if isinstance(said, Label) else Label(said, self.subjects[run])
+
+
+def _unpickled(words: list[tuple[int, str | None]]) -> Runs:
+    runs = Runs()
+    for start, text in words:
+        runs.begin(start, text, None)
+    return runs
 
 
 def shuffled_order(length: int, seed: int, runs: Runs) -> tuple[list[int], Runs]:

@@ -88,14 +88,11 @@ def _by_at_most(method: CardinalityMethod, constraint: Cardinality, last_variabl
         method.at_most(formula, own_literals, most)
     if formula.exactly or formula.inequalities:
         raise UsageError(f"the {method.name} method added a cardinality constraint; it may add only clauses")
-    # Such a variable would silently be the next constraint's auxiliary too.
-    if any(abs(literal) > formula.variables for clause in formula.clauses for literal in clause):
-        raise UsageError(f"the {method.name} method used a variable that it did not get from `new_variables`")
     return formula.clauses, formula.variables
 
 
 def _cannot_count(name: str, bound: int) -> UsageError:
-    advice = "choose another, and give the Encoder counts_beyond_one=True"
+    advice = "choose another; an Encoder that needs this should have counts_beyond_one=True"
     return UsageError(f"the {name} method cannot count to {bound}; {advice}")
 
 

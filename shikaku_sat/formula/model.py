@@ -4,10 +4,10 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, flat_parts, tidied
-from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, copied
-from shikaku_sat.formula.labels import Label, Text
-from shikaku_sat.formula.terms import Linear, Values, blocking_clause, blocking_comparisons
+from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, flat_parts
+from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, rules_of
+from shikaku_sat.formula.labels import Label, Runs
+from shikaku_sat.formula.terms import Linear, Values, as_comparison, blocking_clause, blocking_comparisons
 
 T = TypeVar("T")
 
@@ -45,17 +45,6 @@ def as_integer(formula: Formula) -> IntegerFormula:
     return formula
 
 
-def own_copy(formula: Formula) -> Formula:
-    """For a plugin's formula, which the plugin may keep and give out again."""
-    return tidied(formula) if isinstance(formula, BooleanFormula) else copied(formula)
-
-
-def new_boolean(formula: Formula, name: Text = None, about: object = None) -> int:
-    if isinstance(formula, BooleanFormula):
-        return formula.new_variables(1, name, about)[0]
-    return formula.new_boolean(name, about)
-
-
 def each_of(formula: Formula, values: Values) -> list[list[Any]]:
     """Clauses for this formula which say that each variable has its value."""
     if isinstance(formula, BooleanFormula):
@@ -70,6 +59,16 @@ def not_all_of(formula: Formula, values: Values) -> list[Any]:
     return blocking_comparisons(values)
 
 
+def define(formula: Formula, boolean: int, values: Values) -> None:
+    """The Boolean is true just when each variable has its value."""
+    formula.add_clause([boolean, *not_all_of(formula, values)])
+    if isinstance(formula, IntegerFormula):
+        formula.add_choice([[as_comparison(-boolean)], [each for (each,) in each_of(formula, values)]])
+        return
+    for clause in each_of(formula, values):
+        formula.add_clause([-boolean, *clause])
+
+
 def literals_in(formula: Formula) -> int | None:
     """Each literal of each constraint counts once. None for a formula with integers."""
     return sum(rows.terms for rows in flat_parts(formula)) if isinstance(formula, BooleanFormula) else None
@@ -77,3 +76,13 @@ def literals_in(formula: Formula) -> int | None:
 
 def meaning_of(formula: Formula, variable: int) -> Label:
     return formula._groups.meaning(variable)
+
+
+def name_variable(formula: Formula, variable: int, text: str | None) -> None:
+    """In place of its label, and of those of all the variables after it."""
+    formula._groups.name_group(range(variable, variable + 1), text, None)
+
+
+def rule_runs(formula: Formula) -> list[Runs]:
+    """The rules of its constraints, for each kind of constraint that it has."""
+    return [rows.runs for rows in flat_parts(formula)] if isinstance(formula, BooleanFormula) else [rules_of(formula)]

@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 
 from shikaku_sat.formula.boolean import BooleanFormula, flat_parts
-from shikaku_sat.formula.integer import IntegerFormula, rules_of
+from shikaku_sat.formula.integer import IntegerFormula, new_like, rules_of
 from shikaku_sat.formula.labels import Label
 from shikaku_sat.formula.model import Formula
 from shikaku_sat.formula.terms import Linear, weighted_terms
@@ -39,9 +39,9 @@ def _renamed_booleans(formula: BooleanFormula, meaning: Meaning, literal_of: lis
 
     (clauses, cardinalities), (new_clauses, new_cardinalities) = flat_parts(formula), flat_parts(result)
     for clause in clauses.each_row():
-        new_clauses.add_verbatim(renamed(clause))
+        result.add_clause(renamed(clause))
     for literals, relation, bound in cardinalities.constraints():
-        new_cardinalities.add(renamed(literals), relation, bound)
+        result.add_cardinality(renamed(literals), relation, bound)
     new_clauses.runs, new_cardinalities.runs = clauses.runs, cardinalities.runs
     return result
 
@@ -49,7 +49,7 @@ def _renamed_booleans(formula: BooleanFormula, meaning: Meaning, literal_of: lis
 def _renamed_integers(formula: IntegerFormula, meaning: Meaning, number_of: list[int]) -> IntegerFormula:
     result, earlier = IntegerFormula(), _earlier_literals(number_of)
     for variable in earlier:
-        result.new_variable(*formula.bounds[variable - 1], partial(_meaning_now, meaning, [variable]))
+        new_like(result, formula, variable, partial(_meaning_now, meaning, [variable]))
 
     def renamed(linear: Linear) -> Linear:
         return linear._replace(terms=tuple((factor, number_of[each]) for factor, each in weighted_terms(linear)))
@@ -58,9 +58,9 @@ def _renamed_integers(formula: IntegerFormula, meaning: Meaning, number_of: list
     for run, positions in rules.spans(len(formula.choices)):
         result.rule(*rules.rule(run))
         for position in positions:
-            result.choices.append([tuple(map(renamed, alternative)) for alternative in formula.choices[position]])
-    for top, left, height, width in formula.disjoint_boxes:
-        result.disjoint_boxes.append((number_of[top], number_of[left], number_of[height], number_of[width]))
+            result.add_choice(map(renamed, alternative) for alternative in formula.choices[position])
+    for box in formula.boxes:
+        result.add_box(*(number_of[variable] for variable in box))
     return result
 
 

@@ -6,16 +6,26 @@ from typing import Protocol
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.file_options import PLAIN, FileOptions
 from shikaku_sat.formula.headings import Wording, line_by_line, under_headings
-from shikaku_sat.formula.integer import rules_of
+from shikaku_sat.formula.integer import IntegerFormula, rules_of
 from shikaku_sat.formula.lowerings.bit_vectors import BitVectors
 from shikaku_sat.formula.model import BooleanFormula, Formula
-from shikaku_sat.formula.terms import Cardinality, Choice, Linear, MixedClause, Relation, as_comparison, weighted_terms
+from shikaku_sat.formula.terms import (
+    Cardinality,
+    Choice,
+    Linear,
+    MixedClause,
+    Relation,
+    as_comparison,
+    as_literal,
+    weighted_terms,
+)
 
 
 class Arithmetic(Protocol):
     """How one logic writes the integers of one formula."""
 
-    def sort(self, variable: int) -> str: ...
+    def sort(self, variable: int) -> str:
+        """Of a variable that is no Boolean."""
 
     def comparison(self, linear: Linear) -> str: ...
 
@@ -23,23 +33,29 @@ class Arithmetic(Protocol):
 
 
 class _Integers:
-    def __init__(self, bounds: Sequence[tuple[int, int]]) -> None:
-        """Their bounds make no difference to how integers are written."""
+    def __init__(self, formula: IntegerFormula) -> None:
+        self._is_boolean = formula.is_boolean
 
     def sort(self, variable: int) -> str:
         return "Int"
 
     def comparison(self, linear: Linear) -> str:
-        terms = [_product(*term) for term in weighted_terms(linear)]
+        terms = [self._product(*term) for term in weighted_terms(linear)]
         return f"({linear.relation} {_joined('+', terms, '0')} {_number(linear.bound)})"
 
     def count(self, literals: Sequence[str], relation: Relation, bound: int) -> str:
         total = _joined("+", [f"(ite {literal} 1 0)" for literal in literals], "0")
         return f"({relation} {total} {_number(bound)})"
 
+    def _product(self, coefficient: int, variable: int) -> str:
+        value = f"(ite x{variable} 1 0)" if self._is_boolean(variable) else f"x{variable}"
+        if abs(coefficient) == 1:
+            return value if coefficient == 1 else f"(- {value})"
+        return f"(* {_number(coefficient)} {value})"
+
 
 DEFAULT_LOGIC = "QF_LIA"
-LOGICS: dict[str, Callable[[Sequence[tuple[int, int]]], Arithmetic]] = {DEFAULT_LOGIC: _Integers, "QF_BV": BitVectors}
+LOGICS: dict[str, Callable[[IntegerFormula], Arithmetic]] = {DEFAULT_LOGIC: _Integers, "QF_BV": BitVectors}
 
 
 def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
@@ -69,13 +85,13 @@ class Script:
     """The commands about one formula's variables. Any variable beyond those is Boolean."""
 
     def __init__(self, formula: Formula, logic: str | None) -> None:
-        bounds = [] if isinstance(formula, BooleanFormula) else formula.bounds
-        self._integers = len(bounds)
-        self._arithmetic = LOGICS[logic or DEFAULT_LOGIC](bounds)
+        integers = formula if isinstance(formula, IntegerFormula) else IntegerFormula()
+        self._integers = {each for each in range(1, integers.variables + 1) if not integers.is_boolean(each)}
+        self._arithmetic = LOGICS[logic or DEFAULT_LOGIC](integers)
 
     def declarations(self, variables: range) -> Iterator[str]:
         for variable in variables:
-            sort = self._arithmetic.sort(variable) if variable <= self._integers else "Bool"
+            sort = self._arithmetic.sort(variable) if variable in self._integers else "Bool"
             yield f"(declare-fun x{variable} () {sort})\n"
 
     def assertions(self, formula: Formula, wording: Wording = None) -> Iterator[str]:
@@ -86,11 +102,12 @@ class Script:
             lines = line_by_line(counts.constraint, self.assert_cardinality)
             yield from under_headings(counts.count, counts.runs, lines, wording, ";")
             return
-        assert not formula.disjoint_boxes
+        assert not formula.boxes
         if wording:
             yield "; rule each variable stays within its bounds\n"
         for variable, (low, high) in enumerate(formula.bounds, 1):
-            yield self._assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
+            if variable in self._integers:
+                yield self._assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
         lines = line_by_line(formula.choices.__getitem__, self._assert_choice)
         yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")
 
@@ -103,11 +120,16 @@ class Script:
 
     def _member(self, member: int | Linear) -> str:
         if isinstance(member, Linear):
-            return self._arithmetic.comparison(member)
-        return literal(member) if abs(member) > self._integers else self._member(as_comparison(member))
+            return self._comparison(member)
+        return self._comparison(as_comparison(member)) if abs(member) in self._integers else literal(member)
+
+    def _comparison(self, linear: Linear) -> str:
+        number = as_literal(linear)
+        is_plain = number and abs(number) not in self._integers
+        return literal(number) if is_plain else self._arithmetic.comparison(linear)
 
     def _assert_choice(self, choice: Choice) -> str:
-        alternatives = [_joined("and", list(map(self._arithmetic.comparison, each)), "true") for each in choice]
+        alternatives = [_joined("and", list(map(self._comparison, each)), "true") for each in choice]
         return f"(assert {_joined('or', alternatives, 'false')})\n"
 
 
@@ -121,12 +143,6 @@ def _assert_literals(clause: Sequence[int]) -> str:
 
 def _number(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
-
-
-def _product(coefficient: int, variable: int) -> str:
-    if abs(coefficient) == 1:
-        return f"x{variable}" if coefficient == 1 else f"(- x{variable})"
-    return f"(* {_number(coefficient)} x{variable})"
 
 
 def _joined(operator: str, terms: list[str], neutral: str) -> str:

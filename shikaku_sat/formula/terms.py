@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from operator import index
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formula.size import check_formula_size
 
 # The constants, as literals: each is the negation of the other. No variable is this large.
 TRUE = 2**31 - 1
@@ -57,15 +60,52 @@ def weighted_terms(linear: Linear) -> list[tuple[int, int]]:
 
 def as_comparison(literal: int) -> Linear:
     """For a literal of an integer variable, which is true when it is positive."""
-    return Linear((literal,), ">=", 1) if checked_literal(literal) > 0 else Linear((-literal,), "<=", 0)
+    return Linear((literal,), ">=", 1) if literal > 0 else Linear((-literal,), "<=", 0)
 
 
-def checked_literal(literal: int) -> int:
-    """For a literal from anyone's code."""
-    number = index(literal)
-    if number == 0 or not FALSE < number < TRUE:
-        raise ValueError(f"{number} is not a literal: variables are numbered from 1")
+def as_literal(linear: Linear) -> int:
+    """The literal that `as_comparison` would make into this comparison, or 0 if there is none."""
+    sign = {(">=", 1): 1, ("<=", 0): -1}.get((linear.relation, linear.bound))
+    if not sign or len(linear.terms) != 1:
+        return 0
+    ((coefficient, variable),) = weighted_terms(linear)
+    return sign * variable if coefficient == 1 else 0
+
+
+def whole(number: Any) -> int:
+    """For a number from anyone's code. True is refused, since it would be taken for variable 1."""
+    if type(number) is int:
+        return number
+    if isinstance(number, bool) or not hasattr(number, "__index__"):
+        raise UsageError(f"a formula takes whole numbers, not {number!r:.60}")
+    return index(number)
+
+
+def checked_literal(literal: Any, variables: int) -> int:
+    """For a formula with this many variables."""
+    number = whole(literal)
+    if number == 0:
+        raise UsageError("0 is not a literal: variables are numbered from 1")
+    if abs(number) == TRUE:
+        raise UsageError("TRUE and FALSE can stand only in a clause")
+    if abs(number) > variables:
+        raise UsageError(f"there is no variable {abs(number)}: the formula has {variables}; `new_variables` gives more")
     return number
+
+
+def checked_relation(relation: Relation) -> Relation:
+    if relation not in RELATIONS:
+        raise UsageError(f"a relation is <=, = or >=, not {relation!r:.60}")
+    return relation
+
+
+def next_variables(last: int, count: int) -> range:
+    """The numbers for `count` variables after `last`. A solver needs room for each, so each counts as a term."""
+    new_last = last + whole(count)
+    if new_last < last:
+        raise UsageError(f"cannot make {count} variables")
+    check_formula_size(new_last)
+    return range(last + 1, new_last + 1)
 
 
 def blocking_clause(values: Values) -> Clause:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain, count, product
+from itertools import chain, count, filterfalse, product
 from operator import index
 from typing import Any, ClassVar, NamedTuple, overload
 
@@ -264,7 +264,8 @@ def spare_cells(puzzle: Puzzle) -> int:
 
 def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
     """Every cell that is not a hole, in reading order."""
-    return (cell for cell in product(range(puzzle.rows), range(puzzle.cols)) if cell not in puzzle.holes)
+    cells = product(range(puzzle.rows), range(puzzle.cols))
+    return filterfalse(puzzle.holes.__contains__, cells) if puzzle.holes else cells
 
 
 def relabelled(puzzle: Puzzle, **labels: object) -> Puzzle:

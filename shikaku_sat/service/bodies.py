@@ -160,6 +160,7 @@ class ClueBody(_Encoding, PuzzleBody):
 
     row: int = Field(ge=0, le=10**9)
     col: int = Field(ge=0, le=10**9)
+    offset: int = Field(0, ge=0, le=10**9, description="How many of its clauses to pass over. A reply lists up to 300.")
 
 
 class ExportBody(_Formula, AnswerBody):

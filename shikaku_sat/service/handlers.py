@@ -65,7 +65,7 @@ class Handlers:
 
     def clue(self, body: bodies.ClueBody) -> Json:
         """Show the candidates of one clue, and the clauses that are about it."""
-        arguments = self._puzzle(body), (body.row, body.col), body.solve_options()
+        arguments = self._puzzle(body), (body.row, body.col), body.solve_options(), body.offset
         return call(clue_in_formula, *arguments, limits=self._limits(body))
 
     def export(self, body: bodies.ExportBody) -> Json:

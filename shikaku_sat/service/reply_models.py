@@ -150,7 +150,7 @@ CLUE = _reply(
         Field("candidates", list[Rectangle], "The rectangles that the clue may take.", blank=[]),
         Field("variables", list[Variable], "Those in the listed clauses.", blank=[]),
         Field("rules", list[Rule], "Each rule, with its clauses about this clue.", blank=[]),
-        Field("clauses", int, "How many there are; not all may be listed."),
+        Field("clauses", int, "How many there are in all. Those from `offset` on are listed, up to 300."),
     ],
 )
 GENERATE = _reply(

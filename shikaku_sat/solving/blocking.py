@@ -8,7 +8,7 @@ from typing import Self
 from shikaku_sat.backends.base import Attempt, Backend
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.errors import WrongAnswerError
-from shikaku_sat.formula.model import literals_in
+from shikaku_sat.formula.model import literals_in, not_all_of
 from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
@@ -75,7 +75,7 @@ class LoadedFormula:
         if self._to_reload is None:
             self.session.exclude(values)
         else:
-            self._to_reload.exclude(values)
+            self._to_reload.add_clause(not_all_of(self._to_reload, values))
             self.session.close()
             self.session, self._counted = self._backend.start(self._to_reload), {}
         self.stats.add(load_seconds=perf_counter() - started)

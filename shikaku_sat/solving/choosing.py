@@ -33,7 +33,7 @@ def _engine_with_formula(options: SolveOptions) -> Engine:
         return FormulaEngine({"backend": plan.backend.name, **plan.recipe.choices()}, plan)
     plan = make_plan(replace(options, backend=backend_for_auto(options), presolve=_auto_presolves(options)))
     choices = {"backend": AUTO, **plan.recipe.choices()}
-    if plan.recipe.presolve:
+    if plan.recipe.presolve and not options.given:
         return AutoEngine(choices, [OneFormula(plan)], chosen_plan=plan)
     return FormulaEngine(choices, plan)
 

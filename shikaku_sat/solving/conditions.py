@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.encoders.base import Encoding
 from shikaku_sat.errors import WrongAnswerError
-from shikaku_sat.formula.model import Formula, Kind, as_boolean, each_of, not_all_of, own_copy
+from shikaku_sat.formula.model import Formula, Kind, as_boolean, each_of, not_all_of
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.puzzle.rules import clue_in, placement_violation
 from shikaku_sat.solving.blocking import LoadedFormula
@@ -105,7 +105,7 @@ class _ByReloading(Conditional):
     """Each search starts a new solver, on a copy of the formula to which the conditions are added."""
 
     def _search(self, conditions: Sequence[Condition], stats: Stats) -> Tilings:
-        formula = own_copy(self._encoding.formula)
+        formula = self._encoding.formula.copy()
         is_exact_cover = self._backend.kinds == {Kind.EXACT_COVER}
         for condition in conditions:
             for clause in self._clauses(condition):

@@ -1,38 +1,49 @@
-"""A puzzle's formula as an object, for callers who bring their own solver."""
+"""A puzzle's formula as an object, for callers who add constraints or bring their own solver.
 
-from collections.abc import Iterable, Sequence
+The formula that the caller holds numbers every variable. Each candidate has a variable in it before any solver gets
+it, and the auxiliaries of cardinality methods and of the order encoding are taken from it too. So a number never has
+two meanings, in whatever order the methods are called.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from shikaku_sat.backends import cpsat_model, pysat_formula, z3
-from shikaku_sat.encoders.base import Encoder, Encoding
+from shikaku_sat.encoders.base import Encoder, Encoding, Given
 from shikaku_sat.encoders.choices import name_choice
 from shikaku_sat.encoders.glossary import Glossary
-from shikaku_sat.encoders.lowering import kind_for, lowered_to
-from shikaku_sat.encoders.projections import OnLadders, Projection
+from shikaku_sat.encoders.lowering import lowered_to
+from shikaku_sat.encoders.projections import Choices
 from shikaku_sat.errors import InputError, UsageError, WrongAnswerError, require_extra
 from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_rectangle_of_numbers, right_answers
-from shikaku_sat.formula.boolean import flat_parts, tidied
-from shikaku_sat.formula.cardinality import lowered
-from shikaku_sat.formula.lowerings.ladders import ladders_for
-from shikaku_sat.formula.methods import NATIVE, CardinalityMethod
+from shikaku_sat.formula.boolean import Flat, flat_parts, with_parts
+from shikaku_sat.formula.cardinality import lower_in_place, lowered
+from shikaku_sat.formula.flat import Cardinalities
+from shikaku_sat.formula.integer import reserve
+from shikaku_sat.formula.lowerings.order import OrderEncoding
+from shikaku_sat.formula.methods import METHODS, NATIVE, CardinalityMethod
 from shikaku_sat.formula.model import (
-    BOOLEAN_KINDS,
+    BooleanFormula,
     Formula,
+    IntegerFormula,
     Kind,
-    as_boolean,
     as_integer,
-    each_of,
-    new_boolean,
-    not_all_of,
+    define,
+    rule_runs,
 )
-from shikaku_sat.formula.terms import Model, Values, blocking_clause
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, name_rectangle, require_puzzle
+from shikaku_sat.formula.terms import Model, blocking_clause
+from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution, name_rectangle, require_puzzle
 from shikaku_sat.puzzle.rules import checked_solution, clue_in, placement_violation
 from shikaku_sat.runtime.limits import plain_int
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.solving.building import build
-from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import library_recipe
+
+_RESERVED = "a number that is kept for the clauses of to_pysat"
 
 
 def encode(
@@ -43,7 +54,7 @@ def encode(
     presolve: bool = False,
     logic: str | None = None,
 ) -> "Encoded":
-    """The puzzle's formula, by default the one that `export` writes as DIMACS. `logic` is for `to_z3`.
+    """The puzzle's formula, by default the one that `export` writes as DIMACS. `logic` is for Z3 and SMT-LIB.
 
     If the formula would be too large, this raises CutShortError.
     """
@@ -52,17 +63,18 @@ def encode(
 
 
 class Encoded:
-    """A formula, and what its variables mean. What you add to `formula` goes into each later `to_` method."""
+    """A formula, and what its variables mean. What you add to `formula` goes wherever you take this afterwards."""
 
     def __init__(self, puzzle: Puzzle, options: SolveOptions) -> None:
         self.puzzle = puzzle
-        self._recipe, self._logic = library_recipe(options), options.logic
+        self._recipe, self._options = library_recipe(options), options
         self._encoding = build(puzzle, self._recipe)
         self._glossary = Glossary(puzzle, self._encoding)
-        self._variable_of: dict[Rectangle, int] = {}
-        self._is_handed_over = False
-        # What `to_pysat` last gave. It may have variables beyond those of `formula`.
-        self._for_pysat: Encoding | None = None
+        self.formula.rule("a constraint that was added to the formula")
+        self._was_changed, self._own_size = False, self._size()
+        # How many of the formula's cardinality constraints have their clauses in it.
+        self._lowered_constraints = 0
+        self._order = OrderEncoding()
 
     @property
     def formula(self) -> Formula:
@@ -73,77 +85,72 @@ class Encoded:
         return f"<Encoded {self.puzzle.name!r} as {self._recipe.encoder.name}: {size}>"
 
     def variable(self, rectangle: Sequence[int]) -> int:
-        """The variable that is true just when this rectangle is placed.
-
-        An encoding such as `area` has none, so one is added to the formula. Ask for it before a `to_` method.
-        """
+        """The variable that is true just when this rectangle is placed."""
         wanted = as_rectangle_of_numbers(rectangle)
-        if wanted not in self._variable_of:
-            self._variable_of[wanted] = self._find_variable(wanted)
-        return self._variable_of[wanted]
+        if violation := placement_violation(self.puzzle, wanted, set()):
+            raise InputError(f"only a candidate has a variable, and {violation.message}")
+        variable = self._choices.variable_of[clue_in(self.puzzle, wanted)].get(wanted)
+        if variable is None:
+            by = "presolve" if self._recipe.presolve else "encoder"
+            raise InputError(f"the {by} has ruled out {name_rectangle(wanted)}, so it has no variable")
+        return variable
 
     def name(self, variable: int) -> str:
         """What the variable means, in a sentence for people. A negative literal is named with "not"."""
-        literal = plain_int(variable)
-        largest = max(self.formula.variables, self._for_pysat.formula.variables if self._for_pysat else 0)
-        if type(literal) is not int or not 0 < abs(literal) <= largest:
-            raise UsageError(f"there is no variable {variable!r}; they are numbered from 1 to {largest}")
+        literal, formula = plain_int(variable), self.formula
+        if type(literal) is not int or not 0 < abs(literal) <= formula.variables:
+            raise UsageError(f"there is no variable {variable!r}; they are numbered from 1 to {formula.variables}")
         if literal < 0:
             return f"not: {self.name(-literal)}"
-        # An integer's number is also that of its first rung. Once the caller has clauses, the rung is meant.
-        # A rectangle's variable has only one rung, and that means the same as the variable does.
-        is_rectangle = literal in self._variable_of.values()
-        if self._for_pysat and literal <= self._for_pysat.formula.variables and not is_rectangle:
-            return str(self._pysat_glossary.meaning(literal).text)
-        return str(self._glossary.meaning(literal).text)
+        text = str(self._glossary.meaning(literal).text)
+        if isinstance(formula, IntegerFormula) and not formula.is_boolean(literal):
+            return f"{text} (in to_pysat: it is at least {formula.bounds[literal - 1][0] + 1})"
+        if text == _RESERVED and literal <= self._order.result.variables:
+            in_clauses = Encoding(self._order.result, Choices([{} for _ in self.puzzle.clues]))
+            return str(Glossary(self.puzzle, in_clauses).meaning(literal).text)
+        return text
 
     def to_pysat(self) -> Any:
         """A `pysat.formula.CNF`, or a `CNFPlus` if the cardinality method is `native`."""
-        self._is_handed_over, self._for_pysat = True, self._as(BOOLEAN_KINDS)
-        self._pysat_glossary = Glossary(self.puzzle, self._for_pysat)
-        is_native = self._recipe.method is not None and self._recipe.method.name == NATIVE
-        return pysat_formula.as_cnf(as_boolean(self._for_pysat.formula), is_native)
+        return pysat_formula.as_cnf(self._as_boolean(), self._is_native)
 
     def to_z3(self) -> list[Any]:
         """A list of assertions. Variable n is the constant that is named xn."""
-        self._is_handed_over = True
-        return z3.as_assertions(self._as(z3.Z3.kinds).formula, self._logic)
+        formula = self._for_a_solver()
+        return z3.as_assertions(self._without_boxes() if self._kind is Kind.PACKING else formula, self._options.logic)
 
     def to_cpsat(self) -> Any:
         """A `CpModel`. Variable n is the one with the index n - 1."""
         require_extra("ortools", "cpsat", "to_cpsat")
-        self._is_handed_over = True
-        return cpsat_model.as_cp_model(self._as(Kind).formula)
+        return cpsat_model.as_cp_model(self._for_a_solver())
 
     def decode(self, model: Any) -> Solution:
         """From PySAT's list of literals, a Z3 model, or a `CpSolver` that has solved it. It passes the rule checker."""
-        projection, variables = self._encoding.projection, self.formula.variables
+        last = max(self._choices.variables(), default=0)
         if hasattr(type(model), "response_proto"):
-            values = self._values_from_cpsat(model)
+            values = _values_from_cpsat(model, last)
         elif hasattr(model, "decls"):
-            values = z3.values_in(model, variables)
+            values = z3.values_in(model, last)
         else:
-            projection = self._projection_for_pysat()
-            values = _values_of_literals(model, max(projection.variables(), default=0))
+            values = _values_of_literals(model, last)
         try:
-            return checked_solution(self.puzzle, projection.decode(values))
+            return checked_solution(self.puzzle, self._choices.decode(values))
         except WrongAnswerError as error:
             raise InputError(f"this is not a model of the formula: {error}") from None
 
     def block(self, solution: AnswerLike, solver: Any = None, *, answer_layout: str | None = None) -> list[int]:
-        """The clause that forbids this solution and no other, for the formula that `to_pysat` gives.
+        """The clause that forbids this solution and no other. It is not added to `formula`.
 
-        If you give a PySAT solver, a Z3 solver or a `CpModel`, the solution is also forbidden in that.
+        If you give a PySAT solver, a Z3 solver or a `CpModel`, the clause is added to that.
         """
         solutions = right_answers(self.puzzle, solution, AnswerOptions.of(answer_layout))
         if len(solutions) != 1:
             raise InputError(f"give one solution to block, not {len(solutions)}")
-        values = self._encoding.projection.values(solutions[0])
-        clause = list(blocking_clause(self._projection_for_pysat().values(solutions[0])))
+        clause = list(blocking_clause(self._choices.values(solutions[0])))
         if hasattr(solver, "add_bool_or"):
-            cpsat_model.exclude(solver, values, self._is_boolean)
+            cpsat_model.add_clause(solver, clause)
         elif hasattr(solver, "assertions"):
-            solver.add(z3.as_assertions(self.formula, self._logic, not_all_of(self.formula, values), solver.ctx))
+            z3.add_clause(solver, clause)
         elif hasattr(solver, "add_clause"):
             solver.add_clause(clause)
         elif solver is not None:
@@ -152,72 +159,139 @@ class Encoded:
 
     def propagate(self) -> list[Rectangle] | None:
         """The rectangles that unit propagation alone places, or None if it shows that there is no solution."""
-        formula, projection = self._as(BOOLEAN_KINDS)
-        true = pysat_formula.propagated(as_boolean(formula))
+        true = pysat_formula.propagated(self._as_boolean())
         if true is None:
             return None
+        return [each for own in self._choices.variable_of for each, variable in own.items() if variable in true]
 
-        def hold(values: Values | None) -> bool:
-            return values is not None and all(-literal in true for literal in blocking_clause(values))
+    @cached_property
+    def _choices(self) -> Choices:
+        """A variable for each candidate. An encoding that has none gets them all at once, since a solver that has
+        been loaded would know nothing of one that came later."""
+        projection = self._encoding.projection
+        if isinstance(projection, Choices):
+            return projection
+        variable_of = []
+        with self._adding_our_own():
+            for index, (clue, own) in enumerate(zip(self.puzzle.clues, find_candidates(self.puzzle), strict=True)):
+                values_of = {each: values for each in own if (values := projection.values_of(index, each)) is not None}
+                variables = self.formula.new_variables(len(values_of), partial(_name_choice, clue, [*values_of]), clue)
+                self.formula.rule("a candidate's variable is true just when it is placed", clue)
+                for variable, values in zip(variables, values_of.values(), strict=True):
+                    define(self.formula, variable, values)
+                variable_of.append(dict(zip(values_of, variables, strict=True)))
+        return Choices(variable_of)
 
-        candidates = enumerate(find_candidates(self.puzzle))
-        return [each for clue, own in candidates for each in own if hold(projection.values_of(clue, each))]
+    def _for_a_solver(self) -> Formula:
+        _ = self._choices
+        formula = self._with_its_method()
+        if isinstance(formula, BooleanFormula) and self._is_native:
+            # This makes no auxiliaries. It settles the corner cases that solvers mishandle.
+            return lowered(formula.copy(), METHODS[NATIVE])
+        return formula
+
+    def _with_its_method(self) -> Formula:
+        """The formula, with clauses in place of its cardinality constraints unless its method is `native`."""
+        formula, method = self.formula, self._recipe.method
+        if not isinstance(formula, BooleanFormula) or method is None or self._is_native:
+            return formula
+        clauses, cardinalities = flat_parts(formula)
+        with self._adding_our_own():
+            lower_in_place(formula, method, first=self._lowered_constraints)
+        self._lowered_constraints = cardinalities.count
+        return with_parts(formula, Flat(clauses, Cardinalities()))
+
+    def _as_boolean(self) -> BooleanFormula:
+        formula = self._for_a_solver()
+        if isinstance(formula, BooleanFormula):
+            return formula
+        # If this is cut short, the next call starts afresh.
+        order, self._order = self._order, OrderEncoding()
+        order.extend(self._without_boxes(), self._glossary.meaning)
+        with self._adding_our_own():
+            reserve(formula, order.result.variables - formula.variables, _RESERVED)
+        self._order = order
+        return order.result
+
+    def _without_boxes(self) -> IntegerFormula:
+        return as_integer(lowered_to(Kind.INTEGER, self.puzzle, self._encoding, self._kind).formula)
+
+    @contextmanager
+    def _adding_our_own(self) -> Iterator[None]:
+        """What is added here loses no solution, and leaves the caller's rule in force."""
+        self._was_changed, rule = self._is_changed, rule_runs(self.formula)[-1].latest()
+        try:
+            yield
+        finally:
+            self._own_size = self._size()
+            self.formula.rule(*rule)
+
+    def _size(self) -> tuple[int, ...]:
+        boxes = self.formula.boxes if isinstance(self.formula, IntegerFormula) else ()
+        return *self.formula.size().values(), len(boxes)
 
     @property
-    def _is_boolean(self) -> bool:
-        return self._recipe.method is not None
+    def _is_changed(self) -> bool:
+        return self._was_changed or self._size() != self._own_size
 
-    def _as(self, taken: Iterable[Kind]) -> Encoding:
-        """The formula as it is now, with what the caller has added, in a form that a solver of these kinds takes."""
-        kind, method = self._recipe.kind, self._recipe.method
-        if method is None:
-            wanted = kind_for(kind, set(taken))
-            assert wanted
-            return lowered_to(wanted, self.puzzle, self._encoding, kind)
-        formula = as_boolean(self.formula)
-        if flat_parts(formula).cardinalities.count:
-            formula = lowered(tidied(formula), method)
-        return Encoding(formula, self._encoding.projection)
+    @property
+    def _is_native(self) -> bool:
+        return self._recipe.method is not None and self._recipe.method.name == NATIVE
 
-    def _projection_for_pysat(self) -> Projection:
-        formula, projection = self._encoding
-        if self._for_pysat:
-            return self._for_pysat.projection
-        return projection if self._is_boolean else OnLadders.over(projection, ladders_for(as_integer(formula).bounds))
+    @property
+    def _kind(self) -> Kind:
+        if isinstance(self.formula, IntegerFormula):
+            return Kind.PACKING if self.formula.boxes else Kind.INTEGER
+        return Kind.BOOLEAN if self._is_changed else self._recipe.kind
 
-    def _find_variable(self, rectangle: Rectangle) -> int:
-        if violation := placement_violation(self.puzzle, rectangle, set()):
-            raise InputError(f"only a candidate has a variable, and {violation.message}")
-        clue = clue_in(self.puzzle, rectangle)
-        values = self._encoding.projection.values_of(clue, rectangle)
-        if values is None:
-            by = "presolve" if self._recipe.presolve else "encoder"
-            raise InputError(f"the {by} has ruled out {name_rectangle(rectangle)}, so it has no variable")
-        if len(values) == 1 and values[0][1] == 1:
-            return values[0][0]
-        if self._is_handed_over:
-            raise UsageError(
-                f"the {self._recipe.encoder.name} encoding must add a variable for this rectangle to its formula, "
-                "so call `variable` before `to_pysat`, `to_z3` or `to_cpsat`"
-            )
-        return self._new_variable(clue, rectangle, values)
+    def _in_options(self, options: SolveOptions, takes_logic: bool, with_labels: bool) -> SolveOptions:
+        """With a copy of the formula as it is now, and the choices that it was made with."""
+        recipe, cardinality = self._recipe, options.cardinality
+        if options.encoder not in (None, recipe.encoder):
+            raise _made_already("encoding")
+        if options.presolve and not recipe.presolve:
+            raise _made_already("presolve")
+        if recipe.method and not self._is_native:
+            if options.method and options.method.name != recipe.method.name:
+                raise _made_already("cardinality")
+            cardinality = self._options.cardinality or recipe.method.name
+        encoding = Encoding(self._with_its_method().copy(), self._encoding.projection)
+        if with_labels:
+            Glossary(self.puzzle, encoding).spell_out()
+        given = Given(encoding, self._kind, self._is_changed, self._is_native)
+        logic = options.logic or (self._options.logic if takes_logic and not recipe.method else None)
+        made_with = {"encoding": recipe.encoder, "cardinality": cardinality, "presolve": recipe.presolve}
+        return replace(options, logic=logic, given=given, **made_with)  # type: ignore[arg-type]
 
-    def _new_variable(self, clue: int, rectangle: Rectangle, values: Values) -> int:
-        formula, owner = self.formula, self.puzzle.clues[clue]
-        variable = new_boolean(formula, name_choice(owner, rectangle), owner)
-        for clause in each_of(formula, values):
-            formula.add_clause([-variable, *clause])
-        formula.add_clause([variable, *not_all_of(formula, values)])
-        return variable
 
-    def _values_from_cpsat(self, solver: Any) -> Model:
-        try:
-            values = cpsat_model.values_in(solver, self.formula.variables)
-        except RuntimeError:
-            values = []
-        if len(values) < max(self._encoding.projection.variables(), default=0):
-            raise InputError("this CpSolver has found no solution of the formula")
-        return values
+def puzzle_and_options(
+    subject: Puzzle | Encoded, options: SolveOptions, to: str | None = None, *, with_labels: bool = False
+) -> tuple[Puzzle, SolveOptions]:
+    """For the functions that take either. `to` is the format, if the formula is for a file."""
+    if not isinstance(subject, Encoded):
+        require_puzzle(subject)
+        return subject, options
+    is_for_z3 = to is None and options.solver_command is None and options.backend in (AUTO, z3.Z3.name)
+    takes_logic = is_for_z3 or "smtlib" in (to, options.solver_format)
+    return subject.puzzle, subject._in_options(options, takes_logic, with_labels)
+
+
+def _made_already(option: str) -> UsageError:
+    return UsageError(f"this formula has been made already, so give {option} to `encode` instead")
+
+
+def _name_choice(clue: Clue, rectangles: Sequence[Rectangle], place: int) -> str:
+    return name_choice(clue, rectangles[place])
+
+
+def _values_from_cpsat(solver: Any, variables: int) -> Model:
+    try:
+        values = cpsat_model.values_in(solver, variables)
+    except RuntimeError:
+        values = []
+    if len(values) < variables:
+        raise InputError("this CpSolver has found no solution of the formula")
+    return values
 
 
 def _values_of_literals(literals: Any, variables: int) -> Model:

@@ -12,7 +12,7 @@ from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
 # Each table is imported only when an option names something in it, so that a plain `solve` starts fast.
 if TYPE_CHECKING:
     from shikaku_sat.backends.base import Backend
-    from shikaku_sat.encoders.base import Encoder
+    from shikaku_sat.encoders.base import Encoder, Given
     from shikaku_sat.formula.methods import CardinalityMethod, Method
 
 # These two backends are engines of our own, and not solvers.
@@ -39,6 +39,8 @@ class SolveOptions:
     logic: str | None = None
     # How many of a portfolio's solvers run at once. With None, there is one for each core.
     jobs: int | None = None
+    # If the caller has the formula already, then `encoding` and `presolve` say how that was made.
+    given: Given | None = None
 
     def __post_init__(self) -> None:
         if self.solver_command is None and self.solver_format is not None:

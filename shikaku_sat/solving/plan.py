@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS, is_ours
 from shikaku_sat.backends.z3 import Z3
-from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.base import Encoder, Given
 from shikaku_sat.encoders.lowering import kind_for
 from shikaku_sat.encoders.registry import ENCODERS, is_built_in
 from shikaku_sat.errors import InputError, UsageError
@@ -43,6 +43,12 @@ class Recipe(NamedTuple):
     quirks: Quirks = NO_QUIRKS
     # Whether the seed, even 0, also renames the variables and flips their signs.
     scramble: bool = False
+    given: Given | None = None
+
+    @property
+    def is_constrained(self) -> bool:
+        """Whether the caller has added to the formula, so that it may lack some of the puzzle's solutions."""
+        return self.given is not None and self.given.is_changed
 
     def plugins(self) -> list[object]:
         found: list[object] = [] if is_built_in(self.encoder) else [self.encoder]
@@ -58,14 +64,15 @@ class Recipe(NamedTuple):
     @property
     def has_one_model_each(self) -> bool:
         """Whether each solution is known to have just one model. The order encoding's auxiliaries can be free."""
-        if not is_built_in(self.encoder):
+        if not is_built_in(self.encoder) or self.is_constrained:
             return False
         return self.method.keeps_model_count if self.method else self.kind not in BOOLEAN_KINDS
 
     def choices(self) -> dict[str, Any]:
         """As results and manifests report them."""
         encoder = {"encoding": self.encoder.name, "encoder_version": self.encoder.version}
-        return encoder | {"cardinality": self.method and self.method.name, "presolve": self.presolve}
+        choices = encoder | {"cardinality": self.method and self.method.name, "presolve": self.presolve}
+        return choices | {"constrained": True} if self.is_constrained else choices
 
 
 class Plan(NamedTuple):
@@ -109,7 +116,8 @@ def require_available(backend: Backend) -> None:
 
 
 def backend_for_auto(options: SolveOptions) -> Backend:
-    kind = options.encoder.kind if options.encoder else Kind.BOOLEAN
+    source = options.given or options.encoder
+    kind = source.kind if source else Kind.BOOLEAN
     is_native = options.method is not None and options.method.name == NATIVE
     for backend in map(BACKENDS.find, _BACKENDS_FOR_AUTO):
         is_able = kind in backend.kinds and (backend.native_cardinality or not is_native)
@@ -169,7 +177,10 @@ class _Taker(NamedTuple):
 
     def recipe(self, options: SolveOptions, default_encoding: str, default_method: str) -> Recipe:
         encoder = options.encoder or self._default_encoder(default_encoding)
-        kind = kind_for(encoder.kind, self.kinds)
+        given = options.given
+        kind = kind_for(given.kind if given else encoder.kind, self.kinds)
+        if kind is None and kind_for(encoder.kind, self.kinds):
+            raise MismatchError(f"{self.name} cannot take the constraints that were added to the formula")
         if kind is None:
             others = [backend.name for backend in BACKENDS.everything() if kind_for(encoder.kind, backend.kinds)]
             raise MismatchError(
@@ -177,15 +188,17 @@ class _Taker(NamedTuple):
                 f"{', '.join(encodings_for(self.kinds))}, and {encoder.name} runs on {', '.join(others)}"
             )
         if encoder.kind in BOOLEAN_KINDS:
+            if given and given.is_native and self.native_cardinality:
+                default_method = NATIVE
             method = self._checked(options.method or METHODS[default_method], encoder)
-            return Recipe(encoder, kind, method, bool(options.presolve))
+            return Recipe(encoder, kind, method, bool(options.presolve), given=given)
         if options.method:
             boolean = [each.name for each in ENCODERS.everything() if each.kind in BOOLEAN_KINDS]
             raise MismatchError(
                 f"the {encoder.name} encoding has no cardinality constraints; leave out the method, "
                 f"or use {', '.join(boolean)}"
             )
-        return Recipe(encoder, kind, None, bool(options.presolve))
+        return Recipe(encoder, kind, None, bool(options.presolve), given=given)
 
     def _default_encoder(self, preferred: str) -> Encoder:
         encoders = ENCODERS.find(preferred), *ENCODERS.built_in

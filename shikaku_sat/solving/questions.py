@@ -10,9 +10,9 @@ from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem, placeme
 from shikaku_sat.solving.blocking import timed_build
 from shikaku_sat.solving.conditions import Condition, Conditional, conditional
 from shikaku_sat.solving.plan import Plan
-from shikaku_sat.solving.run import Update
-from shikaku_sat.solving.searching import NO_TILING, search
-from shikaku_sat.solving.stats import Stats
+from shikaku_sat.solving.run import NO_TILING, Update
+from shikaku_sat.solving.searching import search
+from shikaku_sat.solving.stats import Stats, Tilings
 
 # A reason names at most this many rectangles. The core has them all.
 _MOST_NAMED = 6
@@ -42,12 +42,19 @@ class Questions:
             self.close()
             raise
 
-    def tilings(self, conditions: Sequence[Condition], stats: Stats) -> Iterator[Tiling]:
+    def tilings(self, conditions: Sequence[Condition], stats: Stats) -> Tilings:
         if self._formula is None:
             encoding = timed_build(self._puzzle, None, self._plan, stats)
             self._formula, self._size = conditional(self._puzzle, encoding, self._plan, stats), encoding.formula.size()
         stats.update(self._size)
         return self._formula.tilings(conditions, stats)
+
+    def has_tiling(self, conditions: Sequence[Condition]) -> bool:
+        with closing(self.tilings(conditions, Stats())) as tilings:
+            tiling = next(tilings, None)
+        if tiling is not None:
+            checked_solution(self._puzzle, tiling)
+        return tiling is not None
 
     def close(self) -> None:
         formula, self._formula = self._formula, None
@@ -58,13 +65,15 @@ class Questions:
         if core := self._plain_fault(conditions):
             yield Update({}, complete=True)
             yield core
+            if core.conditions and not self.has_tiling(()):
+                yield self._core_of([])
             return
         for update in search(self._puzzle, _Question(self, conditions, self._plan.is_trusted), max_solutions):
             yield update
         if update.reason == NO_TILING:
             assert self._formula
-            yield _core_of(self._formula.at_fault)
-            yield _core_of(self._smallest_core(self._formula, conditions))
+            yield self._core_of(self._formula.at_fault)
+            yield self._core_of(self._smallest_core(self._formula, conditions))
 
     def _plain_fault(self, conditions: Sequence[Condition]) -> Core | None:
         """What needs no solver: a wrong clue sum, or a kept rectangle that breaks a rule by itself."""
@@ -89,19 +98,24 @@ class Questions:
             asked = [*conditions[:count], *needed]
             if known_core.issubset(asked):
                 return True
-            with closing(formula.tilings(asked, Stats())) as tilings:
-                tiling = next(tilings, None)
-            if tiling is None:
-                known_core = set(formula.at_fault)
-            else:
-                checked_solution(self._puzzle, tiling)
-            return tiling is None
+            if self.has_tiling(asked):
+                return False
+            known_core = set(formula.at_fault)
+            return True
 
         left = len(conditions)
         while count := bisect_left(range(left), True, key=fails_with_first):
             left = count - 1
             needed.insert(0, conditions[left])
         return needed
+
+    def _core_of(self, conditions: Sequence[Condition]) -> Core:
+        said = [f"{'has' if kept else 'lacks'} {name_rectangle(each)}" for each, kept in conditions[:_MOST_NAMED]]
+        if len(conditions) > _MOST_NAMED:
+            said.append(f"meets {len(conditions) - _MOST_NAMED} more of the conditions")
+        if self._plan.recipe.is_constrained:
+            said.append("meets the added constraints")
+        return Core(conditions, f"no solution {' and '.join(said)}" if said else NO_TILING)
 
 
 class _Question(NamedTuple):
@@ -113,12 +127,3 @@ class _Question(NamedTuple):
 
     def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
         return self.questions.tilings(self.conditions, stats)
-
-
-def _core_of(conditions: Sequence[Condition]) -> Core:
-    if not conditions:
-        return Core([], NO_TILING)
-    named = [f"{'has' if is_kept else 'lacks'} {name_rectangle(each)}" for each, is_kept in conditions[:_MOST_NAMED]]
-    if len(conditions) > _MOST_NAMED:
-        named.append(f"meets {len(conditions) - _MOST_NAMED} more of the conditions")
-    return Core(conditions, f"no solution {' and '.join(named)}")

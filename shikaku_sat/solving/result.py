@@ -26,6 +26,9 @@ StatusName = (
     | Literal["unique", "multiple", "solved", "unsolvable", "unknown"]
 )
 
+# It follows the status of a result that is `constrained`, wherever that is put into words.
+UNDER_CONSTRAINTS = "under the added constraints"
+
 NAME = Field("name", str, "Where the puzzle came from.", attrgetter("puzzle.name"), blank="puzzle")
 ID = Field("id", str | int | None, "The id that the puzzle's file gave it.", attrgetter("puzzle.id"))
 STATUS = Field("status", Status, "The verdict on the puzzle.", blank=Status.UNKNOWN)
@@ -50,6 +53,7 @@ class Result(Outcome):
     encoder_version: int | None = None
     cardinality: str | None = None
     presolve: bool = False
+    constrained: bool = False
     verified: bool = True
     stats: dict[str, float] = field(default_factory=dict)
 
@@ -69,6 +73,12 @@ class Result(Outcome):
         Field("encoder_version", int | None, "The version of that encoding."),
         Field("cardinality", str | None, "The cardinality method."),
         Field("presolve", bool, "Whether deduction ran before the encoding."),
+        Field(
+            "constrained",
+            bool,
+            "Whether all this is only about the solutions that meet added constraints.",
+            blank=False,
+        ),
         Field("verified", bool, "False if only a plugin or an outside solver vouches for `complete`.", blank=False),
         Field("stats", dict[str, float], "Times and counts.", lambda result: _rounded(result.stats), blank={}),
     )
@@ -82,7 +92,8 @@ class Result(Outcome):
         return Status.SOLVED if self.solutions else Status.UNKNOWN
 
     def __repr__(self) -> str:
-        return f"<Result for {self.puzzle.name!r}: {self.status}, {len(self.solutions)} found>"
+        scope = f" {UNDER_CONSTRAINTS}" if self.constrained else ""
+        return f"<Result for {self.puzzle.name!r}: {self.status}{scope}, {len(self.solutions)} found>"
 
     def _repr_svg_(self) -> str | None:
         return notebook_picture(self.puzzle, self.solutions)

@@ -10,6 +10,8 @@ from shikaku_sat.puzzle.rectangles import rectangles_from
 from shikaku_sat.solving.result import Result
 from shikaku_sat.solving.stats import OnEncoded
 
+NO_TILING = "no set of rectangles satisfies all the clues at once"
+
 
 class Update(NamedTuple):
     """What a job reports as it goes, so that a kill loses nothing already found."""
@@ -54,6 +56,8 @@ class Run:
                 if changes is not None:
                     rectangles = _changed(previous, changes)
                 result.stats.update(stats)
+                if result.constrained and result.complete and result.reason in (None, NO_TILING):
+                    result.reason = f"no {'other ' if previous else ''}solution meets the added constraints"
                 if rectangles is not None:
                     solution, previous = Solution(result.puzzle, rectangles), rectangles
                     if self.keeps_solutions:

@@ -16,11 +16,10 @@ from shikaku_sat.solving.auto import AUTO_ENGINE
 from shikaku_sat.solving.engine import Engine, TilingSource
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.result import Result, Status
-from shikaku_sat.solving.run import Run, Update
+from shikaku_sat.solving.run import NO_TILING, Run, Update
 from shikaku_sat.solving.stats import OnEncoded, Stats
 
-NO_TILING = "no set of rectangles satisfies all the clues at once"
-# Looking for a better reason than that takes too long on boards beyond this.
+# Looking for a better reason than NO_TILING takes too long on boards beyond this.
 _EXPLAIN_UP_TO_CELLS = 120_000
 # A solution with fewer rectangles is sent whole in less time than it takes to find what has changed.
 _CHANGES_FROM_CLUES = 200

@@ -10,11 +10,12 @@ from shikaku_sat.encoders.base import Encoder
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.formats.answers import as_rectangle_of_numbers
 from shikaku_sat.formula.methods import CardinalityMethod
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
+from shikaku_sat.puzzle.model import Puzzle, Rectangle
 from shikaku_sat.runtime.limits import NO_LIMITS, whole_number
 from shikaku_sat.runtime.pool import Pool
 from shikaku_sat.runtime.schema import Field, schema_of
 from shikaku_sat.solving.conditions import Condition
+from shikaku_sat.solving.encoded import Encoded, puzzle_and_options
 from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
 from shikaku_sat.solving.plan import Plan, backend_for_auto, make_plan
 from shikaku_sat.solving.questions import Core, Questions
@@ -49,7 +50,7 @@ class Solver:
 
     def __init__(
         self,
-        puzzle: Puzzle,
+        puzzle: Puzzle | Encoded,
         *,
         backend: str | Backend = AUTO,
         encoding: str | Encoder | None = None,
@@ -61,11 +62,10 @@ class Solver:
         solver_format: str | None = None,
         logic: str | None = None,
     ) -> None:
-        require_puzzle(puzzle)
         options = SolveOptions(backend, encoding, cardinality, presolve, solver_command, solver_format, logic=logic)
         if backend == PORTFOLIO:
             raise UsageError("a Solver keeps its formula in one solver, so it cannot be a portfolio; name a backend")
-        options = replace(options, timeout=timeout, memory=memory)
+        puzzle, options = puzzle_and_options(puzzle, replace(options, timeout=timeout, memory=memory))
         self.puzzle, self._limits = puzzle, options.limits
         self._plan = make_plan(options if options.solver else replace(options, backend=backend_for_auto(options)))
         self._plan.recipe.require_able(puzzle)
@@ -81,7 +81,7 @@ class Solver:
         """
         if not self._close.alive:
             raise UsageError("this Solver is closed")
-        kept, forbidden = _rectangles("keep", keep), _rectangles("forbid", forbid)
+        kept, forbidden = _rectangles(self.puzzle, "keep", keep), _rectangles(self.puzzle, "forbid", forbid)
         conditions = [Condition(each, True) for each in kept] + [Condition(each, False) for each in forbidden]
         answers = self._answers(conditions, whole_number("max_solutions", max_solutions, 0))
         cores: list[Core] = []
@@ -130,9 +130,16 @@ def _answer_in_worker(
     yield from _of_this_worker[0].answer(conditions, max_solutions)
 
 
-def _rectangles(option: str, given: Any) -> list[Rectangle]:
+def _rectangles(puzzle: Puzzle, option: str, given: Any) -> list[Rectangle]:
     if given is None:
         return []
     if isinstance(given, Rectangle | str | Mapping) or not isinstance(given, Iterable):
         raise InputError(f"{option} should be a list of rectangles, not {given!r:.60}")
-    return list(dict.fromkeys(map(as_rectangle_of_numbers, given)))
+    rectangles = list(dict.fromkeys(map(as_rectangle_of_numbers, given)))
+    for top, left, height, width in rectangles:
+        if not (0 <= top < top + height <= puzzle.rows and 0 <= left < left + width <= puzzle.cols):
+            raise UsageError(
+                f"{option} has {(top, left, height, width)}, which does not lie on the {puzzle.rows}x{puzzle.cols} "
+                "board; a rectangle is (top, left, height, width), and rows and columns count from 0"
+            )
+    return rectangles

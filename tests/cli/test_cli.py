@@ -28,6 +28,7 @@ def test_the_json_contract():
         "encoder_version": 2,
         "cardinality": "adaptive",
         "presolve": False,
+        "constrained": False,
         "verified": True,
     }
     assert json_lines(run("count", AMBIGUOUS, "--json").stdout)[0]["count"] == "2"

@@ -16,6 +16,7 @@ from shikaku_sat.encoders import cover
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.formula.methods import METHODS
 from shikaku_sat.interfaces import (
+    BooleanFormula,
     CardinalityMethod,
     Choices,
     Encoder,
@@ -128,7 +129,8 @@ def test_an_integer_encoder_of_your_own(encode):
 
 def with_no_flat_rectangles(puzzle, candidates):
     formula, choices = find_encoder("cover").encode(puzzle, candidates)
-    formula.clauses += [[-variable] for own in choices.variable_of for each, variable in own.items() if each.height < 2]
+    for variable in (own[each] for own in choices.variable_of for each in own if each.height < 2):
+        formula.add_clause([-variable])
     return Encoding(formula, choices)
 
 
@@ -166,9 +168,11 @@ def loses_solutions(puzzle, candidates):
 
 
 def leaves_gaps(puzzle, candidates):
-    encoding = cover.encode(puzzle, candidates)
-    del encoding.formula.exactly[-1:]
-    return encoding
+    whole, choices = cover.encode(puzzle, candidates)
+    formula = BooleanFormula(whole.variables)
+    for bound, literals in whole.exactly[:-1]:
+        formula.add_cardinality(literals, "=", bound)
+    return Encoding(formula, choices)
 
 
 class Boastful(type(GLUCOSE)):
@@ -186,7 +190,7 @@ class Boastful(type(GLUCOSE)):
             r"<= 1 of the literals \[(-?\d+, ){16}-?\d+\]: it allows",
         ),
         (CardinalityMethod("strict", forbids_the_first), "it forbids just"),
-        (CardinalityMethod("inventive", invents_a_variable), "did not get from `new_variables`"),
+        (CardinalityMethod("inventive", invents_a_variable), "there is no variable 5"),
         (Faulty("says_unsat"), "found 0 of the 1"),
         (Faulty("says_too_little"), "gave 0 values for"),
         (f"{PLUGINS}/my_plugins.py:BUGGY", "on buggy .*ZeroDivisionError.*, on\n"),

@@ -2,7 +2,7 @@
 
 import re
 import tracemalloc
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from support import exhaustive, json_lines, run
@@ -40,7 +40,7 @@ def terms_of(formula):
     if isinstance(formula, BooleanFormula):
         return sum(rows.terms for rows in flat_parts(formula))
     comparisons = (each for choice in formula.choices for alternative in choice for each in alternative)
-    return sum(len(each.terms) for each in comparisons) + 4 * len(formula.disjoint_boxes)
+    return sum(len(each.terms) for each in comparisons) + 4 * len(formula.boxes)
 
 
 @pytest.mark.parametrize("name", ["cover", "reach", "reach@1", "area", "regular", "walls", "placement", "packing"])
@@ -107,9 +107,9 @@ def test_a_huge_board_with_one_clue_needs_little_memory():
 
 
 def endless(puzzle, candidates):
-    formula = BooleanFormula(10**9)
-    for variable in range(1, 10**9):
-        formula.add_clause([variable, -variable - 1])
+    formula = BooleanFormula()
+    for clause in combinations(formula.new_variables(5000), 3):
+        formula.add_clause(clause)
     return Encoding(formula, Choices([]))
 
 

@@ -123,7 +123,7 @@ def test_no_mutation_makes_a_false_claim_verify(method, forge, tmp_path):
         ('"top": 0', '"top": 0.5', "`blocked` comment"),
         ("c puzzle {", "c puzzle [", "`puzzle` comment"),
         ("c meaning", "c leaning", "`meaning` comment"),
-        ("format_version 4", "format_version 5", "not 5"),
+        ("format_version 4", "format_version 6", "not 6"),
     ],
 )
 def test_a_damaged_comment_gets_a_message(before, after, why, tmp_path):

@@ -73,7 +73,7 @@ def test_a_backend_that_knows_only_exactly_gets_the_other_relations_as_clauses()
     formula = formula_of([1, 2, 3, 4], "<=", 2)
     formula.add_cardinality([1, 2, 3], "=", 1)
     formula = lowered(formula, METHODS["native"], Quirks(exactly_only=True))
-    assert formula.clauses and (formula.exactly, formula.inequalities) == ([(1, [1, 2, 3])], [])
+    assert formula.clauses and (formula.exactly, formula.inequalities) == ([(1, (1, 2, 3))], [])
 
 
 def test_clasp_counts_the_models_of_each_relation_in_opb():

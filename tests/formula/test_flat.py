@@ -1,11 +1,10 @@
-"""The store of clauses, against a plain statement of what it should keep. Each build has its own store."""
+"""The store of clauses, against a plain statement of what it should keep."""
 
 from random import Random
 
 import pytest
 
 from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.flat import Cardinalities
 from shikaku_sat.formula.terms import FALSE, TRUE
 from shikaku_sat.interfaces import BooleanFormula
 
@@ -35,34 +34,15 @@ def test_a_long_clause_is_a_repeat_in_any_order():
     store = new_store()
     for clause in ([1, 2, 3, 4], [4, 2, 2, 1, 3], [1, 2, 3, -4], [], [], [1, 4], [2, 3], [4, 1]):
         store.add(clause)
-    store.add_verbatim([1, 1, 4])
-    assert rows_of(store) == [[1, 2, 3, 4], [1, 2, 3, -4], [], [1, 4], [2, 3], [1, 1, 4]]
+    store.add([*range(5, 25), FALSE, 5])
+    store.add([*range(5, 30), TRUE])
+    assert rows_of(store) == [[1, 2, 3, 4], [1, 2, 3, -4], [], [1, 4], [2, 3], list(range(5, 25))]
     assert list(store.batches(1, 4)) == [([1, 2, 3, -4, 1, 4], [4, 0, 2])]
 
 
 def test_cardinality_constraints_that_differ_in_any_part_are_all_kept():
-    store = Cardinalities()
+    formula = BooleanFormula(3)
     constraints = [([1, 2, 3], relation, bound) for relation in ("<=", "=", ">=") for bound in (1, 2)]
     for constraint in constraints:
-        store.add(*constraint)
-    assert list(store.constraints()) == constraints
-
-
-@pytest.mark.parametrize(
-    ("literal", "error"), [(0, ValueError), (2**31, ValueError), ("1", TypeError), (2.0, TypeError)]
-)
-def test_only_literals_get_into_a_formula(literal, error):
-    with pytest.raises(error):
-        BooleanFormula(2).add_clause([1, literal])
-    with pytest.raises(error):
-        BooleanFormula(2).add_cardinality([1, literal], "<=", 1)
-
-
-def test_the_lists_hold_what_was_added_before_and_after_they_were_asked_for():
-    formula = BooleanFormula(3)
-    for _ in range(2):
-        formula.add_clause([1, -2])
-        formula.add_cardinality([1, 2, 3], "=", 2)
-        formula.add_cardinality([1, 3], "<=", 1)
-        lists = formula.clauses, formula.exactly, formula.inequalities
-    assert lists == ([(1, -2)] * 2, [(2, [1, 2, 3])] * 2, [([1, 3], "<=", 1)] * 2)
+        formula.add_cardinality(*constraint)
+    assert list(flat_parts(formula).cardinalities.constraints()) == constraints

@@ -66,17 +66,14 @@ def test_a_plugin_that_names_nothing_still_has_its_solution_variables_named():
     assert text.count(" takes ") == 4 + 1 and ": constraints that the encoder does not name" in text
 
 
-def labelled(words, by_lists):
+def labelled(words):
     def encode(puzzle, candidates):
         formula, variable_of = BooleanFormula(), []
         for clue, own in zip(puzzle.clues, candidates, strict=True):
             variables = formula.new_variables(len(own), lambda place: f"{words} {place}", clue)
             variable_of.append(dict(zip(own, variables, strict=True)))
             formula.rule(words, clue)
-            if by_lists:
-                formula.exactly.append((1, variables))
-            else:
-                formula.add_cardinality(variables, "=", 1)
+            formula.add_cardinality(variables, "=", 1)
         formula.rule("they lie alike")
         formula.add_clause([-1, 3])
         return Encoding(formula, Choices(variable_of))
@@ -84,9 +81,8 @@ def labelled(words, by_lists):
     return Encoder("labelled", Kind.BOOLEAN, encode)
 
 
-@pytest.mark.parametrize("by_lists", [False, True])
-def test_a_plugin_sets_its_own_labels(by_lists):
-    encoder = labelled("it picks", by_lists)
+def test_a_plugin_sets_its_own_labels():
+    encoder = labelled("it picks")
     text = s.export(SQUARE, encoding=encoder, annotate=True)
     assert "c variable 4 it picks 1\n" in text and rule_of_each_clause(text)["-1 3 0"] == "they lie alike"
     assert "c rule clauses 4-5: for the 2 at row 2, column 2: it picks\n" in text
@@ -98,23 +94,52 @@ def test_a_plugin_sets_its_own_labels(by_lists):
 
 @pytest.mark.parametrize("to", ["dimacs", "smtlib", "opb"])
 def test_a_label_stays_a_comment(to):
-    encoder = labelled("a\n0\np cnf 1 1\r(assert false)\u2028é" + "long " * 300, False)
+    encoder = labelled("a\n0\np cnf 1 1\r(assert false)\u2028é" + "long " * 300)
     plain, text = (s.export(SQUARE, to, encoding=encoder, annotate=annotate) for annotate in (False, True))
     assert re.sub(r"(?m)^. (rule|variable|legend) .*\n", "", text) == plain
     assert text.isascii() and "\r" not in text and max(map(len, text.splitlines())) <= 1000
 
 
-@pytest.mark.parametrize(("encoding", "method"), [("area", None), ("area", "totalizer"), ("reach", None)])
+def whole_excerpt(puzzle, clue, options):
+    """Its clauses, asked for page by page."""
+    shown, excerpt = [], {"clauses": 1}
+    while len(shown) < excerpt["clauses"]:
+        excerpt = clue_in_formula(puzzle, clue[:2], options, offset=len(shown))
+        page = [clause for rule in excerpt["rules"] for clause in rule["clauses"]]
+        assert len(page) == min(300, excerpt["clauses"] - len(shown))
+        shown += page
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("encoding", "method"),
+    [("area", None), ("area", "totalizer"), ("reach", None), ("regular", None), ("placement", None), ("packing", None)],
+)
 def test_an_excerpt_has_every_clause_of_the_clue_with_those_on_its_auxiliaries(encoding, method):
-    (puzzle,) = s.load(SMALL)
+    puzzle = s.parse(". . . . . .\n. . 12 . . .\n. . . . 9 .\n# 2 . . . .")
     text = s.export(puzzle, encoding=encoding, cardinality=method, annotate=True)
-    auxiliaries = 0
+    auxiliaries = longest = 0
     for clue in puzzle.clues:
         own = dict(re.findall(rf"(?m)^c variable (\d+) (.*{name_clue(clue)}\b.*)", text))
         auxiliaries += sum("auxiliary" in meaning for meaning in own.values())
-        clauses = [line.split()[:-1] for line in rule_of_each_clause(text)]
-        expected = [list(map(int, each)) for each in clauses if any(word.lstrip("-") in own for word in each)]
-        excerpt = clue_in_formula(puzzle, clue[:2], SolveOptions(encoding=encoding, cardinality=method))
-        shown = [clause for rule in excerpt["rules"] for clause in rule["clauses"]]
-        assert excerpt["clauses"] == len(expected) and sorted(shown) == sorted(expected[:300])
-    assert bool(auxiliaries) == (encoding == "area")
+        expected = [
+            list(map(int, line.split()[:-1]))
+            for line, rule in rule_of_each_clause(text).items()
+            if name_clue(clue) in rule or not own.keys().isdisjoint(line.replace("-", "").split())
+        ]
+        shown = whole_excerpt(puzzle, clue, SolveOptions(encoding=encoding, cardinality=method))
+        assert sorted(shown) == sorted(expected)
+        longest = max(longest, len(shown))
+    assert bool(auxiliaries) == (encoding not in ("reach", "regular"))
+    assert longest > 300 or method != "totalizer"
+
+
+def test_boxes_are_named_by_what_is_on_the_board():
+    puzzle = s.parse("? . 2\n. # .\n3 . .")
+    placement, packing = (s.export(puzzle, encoding=each, annotate=True) for each in ("placement", "packing"))
+    assert set(rule_of_each_clause(packing).values()) == set(rule_of_each_clause(placement).values())
+    excerpt = clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding="packing"))
+    assert "the boxes of the 2 at row 1, column 1 and the 2 at row 2, column 2 do not overlap" in str(excerpt["rules"])
+    # Its box starts in row 2, rather than in row 1, just when one row lies above it.
+    above = "the number of rows above the box of the 2 at row 2, column 2 is at least 1"
+    assert {"number": 5, "meaning": above} in excerpt["variables"]

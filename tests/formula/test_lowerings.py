@@ -34,7 +34,7 @@ def random_formula(seed):
         return Linear(terms, rng.choice(list(HOLDS)), total(terms, point) + rng.randint(-1, 1))
 
     for _ in range(rng.randint(1, 2)):
-        formula.choices.append([[comparison() for _ in range(rng.randint(1, 2))] for _ in range(rng.randint(1, 3))])
+        formula.add_choice([[comparison() for _ in range(rng.randint(1, 2))] for _ in range(rng.randint(1, 3))])
     formula.add_clause([comparison(), *(rng.choice([1, -1]) * each for each in booleans)])
     return formula
 
@@ -60,7 +60,9 @@ def models(formula):
 
 
 def by_order(formula):
-    return order.lower(formula, lambda variable: Label(f"x{variable}"))
+    encoding = order.OrderEncoding()
+    encoding.extend(formula, lambda variable: Label(f"x{variable}"))
+    return encoding.result, list(encoding.ladders.values())
 
 
 def models_by_order(formula):
@@ -121,13 +123,13 @@ def test_vectors_are_as_narrow_as_their_bounds_and_no_sum_wraps():
 def test_boxes_become_choices_only_where_they_can_meet():
     formula = IntegerFormula()
     for bounds in [(0, 1), (0, 1), (1, 2), (1, 1)], [(0, 2), (0, 1), (1, 1), (1, 2)], [(9, 9), (0, 0), (1, 1), (1, 1)]:
-        formula.disjoint_boxes.append(tuple(formula.new_variable(*each) for each in bounds))
+        formula.add_box(*(formula.new_variable(*each) for each in bounds))
 
     def cells(top, left, height, width):
         return set(product(range(top, top + height), range(left, left + width)))
 
-    lowered = no_overlap.lower(formula)
-    assert (len(lowered.choices), lowered.disjoint_boxes, formula.choices) == (1, [], [])
+    lowered = no_overlap.lower(formula, lambda *boxes: ("apart", boxes))
+    assert (len(lowered.choices), lowered.boxes, formula.choices) == (1, [], [])
     assert models(lowered) == {each for each in assignments(formula) if not cells(*each[:4]) & cells(*each[4:8])}
 
 
@@ -159,6 +161,6 @@ def test_bounds_that_hold_no_value():
 )
 def test_too_large_a_formula_is_refused_before_it_has_any_clause(formula, monkeypatch):
     monkeypatch.setattr(size, "MAX_FORMULA_SIZE", 1_000_000)
-    monkeypatch.setattr(order, "flat_parts", lambda formula: pytest.fail("clauses were about to be made"))
+    monkeypatch.setattr(order, "_add_ladder", lambda *_: pytest.fail("clauses were about to be made"))
     with pytest.raises(CutShortError, match="over the limit"):
         by_order(formula)

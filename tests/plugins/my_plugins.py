@@ -26,7 +26,9 @@ def encode(puzzle, candidates):
             for cell in rectangle.cells():
                 covering[cell].append(variable)
     for variables in covering.values():
-        formula.clauses += [variables, *((-one, -other) for one, other in combinations(variables, 2))]
+        formula.add_clause(variables)
+        for one, other in combinations(variables, 2):
+            formula.add_clause([-one, -other])
     return Encoding(formula, choices)
 
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from shikaku_sat.interfaces import Encoder, Encoding, Kind, find_encoder
+from shikaku_sat.interfaces import BooleanFormula, Encoder, Encoding, Kind, find_encoder
 
 
 def without(is_lost, puzzle, candidates):
     formula, choices = find_encoder("cover").encode(puzzle, candidates)
     for own in choices.variable_of:
-        formula.clauses += [[-variable] for rectangle, variable in own.items() if is_lost(rectangle)]
+        for rectangle in filter(is_lost, own):
+            formula.add_clause([-own[rectangle]])
     return Encoding(formula, choices)
 
 
@@ -39,15 +40,16 @@ def gives_up_on_long_rectangles(puzzle, candidates):
 
 def forgets_far_cells(puzzle, candidates):
     formula, choices = find_encoder("cover").encode(puzzle, candidates)
-    del formula.exactly[30:]
-    return Encoding(formula, choices)
+    forgetful = BooleanFormula(formula.variables)
+    for bound, literals in formula.exactly[:30]:
+        forgetful.add_cardinality(literals, "=", bound)
+    return Encoding(forgetful, choices)
 
 
 def allows_overlaps_on_large_boards(puzzle, candidates):
     formula, choices = find_encoder("cover").encode(puzzle, candidates)
     if puzzle.rows * puzzle.cols > 36:
-        formula.clauses += [literals for _, literals in formula.exactly]
-        formula.exactly.clear()
+        formula = BooleanFormula(formula.variables, [literals for _, literals in formula.exactly])
     return Encoding(formula, choices)
 
 

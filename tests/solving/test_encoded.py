@@ -7,6 +7,7 @@ from pysat.solvers import Solver
 from support import CORPUS, SMALL, as_sets, brute_force, needs_corpus, random_puzzle
 
 import shikaku_sat as s
+from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.interfaces import Linear, find_candidates
 
@@ -82,11 +83,13 @@ def test_a_count_of_your_own(loop, options):
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-def test_it_is_the_exported_formula_and_each_variable_has_a_name(encoding):
+def test_it_is_the_exported_formula_if_that_has_the_rectangles_and_each_variable_has_a_name(encoding):
     (puzzle,) = s.load(SMALL)
     encoded, exported = s.encode(puzzle, encoding=encoding), CNF(from_string=s.export(puzzle, encoding=encoding))
     cnf = encoded.to_pysat()
-    assert type(cnf) is CNF and (cnf.clauses, cnf.nv) == (exported.clauses, exported.nv)
+    assert type(cnf) is CNF
+    if encoding in ("cover", "reach", "walls"):
+        assert (cnf.clauses, cnf.nv) == (exported.clauses, exported.nv)
     assert not any("does not name" in encoded.name(variable) for variable in range(1, cnf.nv + 1))
     assert encoded.name(-1) == f"not: {encoded.name(1)}"
 
@@ -99,13 +102,25 @@ def test_each_solver_gets_the_richest_form_that_it_takes():
     assert "no_overlap_2d" in str(s.encode(FIVE_WAYS, encoding="packing").to_cpsat().proto)
 
 
-def test_a_variable_that_a_solver_would_not_have_is_refused():
-    encoded = s.encode(FIVE_WAYS, encoding="area")
-    known = encoded.variable(FLAT)
-    encoded.to_pysat()
-    assert encoded.variable(FLAT) == known
-    with pytest.raises(s.UsageError, match="call `variable` before"):
-        encoded.variable((0, 0, 2, 1))
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_solver_that_was_loaded_first_knows_each_rectangle(encoding):
+    encoded, z3_solver = s.encode(FIVE_WAYS, encoding=encoding), z3.Solver()
+    z3_solver.add(encoded.to_z3())
+    with Solver(bootstrap_with=encoded.to_pysat()) as solver:
+        assert not solver.solve([encoded.variable(FLAT), encoded.variable((0, 0, 2, 1))])
+    neither = [z3.Not(z3.Bool(f"x{encoded.variable(each)}")) for each in (FLAT, (0, 0, 2, 1))]
+    assert (z3_solver.check(neither[0]), z3_solver.check(*neither)) == (z3.sat, z3.unsat)
+
+
+@pytest.mark.parametrize("name", ["lingeling", "cryptominisat5"])
+def test_your_own_solver_can_assume_a_variable_that_is_in_no_clause(name):
+    if missing := BACKENDS.find(name).missing():
+        pytest.skip(missing)
+    encoded = s.encode(FIVE_WAYS)
+    first, used, last = encoded.formula.new_variables(3)
+    encoded.formula.add_clause([used])
+    with Solver(name, bootstrap_with=encoded.to_pysat()) as solver:
+        assert all(solver.solve([each]) and each in solver.get_model() for each in (used, first, -first, last))
 
 
 @pytest.mark.parametrize(

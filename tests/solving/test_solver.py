@@ -117,7 +117,7 @@ def test_what_a_result_says():
         assert result.to_json()["core"] == [FLAT._asdict(), s.Rectangle(1, 0, 1, 2)._asdict()]
         assert solver.solve([FLAT, (0, 3, 2, 1)]).status == "unique"
         assert solver.solve(max_solutions=1).status == "solved"
-        for wrong, why in ((0, 0, 1, 1), "wrong area"), ((1, 3, 1, 2), "outside"):
+        for wrong, why in ((0, 0, 1, 1), "wrong area"), ((1, 0, 1, 1), "no clue"):
             result = solver.solve([FLAT, wrong])
             assert result.core == [wrong] and why in result.reason
             assert len(solver.solve(forbid=[wrong], max_solutions=0).solutions) == 5
@@ -126,6 +126,20 @@ def test_what_a_result_says():
                 solver.solve(wrong)
     with pytest.raises(s.UsageError, match="closed"):
         solver.solve()
+
+
+@pytest.mark.parametrize("options", [{}, {"backend": "kissat"}, {"backend": "dfs"}, {"encoding": "packing"}], ids=str)
+@pytest.mark.parametrize("kept", [(0, 4, 1, 1), (0, 0, 1, 1), (0, 0, 1, 2)])
+def test_the_core_is_empty_if_the_puzzle_has_no_solution(options, kept):
+    result = s.Solver(s.parse("1 2 2 . ."), **options).solve(keep=[kept])
+    assert (result.status, result.core) == ("unsolvable", []) and "all the clues" in result.reason
+
+
+@pytest.mark.parametrize("option", ["keep", "forbid"])
+@pytest.mark.parametrize("rectangle", [(1, 3, 1, 2), (2, 0, 1, 1), (-1, 0, 2, 1), (0, 0, 0, 2), (1, 1, -1, 2)])
+def test_a_rectangle_off_the_board_is_a_usage_error(option, rectangle):
+    with pytest.raises(s.UsageError, match=f"{option} has .* 2x4 board"):
+        s.Solver(FIVE_WAYS).solve(**{option: [FLAT, rectangle]})
 
 
 def test_a_limit_is_unknown_and_the_next_question_is_answered(clock, monkeypatch):

@@ -6,14 +6,15 @@ until no sum of them can wrap around. So a vector's signed value is the integer 
 
 from collections.abc import Sequence
 
+from shikaku_sat.formula.integer import IntegerFormula
 from shikaku_sat.formula.terms import Linear, Relation, weighted_terms
 
 _RELATIONS = {"<=": "bvsle", "=": "=", ">=": "bvsge"}
 
 
 class BitVectors:
-    def __init__(self, bounds: Sequence[tuple[int, int]]) -> None:
-        self._bounds = bounds
+    def __init__(self, formula: IntegerFormula) -> None:
+        self._bounds, self._is_boolean = list(formula.bounds), formula.is_boolean
 
     def sort(self, variable: int) -> str:
         return f"(_ BitVec {self._width_of(variable)})"
@@ -28,7 +29,7 @@ class BitVectors:
 
     def count(self, literals: Sequence[str], relation: Relation, bound: int) -> str:
         width = _width_for(len(literals), bound)
-        ones = [f"(ite {literal} {_number(1, width)} {_number(0, width)})" for literal in literals]
+        ones = [_one_if(literal, width) for literal in literals]
         return _compared(ones, relation, bound, width)
 
     def _width_of(self, variable: int) -> int:
@@ -37,7 +38,10 @@ class BitVectors:
 
     def _term(self, coefficient: int, variable: int, width: int) -> str:
         extra = width - self._width_of(variable)
-        widened = f"((_ sign_extend {extra}) x{variable})" if extra else f"x{variable}"
+        if self._is_boolean(variable):
+            widened = _one_if(f"x{variable}", width)
+        else:
+            widened = f"((_ sign_extend {extra}) x{variable})" if extra else f"x{variable}"
         if abs(coefficient) == 1:
             return widened if coefficient == 1 else f"(bvneg {widened})"
         return f"(bvmul {_number(coefficient, width)} {widened})"
@@ -55,6 +59,10 @@ def _width_for(*numbers: int) -> int:
 
 def _number(value: int, width: int) -> str:
     return f"(_ bv{value % (1 << width)} {width})"
+
+
+def _one_if(literal: str, width: int) -> str:
+    return f"(ite {literal} {_number(1, width)} {_number(0, width)})"
 
 
 def _compared(terms: list[str], relation: Relation, bound: int, width: int) -> str:

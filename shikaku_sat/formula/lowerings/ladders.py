@@ -1,6 +1,5 @@
 """How Boolean variables spell out an integer in the order encoding."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from shikaku_sat.formula.terms import Model, Values
@@ -32,11 +31,3 @@ class Ladder(NamedTuple):
         at_least = [(self.rung(value), 1)] if value > self.low else []
         not_more = [(self.rung(value + 1), 0)] if value < self.high else []
         return at_least + not_more
-
-
-def ladders_for(bounds: Sequence[tuple[int, int]]) -> list[Ladder]:
-    ladders, unused = [], len(bounds) + 1
-    for variable, (low, high) in enumerate(bounds, 1):
-        ladders.append(Ladder(variable, low, high, unused))
-        unused += max(0, high - low - 1)
-    return ladders

@@ -1,26 +1,25 @@
 """From packing to integer: of each two boxes that can meet, one lies left of, right of, above or below the other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from shikaku_sat.formula.integer import IntegerFormula, copied
+from shikaku_sat.formula.integer import Box, IntegerFormula, without_boxes
+from shikaku_sat.formula.labels import Text
 from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.formula.terms import Choice, Linear, weighted_terms
 
-# A top, a left, a height and a width: either the numbers themselves, or the variables that hold them.
-Box = tuple[int, int, int, int]
 # There are four alternatives, and each compares three variables.
 TERMS_PER_PAIR = 12
 
 
-def lower(formula: IntegerFormula) -> IntegerFormula:
-    boxes, extents = formula.disjoint_boxes, _extents(formula)
+def lower(formula: IntegerFormula, rule_for: Callable[[Box, Box], tuple[Text, object]]) -> IntegerFormula:
+    """`rule_for` gives the text and the subject of the rule that keeps two boxes apart."""
+    boxes, extents = list(formula.boxes), _extents(formula)
     for pairs, _ in enumerate(pairs_that_can_meet(extents), 1):
         check_formula_size(TERMS_PER_PAIR * pairs)
-    lowered = copied(formula)
-    lowered.disjoint_boxes = []
+    lowered = without_boxes(formula)
     for one, other in pairs_that_can_meet(extents):
-        lowered.rule(_do_not_overlap, (one, other))
-        lowered.choices.append(apart(boxes[one], boxes[other]))
+        lowered.rule(*rule_for(boxes[one], boxes[other]))
+        lowered.add_choice(apart(boxes[one], boxes[other]))
     return lowered
 
 
@@ -59,11 +58,7 @@ def _extents(formula: IntegerFormula) -> list[Box]:
         return earliest, end - earliest
 
     extents = []
-    for top, left, height, width in formula.disjoint_boxes:
+    for top, left, height, width in formula.boxes:
         (first_row, rows), (first_col, cols) = span(top, height), span(left, width)
         extents.append((first_row, first_col, rows, cols))
     return extents
-
-
-def _do_not_overlap(pair: tuple[int, int]) -> str:
-    return f"box {pair[0] + 1} and box {pair[1] + 1} do not overlap"

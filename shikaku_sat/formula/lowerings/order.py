@@ -16,9 +16,9 @@ from shikaku_sat.formula.boolean import BooleanFormula, flat_parts
 from shikaku_sat.formula.flat import Clauses
 from shikaku_sat.formula.integer import IntegerFormula, rules_of
 from shikaku_sat.formula.labels import Label
-from shikaku_sat.formula.lowerings.ladders import Ladder, ladders_for
+from shikaku_sat.formula.lowerings.ladders import Ladder
 from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import RELATIONS, TRUE, Choice, Linear, weighted_terms
+from shikaku_sat.formula.terms import TRUE, Choice, Linear, weighted_terms
 
 # A sum's clauses grow with the product of its addends' sizes, so a longer sum is taken in steps of two addends.
 _MOST_ADDENDS = 3
@@ -79,22 +79,38 @@ class _Step(NamedTuple):
     inequality: _AtMost
 
 
-def lower(formula: IntegerFormula, meaning: Callable[[int], Label]) -> tuple[BooleanFormula, list[Ladder]]:
-    """`meaning` gives the label of each integer. The ladders come in the order of the integers."""
-    plan = _Plan(formula, meaning)
-    rules = rules_of(formula)
-    for run, positions in rules.spans(len(formula.choices)):
-        plan.rule = rules.rule(run)
-        for position in positions:
-            plan.add_choice(formula.choices[position])
-    clauses = flat_parts(plan.result).clauses
-    for ladder in plan.ladders:
-        clauses.rule("an integer that is at least a value is at least the one below", meaning(ladder.variable).about)
-        _add_ladder(clauses, ladder)
-    for rule, literals, inequality in plan.steps:
-        clauses.rule(*rule)
-        _add_clauses(clauses, list(literals), inequality)
-    return plan.result, plan.ladders
+class OrderEncoding:
+    """The clauses for a formula that may grow. What has been lowered keeps its numbers.
+
+    An integer's number is that of its first rung, and the auxiliaries come after the formula's variables. So a
+    formula must `reserve` their numbers before it gets another variable.
+    """
+
+    def __init__(self) -> None:
+        self.result = BooleanFormula()
+        self.ladders: dict[int, Ladder] = {}
+        self._lowered: set[Choice] = set()
+
+    def extend(self, formula: IntegerFormula, meaning: Callable[[int], Label]) -> None:
+        """Lower what is new in the formula. `meaning` gives the label of each integer."""
+        plan = _Plan(self.result, self.ladders)
+        new_ladders = plan.add_integers(formula, meaning)
+        choices, rules = list(formula.choices), rules_of(formula)
+        for run, positions in rules.spans(len(choices)):
+            new_choices = [choices[position] for position in positions if choices[position] not in self._lowered]
+            if new_choices:
+                plan.rule = rules.rule(run)
+            for choice in new_choices:
+                plan.add_choice(choice)
+        self._lowered.update(choices)
+        clauses = flat_parts(self.result).clauses
+        for ladder in new_ladders:
+            about = meaning(ladder.variable).about
+            clauses.rule("an integer that is at least a value is at least the one below", about)
+            _add_ladder(clauses, ladder)
+        for rule, literals, inequality in plan.steps:
+            clauses.rule(*rule)
+            _add_clauses(clauses, list(literals), inequality)
 
 
 def _add_ladder(clauses: Clauses, ladder: Ladder) -> None:
@@ -124,17 +140,26 @@ def _add_clauses(clauses: Clauses, literals: list[int], inequality: _AtMost) -> 
 class _Plan:
     """It numbers all the variables, lists the steps, and refuses a formula as soon as those would be too many terms."""
 
-    def __init__(self, formula: IntegerFormula, meaning: Callable[[int], Label]) -> None:
-        self.ladders = ladders_for(formula.bounds)
+    def __init__(self, result: BooleanFormula, ladders: dict[int, Ladder]) -> None:
+        self.result, self.ladders = result, ladders
         self.steps: list[_Step] = []
         self.rule = Label(None)
-        self._terms = 0
-        self._count_terms(sum(2 * max(0, high - low) for low, high in formula.bounds))
+        self._terms = flat_parts(result).clauses.terms
         self._addends: dict[tuple[int, int], _Addend] = {}
-        self.result = BooleanFormula()
-        self.result.new_variables(formula.variables, lambda place: _rung_label(meaning, self.ladders[place], 1, 0))
-        for ladder in self.ladders:
-            self.result.new_variables(max(0, ladder.high - ladder.low - 1), partial(_rung_label, meaning, ladder, 2))
+
+    def add_integers(self, formula: IntegerFormula, meaning: Callable[[int], Label]) -> list[Ladder]:
+        """A ladder for each variable that the result does not have yet."""
+        first = self.result.variables + 1
+        new_bounds, added = formula.bounds[first - 1 :], []
+        self._count_terms(sum(2 * max(0, high - low) for low, high in new_bounds))
+        for variable, (low, _) in enumerate(new_bounds, first):
+            name = _boolean_label if formula.is_boolean(variable) else partial(_rung_label, low + 1)
+            self.result.new_variables(1, partial(name, meaning, variable))
+        for variable, (low, high) in enumerate(new_bounds, first):
+            rungs = self.result.new_variables(max(0, high - low - 1), partial(_rung_label, low + 2, meaning, variable))
+            self.ladders[variable] = Ladder(variable, low, high, rungs.start)
+            added.append(self.ladders[variable])
+        return added
 
     def add_choice(self, choice: Choice) -> None:
         alternatives = []
@@ -161,8 +186,6 @@ class _Plan:
         return is_taken
 
     def _inequalities(self, linear: Linear) -> list[_AtMost]:
-        if linear.relation not in RELATIONS:
-            raise ValueError(f"a relation is <=, = or >=, not {linear.relation!r}")
         coefficients: Counter[int] = Counter()
         for coefficient, variable in weighted_terms(linear):
             coefficients[variable] += coefficient
@@ -173,9 +196,7 @@ class _Plan:
 
     def _addend(self, coefficient: int, variable: int) -> _Addend:
         if (coefficient, variable) not in self._addends:
-            if not 1 <= variable <= len(self.ladders):
-                raise ValueError(f"{variable} is not one of the formula's {len(self.ladders)} variables")
-            ladder, size = self.ladders[variable - 1], abs(coefficient)
+            ladder, size = self.ladders[variable], abs(coefficient)
             values = range(size * ladder.low, size * max(ladder.low, ladder.high) + 1, size)
             addend = _Addend(values, [TRUE, *ladder.rungs()])
             self._addends[coefficient, variable] = addend if coefficient > 0 else addend.negated()
@@ -221,6 +242,10 @@ def _as_inequalities(addends: list[_Addend], relation: str, bound: int) -> list[
     return inequalities
 
 
-def _rung_label(meaning: Callable[[int], Label], ladder: Ladder, first_rung: int, place: int) -> Label:
-    label = meaning(ladder.variable)
-    return Label(f"{label.text} is at least {ladder.low + first_rung + place}", label.about)
+def _rung_label(first_value: int, meaning: Callable[[int], Label], variable: int, place: int) -> Label:
+    label = meaning(variable)
+    return Label(f"{label.text} is at least {first_value + place}", label.about)
+
+
+def _boolean_label(meaning: Callable[[int], Label], variable: int, place: int) -> Label:
+    return meaning(variable)
