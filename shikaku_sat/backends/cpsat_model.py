@@ -1,6 +1,7 @@
 """A formula as a model for CP-SAT. Variable n of the formula is the model's variable with the index n - 1."""
 
 from collections.abc import Sequence
+from itertools import chain, count, islice
 from typing import Any
 
 from shikaku_sat.formula.boolean import flat_parts
@@ -27,6 +28,14 @@ def as_cp_model(formula: Formula) -> Any:
     return model
 
 
+def helper_bounds(formula: IntegerFormula) -> list[tuple[int, int]]:
+    """The model needs a Boolean for each alternative, then each box's bottom, and then each box's right side."""
+    bounds = list(formula.bounds)
+    spans = [(bounds[box[side] - 1], bounds[box[side + 2] - 1]) for side in (0, 1) for box in formula.boxes]
+    ends = [(earliest, latest + longest) for (earliest, latest), (_, longest) in spans]
+    return [(0, 1)] * sum(map(len, formula.choices)) + ends
+
+
 def add_clause(model: Any, literals: Clause) -> None:
     """To a model that `as_cp_model` gave."""
     variables = {abs(literal): model.get_bool_var_from_proto_index(abs(literal) - 1) for literal in literals}
@@ -39,7 +48,8 @@ def exclude(model: Any, values: Values, is_boolean: bool) -> None:
         add_clause(model, blocking_clause(values))
         return
     writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
-    writer.add_choice([(comparison,) for comparison in blocking_comparisons(values)])
+    choice = [(comparison,) for comparison in blocking_comparisons(values)]
+    writer.add_choice(choice, [model.new_bool_var("") for _ in choice])
 
 
 def values_in(solver: Any, variables: int) -> Model:
@@ -69,14 +79,17 @@ class _Writer:
 
     def add_integer(self, formula: IntegerFormula) -> None:
         model, variable = self._model, self._variable
-        variable |= {number: model.new_int_var(*bounds, "") for number, bounds in enumerate(formula.bounds, 1)}
+        # Helpers take the numbers that are reserved for such, and then those after the formula's.
+        of_helpers, bounds_of = helper_bounds(formula), dict(enumerate(formula.bounds, 1))
+        numbers = list(islice(chain(sorted(formula.reserved), count(formula.variables + 1)), len(of_helpers)))
+        bounds_of |= zip(numbers, of_helpers, strict=True)
+        variable |= {number: model.new_int_var(*bounds, "") for number, bounds in bounds_of.items()}
+        helpers = map(variable.__getitem__, numbers)
         for choice in formula.choices:
-            self.add_choice(choice)
+            self.add_choice(choice, list(islice(helpers, len(choice))))
 
         def interval(start: int, size: int) -> Any:
-            (earliest, latest), (_, longest) = formula.bounds[start - 1], formula.bounds[size - 1]
-            end = model.new_int_var(earliest, latest + longest, "")
-            return model.new_interval_var(variable[start], variable[size], end, "")
+            return model.new_interval_var(variable[start], variable[size], next(helpers), "")
 
         if boxes := formula.boxes:
             model.add_no_overlap_2d(
@@ -84,8 +97,8 @@ class _Writer:
                 [interval(left, width) for _, left, _, width in boxes],
             )
 
-    def add_choice(self, choice: Choice) -> None:
-        taken = [self._model.new_bool_var("") for _ in choice]
+    def add_choice(self, choice: Choice, taken: list[Any]) -> None:
+        """`taken` has a new Boolean for each alternative."""
         self._model.add_bool_or(taken)
         for flag, alternative in zip(taken, choice, strict=True):
             for linear in alternative:

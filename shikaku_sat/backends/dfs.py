@@ -5,6 +5,7 @@ from functools import reduce
 from operator import or_
 
 from shikaku_sat.backends.base import Backend, Session
+from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, as_boolean
 from shikaku_sat.formula.size import check_formula_size
@@ -31,6 +32,9 @@ class _DfsSession(Session):
     def __init__(self, formula: BooleanFormula) -> None:
         # Sets of one literal or none have become clauses on the way here.
         sets = [members for rows in flat_parts(formula) for members in rows.each_row()]
+        has_a_real_clause = any(len(clause) > 1 for clause in formula.clauses)
+        if has_a_real_clause or any(literal < 0 for members in sets for literal in members):
+            raise UsageError("dfs takes only exactly-one constraints on variables; the encoder's kind is BOOLEAN")
         check_formula_size(len(sets) * formula.variables // _BITS_PER_TERM)
         self._variables = formula.variables
         self._sets = [sum(1 << variable for variable in members) for members in sets]

@@ -7,6 +7,7 @@ cdef int EXACTLY, FALSE, TRUE
 
 
 cdef class BooleanFormula:
+    cdef object __weakref__
     cdef int _variables
     cdef Clauses _clauses
     cdef Cardinalities _cardinalities

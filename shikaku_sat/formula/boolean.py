@@ -1,3 +1,4 @@
+# cython: nonecheck=True
 """Boolean formulas. Their methods check each literal, and keep the constraints in flat arrays."""
 
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,9 @@ class Flat(NamedTuple):
 
 class BooleanFormula:
     """Clauses, and cardinality constraints that are kept whole."""
+
+    # The compiled class can have no other attributes either.
+    __slots__ = ("__weakref__", "_cardinalities", "_clauses", "_groups", "_variables")
 
     def __init__(self, variables: int = 0, clauses: Iterable[Clause] = ()) -> None:
         self._variables = 0

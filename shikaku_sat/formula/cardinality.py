@@ -69,6 +69,8 @@ class _Lowering:
         return total
 
     def run(self) -> None:
+        # Ctrl-C may have cut a caller's last clause short.
+        self.clauses.drop_the_pushed()
         check_formula_size(self._terms())
         runs = self.source.runs
         for run in range(len(runs.texts)):

@@ -18,6 +18,8 @@ class FileOptions(NamedTuple):
     answer: Answer = "unknown"
     is_random: bool = False
     license: str | None = None
+    # A benchmark asks for no model, since Z3 exits with 1 if it has none to give.
+    is_benchmark: bool = False
 
 
 PLAIN = FileOptions()

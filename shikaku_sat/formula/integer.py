@@ -1,6 +1,6 @@
 """Formulas over bounded integers, of which some are Booleans."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from copy import copy
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from shikaku_sat.formula.labels import Runs, Text, shuffled_order
 from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.formula.terms import (
     FALSE,
+    RELATIONS,
     TRUE,
     Choice,
     Linear,
@@ -24,8 +25,6 @@ from shikaku_sat.formula.views import View, read_only
 
 # A top, a left, a height and a width: either the numbers themselves, or the variables that hold them.
 Box = tuple[int, int, int, int]
-# The bounds of a Boolean that is only a place kept for an auxiliary. See `reserve`.
-_RESERVED = (0, 0)
 
 
 def _view_of(name: str, method: str) -> Any:
@@ -44,6 +43,9 @@ def _view_of(name: str, method: str) -> Any:
 class IntegerFormula:
     """Bounded integers, choices among linear comparisons, and boxes that may not overlap."""
 
+    # To set any other attribute would seem to change the formula, and do nothing.
+    __slots__ = ("_booleans", "_bounds", "_boxes", "_choices", "_groups", "_reserved", "_rules", "_terms")
+
     bounds: Sequence[tuple[int, int]] = _view_of("bounds", "new_variable")
     choices: Sequence[Choice] = _view_of("choices", "add_choice")
     boxes: Sequence[Box] = _view_of("boxes", "add_box")
@@ -51,6 +53,7 @@ class IntegerFormula:
     def __init__(self, bounds: Iterable[tuple[int, int]] = (), choices: Iterable[Choice] = ()) -> None:
         self._bounds: list[tuple[int, int]] = []
         self._booleans: set[int] = set()
+        self._reserved: set[int] = set()
         self._choices: list[Choice] = []
         self._boxes: list[Box] = []
         self._terms = 0
@@ -66,6 +69,11 @@ class IntegerFormula:
 
     def is_boolean(self, variable: int) -> bool:
         return variable in self._booleans
+
+    @property
+    def reserved(self) -> Set[int]:
+        """See `reserve`."""
+        return self._reserved
 
     def new_variable(self, low: int, high: int, name: Text = None, about: object = None) -> int:
         """An integer, which may take both of these bounds."""
@@ -126,7 +134,17 @@ class IntegerFormula:
     def _checked(self, linear: Linear) -> Linear:
         if not isinstance(linear, Linear):
             raise UsageError(f"expected a comparison, such as Linear((x, -y), '<=', 3), not {linear!r:.60}")
+        if self._is_plainly_right(linear):
+            return linear
         return Linear(tuple(map(self._term, linear.terms)), checked_relation(linear.relation), whole(linear.bound))
+
+    def _is_plainly_right(self, linear: Linear) -> bool:
+        """Most comparisons are, and to build each anew would double the time of encoding."""
+        terms, relation, bound = linear
+        if type(terms) is not tuple or type(bound) is not int or relation not in RELATIONS or self._reserved:
+            return False
+        variables = len(self._bounds)
+        return all(type(term) is int and 0 < abs(term) <= variables for term in terms)
 
     def _term(self, term: Term) -> Term:
         if isinstance(term, tuple | list):
@@ -136,8 +154,8 @@ class IntegerFormula:
 
     def _variable(self, signed: int) -> int:
         number = checked_literal(signed, len(self._bounds))
-        if abs(number) in self._booleans and self._bounds[abs(number) - 1] == _RESERVED:
-            raise UsageError(f"variable {abs(number)} is an auxiliary that only the clauses of `to_pysat` have")
+        if abs(number) in self._reserved:
+            raise UsageError(f"variable {abs(number)} is a helper that only `to_pysat` or `to_cpsat` has")
         return number
 
     def _literal(self, literal: int) -> int:
@@ -161,6 +179,7 @@ class IntegerFormula:
         """One that can be added to without changing this one."""
         other = copy(self)
         other._bounds, other._booleans = self._bounds.copy(), self._booleans.copy()
+        other._reserved = self._reserved.copy()
         other._choices, other._boxes = self._choices.copy(), self._boxes.copy()
         other._rules, other._groups = self._rules.copy(), self._groups.copy()
         return other
@@ -175,6 +194,8 @@ def new_like(formula: IntegerFormula, other: IntegerFormula, variable: int, name
     formula.new_variable(*other._bounds[variable - 1], name)
     if other.is_boolean(variable):
         formula._booleans.add(formula.variables)
+    if variable in other.reserved:
+        formula._reserved.add(formula.variables)
 
 
 def without_boxes(formula: IntegerFormula) -> IntegerFormula:
@@ -183,6 +204,8 @@ def without_boxes(formula: IntegerFormula) -> IntegerFormula:
     return other
 
 
-def reserve(formula: IntegerFormula, count: int, name: Text) -> None:
-    """Keep the next numbers for the auxiliaries of a lowering. Here they are false, and no constraint may use them."""
-    formula._booleans.update(formula._new_group(count, _RESERVED, name, None))
+def reserve(formula: IntegerFormula, count: int) -> None:
+    """Keep the next numbers for the helpers of a solver's own form. Here they are false, and no constraint has them."""
+    group = formula._new_group(count, (0, 0), "a number that is kept for a helper of to_pysat or to_cpsat", None)
+    formula._booleans.update(group)
+    formula._reserved.update(group)

@@ -92,7 +92,7 @@ def _by_at_most(method: CardinalityMethod, constraint: Cardinality, last_variabl
 
 
 def _cannot_count(name: str, bound: int) -> UsageError:
-    advice = "choose another; an Encoder that needs this should have counts_beyond_one=True"
+    advice = "choose another, such as adaptive (an Encoder that needs this should have counts_beyond_one=True)"
     return UsageError(f"the {name} method cannot count to {bound}; {advice}")
 
 
@@ -178,6 +178,15 @@ def as_method(method: Method | CardinalityMethod) -> Method:
     if isinstance(method, Method):
         return method
     return _from_at_most(method, partial(_linear, 2))._replace(keeps_model_count=False, plugin=method)
+
+
+def able_to_count(method: Method) -> Method:
+    """The same, except that it leaves to a sequential counter whatever it cannot say."""
+
+    def encode(constraint: Cardinality, last_variable: int) -> tuple[Sequence[Clause], int]:
+        return (method if constraint.bound == 1 else _SEQUENTIAL_COUNTER).encode(constraint, last_variable)
+
+    return method if method.counts_beyond_one else method._replace(encode=encode)
 
 
 def unary_counter(literals: Sequence[int], most: int, last_variable: int) -> tuple[list[Clause], list[int]]:

@@ -66,12 +66,14 @@ def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
     yield from _header(options.logic or ("QF_UF" if is_propositional else DEFAULT_LOGIC), options)
     yield from script.declarations(range(1, formula.variables + 1))
     yield from script.assertions(formula, options.wording)
-    yield "(check-sat)\n(get-model)\n(exit)\n"
+    yield "(check-sat)\n(exit)\n" if options.is_benchmark else "(check-sat)\n(get-model)\n(exit)\n"
 
 
 def _header(logic: str, options: FileOptions) -> Iterator[str]:
     """As the SMT-LIB library asks of its benchmarks. The standard wants options to be set before the logic."""
-    yield "(set-info :smt-lib-version 2.6)\n(set-option :produce-models true)\n"
+    yield "(set-info :smt-lib-version 2.6)\n"
+    if not options.is_benchmark:
+        yield "(set-option :produce-models true)\n"
     yield f"(set-logic {logic})\n"
     yield "(set-info :source |\nGenerator: shikaku-sat\nApplication: Shikaku puzzles\n|)\n"
     if options.license:
@@ -106,7 +108,9 @@ class Script:
         if wording:
             yield "; rule each variable stays within its bounds\n"
         for variable, (low, high) in enumerate(formula.bounds, 1):
-            if variable in self._integers:
+            if variable in formula.reserved:
+                yield _assert_literals([-variable])
+            elif variable in self._integers:
                 yield self._assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
         lines = line_by_line(formula.choices.__getitem__, self._assert_choice)
         yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")

@@ -2,7 +2,7 @@
 
 The formula that the caller holds numbers every variable. Each candidate has a variable in it before any solver gets
 it, and the auxiliaries of cardinality methods and of the order encoding are taken from it too. So a number never has
-two meanings, in whatever order the methods are called.
+two meanings, in whatever order an Encoded's methods are called.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ from shikaku_sat.formula.cardinality import lower_in_place, lowered
 from shikaku_sat.formula.flat import Cardinalities
 from shikaku_sat.formula.integer import reserve
 from shikaku_sat.formula.lowerings.order import OrderEncoding
-from shikaku_sat.formula.methods import METHODS, NATIVE, CardinalityMethod
+from shikaku_sat.formula.methods import METHODS, NATIVE, CardinalityMethod, able_to_count
 from shikaku_sat.formula.model import (
     BooleanFormula,
     Formula,
@@ -32,6 +32,7 @@ from shikaku_sat.formula.model import (
     Kind,
     as_integer,
     define,
+    meaning_of,
     rule_runs,
 )
 from shikaku_sat.formula.terms import Model, blocking_clause
@@ -42,8 +43,6 @@ from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.solving.building import build
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import library_recipe
-
-_RESERVED = "a number that is kept for the clauses of to_pysat"
 
 
 def encode(
@@ -71,7 +70,10 @@ class Encoded:
         self._encoding = build(puzzle, self._recipe)
         self._glossary = Glossary(puzzle, self._encoding)
         self.formula.rule("a constraint that was added to the formula")
-        self._was_changed, self._own_size = False, self._size()
+        self._encoder_s_variables = self.formula.variables
+        # The caller has changed the formula if it has ever had another size than the one that we left it with.
+        self._own_size = self._size()
+        self._was_changed = False
         # How many of the formula's cardinality constraints have their clauses in it.
         self._lowered_constraints = 0
         self._order = OrderEncoding()
@@ -102,10 +104,15 @@ class Encoded:
             raise UsageError(f"there is no variable {variable!r}; they are numbered from 1 to {formula.variables}")
         if literal < 0:
             return f"not: {self.name(-literal)}"
-        text = str(self._glossary.meaning(literal).text)
+        is_unnamed = literal > self._encoder_s_variables and meaning_of(formula, literal) == (None, None)
+        text = "a variable that was added to the formula" if is_unnamed else str(self._glossary.meaning(literal).text)
         if isinstance(formula, IntegerFormula) and not formula.is_boolean(literal):
             return f"{text} (in to_pysat: it is at least {formula.bounds[literal - 1][0] + 1})"
-        if text == _RESERVED and literal <= self._order.result.variables:
+        if (
+            isinstance(formula, IntegerFormula)
+            and literal in formula.reserved
+            and literal <= self._order.result.variables
+        ):
             in_clauses = Encoding(self._order.result, Choices([{} for _ in self.puzzle.clues]))
             return str(Glossary(self.puzzle, in_clauses).meaning(literal).text)
         return text
@@ -122,11 +129,17 @@ class Encoded:
     def to_cpsat(self) -> Any:
         """A `CpModel`. Variable n is the one with the index n - 1."""
         require_extra("ortools", "cpsat", "to_cpsat")
-        return cpsat_model.as_cp_model(self._for_a_solver())
+        formula = self._for_a_solver()
+        if isinstance(formula, IntegerFormula):
+            with self._adding_our_own():
+                reserve(formula, max(0, len(cpsat_model.helper_bounds(formula)) - len(formula.reserved)))
+        return cpsat_model.as_cp_model(formula)
 
     def decode(self, model: Any) -> Solution:
         """From PySAT's list of literals, a Z3 model, or a `CpSolver` that has solved it. It passes the rule checker."""
-        last = max(self._choices.variables(), default=0)
+        # Integers are spelt differently for PySAT, but the rectangles' variables are the same everywhere.
+        projection = self._choices if isinstance(self.formula, IntegerFormula) else self._encoding.projection
+        last = max(projection.variables(), default=0)
         if hasattr(type(model), "response_proto"):
             values = _values_from_cpsat(model, last)
         elif hasattr(model, "decls"):
@@ -134,7 +147,7 @@ class Encoded:
         else:
             values = _values_of_literals(model, last)
         try:
-            return checked_solution(self.puzzle, self._choices.decode(values))
+            return checked_solution(self.puzzle, projection.decode(values))
         except WrongAnswerError as error:
             raise InputError(f"this is not a model of the formula: {error}") from None
 
@@ -168,8 +181,10 @@ class Encoded:
     def _choices(self) -> Choices:
         """A variable for each candidate. An encoding that has none gets them all at once, since a solver that has
         been loaded would know nothing of one that came later."""
-        projection = self._encoding.projection
-        if isinstance(projection, Choices):
+        formula, projection = self._encoding
+        # A plugin's choices may be integers, which no clause for Z3 can have.
+        has_integers = isinstance(formula, IntegerFormula) and not all(map(formula.is_boolean, projection.variables()))
+        if isinstance(projection, Choices) and not has_integers:
             return projection
         variable_of = []
         with self._adding_our_own():
@@ -197,7 +212,7 @@ class Encoded:
             return formula
         clauses, cardinalities = flat_parts(formula)
         with self._adding_our_own():
-            lower_in_place(formula, method, first=self._lowered_constraints)
+            lower_in_place(formula, able_to_count(method), first=self._lowered_constraints)
         self._lowered_constraints = cardinalities.count
         return with_parts(formula, Flat(clauses, Cardinalities()))
 
@@ -209,7 +224,7 @@ class Encoded:
         order, self._order = self._order, OrderEncoding()
         order.extend(self._without_boxes(), self._glossary.meaning)
         with self._adding_our_own():
-            reserve(formula, order.result.variables - formula.variables, _RESERVED)
+            reserve(formula, order.result.variables - formula.variables)
         self._order = order
         return order.result
 
@@ -219,7 +234,8 @@ class Encoded:
     @contextmanager
     def _adding_our_own(self) -> Iterator[None]:
         """What is added here loses no solution, and leaves the caller's rule in force."""
-        self._was_changed, rule = self._is_changed, rule_runs(self.formula)[-1].latest()
+        self._was_changed = self._is_changed
+        rule = rule_runs(self.formula)[-1].latest()
         try:
             yield
         finally:

@@ -1,7 +1,9 @@
 """`Solver`: many questions about one puzzle, on one loaded formula."""
 
+import pickle
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 from weakref import finalize
 
@@ -109,12 +111,18 @@ class Solver:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @cached_property
+    def _given(self) -> bytes:
+        """The caller's formula, if any. It goes with each question, but only a new worker has to unpack it."""
+        return pickle.dumps(self._plan.recipe.given)
+
     def _answers(self, conditions: list[Condition], max_solutions: int) -> Iterator[Update | Core]:
         if isinstance(self._place, Questions):
             yield from self._place.answer(conditions, max_solutions)
             return
         with self._place.lend() as worker:
-            arguments = self.puzzle, self._plan, conditions, max_solutions
+            plan = self._plan._replace(recipe=self._plan.recipe._replace(given=None))
+            arguments = self.puzzle, plan, self._given, conditions, max_solutions
             yield from worker.run(_answer_in_worker, arguments, self._limits, self._plan.backend.load)
 
 
@@ -123,10 +131,11 @@ _of_this_worker: list[Questions] = []
 
 
 def _answer_in_worker(
-    puzzle: Puzzle, plan: Plan, conditions: list[Condition], max_solutions: int
+    puzzle: Puzzle, plan: Plan, given: bytes, conditions: list[Condition], max_solutions: int
 ) -> Generator[Update | Core, None, None]:
     if not _of_this_worker:
-        _of_this_worker.append(Questions(puzzle, plan))
+        recipe = plan.recipe._replace(given=pickle.loads(given))
+        _of_this_worker.append(Questions(puzzle, plan._replace(recipe=recipe)))
     yield from _of_this_worker[0].answer(conditions, max_solutions)
 
 

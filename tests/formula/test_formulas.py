@@ -148,6 +148,14 @@ def test_a_change_to_a_view_names_the_method_to_call(kind, name, method, change)
         exec(change.format(f"formula.{name}"), {"formula": kind(), "item": (1,)})
 
 
+@pytest.mark.parametrize("kind", [BooleanFormula, IntegerFormula])
+def test_what_would_do_nothing_is_an_error(kind):
+    with pytest.raises(AttributeError):
+        kind().disjoint_boxes = []
+    with pytest.raises(AttributeError):
+        kind.__new__(kind).add_clause([])
+
+
 def test_a_copy_of_a_view_is_a_list_of_your_own():
     formula = BooleanFormula(2, [(1, 2)])
     cnf, nothing = CNF(from_clauses=formula.clauses), []

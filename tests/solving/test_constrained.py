@@ -78,7 +78,7 @@ def test_a_constraint_on_the_integers():
     encoded.to_pysat()
     encoded.formula.require(Linear((3,), "=", 1))
     assert as_sets(s.iter_solutions(encoded)) == TWO_WAYS
-    with pytest.raises(s.UsageError, match="only the clauses of `to_pysat`"):
+    with pytest.raises(s.UsageError, match="is a helper"):
         encoded.formula.add_clause([encoded.formula.variables])
 
 

@@ -1,5 +1,7 @@
 """`encode`, as someone with a solver of their own would use it."""
 
+from itertools import islice, product
+
 import pytest
 import z3
 from pysat.formula import CNF, CNFPlus
@@ -9,7 +11,7 @@ from support import CORPUS, SMALL, as_sets, brute_force, needs_corpus, random_pu
 import shikaku_sat as s
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.interfaces import Linear, find_candidates
+from shikaku_sat.interfaces import Choices, Encoder, Encoding, IntegerFormula, Kind, Linear, find_candidates
 
 ENCODINGS = [each.name for each in ENCODERS.built_in]
 FIVE_WAYS = s.parse("2 . 2 .\n. 2 . 2")
@@ -92,6 +94,36 @@ def test_it_is_the_exported_formula_if_that_has_the_rectangles_and_each_variable
         assert (cnf.clauses, cnf.nv) == (exported.clauses, exported.nv)
     assert not any("does not name" in encoded.name(variable) for variable in range(1, cnf.nv + 1))
     assert encoded.name(-1) == f"not: {encoded.name(1)}"
+
+
+def with_integers_for_choices(puzzle, candidates):
+    formula = IntegerFormula()
+    choices = Choices([{each: formula.new_variable(0, 1) for each in own} for own in candidates])
+    for cell in product(range(puzzle.rows), range(puzzle.cols)):
+        on_it = tuple(own[each] for own in choices.variable_of for each in own if each.contains(*cell))
+        formula.require(Linear(on_it, "=", 1))
+    return Encoding(formula, choices)
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_a_plugin_whose_choices_are_integers(loop):
+    encoded = s.encode(FIVE_WAYS, encoding=Encoder("linear", Kind.INTEGER, with_integers_for_choices))
+    assert as_sets(islice(loop(encoded), 6)) == brute_force(FIVE_WAYS)
+
+
+def test_the_helpers_of_one_solver_add_no_models_to_another_and_are_not_taken_twice():
+    pytest.importorskip("ortools")
+    encoded, solver, sizes = s.encode(FIVE_WAYS, encoding="packing"), z3.Solver(), []
+    for _ in range(3):
+        encoded.to_pysat(), encoded.to_cpsat()
+        sizes.append(encoded.formula.variables)
+    solver.from_string(s.export(encoded, "smtlib", scramble=True))
+    for _ in range(5):
+        assert solver.check() == z3.sat
+        model = solver.model()
+        assert len(model) == sizes[0]
+        solver.add(z3.Or([each() != model[each] for each in model]))
+    assert solver.check() == z3.unsat and sizes == sizes[:1] * 3
 
 
 def test_each_solver_gets_the_richest_form_that_it_takes():

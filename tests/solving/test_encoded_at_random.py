@@ -52,6 +52,7 @@ class CpSat:
     def __init__(self, encoded):
         self.cp_model = pytest.importorskip("ortools.sat.python.cp_model")
         self.solver = encoded.to_cpsat()
+        self.variables = len(self.solver.proto.variables)
 
     def add_clause(self, literals):
         variables = [self.solver.get_bool_var_from_proto_index(abs(each) - 1) for each in literals]
@@ -109,7 +110,9 @@ class Walk:
     def new_variable(self):
         if len(self.own) < MOST_OWN_VARIABLES:
             self.own += self.encoded.formula.new_variables(1, "mine")
-            if self.loaded and self.loader is not CpSat:
+            if self.loaded and self.loader is CpSat:
+                assert self.own[-1] > self.loaded[0].variables
+            elif self.loaded:
                 # To the earlier solver it is new too, so this changes nothing there.
                 self.loaded[0].add_clause([self.rng.choice([1, -1]) * self.own[-1]])
 
@@ -178,7 +181,7 @@ class Walk:
     def run(self):
         """Whether the added constraints left some of the solutions, but not all."""
         grow = [self.new_variable, self.add_clause, self.add_cardinality, self.block]
-        look = [self.load, self.load, self.name, self.make_a_mistake, self.solve, self.export]
+        look = [self.load, self.load, self.encoded.propagate, self.name, self.make_a_mistake, self.solve, self.export]
         for step in self.rng.choices([*grow, self.new_variable, *look], k=9):
             step()
         self.count_in_the_earlier_solver()
@@ -190,7 +193,7 @@ class Walk:
 OPTIONS = [
     *({"encoding": each.name} for each in ENCODERS.built_in),
     {"encoding": "cover", "cardinality": "native"},
-    {"encoding": "area", "cardinality": "totalizer", "presolve": True},
+    {"encoding": "regular", "cardinality": "ladder", "presolve": True},
     {"encoding": "packing", "logic": "QF_BV"},
 ]
 

@@ -22,6 +22,7 @@ from shikaku_sat.formula.terms import TRUE, Choice, Linear, weighted_terms
 
 # A sum's clauses grow with the product of its addends' sizes, so a longer sum is taken in steps of two addends.
 _MOST_ADDENDS = 3
+_LADDER_RULE = "an integer that is at least a value is at least the one below"
 
 
 class _Addend(NamedTuple):
@@ -105,8 +106,8 @@ class OrderEncoding:
         self._lowered.update(choices)
         clauses = flat_parts(self.result).clauses
         for ladder in new_ladders:
-            about = meaning(ladder.variable).about
-            clauses.rule("an integer that is at least a value is at least the one below", about)
+            text = _LADDER_RULE if ladder.high > ladder.low else "an integer stays within its bounds"
+            clauses.rule(text, meaning(ladder.variable).about)
             _add_ladder(clauses, ladder)
         for rule, literals, inequality in plan.steps:
             clauses.rule(*rule)
