@@ -53,8 +53,10 @@ class FaultySession(Session):
         subprocess.run([sys.executable, "-c", "import time; hoard = b'x' * 400_000_000; time.sleep(600)"], check=False)
 
     def hangs(self):
-        if self.backend.clock:
+        # The first jump can come before the parent has started its watch.
+        while self.backend.clock:
             self.backend.clock.run_out()
+            time.sleep(1)
         time.sleep(600)
 
     def aborts(self):

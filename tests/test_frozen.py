@@ -101,7 +101,15 @@ def test_bench_results_of_version_2_are_reported_and_resumed(tmp_path):
     assert path.read_text() == before and report.rows[0].solved == 1 and not report.warnings
 
 
-@pytest.mark.parametrize("name", ["manifest-1.json", "manifest-2.json"])
+def test_bench_results_of_version_3_are_reported_and_resumed(tmp_path):
+    """The run's own check gave up, and a second line has the one that confirmed it."""
+    path = shutil.copy(FROZEN / "results-3.jsonl", tmp_path / "results.jsonl")
+    before, report = path.read_text(), s.run_bench([PUZZLE], path, backends=["dfs"], scramble=True, check_timeout=99)
+    assert path.read_text() == before and not report.warnings
+    assert report.rows[0][2:6] == (1, 1, 0, 0) and report.rows[0].trivial > 0
+
+
+@pytest.mark.parametrize("name", ["manifest-1.json", "manifest-2.json", "manifest-3.json"])
 def test_manifests(name):
     entries = json.loads((FROZEN / name).read_text())["formulas"]
     known = known_answers([], FROZEN / name, pytest.fail)

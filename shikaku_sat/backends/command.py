@@ -8,10 +8,11 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+from shikaku_sat.backends import programs
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
 from shikaku_sat.formula import dimacs, drat
@@ -25,12 +26,12 @@ from shikaku_sat.formula.terms import Model
 from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.runtime.scratch import Scratch, require_disk_space, writing_temporary_files
 
+# It starts the name of such a backend.
+PREFIX = "command:"
 # Solvers exit with 10 for satisfiable and 20 for unsatisfiable; clasp adds the two.
 _NORMAL_EXITS = (0, 10, 20, 30)
 # These are never how a solver stops at a limit. SIGABRT can be: it is cvc5's way.
 _CRASH_EXITS = [-each for each in signal.Signals if each.name in ("SIGSEGV", "SIGBUS", "SIGILL", "SIGFPE")]
-# Other files that a command names may be its logs, which change with every run.
-_SCRIPT_SUFFIXES = (".py", ".sh", ".jar", ".pl", ".rb", ".js")
 
 
 class Command(Backend):
@@ -54,17 +55,18 @@ class Command(Backend):
         self.kinds = self.syntax.kinds
         self.file_options = FileOptions(logic=logic)
         language = " ".join(filter(None, [self.syntax.name, logic]))
-        self.name = f"command:{without_folders(command)}" + ("" if self.syntax is DIMACS else f" ({language})")
+        self.name = f"{PREFIX}{without_folders(command)}" + ("" if self.syntax is DIMACS else f" ({language})")
         self.proofs = any("{proof}" in word for word in self.words)
 
     def missing(self) -> str | None:
         return None if shutil.which(self.words[0]) else f"there is no program {self.words[0]!r}"
 
     def version(self) -> str | None:
-        """A hash of each program and script that it names, since the first may be only `python` or `taskset`."""
-        scripts = {word: word for word in self.words if word.endswith(_SCRIPT_SUFFIXES) and os.path.isfile(word)}
-        paths = [path for word in self.words if (path := scripts.get(word) or shutil.which(word))]
-        return " + ".join(f"sha256 {_digest(path)}" for path in paths) or None
+        return " + ".join(f"sha256 {programs.digest(path)}" for path in self.files()) or None
+
+    def files(self) -> list[str]:
+        """Those whose hashes are its version."""
+        return programs.named_files(self.words) + programs.files_behind(self.words)
 
     def start(self, formula: Formula) -> Session:
         return _CommandSession(self, formula)
@@ -81,22 +83,6 @@ def _split(command: str) -> list[str]:
         # There, a backslash and an apostrophe are parts of paths.
         words.escape, words.quotes = "", '"'
     return list(words)
-
-
-def _digest(path: str) -> str:
-    status = os.stat(path)
-    return _digest_as_of(os.path.abspath(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-@lru_cache
-def _digest_as_of(path: str, *stamps: int) -> str:
-    """A bench asks at every run, and a solver's binary can be tens of megabytes."""
-    from hashlib import sha256
-
-    try:
-        return sha256(Path(path).read_bytes()).hexdigest()[:16]
-    except OSError:
-        return "unreadable"
 
 
 def _last_words(text: str) -> str:

@@ -49,13 +49,17 @@ def _fault_in(options: Options) -> str | None:
     from ortools.sat.python import cp_model
 
     solver = cp_model.CpSolver()
-    solver.parameters.catch_sigint_signal = False
     _configure(solver.parameters, options)
     solver.parameters.log_search_progress = False
     return solver.solution_info() if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID else None
 
 
 def _configure(parameters: Any, options: Options) -> None:
+    # It refuses to be given both this and its older name.
+    if "num_search_workers" not in options:
+        parameters.num_workers = 1
+    # Its own Ctrl-C handler would report "unknown", and leaves Python's handler uninstalled.
+    parameters.catch_sigint_signal = False
     for name, value in options.items():
         try:
             # A text is the name of a choice, such as FIXED_SEARCH.
@@ -74,9 +78,6 @@ class _CpSatSession(Session):
         self._variables, self._is_boolean = formula.variables, isinstance(formula, BooleanFormula)
         self._totals = {"conflicts": 0, "decisions": 0}
         self._solver = cp_model.CpSolver()
-        self._solver.parameters.num_workers = 1
-        # Its own Ctrl-C handler would report "unknown", and leaves Python's handler uninstalled.
-        self._solver.parameters.catch_sigint_signal = False
         _configure(self._solver.parameters, options)
 
     def solve(self) -> Model | None:
@@ -93,6 +94,8 @@ class _CpSatSession(Session):
         self._totals["decisions"] += self._solver.num_branches
         if status == cp_model.INFEASIBLE:
             return None
+        if status == cp_model.UNKNOWN:
+            raise CutShortError("cpsat stopped at a limit of its own", Cause.TIMEOUT)
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             raise CutShortError(f"cpsat gave up: {self._solver.status_name(status)}", Cause.CRASH)
         return cpsat_model.values_in(self._solver, self._variables)

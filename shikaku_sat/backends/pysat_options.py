@@ -23,6 +23,9 @@ def check_options(solver: str, options: Options) -> None:
     for name, value in options.items():
         if name not in ranges[solver]:
             raise UsageError(f"backend {solver} has no option {name!r}{did_you_mean(name, ranges[solver])}")
+        # A trial on a small puzzle would not show this one.
+        if name == "factor" and value:
+            raise UsageError(f"the option factor makes {solver} add variables of its own, and python-sat then aborts")
         if wanted := _wanted_instead(value, ranges[solver][name]):
             raise UsageError(f"the option {name} of {solver} must be {wanted}, not {value!r}")
     _try_options(solver, options)

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from shikaku_sat.backends.base import Attempt, Backend, Options, Session
-from shikaku_sat.errors import Cause, CutShortError, UsageError
+from shikaku_sat.errors import Cause, CauseName, CutShortError, UsageError
 from shikaku_sat.formula import smtlib
 from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Formula, Kind
 from shikaku_sat.formula.smtlib_reading import vector_value
@@ -49,8 +49,8 @@ class Z3(Backend):
     def with_options(self, options: Options) -> Backend:
         import z3
 
-        if limits := {"timeout", "rlimit"} & set(options):
-            raise UsageError(f"z3's option {limits.pop()} is a limit; give the bench a timeout instead")
+        if limits := {"timeout", "rlimit", "max_memory"} & set(options):
+            raise UsageError(f"z3's option {limits.pop()} is a limit; give the bench a timeout or a memory instead")
         for name, value in options.items():
             # Z3's numbers are never negative, and its Python API would wrap a whole one around in silence.
             if not isinstance(value, str) and not 0 <= value <= _GREATEST_OPTION:
@@ -109,10 +109,12 @@ class _Z3Session(Session):
                 core=[each for each, term in zip(assumptions, terms, strict=True) if term.get_id() in at_fault]
             )
         reason = self._solver.reason_unknown()
-        # No limit is ever set, so only Z3's own Ctrl-C handler cancels it.
+        # No limit of time is ever set, so only Z3's own Ctrl-C handler cancels it.
         if "cancel" in reason or "interrupt" in reason:
             raise KeyboardInterrupt
-        raise CutShortError(f"z3 gave up: {reason}", Cause.MEMORY if "mem" in reason else Cause.CRASH)
+        # A limit of its own has a reason such as "max-conflicts-reached".
+        cause: CauseName = Cause.MEMORY if "mem" in reason else Cause.TIMEOUT if "max" in reason else Cause.CRASH
+        raise CutShortError(f"z3 gave up: {reason}", cause)
 
     def add_clauses(self, clauses: Iterable[MixedClause]) -> None:
         lines: list[str] = []

@@ -1,7 +1,7 @@
 """The bench's plots."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from statistics import median
 from typing import Any
@@ -24,6 +24,12 @@ _DASHES = ("-", "--", "-.", ":")
 # More panels than this on one figure could not be read. The JSON has every curve.
 _MAX_PANELS = 12
 _PANELS_ACROSS = 3
+# The quartiles of more lines than this run together into one grey blot.
+_MAX_BANDS = 4
+# In a legend.
+_INCHES_FOR_A_LINE, _INCHES_PER_LETTER = 0.7, 0.075
+
+Style = dict[str, Any]
 
 
 def bench_charts(
@@ -56,15 +62,35 @@ def _for_a_file(parameter: str) -> str:
     return re.sub(r"[^a-zA-Z0-9]+", "-", parameter)[:40]
 
 
-def _style(rank: int) -> dict[str, Any]:
-    """A configuration looks the same in every plot."""
+def _styles(ranked: Sequence[Series]) -> list[Style]:
+    """A configuration looks the same in every plot. If they can, colours tell backends apart, and dashes the rest."""
+    backends = [each.levels["backend"] for each in ranked]
+    formulas = [(each.levels["encoding"], each.levels["presolve"]) for each in ranked]
+    colours, dashes = (list(map(list(dict.fromkeys(names)).index, names)) for names in (backends, formulas))
+    are_distinct = len(set(zip(colours, dashes, strict=True))) == len(ranked)
+    if are_distinct and max(dashes) > 0 and 0 < max(colours) < len(_COLOURS) and max(dashes) < len(_MARKERS):
+        return [_style(colour, dash, dash) for colour, dash in zip(colours, dashes, strict=True)]
+    return [_style(rank, rank // len(_COLOURS), rank) for rank in range(len(ranked))]
+
+
+def _style(colour: int, dash: int, marker: int) -> Style:
     return {
-        "color": _COLOURS[rank % len(_COLOURS)],
-        "linestyle": _DASHES[rank // len(_COLOURS) % len(_DASHES)],
+        "color": _COLOURS[colour % len(_COLOURS)],
+        "linestyle": _DASHES[dash % len(_DASHES)],
         "linewidth": 1.2,
-        "marker": _MARKERS[rank % len(_MARKERS)],
+        "marker": _MARKERS[marker % len(_MARKERS)],
         "markersize": 4,
     }
+
+
+def _legend_below(figure: Figure, lines: Mapping[int, Line2D], ranked: Sequence[Series]) -> None:
+    """For the lines with these ranks. It takes as many columns as fit, and the figure grows to hold it."""
+    ranks, (width, height) = sorted(lines), figure.get_size_inches()
+    names = [ranked[rank].name for rank in ranks]
+    column_inches = _INCHES_FOR_A_LINE + _INCHES_PER_LETTER * max(map(len, map(as_text, names)), default=0)
+    columns = max(1, int(width // column_inches))
+    figure.set_size_inches(max(width, column_inches), height + 0.2 * ceil(len(names) / columns))
+    _legend(figure, [lines[rank] for rank in ranks], names, loc="outside lower center", ncols=columns)
 
 
 def _legend(figure: Figure, lines: Sequence[Line2D], names: Sequence[str], **placing: Any) -> None:
@@ -76,8 +102,13 @@ def _legend(figure: Figure, lines: Sequence[Line2D], names: Sequence[str], **pla
 
 def _cactus(ranked: Sequence[Series], best: Sequence[Series], measure: Measure) -> Figure:
     height = max(4.6, 1 + 0.21 * (len(ranked) + len(best)))
-    figure, axes = new_chart("Instances solved within a score", "instances solved", measure.words, (10, height))
-    lines, names = [], []
+    figure, axes = new_chart(
+        f"Instances solved within a {'time' if measure.is_time else f'number of {measure.words}'}",
+        "instances solved",
+        measure.words,
+        (10, height),
+    )
+    lines, names, styles = [], [], _styles(ranked)
     for rank, series in enumerate((*best, *ranked), -len(best)):
         times = sorted(max(s, measure.least) for s in series.by_instance().values() if s < 2 * series.limit)
         (line,) = axes.plot(range(1, len(times) + 1), times)
@@ -85,7 +116,7 @@ def _cactus(ranked: Sequence[Series], best: Sequence[Series], measure: Measure) 
             line.set(color="black", linewidth=2.4, alpha=0.85, zorder=1, marker="." if len(times) == 1 else "")
         else:
             marked = slice(len(times) - 1, None, -max(1, len(times) // 12)) if times else None
-            line.set(**_style(rank), markevery=marked)
+            line.set(**styles[rank], markevery=marked)
         lines.append(line)
         names.append(f"{series.name} ({len(times)})")
     axes.axhline(max(each.limit for each in ranked), color="#999999", linewidth=0.8)
@@ -119,23 +150,19 @@ def _curves(curves: Sequence[Curve], ranked: Sequence[Series], measure: Measure)
     kinds = list(dict.fromkeys(curve.instances for curve in curves))
     shown = kinds[:_MAX_PANELS]
     across = 2 if len(shown) == 4 else min(len(shown), _PANELS_ACROSS)
-    down, legend_columns = ceil(len(shown) / across), across
-    height = 0.6 + 3 * down + 0.2 * ceil(len(ranked) / legend_columns)
-    figure = Figure(figsize=(max(6, 3.8 * across), height), layout="constrained")
+    down = ceil(len(shown) / across)
+    figure = Figure(figsize=(max(6, 3.8 * across), 0.6 + 3 * down), layout="constrained")
     omitted = f"; {len(shown)} of {len(kinds)} panels" if len(shown) < len(kinds) else ""
-    figure.suptitle(f"Median and quartiles; unsolved runs count as the limit{omitted}", fontsize=10)
-    rank_of = {each.name: rank for rank, each in enumerate(ranked)}
+    what = "Median and quartiles" if len(ranked) <= _MAX_BANDS else "Median"
+    figure.suptitle(f"{what}; unsolved runs count as the limit{omitted}", fontsize=10)
     lines: dict[int, Line2D] = {}
     for index, kind in enumerate(shown):
         axes = figure.add_subplot(down, across, index + 1, yscale="log", ylabel="" if index % across else measure.words)
         own = [curve for curve in curves if curve.instances == kind]
         for curve in own:
-            rank = rank_of[curve.configuration]
-            lines[rank] = _draw_curve(axes, curve, (measure.least, ranked[rank].limit), _style(rank))
+            lines |= _draw_curve(axes, curve, ranked, measure)
         _label_panel(axes, kind, own[0].parameter, own[0].points[0].x)
-    ranks = sorted(lines)
-    names = [ranked[rank].name for rank in ranks]
-    _legend(figure, [lines[rank] for rank in ranks], names, loc="outside lower center", ncols=legend_columns)
+    _legend_below(figure, lines, ranked)
     return figure
 
 
@@ -143,8 +170,8 @@ def _transitions(
     transitions: Sequence[Transition], curves: Sequence[Curve], ranked: Sequence[Series], measure: Measure
 ) -> Figure:
     """For each kind of instance, the share that is solvable, above the effort that it takes to find out."""
-    shown, rank_of = transitions[:_PANELS_ACROSS], {each.name: rank for rank, each in enumerate(ranked)}
-    figure = Figure(figsize=(max(6, 3.8 * len(shown)), 5.6 + 0.2 * len(ranked) / len(shown)), layout="constrained")
+    shown = transitions[:_PANELS_ACROSS]
+    figure = Figure(figsize=(max(6, 3.8 * len(shown)), 5.6), layout="constrained")
     omitted = f"; {len(shown)} of {len(transitions)} panels" if len(shown) < len(transitions) else ""
     figure.suptitle(f"The share solvable, with the undecided shaded, and the median effort{omitted}", fontsize=10)
     lines: dict[int, Line2D] = {}
@@ -154,12 +181,9 @@ def _transitions(
         below.set(yscale="log", ylabel=measure.words)
         own = [curve for curve in curves if curve[:2] == transition[:2]]
         for curve in own:
-            rank = rank_of[curve.configuration]
-            lines[rank] = _draw_curve(below, curve, (measure.least, ranked[rank].limit), _style(rank))
+            lines |= _draw_curve(below, curve, ranked, measure)
         _label_panel(below, "", transition.parameter, transition.points[0].x)
-    ranks = sorted(lines)
-    names = [ranked[rank].name for rank in ranks]
-    _legend(figure, [lines[rank] for rank in ranks], names, loc="outside lower center", ncols=len(shown))
+    _legend_below(figure, lines, ranked)
     return figure
 
 
@@ -173,8 +197,10 @@ def _draw_shares(axes: Axes, transition: Transition) -> None:
     _label_panel(axes, transition.instances, "", xs[0])
 
 
-def _draw_curve(axes: Axes, curve: Curve, bounds: tuple[float, float], style: dict[str, Any]) -> Line2D:
-    least, limit = bounds
+def _draw_curve(axes: Axes, curve: Curve, ranked: Sequence[Series], measure: Measure) -> dict[int, Line2D]:
+    """This gives its line, under its configuration's rank."""
+    rank = [each.name for each in ranked].index(curve.configuration)
+    least, limit, style = measure.least, ranked[rank].limit, _styles(ranked)[rank]
     xs = [point.x for point in curve.points]
     lower, middle, upper = (
         [max(least, min(getattr(point, quartile), limit)) for point in curve.points]
@@ -182,8 +208,9 @@ def _draw_curve(axes: Axes, curve: Curve, bounds: tuple[float, float], style: di
     )
     if max(upper) >= limit:
         axes.axhline(limit, color="#999999", linewidth=0.8, zorder=0)
-    axes.fill_between(xs, lower, upper, color=style["color"], alpha=0.13, linewidth=0)
-    return axes.plot(xs, middle, **style)[0]
+    if len(ranked) <= _MAX_BANDS:
+        axes.fill_between(xs, lower, upper, color=style["color"], alpha=0.13, linewidth=0)
+    return {rank: axes.plot(xs, middle, **style)[0]}
 
 
 def _label_panel(axes: Axes, kind: str, parameter: str, an_x: float) -> None:
@@ -197,9 +224,9 @@ def _label_panel(axes: Axes, kind: str, parameter: str, an_x: float) -> None:
 def _seeds(ranked: Sequence[Series], measure: Measure) -> Figure:
     title = "PAR-2: its 95% interval over instances (bar), and its value under each seed (dots)"
     figure, axes = new_chart(title, measure.words, "", (10, 1.8 + 0.3 * len(ranked)))
-    for rank, series in enumerate(ranked):
+    for rank, (series, style) in enumerate(zip(ranked, _styles(ranked), strict=True)):
         low, high, *_ = spread(series)
-        colour, by_seed = _style(rank)["color"], par2_by_seed(series)
+        colour, by_seed = style["color"], par2_by_seed(series)
         if low is not None and high is not None:
             axes.hlines(rank, low, high, color=colour, linewidth=7, alpha=0.25)
         axes.plot(by_seed, [rank] * len(by_seed), "o", color=colour, markersize=4)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shikaku_sat.bench.series import Series
-from shikaku_sat.bench.uncertainty import holm, interval_of_mean, sign_flip_test
+from shikaku_sat.bench.uncertainty import allowance, holm, interval_of_mean, p_of_excess
 
 
 class Effect(NamedTuple):
@@ -79,17 +79,28 @@ def _effect(
     factor: str, level: str, against: str, pairs: Iterable[tuple[Series, Series]], least: float
 ) -> Effect | None:
     """Its p is not yet corrected."""
-    instances, differences = [], []
+    instances, differences, unexplained = [], [], []
     for one, other in pairs:
         _, ours, theirs = np.intersect1d(one.ids(), other.ids(), return_indices=True)
         instances.append(one.runs["instance"][ours])
-        differences.append(_logarithms(one, least)[ours] - _logarithms(other, least)[theirs])
+        better = _logarithms(other, least)[theirs]
+        differences.append(_logarithms(one, least)[ours] - better)
+        # The better one is charged for the other's cost of starting.
+        unexplained.append(
+            _logarithms(one, least)[ours]
+            - np.log(np.maximum(other.runs["score"][theirs] + allowance(other, one), least))
+        )
     if not any(map(len, instances)):
         return None
     _, instance_of_pair = np.unique(np.concatenate(instances), return_inverse=True)
-    means = np.bincount(instance_of_pair, np.concatenate(differences)) / np.bincount(instance_of_pair)
-    low, high = (None if end is None else float(np.exp(end)) for end in interval_of_mean(means, np.ones(len(means))))
-    return Effect(factor, level, against, len(means), float(np.exp(means.mean())), low, high, sign_flip_test(means))
+    means, excess = (
+        np.bincount(instance_of_pair, np.concatenate(each)) / np.bincount(instance_of_pair)
+        for each in (differences, unexplained)
+    )
+    # A ratio has no useful bounds, so the most extreme ones that were seen stand in.
+    ends = interval_of_mean(means, np.ones(len(means)), means.min(), means.max())
+    low, high = (None if end is None else float(np.exp(end)) for end in ends)
+    return Effect(factor, level, against, len(means), float(np.exp(means.mean())), low, high, p_of_excess(excess))
 
 
 def _logarithms(series: Series, least: float) -> NDArray[Any]:

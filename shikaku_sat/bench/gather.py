@@ -7,19 +7,31 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shikaku_sat.bench.measures import TIME, TOTAL, find_measure
-from shikaku_sat.bench.naming import is_superseded, levels_of, plain_name, shows_version, suffixes_for
-from shikaku_sat.bench.results import Line, code_version, configuration_key
+from shikaku_sat.bench.naming import (
+    backend_names,
+    is_superseded,
+    levels_of,
+    plain_name,
+    shows_version,
+    suffixes_for,
+    with_program,
+)
+from shikaku_sat.bench.results import Line, code_version, configuration_key, read_results
 from shikaku_sat.bench.series import RUN, SIZES, Conditions, Outcome, Series
-from shikaku_sat.bench.verdicts import Claim, Verdicts
-from shikaku_sat.errors import Cause
+from shikaku_sat.bench.verdicts import Claim, Route, Verdicts
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.errors import Cause, InputError
 from shikaku_sat.puzzle.model import plural
+from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.solving.options import AUTO, PORTFOLIO
 from shikaku_sat.solving.result import Status
 
 # What an array of runs can hold.
 _GREATEST_COUNT = 2**31 - 1
+_OUR_ENCODINGS = {AUTO, *(each.name for each in ENCODERS.built_in)}
 
 
 @dataclass(frozen=True)
@@ -48,13 +60,21 @@ class Facts(NamedTuple):
     group: str
     # Its family's parameters, and its `rows`, `cols`, `cells` and `clues`.
     parameters: dict[str, Any]
-    # None if no run found out.
-    is_solvable: bool | None = None
+    # What the runs, their checks and any manifest have found out. It is not verified on an outside solver's word.
+    answer: Claim = Claim(0, complete=False)
+    is_verified: bool = True
+
+    @property
+    def is_solvable(self) -> bool | None:
+        return True if self.answer.solutions else False if self.answer.complete else None
 
 
 class _Solver(NamedTuple):
     configuration: str
     version: str
+
+
+_Runs = Mapping[tuple[_Solver, Conditions], NDArray[Any]]
 
 
 class Gathered:
@@ -64,6 +84,7 @@ class Gathered:
         self.view, self.measure = view, find_measure(view.time, view.by)
         self.facts: list[Facts] = []
         self.series: list[Series] = []
+        self.disqualified: list[Series] = []
         self.warnings: list[str] = []
         self.verdicts = Verdicts(view.known)
         # The id of each, by its description.
@@ -73,12 +94,13 @@ class Gathered:
         self.suffixes: dict[Conditions, str] = {}
         # The bytes of each series' array, which take a fifth of the memory that tuples would.
         self._runs: dict[tuple[_Solver, Conditions], bytearray] = defaultdict(bytearray)
-        self._instance_numbers: dict[str, int] = {}
+        # By the puzzle's hash.
+        self.instance_numbers: dict[str, int] = {}
         # For each name of a folder, a number for each of the different folders that have it.
         self._origins: dict[str, dict[str, int]] = defaultdict(dict)
         self.seed_numbers: dict[int, int] = {}
-        # The first line of each configuration.
-        self._examples: dict[str, Line] = {}
+        # The first line of each solver, or the first that names its program.
+        self._examples: dict[_Solver, Line] = {}
         self._labels: dict[str, str] = {}
         self._releases: set[str] = set()
         self._needing_no_solver: set[int] = set()
@@ -86,22 +108,29 @@ class Gathered:
         self._without_counts: set[str] = set()
 
     def add(self, line: Line) -> None:
+        if line["recheck"]:
+            self.verdicts.add_check(line)
+            return
         solver = _Solver(configuration_key(line), code_version(line))
-        self._examples.setdefault(solver.configuration, line)
+        example = self._examples.setdefault(solver, line)
+        if line["versions"].get("program") and not example["versions"].get("program"):
+            self._examples[solver] = line
         if line["label"]:
             self._labels[solver.configuration] = line["label"]
         machine = _described(line["machine"])
         limits = line["timeout"], line["memory"], line["max_solutions"]
         conditions = Conditions(*limits, line["scramble"], machine if self.view.by_machine else "")
         self._runs[solver, conditions] += np.array(self._run(line), RUN).tobytes()
-        self.verdicts.add(line, line["label"] or plain_name(line, is_superseded(line)))
+        (backend,) = backend_names([line])
+        name = with_program(line["label"], line, backend) if line["label"] else None
+        self.verdicts.add_run(line, name or plain_name(line, backend, is_superseded(line)), solver)
         self.versions[_described(line["versions"])] = None
         if line["machine"]:
             self.machines[machine] = str(line["machine"].get("id") or "")
         self._releases.add(f"{line['versions'].get('shikaku-sat')}, {line['versions'].get('core', 'interpreted')}")
 
     def _run(self, line: Line) -> tuple[float, ...]:
-        instance = self._instance_numbers.setdefault(line["hash"], len(self.facts))
+        instance = self.instance_numbers.setdefault(line["hash"], len(self.facts))
         if instance == len(self.facts):
             self.facts.append(self._facts(line))
         elif line["rows"] and "family" not in self.facts[instance].parameters:
@@ -113,7 +142,11 @@ class Gathered:
         claimed = claim.solutions if claim.complete else -1
         sizes = (-1 if line[key] is None else line[key] for key in SIZES)
         seed = self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers))
-        return instance, seed, outcome, score, *(max(-1, min(count, _GREATEST_COUNT)) for count in (claimed, *sizes))
+        is_doubted = _has_a_plugin(line) and not line["verified"]
+        times = (line["trivial"] or {}).get(self.measure.field), line["seconds"], line["solver_seconds"]
+        known_times = (np.nan if each is None else each for each in times)
+        counts = (max(-1, min(count, _GREATEST_COUNT)) for count in (claimed, *sizes))
+        return instance, seed, outcome, score, is_doubted, False, *known_times, *counts
 
     def _facts(self, line: Line) -> Facts:
         name, parameters = line["instance"], dict(line["parameters"])
@@ -145,57 +178,87 @@ class Gathered:
         return float(value or 0)
 
     def finish(self) -> None:
-        self._make_series()
+        runs = {key: np.frombuffer(data, RUN) for key, data in self._runs.items()}
+        disqualified = self._find_wrong_runs(runs)
+        self._find_unconfirmed_runs(runs, disqualified)
+        self._make_series(runs, disqualified)
         self._score_failures()
         self._drop_what_no_solver_saw()
         self._drop_repeats()
+        self._set_the_disqualified_apart()
         self._compare_coverage()
         self.series = [each for each in self.series if len(each)]
+        self._warn_of_unconfirmed_runs()
         self._warn_of_mixtures()
 
-    def _make_series(self) -> None:
+    def _find_wrong_runs(self, all_runs: _Runs) -> set[_Solver]:
+        """A run is also wrong if it missed a solution that any other has found. This gives whose they are."""
+        least = np.array([min(self.verdicts.least_solutions(each), _GREATEST_COUNT) for each in self.instance_numbers])
+        for runs in all_runs.values():
+            runs["outcome"][(runs["claimed"] >= 0) & (runs["claimed"] < least[runs["instance"]])] = Outcome.WRONG
+        return {solver for (solver, _), runs in all_runs.items() if (runs["outcome"] == Outcome.WRONG).any()}
+
+    def _find_unconfirmed_runs(self, all_runs: _Runs, disqualified: set[_Solver]) -> None:
+        """It also gives each instance its answer."""
+        hashes = list(self.instance_numbers)
+        least = list(map(self.verdicts.least_solutions, hashes))
+        routes = [self.verdicts.routes_to(*each, disqualified) for each in zip(hashes, least, strict=True)]
+        credited: set[int] = set()
+        for (solver, _), runs in all_runs.items():
+            own = {Route(self._examples[solver]["backend"], self._examples[solver]["encoding"])}
+            is_claim = (runs["claimed"] >= 0) & (runs["outcome"] == Outcome.SOLVED)
+            runs["unconfirmed"][is_claim] = [not routes[instance] - own for instance in runs["instance"][is_claim]]
+            runs["outcome"][runs["unconfirmed"] & runs["doubted"]] = Outcome.NOT_CREDITED
+            if solver not in disqualified:
+                credited.update(runs["instance"][is_claim & (runs["outcome"] == Outcome.SOLVED)].tolist())
+        for instance, facts in enumerate(self.facts):
+            answer = Claim(least[instance], complete=bool(routes[instance]) or instance in credited)
+            is_verified = bool(routes[instance]) or not answer.complete
+            self.facts[instance] = facts._replace(answer=answer, is_verified=is_verified)
+
+    def _make_series(self, all_runs: _Runs, disqualified: set[_Solver]) -> None:
         """Each gets the shortest name that tells it from the others."""
-        solvers = dict.fromkeys(solver for solver, _ in self._runs)
-        with_version = shows_version(self._examples)
-        plain_names = {key: plain_name(line, with_version[key]) for key, line in self._examples.items()}
-        labels = plain_names | self._labels | dict(self.view.labels)
-        label_uses = Counter(labels[key] for key in plain_names)
-        versions = Counter(solver.configuration for solver in solvers)
-        kept = {key: runs for key, runs in self._runs.items() if key[0].configuration not in self._without_counts}
+        examples, labels = self._examples, self._labels | dict(self.view.labels)
+        with_version = shows_version({solver.configuration: line for solver, line in examples.items()})
+        backends = dict(zip(examples, backend_names(list(examples.values())), strict=True))
+        plain, names, aliases = {}, {}, {}
+        for solver, line in examples.items():
+            label = labels.get(solver.configuration)
+            plain[solver] = plain_name(line, backends[solver], with_version[solver.configuration])
+            names[solver] = with_program(label, line, backends[solver]) if label else plain[solver]
+            aliases[solver] = label or plain_name(line, line["backend"], with_version[solver.configuration])
+        kept = {key: runs for key, runs in all_runs.items() if key[0].configuration not in self._without_counts}
         self.suffixes = suffixes_for(list(dict.fromkeys(conditions for _, conditions in kept)), self.machines)
         for (solver, conditions), runs in kept.items():
-            name = labels[solver.configuration]
-            if label_uses[name] > 1:
-                name += f" ({plain_names[solver.configuration]})"
-            if versions[solver.configuration] > 1:
-                name += f" [{solver.version or 'unknown version'}]"
-            name += self.suffixes[conditions]
-            levels = levels_of(self._examples[solver.configuration], with_version[solver.configuration])
-            self.series.append(Series(name, conditions, np.frombuffer(runs, RUN), conditions.timeout, levels))
+            name = names[solver] + self._what_tells_apart(solver, names, plain) + self.suffixes[conditions]
+            levels = levels_of(examples[solver], backends[solver], with_version[solver.configuration])
+            is_out = solver in disqualified
+            self.series.append(Series(name, conditions, runs, conditions.timeout, levels, aliases[solver], is_out))
+        versions, name_of = Counter(solver.configuration for solver in examples), {key[0]: names[key] for key in names}
         for key, count in versions.items():
             if count > 1:
-                self.warnings.append(f"{labels[key]} ran as {count} versions of its solver or plugin, shown apart")
+                self.warnings.append(f"{name_of[key]} ran as {count} versions of its solver or plugin, shown apart")
         if self._without_counts:
-            names = ", ".join(sorted(labels[key] for key in self._without_counts))
-            self.warnings.append(f"leaving out {names}, whose work is not counted in {self.measure.unit}")
+            left_out = ", ".join(sorted(name_of[key] for key in self._without_counts))
+            self.warnings.append(f"leaving out {left_out}, whose work is not counted in {self.measure.unit}")
+
+    def _what_tells_apart(self, solver: _Solver, names: Mapping[_Solver, str], plain: Mapping[_Solver, str]) -> str:
+        namesakes = [other for other in names if other != solver and names[other] == names[solver]]
+        words = f" ({plain[solver]})" if any(other.configuration != solver.configuration for other in namesakes) else ""
+        versions = [other for other in namesakes if other.configuration == solver.configuration]
+        if not versions:
+            return words
+        printed, *others = (self._examples[each]["versions"].get("program") for each in (solver, *versions))
+        return f"{words} [{printed if printed and printed not in others else solver.version or 'unknown version'}]"
 
     def _score_failures(self) -> None:
-        """A run has also failed if it missed a solution that any other has found."""
-        hashes = list(self._instance_numbers)
-        least = np.array([min(self.verdicts.least_solutions(each), _GREATEST_COUNT) for each in hashes])
-        self.facts = [
-            facts._replace(is_solvable=self.verdicts.is_solvable(each))
-            for facts, each in zip(self.facts, hashes, strict=True)
-        ]
-        highest = max((float(series.runs["score"].max()) for series in self.series), default=0.0)
+        rivals = (series for series in self.series if not series.is_disqualified)
+        solved = (series.runs["score"][series.runs["outcome"] == Outcome.SOLVED] for series in rivals)
+        highest = max((float(scores.max(initial=0)) for scores in solved), default=0.0)
         for series in self.series:
-            runs = series.runs
-            runs["outcome"][(runs["claimed"] >= 0) & (runs["claimed"] < least[runs["instance"]])] = Outcome.ERROR
             if not self.measure.is_time:
                 series.limit = max(highest, self.measure.least)
-            runs["score"][runs["outcome"] != Outcome.SOLVED] = 2 * series.limit
-        if unchecked := self.verdicts.warning():
-            self.warnings.append(unchecked)
+            series.runs["score"][series.runs["outcome"] != Outcome.SOLVED] = 2 * series.limit
 
     def _drop_what_no_solver_saw(self) -> None:
         if self._needing_no_solver:
@@ -214,10 +277,26 @@ class Gathered:
             advice = "; split by machine to see them" if len(self.machines) > 1 and not self.view.by_machine else ""
             self.warnings.append(f"leaving out {plural(dropped, 'run')} that had been made before{advice}")
 
+    def _set_the_disqualified_apart(self) -> None:
+        self.disqualified = [each for each in self.series if each.is_disqualified and len(each)]
+        self.series = [each for each in self.series if not each.is_disqualified]
+        if names := ", ".join(each.name for each in self.disqualified):
+            self.warnings.append(f"disqualified for a wrong verdict, and so in no test, effect or plot: {names}")
+
+    def _warn_of_unconfirmed_runs(self) -> None:
+        counts = {each.name: int(each.runs["unconfirmed"].sum()) for each in self.series}
+        if total := sum(counts.values()):
+            names = ", ".join(name for name, count in counts.items() if count)
+            self.warnings.append(
+                f"no independent verdict came in time for {plural(total, 'verdict')} that there is no other solution, "
+                f"of {names}; a plugin's does not count as solved; run the bench again with a longer --check-timeout"
+            )
+
     def _compare_coverage(self) -> None:
         compared = []
         for conditions in self.suffixes:
-            rivals = [each for each in self.series if each.conditions == conditions]
+            if not (rivals := [each for each in self.series if each.conditions == conditions]):
+                continue
             ids, counts = np.unique(np.concatenate([each.ids() for each in rivals]), return_counts=True)
             lacking = [f"{each.name} lacks {len(ids) - len(each):,}" for each in rivals if len(each) < len(ids)]
             if lacking and self.view.shared_only:
@@ -247,13 +326,33 @@ class Gathered:
         self.warnings += [text for text, is_so in doubts.items() if is_so]
 
 
+def gather(paths: Sequence[StrPath], view: View) -> Gathered:
+    gathered = Gathered(view)
+    for path in paths:
+        is_empty = True
+        for line in read_results(path):
+            gathered.add(line)
+            is_empty = False
+        if is_empty:
+            raise InputError(f"{path}: it holds no results")
+    gathered.finish()
+    return gathered
+
+
 def _solver_ran(line: Line) -> bool:
     # A line of format version 1 may not say. For a named backend, it lacks a formula only if the clue sum is wrong.
     skipped = line["status"] == Status.UNSOLVABLE and line["variables"] is None and line["backend"] != AUTO
     return bool(line.get("solver_ran", not skipped))
 
 
+def _has_a_plugin(line: Line) -> bool:
+    # A line of format version 1 has no hash of its plugins.
+    return bool(line["versions"].get("plugins")) or line["encoding"] not in _OUR_ENCODINGS
+
+
 def _outcome(line: Line) -> Outcome:
+    if line["wrong"]:
+        return Outcome.WRONG
     if line["cause"] is None:
         return Outcome.SOLVED
     return {Cause.TIMEOUT: Outcome.TIMEOUT, Cause.MEMORY: Outcome.MEMORY}.get(line["cause"], Outcome.ERROR)

@@ -6,8 +6,9 @@ from itertools import groupby
 from math import floor, log10
 
 from shikaku_sat.bench.series import OVERALL
-from shikaku_sat.bench.tables import Entry, Findings
+from shikaku_sat.bench.tables import Entry, Findings, name_in_table, percentage
 
+_INTERVAL = r"95\% interval"
 _ESCAPES = {
     **{character: rf"\{character}" for character in "#$%&_{}"},
     # In braces, these cannot be taken for an argument of the line break before, or join into a dash or a quote.
@@ -30,39 +31,74 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 
 
 def latex_lines(findings: Findings, notes: Sequence[str]) -> Iterator[str]:
-    unit, sizes = findings.unit, ["Variables", "Clauses", "Literals"] if findings.shows_sizes else []
-    headings = ["Configuration", "Runs", "Solved", f"Median ({unit})", f"PAR-2 ({unit})", r"95\% interval"]
-    headings += [*sizes, "$p$"]
+    headings = list(_cells(findings.entries[0], findings)) if findings.entries else ["Configuration"]
+    width = len(headings) + 1
     yield r"% Needs \usepackage{booktabs}. p: a paired permutation test, Holm-corrected."
     yield "% It is for each pair below the ranking." if findings.are_pairs_named else "% It is against the next row."
-    yield from (f"% {ascii(note)[1:-1].replace('^', ' ')}" for note in notes)
-    yield rf"\begin{{tabular}}{{lrrrrc{'r' * len(sizes)}r}}"
+    yield from map(comment, notes)
+    yield rf"\begin{{tabular}}{{l{'r' * (width - 1)}}}"
     yield r"\toprule"
-    yield _row(headings)
+    yield row([*headings, "$p$"])
     p_of = {} if findings.are_pairs_named else {each.better: each.p_holm for each in findings.comparisons}
     has_sets = any(entry.row.folder != OVERALL for entry in findings.entries)
     for folder, own in groupby(findings.entries, lambda entry: entry.row.folder):
         yield r"\midrule"
         if has_sets:
-            yield _row([_across(len(headings), rf"\emph{{{as_latex(folder)}}}")])
+            yield row([_across(width, rf"\emph{{{as_latex(folder)}}}")])
         for entry in own:
             p = p_of.get(entry.row.configuration) if folder == OVERALL else None
-            yield _row([*_cells(entry, findings.shows_sizes), _p_value(p)])
+            yield row([*_cells(entry, findings).values(), _p_value(p)])
         if folder == OVERALL and findings.are_pairs_named:
             yield r"\midrule"
             for each in findings.comparisons:
                 pair = f"{as_latex(each.better)} against {as_latex(each.worse)}"
-                yield _row([_across(len(headings) - 1, pair), _p_value(each.p_holm)])
+                yield row([_across(width - 1, pair), _p_value(each.p_holm)])
+    if findings.entries:
+        yield from _sections(findings, headings.index(_INTERVAL), width)
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
-def _cells(entry: Entry, shows_sizes: bool) -> list[str]:
-    row, spread, sizes = entry
-    interval = "--" if spread.par2_low is None else f"{_number(spread.par2_low)}--{_number(spread.par2_high)}"
-    scores = _number(row.median), _number(row.par2)
-    shown_sizes = ["--" if size is None else str(size) for size in sizes if shows_sizes]
-    return [as_latex(row.configuration), str(row.runs), str(row.solved), *scores, interval, *shown_sizes]
+def _sections(findings: Findings, interval_column: int, width: int) -> Iterator[str]:
+    """The effects and the parts of the time. Their figures stand under PAR-2, its interval and p."""
+
+    def line(words: str, first: str, second: str, p: str = "") -> str:
+        return row([_across(interval_column - 1, words), first, second, *[""] * (width - interval_column - 2), p])
+
+    if findings.effects:
+        yield r"\midrule"
+        yield line(r"\emph{The effect of each factor}", "Ratio", _INTERVAL, "$p$")
+    for each in findings.effects:
+        words = as_latex(f"{each.factor}: {each.level} against {each.against}")
+        yield line(words, f"{each.ratio:.2f}", _span(each.low, each.high), _p_value(each.p_holm))
+    if timed := findings.with_parts_of_time():
+        yield r"\midrule"
+        yield line(r"\emph{Where the time goes}", "Trivial (s)", "Solver's share")
+    for own in timed:
+        yield line(as_latex(own.configuration), number(own.trivial), as_latex(percentage(own.solver_share)))
+
+
+def _cells(entry: Entry, findings: Findings) -> dict[str, str]:
+    """By the heading of each column."""
+    (counts, spread, sizes), unit = entry, findings.unit
+    cells = {
+        "Configuration": as_latex(name_in_table(counts)),
+        **{name.title(): str(getattr(counts, name)) for name in ("runs", "solved", "wrong", "unconfirmed")},
+        f"Median ({unit})": number(counts.median),
+        f"PAR-2 ({unit})": number(counts.par2),
+        _INTERVAL: _span(spread.par2_low, spread.par2_high),
+    }
+    if findings.shows_sizes:
+        cells |= {name.title(): "--" if size is None else str(size) for name, size in sizes._asdict().items()}
+    return cells
+
+
+def _span(low: float | None, high: float | None) -> str:
+    return "--" if low is None else f"{number(low)}--{number(high)}"
+
+
+def comment(text: str) -> str:
+    return f"% {ascii(text)[1:-1].replace('^', ' ')}"
 
 
 def _p_value(p: float | None) -> str:
@@ -75,11 +111,11 @@ def _across(columns: int, text: str) -> str:
     return rf"\multicolumn{{{columns}}}{{l}}{{{text}}}"
 
 
-def _row(cells: Sequence[str]) -> str:
+def row(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _number(value: float | None) -> str:
+def number(value: float | None) -> str:
     """To three significant digits."""
     if value is None:
         return "--"

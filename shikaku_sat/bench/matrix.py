@@ -18,6 +18,7 @@ from shikaku_sat.formula.methods import KNOWN_METHODS, CardinalityMethod
 from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
+from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import SolveOptions
@@ -46,7 +47,11 @@ class Task(NamedTuple):
     # The fields of its line that are known before it runs.
     heading: dict[str, Any]
     # What a manifest says of the puzzle.
-    known: Claim | None = None
+    known: Claim | None
+    # For the independent check of its verdict.
+    check_timeout: float
+    # Its line, if the run has been made and only that check is to be made again.
+    made: dict[str, Any] | None = None
 
 
 def combinations(
@@ -141,6 +146,7 @@ class Matrix:
     scramble: bool
     # By the puzzle's hash.
     known: Mapping[str, Claim]
+    check_timeout: float
 
     @cached_property
     def _fingerprints(self) -> list[str | None]:
@@ -161,7 +167,7 @@ class Matrix:
                 heading = {
                     **instance.description(),
                     **configuration.identity(),
-                    "label": configuration.label,
+                    "label": configuration.label and without_folders(configuration.label),
                     "seed": seed,
                     "scramble": self.scramble,
                     "timeout": limits.timeout,
@@ -170,4 +176,4 @@ class Matrix:
                     "versions": version,
                 }
                 engine = configuration.engine.seeded(seed, self.scramble)
-                yield Task(instance.puzzle, engine, limits, heading, self.known.get(instance.hash))
+                yield Task(instance.puzzle, engine, limits, heading, self.known.get(instance.hash), self.check_timeout)

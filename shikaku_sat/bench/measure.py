@@ -10,31 +10,46 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from shikaku_sat._version import __version__
+from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.command import Command
+from shikaku_sat.backends.programs import printed_version, program_name
 from shikaku_sat.bench.matrix import Task
+from shikaku_sat.bench.measures import TIMES
 from shikaku_sat.bench.privacy import machine_id
-from shikaku_sat.bench.referee import check_of, hash_of
-from shikaku_sat.bench.results import FORMAT_VERSION, Line
-from shikaku_sat.bench.verdicts import Claim
+from shikaku_sat.bench.referee import checked, hash_of, rechecked
+from shikaku_sat.bench.results import FORMAT_VERSION, Line, code_version, configuration_key
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.arrays import BUILD_KIND
-from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.jobs import call, stream
+from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.runtime.pool import assigned_worker
 from shikaku_sat.runtime.schema import as_json
+from shikaku_sat.runtime.worker import Worker
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.formula_engine import FormulaEngine
 from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.run import Run, Update
 from shikaku_sat.solving.searching import search
-from shikaku_sat.solving.stats import OnEncoded
+from shikaku_sat.solving.stats import SCRAMBLING, OnEncoded
 
-_STATS = ("variables", "constraints", "literals", "encode_seconds", "conflicts", "decisions")
+_STATS = ("variables", "constraints", "literals", "encode_seconds", "scramble_seconds", "conflicts", "decisions")
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
+# It has several solutions, so a solver is called as often as on most puzzles.
+_TRIVIAL = Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)])
+# Enough runs for a steady median, unless the solver is slow to start, as one in Java is.
+_TRIVIAL_RUNS, _TRIVIAL_SECONDS = 9, 1
+# Whatever takes longer than this on the trivial puzzle has hung.
+_TRIVIAL_TIMEOUT = 10
+# Scrambling a formula at the limit on size takes a few minutes.
+_LONGEST_SCRAMBLE = 600
+_first_impressions: dict[tuple[object, ...], tuple[dict[str, float] | None, str | None]] = {}
 _warm: set[tuple[object, ...]] = set()
 _versions: dict[tuple[str, str], str | None] = {}
 
@@ -44,17 +59,26 @@ def purpose(task: Task) -> str:
 
 
 def run_once(task: Task) -> Line:
+    if task.made:
+        return rechecked(task)
+    trivial, program = _first_impression(task)
+    line = _line(task, _timed_run(task), _version(task.engine), _machine())
+    line["trivial"], line["versions"]["program"] = trivial, program
+    return checked(task, line)
+
+
+def _timed_run(task: Task) -> Run:
     worker = assigned_worker()
     assert worker
-    started = time.perf_counter()
+    clock = _Clock(worker)
 
     def updates(on_note: OnEncoded) -> Iterable[Update]:
-        nonlocal started
         arguments = task.puzzle, task.engine, task.heading["max_solutions"]
-        job = stream(_measured, *arguments, limits=task.limits, warm_up=partial(_warm_up, task.engine), on_note=on_note)
+        warm_up, hear = partial(_warm_up, task.engine), partial(clock.hear, on_note)
+        job = stream(_measured, *arguments, limits=task.limits, warm_up=warm_up, on_note=hear)
         # The first update says only that the warm-up is over.
         yield next(job)
-        started = time.perf_counter()
+        clock.started = time.perf_counter()
         yield from job
 
     run = Run(task.puzzle, task.engine.choices, updates)
@@ -65,29 +89,70 @@ def run_once(task: Task) -> Line:
         run.cut_short(kind(str(error), Cause.CRASH))
     stats = run.result.stats
     if run.error:
-        stats["seconds"] = time.perf_counter() - started
+        stats["seconds"] = time.perf_counter() - clock.started
         stats["cpu_seconds"] = max(0.0, worker.peak.cpu_seconds - stats.get("cpu_before", 0.0))
+    for key in ("seconds", "cpu_seconds"):
+        stats[key] = max(0.0, stats[key] - stats.get("scramble_seconds", 0.0))
     stats["peak_mb"] = max(stats.get("peak_mb", 0.0), worker.peak.megabytes)
     if not run.error and task.limits.memory and stats["peak_mb"] > task.limits.memory:
-        run = _failed_run(task, task.limits.out_of_memory(), stats)
-    return _checked(task, _line(task, run, _version(task.engine), _machine()))
+        return _failed_run(task, task.limits.out_of_memory(), stats)
+    return run
 
 
-def _checked(task: Task, line: Line) -> Line:
-    """A run that an independent verdict refutes has failed, like one with a wrong model."""
-    claim = Claim.of_fields(line)
-    if not line["solver_ran"] or not (check := check_of(task, claim)):
-        return line
-    line, independent = line | {"check": check}, Claim.of_fields(check)
-    if claim.complete and independent.solutions > claim.solutions:
-        reason = f"it {claim.in_words()}, but {check['by']} {independent.in_words()}"
-        failure = {"status": as_json(Status.UNKNOWN), "cause": as_json(Cause.CRASH), "reason": reason, "wrong": True}
-        return line | failure | {"complete": False, "verified": False}
-    return line | {"verified": line["verified"] or independent.confirms(claim)}
+class _Clock:
+    """It keeps the time that scrambling takes out of a run's limit."""
+
+    def __init__(self, worker: Worker) -> None:
+        self.started = time.perf_counter()
+        self._worker, self._granted = worker, 0.0
+
+    def hear(self, pass_on: OnEncoded, note: dict[str, float]) -> None:
+        if SCRAMBLING in note:
+            self._grant(self._granted + _LONGEST_SCRAMBLE)
+            return
+        if "scramble_seconds" in note:
+            self._grant(note["scramble_seconds"])
+        pass_on(note)
+
+    def _grant(self, seconds: float) -> None:
+        self._worker.extend_clock(seconds - self._granted)
+        self._granted = seconds
+
+
+def _first_impression(task: Task) -> tuple[dict[str, float] | None, str | None]:
+    """What the configuration costs on a trivial puzzle, and the name and version of its program if it has one."""
+    heading = task.heading
+    key = configuration_key(heading), code_version(heading), heading["max_solutions"]
+    if key not in _first_impressions:
+        limits = task.limits._replace(timeout=min(heading["timeout"], _TRIVIAL_TIMEOUT))
+        on_trivial = task._replace(puzzle=_TRIVIAL, engine=task.engine.seeded(0), limits=limits)
+        _first_impressions[key] = _trivial_cost(on_trivial), _program(task.engine.plan.backend, limits)
+    return _first_impressions[key]
+
+
+def _trivial_cost(task: Task) -> dict[str, float] | None:
+    """The median of each kind of time. None if it fails."""
+    lines: list[Line] = []
+    while len(lines) < _TRIVIAL_RUNS and sum(line["seconds"] for line in lines) < _TRIVIAL_SECONDS:
+        if (run := _timed_run(task)).error:
+            return None
+        lines.append(_line(task, run, None, {}))
+    return {each.field: median_low(line[each.field] for line in lines) for each in TIMES.values()}
+
+
+def _program(backend: Backend, limits: Limits) -> str | None:
+    if not isinstance(backend, Command):
+        return None
+    version = None
+    with suppress(CutShortError):
+        version = call(printed_version, backend.words, limits=limits)
+    return " ".join(filter(None, [program_name(backend.words), version]))
 
 
 def lost_run(task: Task, reason: str) -> Line:
-    """For a run that took its machine down with it. Nothing is known of either."""
+    """For a run that took its machine down with it. Nothing is known of either. If it was only a check, that fails."""
+    if task.made:
+        return task.made | {"format_version": FORMAT_VERSION, "recheck": True}
     run = _failed_run(task, CutShortError(reason, Cause.CRASH), {"seconds": 0.0})
     return _line(task, run, task.heading["versions"]["solver"], machine={})
 
@@ -123,6 +188,8 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         "complete": result.complete,
         "verified": result.verified,
         "check": None,
+        "recheck": False,
+        "trivial": None,
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {
@@ -130,6 +197,7 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
             "core": BUILD_KIND,
             "python": platform.python_version(),
             "solver": solver_version,
+            "program": None,
             "plugins": task.heading["versions"]["plugins"],
         },
         "machine": machine,
@@ -156,7 +224,7 @@ def _warm_up(engine: Engine) -> None:
         _warm.add(key)
         engine.load_everything()
         if engine.plan.backend.distribution:
-            list(search(Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)]), engine, 2))
+            list(search(_TRIVIAL, engine, 2))
 
 
 def _measured(puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded) -> Generator[Update, None, None]:

@@ -1,13 +1,19 @@
 """The shortest names that tell configurations, and the conditions of their runs, apart."""
 
-from collections import Counter
-from collections.abc import Mapping
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
+from shikaku_sat.backends.command import PREFIX
 from shikaku_sat.bench.results import Line, encoder_version
 from shikaku_sat.bench.series import Conditions
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.puzzle.model import plural
+from shikaku_sat.runtime.paths import without_folders
 from shikaku_sat.solving.options import AUTO
+
+_COMMAND = re.compile(rf"{PREFIX}\s*(?P<command>\S.*?)(?P<language> \((?:smtlib|opb)[\w ]*\))?", re.DOTALL)
 
 
 def suffixes_for(all_conditions: list[Conditions], ids: Mapping[str, str]) -> dict[Conditions, str]:
@@ -42,18 +48,47 @@ def is_superseded(line: Line) -> bool:
     return bool(version) and any(each.name == line["encoding"] and each.version > version for each in ENCODERS.built_in)
 
 
-def plain_name(line: Line, with_version: bool) -> str:
+def backend_names(lines: Sequence[Line]) -> list[str]:
+    """An outside solver goes by its program and its version, and by more of its command only if another has those."""
+    choices = list(map(_names_for_backend, lines))
+    backends_of: dict[str, set[str]] = defaultdict(set)
+    for line, names in zip(lines, choices, strict=True):
+        for name in names:
+            backends_of[name].add(line["backend"])
+    return [next((name for name in names if len(backends_of[name]) == 1), names[-1]) for names in choices]
+
+
+def _names_for_backend(line: Line) -> list[str]:
+    """From the shortest to the fullest."""
+    if not (parts := _COMMAND.fullmatch(line["backend"])):
+        return [line["backend"]]
+    command, language = parts["command"], parts["language"] or ""
+    words = command.split()
+    # A line of an earlier format version has no program.
+    program = str(line["versions"].get("program") or posixpath.basename(words[0]))
+    options = [word for word in words[1:] if "{" not in word and posixpath.basename(word) != program.split()[0]]
+    return [program + language, " ".join([program, *options]) + language, f"{program} ({command}){language}"]
+
+
+def with_program(label: str, line: Line, backend: str) -> str:
+    """A study that crosses solver commands labels each configuration with its command."""
+    parts = _COMMAND.fullmatch(line["backend"])
+    levels = label.split(" / ")
+    return " / ".join(backend if parts and without_folders(each) == parts["command"] else each for each in levels)
+
+
+def plain_name(line: Line, backend: str, with_version: bool) -> str:
     if line["encoding"] == AUTO:
-        return str(line["backend"])
+        return backend
     encoding, options = _encoding_name(line, with_version), " ".join(_option_words(line))
-    parts = (line["backend"], encoding, line["cardinality"], "presolve" if line["presolve"] else None, options)
+    parts = (backend, encoding, line["cardinality"], "presolve" if line["presolve"] else None, options)
     return " / ".join(filter(None, parts))
 
 
-def levels_of(line: Line, with_version: bool) -> dict[str, str | None]:
+def levels_of(line: Line, backend: str, with_version: bool) -> dict[str, str | None]:
     """The factors that a study can cross."""
     return {
-        "backend": " ".join([line["backend"], *_option_words(line)]),
+        "backend": " ".join([backend, *_option_words(line)]),
         "encoding": _encoding_name(line, with_version),
         "cardinality": line["cardinality"],
         "presolve": "on" if line["presolve"] else "off",

@@ -35,7 +35,9 @@ def save_page(
 
 def _table(table: Table) -> str:
     kinds = [' class="text"' if column < table.text_columns else "" for column in range(len(table.headings))]
-    head = "".join(f'<th scope="col"{kinds[i]}><button>{text}</button></th>' for i, text in enumerate(table.headings))
+    head = "".join(
+        f'<th scope="col"{kinds[i]}><button>{escape(text)}</button></th>' for i, text in enumerate(table.headings)
+    )
     rows = ("".join(f"<td{kinds[i]}>{escape(cell)}</td>" for i, cell in enumerate(row)) for row in table.rows)
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     return f"<h2>{escape(table.title)}</h2>\n<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"

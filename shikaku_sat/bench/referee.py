@@ -1,6 +1,6 @@
 """An independent verdict for each run that says there is no other solution. It is no part of the run's time."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -8,23 +8,26 @@ from threading import Lock
 from typing import Any
 
 from shikaku_sat.bench.matrix import Task
-from shikaku_sat.bench.verdicts import BY_MANIFEST, Claim
+from shikaku_sat.bench.results import FORMAT_VERSION, Line, read_results, run_key
+from shikaku_sat.bench.verdicts import BY_MANIFEST, Claim, Route
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError
 from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.pool import another_worker
+from shikaku_sat.runtime.schema import as_json
 from shikaku_sat.solving.auto import AUTO_ENGINE
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.engine import Engine
 from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.result import Status
 from shikaku_sat.solving.searching import search
 from shikaku_sat.solving.strategies.backtracking import Backtracking
 from shikaku_sat.solving.strategies.learning import Learning
 from shikaku_sat.solving.strategies.refuting import ByFlow, ByWeights
 
-# A route shares neither the presolve nor the formula with the run that it checks. `auto` uses version 2 of `reach`.
-_WITHOUT_PRESOLVE = "cadical153 on reach@1"
-_WITHOUT_REACH_2 = "auto on reach@1"
+# A check shares neither the presolve nor the encoder with the run that it checks. `auto` has both that and `reach`.
+_SOLVER_ALONE = "cadical153"
 # Each seed goes through all the instances, so a verdict is wanted again only after all the others. One takes 1 kB.
 _REMEMBERED = 50_000
 
@@ -33,22 +36,82 @@ def hash_of(solution: Tiling) -> str:
     return sha256(repr(list(map(tuple, solution))).encode()).hexdigest()[:16]
 
 
-def check_of(task: Task, claim: Claim) -> dict[str, Any] | None:
-    """For the run's line. Solutions speak for themselves, so a run that has only found some needs no search."""
+def checked(task: Task, line: Line) -> Line:
+    check = _check_of(task, Claim.of_fields(line)) if line.get("solver_ran", True) else None
+    return _with_check(line, check) if check else line
+
+
+def rechecked(task: Task) -> Line:
+    assert task.made
+    return _as_recheck(checked(task, task.made))
+
+
+def doubts_in(results: StrPath, known: Mapping[str, Claim]) -> tuple[list[Line], dict[int, Line]]:
+    """What a bench that resumes has to do about the verdicts in its file.
+
+    It gives the lines that record what is `known`, wherever that refutes, contradicts or first confirms a run. Then it
+    gives, by their `run_key`, the runs whose verdicts no check has settled.
+    """
+    news: dict[int, Line] = {}
+    unsettled: dict[int, Line] = {}
+    found: dict[str, set[str]] = {}
+    for line in read_results(results):
+        key, claim, answer = run_key(line), Claim.of_fields(line), known.get(line["hash"])
+        # A later line for a run takes the place of an earlier one.
+        news.pop(key, None)
+        unsettled.pop(key, None)
+        is_unsettled = claim.complete and not (line["check"] and Claim.of_fields(line["check"]).confirms(claim))
+        if answer and line["check"] != _by_manifest(answer):
+            different = found.setdefault(line["hash"], set())
+            different.update(filter(None, [claim.solution]))
+            all_found = Claim(max(claim.solutions, len(different)), complete=False)
+            if answer.refutes(claim) or all_found.refutes(answer) or (is_unsettled and answer.confirms(claim)):
+                news[key] = _as_recheck(_with_check(line, _by_manifest(answer)))
+        if is_unsettled and key not in news and line.get("solver_ran", True):
+            unsettled[key] = line
+    return list(news.values()), unsettled
+
+
+def seconds_given_to_check(line: Line) -> float:
+    check: dict[str, float] = line["check"] or {}
+    return float(check.get("timeout") or line["timeout"])
+
+
+def _as_recheck(line: Line) -> Line:
+    return line | {"format_version": FORMAT_VERSION, "recheck": True}
+
+
+def _with_check(line: Line, check: dict[str, Any]) -> Line:
+    """A run that an independent verdict refutes has failed, like one with a wrong model."""
+    claim, independent = Claim.of_fields(line), Claim.of_fields(check)
+    line = line | {"check": check, "solutions": claim.solutions, "complete": claim.complete}
+    if independent.refutes(claim):
+        reason = f"it {claim.in_words()}, but {check['by']} {independent.in_words()}"
+        failure = {"status": as_json(Status.UNKNOWN), "cause": as_json(Cause.CRASH), "reason": reason, "wrong": True}
+        return line | failure | {"complete": False, "verified": False}
+    return line | {"verified": line["verified"] or independent.confirms(claim)}
+
+
+def _by_manifest(known: Claim) -> dict[str, Any]:
+    return {"by": BY_MANIFEST, **known._asdict()}
+
+
+def _check_of(task: Task, claim: Claim) -> dict[str, Any] | None:
+    """Solutions speak for themselves, so a run that has only found some needs no search."""
     known = task.known
-    if known and (not claim.complete or known.complete or known.solutions > claim.solutions):
-        return {"by": BY_MANIFEST, **known._asdict()}
+    if known and (not claim.complete or known.complete or known.refutes(claim)):
+        return _by_manifest(known)
     if not claim.complete:
         return None
     route = _route_for(task.engine.choices)
-    verdict = _shared_verdict(task.heading["hash"], route, claim.solutions + 1, task.limits)
+    verdict = _shared_verdict(task.heading["hash"], route, claim.solutions + 1, task.limits.memory, task.check_timeout)
     # Runs on one puzzle end at about the same time, and one search serves them all.
     with verdict.lock:
         found = verdict.claim
         if found is None:
             found, is_final = _searched(task, route, claim.solutions + 1)
             verdict.claim = found if is_final else None
-    return {"by": route, **found._asdict()}
+    return {"by": route, **found._asdict(), "timeout": task.check_timeout}
 
 
 class _CachedClaim:
@@ -64,27 +127,28 @@ def _shared_verdict(*question: object) -> _CachedClaim:
 
 def _route_for(choices: dict[str, Any]) -> str:
     if choices["presolve"]:
-        return _WITHOUT_PRESOLVE
-    return _WITHOUT_REACH_2 if (choices["encoding"], choices["encoder_version"]) == ("reach", 2) else AUTO
+        return f"{_SOLVER_ALONE} on {'reach' if choices['encoding'] == 'cover' else 'cover'}"
+    return f"{AUTO} on cover" if choices["encoding"] == "reach" else AUTO
 
 
 @cache
 def _engine(route: str) -> Engine:
     if route == AUTO:
         return AUTO_ENGINE
-    on_reach_1 = make_engine(SolveOptions("cadical153", "reach@1"))
-    if route == _WITHOUT_PRESOLVE:
-        return on_reach_1
-    return replace(AUTO_ENGINE, strategies=[Backtracking(), ByFlow(), Learning(on_reach_1.plan), ByWeights()])
+    backend, encoding = Route.of_check(route)
+    alone = make_engine(SolveOptions(_SOLVER_ALONE, encoding))
+    if backend == _SOLVER_ALONE:
+        return alone
+    return replace(AUTO_ENGINE, strategies=[Backtracking(), ByFlow(), Learning(alone.plan), ByWeights()])
 
 
 def _searched(task: Task, route: str, max_solutions: int) -> tuple[Claim, bool]:
-    """As much as the route finds within the run's own limits, and whether another try would end in the same way."""
-    claim, engine = Claim(0, False), _engine(route)
+    """As much as the route finds in its time, and whether another try would end in the same way."""
+    claim, engine, limits = Claim(0, False), _engine(route), task.limits._replace(timeout=task.check_timeout)
     try:
         with another_worker("referee"):
             arguments = task.puzzle, engine, max_solutions
-            for later in stream(_claims, *arguments, limits=task.limits, warm_up=engine.load_everything):
+            for later in stream(_claims, *arguments, limits=limits, warm_up=engine.load_everything):
                 claim = later
     except ShikakuError as error:
         return claim, isinstance(error, CutShortError) and error.cause != Cause.CRASH

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise, product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shikaku_sat.bench.curves import SIZE, Curve, Transition, curves, numeric_parameters, swept_parameters, transitions
 from shikaku_sat.bench.effects import Effect, effects
-from shikaku_sat.bench.gather import Facts, Gathered, View
+from shikaku_sat.bench.gather import Facts, Gathered, View, gather
+from shikaku_sat.bench.known_answers import answers_in
 from shikaku_sat.bench.latex import latex_lines
 from shikaku_sat.bench.measures import TIME, TOTAL, find_measure
-from shikaku_sat.bench.results import read_results
-from shikaku_sat.bench.series import OVERALL, Row, Series, virtual_best
+from shikaku_sat.bench.series import OVERALL, Row, Series, matching, named, virtual_best
 from shikaku_sat.bench.tables import Entry, Findings, Table, overall_tables, save_csv, tables_by_set
 from shikaku_sat.bench.uncertainty import Comparison, compare
-from shikaku_sat.errors import InputError, UsageError, unknown_name
+from shikaku_sat.errors import UsageError, unknown_name
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.schema import Field, Outcome
 from shikaku_sat.runtime.suffixes import check_suffix
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Report(Outcome):
-    """`rows` come overall and then by set or folder, each best first and closed by the virtual best solver."""
+    """`rows` come overall and then by set or folder, each best first, then the virtual best, then any disqualified."""
 
     rows: list[Row]
     disagreements: list[str]
@@ -59,8 +59,9 @@ class Report(Outcome):
     )
 
     def save_csv(self, path: StrPath) -> None:
+        """The effects go to a file beside it, whose name ends in `.effects.csv`."""
         check_suffix(path, "csv")
-        save_csv(self._findings.entries, path)
+        save_csv(self._findings, path)
 
     def save_latex(self, path: StrPath) -> None:
         """A booktabs `tabular` to \\input."""
@@ -88,6 +89,13 @@ class Report(Outcome):
         return bench_charts(self._ranked, self._best, self._pair, self.curves, self.transitions, measure)
 
 
+class _Ranking(NamedTuple):
+    rivals: list[Series]
+    # It has none if all are disqualified.
+    virtual: list[Series]
+    disqualified: list[Series]
+
+
 def tables_of(summary: Report) -> Iterator[Table]:
     return chain(overall_tables(summary._findings), tables_by_set(summary._findings))
 
@@ -103,32 +111,36 @@ def report(
     compare: Sequence[Sequence[str]] = (),
     pair: Sequence[str] = (),
     against: Sequence[str] = (),
+    manifest: StrPath | None = None,
 ) -> Report:
     """Sum up results files, by a run's `total` time, the `solver`'s own or `cpu` time, or `by` its conflicts.
 
     `compare` names the pairs of configurations to test, `pair` the two of the scatter plot, and `against` more
-    parameters to plot against. With `sizes`, the tables show the formulas' sizes.
+    parameters to plot against. With `sizes`, the tables show the formulas' sizes. `manifest` has known answers.
     """
-    view = View(time, by, by_machine, shared_only, compare=compare, sizes=sizes)
+    known = answers_in(manifest) if manifest else {}
+    view = View(time, by, by_machine, shared_only, compare=compare, sizes=sizes, known=known)
     return report_on([results, *more_results], view, pair, against)
 
 
 def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), against: Sequence[str] = ()) -> Report:
-    gathered = _gathered(paths, view)
+    gathered = gather(paths, view)
     ranked, best, closed, tested, found_effects = [], [], [], [], []
     for conditions, suffix in gathered.suffixes.items():
         rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=lambda s: s.par2)
+        out = [each for each in gathered.disqualified if each.conditions == conditions]
+        closed.append(_Ranking(rivals, [], out))
         if rivals:
             virtual = virtual_best(rivals)
             virtual.name += suffix
             ranked += rivals
             best.append(virtual)
-            closed.append([*rivals, virtual])
-            tested += compare(_named_pairs(rivals, view.compare, suffix) if view.compare else pairwise(rivals))
+            closed[-1].virtual.append(virtual)
+            tested += compare(_named_pairs(rivals, out, view.compare, suffix) if view.compare else pairwise(rivals))
             own_effects = effects(rivals, list(gathered.seed_numbers), gathered.measure.least)
             found_effects += [effect._replace(factor=effect.factor + suffix) for effect in own_effects]
     for name in chain.from_iterable(view.compare if ranked else ()):
-        if not _matching(ranked, name):
+        if not matching([*ranked, *gathered.disqualified], name):
             raise unknown_name("configuration", name, (each.name for each in ranked))
     entries, parameters = _entries(closed, gathered.facts), _parameters(gathered.facts, against)
     return Report(
@@ -144,7 +156,7 @@ def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), ag
         _findings=Findings(entries, tested, found_effects, gathered.measure.unit, view.sizes, bool(view.compare)),
         _ranked=ranked,
         _best=best,
-        _pair=_chosen_pair(ranked, pair),
+        _pair=_chosen_pair(ranked, gathered.disqualified, pair),
         _setups=[gathered.measure.description, *_limits(gathered), *gathered.machines, *gathered.versions],
     )
 
@@ -157,46 +169,35 @@ def _limits(gathered: Gathered) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def _named_pairs(rivals: list[Series], names: Sequence[Sequence[str]], suffix: str) -> list[list[Series]]:
+def _named_pairs(
+    rivals: list[Series], disqualified: list[Series], names: Sequence[Sequence[str]], suffix: str
+) -> list[list[Series]]:
     """Each has the better one first. A configuration that ran as several versions is tested as each of them."""
     pairs = []
     for both in names:
         if isinstance(both, str) or len(both) != 2:
             raise UsageError(f"a comparison needs just two configurations, not {both!r:.60}")
-        for one, other in product(*(_versions_named(rivals, name, suffix) for name in both)):
-            pairs.append(sorted([one, other], key=rivals.index))
+        for one, other in product(*(_versions_named([*rivals, *disqualified], name, suffix) for name in both)):
+            if not (one.is_disqualified or other.is_disqualified):
+                pairs.append(sorted([one, other], key=rivals.index))
     return pairs
 
 
 def _versions_named(rivals: list[Series], name: str, suffix: str) -> list[Series]:
-    exact = [each for each in rivals if each.name == name + suffix or each.name.startswith(f"{name} [")]
-    return exact or ([_named(rivals, name)] if _matching(rivals, name) else [])
+    exact = [
+        each for each in rivals if name == each.alias or name + suffix == each.name or each.name.startswith(f"{name} [")
+    ]
+    return exact or ([named(rivals, name)] if matching(rivals, name) else [])
 
 
-def _gathered(paths: Sequence[StrPath], view: View) -> Gathered:
-    gathered = Gathered(view)
-    for path in paths:
-        is_empty = True
-        for line in read_results(path):
-            gathered.add(line)
-            is_empty = False
-        if is_empty:
-            raise InputError(f"{path}: it holds no results")
-    gathered.finish()
-    return gathered
-
-
-def _entries(rankings: list[list[Series]], facts: list[Facts]) -> list[Entry]:
-    """Each ranking ends with its virtual best."""
-    entries = [Entry.of(each, OVERALL) for ranking in rankings for each in ranking]
+def _entries(rankings: list[_Ranking], facts: list[Facts]) -> list[Entry]:
+    entries = [Entry.of(each, OVERALL) for ranking in rankings for each in chain(*ranking)]
     group_of = {instance: each.group for instance, each in enumerate(facts)}
     by_group: dict[str, list[Entry]] = {}
-    for ranking in rankings:
-        *rivals, virtual = (each.split(group_of) for each in ranking)
-        for group, best in virtual.items():
-            parts = sorted((rival[group] for rival in rivals if group in rival), key=lambda part: part.par2)
-            heading = f"{group} (a set)" if group == OVERALL else group
-            by_group.setdefault(group, []).extend(Entry.of(part, heading) for part in (*parts, best))
+    for tier in chain(*rankings):
+        parts = [pair for series in tier for pair in series.split(group_of).items()]
+        for group, part in sorted(parts, key=lambda pair: pair[1].par2):
+            by_group.setdefault(group, []).append(Entry.of(part, f"{group} (a set)" if group == OVERALL else group))
     if len(by_group) > 1:
         entries += [entry for group in sorted(by_group) for entry in by_group[group]]
     return entries
@@ -212,23 +213,10 @@ def _parameters(facts: list[Facts], against: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([SIZE, *swept_parameters(facts), *against]))
 
 
-def _chosen_pair(ranked: list[Series], pair: Sequence[str]) -> list[Series]:
+def _chosen_pair(ranked: list[Series], disqualified: list[Series], pair: Sequence[str]) -> list[Series]:
     if not pair:
         return ranked[:2] if len(ranked) > 1 else []
     if isinstance(pair, str) or len(pair) != 2:
         raise UsageError("a scatter plot needs just two configurations")
-    return [_named(ranked, name) for name in pair]
-
-
-def _matching(ranked: list[Series], name: str) -> list[Series]:
-    exact = [each for each in ranked if each.name == name]
-    return exact or [each for each in ranked if name.lower() in each.name.lower()]
-
-
-def _named(ranked: list[Series], name: str) -> Series:
-    matches = _matching(ranked, name)
-    if len(matches) > 1:
-        raise UsageError(f"{name!r} could be any of {', '.join(each.name for each in matches)}")
-    if not matches:
-        raise unknown_name("configuration", name, (each.name for each in ranked))
-    return matches[0]
+    chosen = [named([*ranked, *disqualified], name) for name in pair]
+    return [] if any(each.is_disqualified for each in chosen) else chosen

@@ -20,7 +20,8 @@ from shikaku_sat.runtime.suffixes import check_suffix
 from shikaku_sat.solving.result import Status
 
 # Version 1 lacks `scramble` and a plugin's hash, which tell runs apart, and the independent `check`.
-FORMAT_VERSION = 2
+# Versions 1 and 2 count scrambling as encoding, and lack `trivial`, a program's name and lines that are a `recheck`.
+FORMAT_VERSION = 3
 
 Line = dict[str, Any]
 
@@ -64,6 +65,10 @@ _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
     "solutions": ((int, _NONE), None),
     "complete": ((bool,), False),
     "check": ((dict, _NONE), None),
+    "recheck": ((bool,), False),
+    "wrong": ((bool,), False),
+    "verified": ((bool,), False),
+    "trivial": ((dict, _NONE), None),
 }
 _OF_A_CHECK = {"by": (str,), "solutions": (int,), "complete": (bool,), "solution": (str, _NONE)}
 _START = b'{"format_version"'
@@ -88,7 +93,7 @@ def code_version(line: Mapping[str, Any]) -> str:
     return ", ".join(filter(None, [solver and str(solver), plugins and f"plugin {plugins}"]))
 
 
-def _run_key(line: Mapping[str, Any]) -> int:
+def run_key(line: Mapping[str, Any]) -> int:
     """Equal for two lines just when they are the same run, on the same content, under the same limits."""
     limits = float(line["timeout"]), line["memory"], line["max_solutions"]
     identity = [line["hash"], configuration_key(line), code_version(line), line["seed"], line["scramble"], limits]
@@ -123,7 +128,7 @@ def _scan(file: IO[bytes] | BufferedIOBase) -> Iterator[tuple[Line | None, bytes
 def _fault(line: Any) -> str | None:
     if not isinstance(line, dict) or "format_version" not in line:
         return "is not a bench result"
-    if line["format_version"] not in (1, FORMAT_VERSION):
+    if line["format_version"] not in range(1, FORMAT_VERSION + 1):
         return f"has format_version {line['format_version']!r:.20}, and this release reads 1 to {FORMAT_VERSION}"
     for key, types in _REQUIRED.items():
         if not isinstance(line.get(key, ...), types):
@@ -133,6 +138,9 @@ def _fault(line: Any) -> str | None:
             return f'is not a bench result: "{key}" is of the wrong type'
     if line["check"] and not all(isinstance(line["check"].get(key, ...), types) for key, types in _OF_A_CHECK.items()):
         return 'is not a bench result: its "check" is damaged'
+    times = [*(line["trivial"] or {}).values(), (line["check"] or {}).get("timeout", 0)]
+    if not all(isinstance(each, _NUMBER) and 0 <= each < 1e12 for each in times):
+        return 'is not a bench result: a time in its "trivial" or its "check" is damaged'
     if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
         return "is not a bench result: its status or a time is out of range"
     return None
@@ -154,6 +162,8 @@ class ResultsFile:
             check_suffix(path, "json")
         self._path = path
         self._done: set[int] = set()
+        # A line of an earlier format version may have the hashes of only the first of a command's files.
+        self._with_fewer_hashes: set[int] = set()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -188,20 +198,22 @@ class ResultsFile:
         for line, raw in _scan(self._file):
             whole += len(raw)
             if line:
-                self._done.add(_run_key(line))
+                self._done.add(run_key(line))
+                if line["format_version"] < FORMAT_VERSION and line["backend"].startswith("command:"):
+                    self._with_fewer_hashes.add(run_key(line))
         # A torn line is no result, and the next one would run into it.
         self._file.truncate(whole)
         if not raw.endswith(b"\n"):
             self._write(b"\n")
 
-    def holds(self, heading: Line) -> bool:
-        """Whether this run has been made."""
-        if not self._done:
-            return False
-        # A line of format version 1 may have the hash of only a command's first word.
-        versions = heading["versions"]
-        as_in_version_1 = versions | {"solver": (versions["solver"] or "").partition(" + ")[0]}
-        return _run_key(heading) in self._done or _run_key(heading | {"versions": as_in_version_1}) in self._done
+    def key_of(self, heading: Line) -> int | None:
+        """The `run_key` of this run's line, if it has been made."""
+        if self._done and (key := run_key(heading)) in self._done:
+            return key
+        hashes = (heading["versions"]["solver"] or "").split(" + ") if self._with_fewer_hashes else []
+        fewer = (heading["versions"] | {"solver": " + ".join(hashes[:count])} for count in range(1, len(hashes)))
+        keys = (run_key(heading | {"versions": versions}) for versions in fewer)
+        return next(filter(self._with_fewer_hashes.__contains__, keys), None)
 
     def append(self, line: Line) -> None:
         self._write(json.dumps(line).encode() + b"\n")

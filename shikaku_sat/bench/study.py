@@ -13,7 +13,7 @@ from shikaku_sat.bench.instances import Instance, instance_of
 from shikaku_sat.bench.matrix import Configuration
 from shikaku_sat.bench.results import configuration_key
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.errors import InputError, UsageError, located, unknown_name
+from shikaku_sat.errors import Cause, InputError, InternalError, UsageError, located, unknown_name
 from shikaku_sat.formats.links import is_link
 from shikaku_sat.formats.reading import PLAINLY, ReadOptions
 from shikaku_sat.formats.sources import load
@@ -21,13 +21,16 @@ from shikaku_sat.formula.model import BOOLEAN_KINDS
 from shikaku_sat.generation.families import FAMILIES, MIXED, Family
 from shikaku_sat.generation.generate import generate
 from shikaku_sat.generation.request import parse_size
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath, read_file
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError
+from shikaku_sat.solving.searching import start_run
 
 # Version 1 lacks lists in a configuration, `compare`, `scramble` and decimals in a sweep.
-FORMAT_VERSION = 2
+# Version 2 lacks `check_timeout`.
+FORMAT_VERSION = 3
 
 Table = dict[str, Any]
 Types = Mapping[str, tuple[type, ...]]
@@ -48,6 +51,7 @@ _SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_sol
     "repeat": (int,),
     "seed": (int,),
     "scramble": (bool,),
+    "check_timeout": (int, float),
 }
 _TOP: Types = {
     "format_version": (int,),
@@ -66,6 +70,9 @@ _INSTANCES: Types = {"label": (str,), "paths": (list, str)}
 _SWEEP: Types = {"label": (str,), "family": (str,), "sizes": (list, str, int), "seeds": (list, int)}
 # More than this is a slip of the finger, and would take long to generate before anything ran.
 _MAX_SWEEP = 1_000_000
+# It has several solutions, so the solver is also asked for a model, given a clause and called again.
+_TRIAL = Puzzle(2, 4, [(0, 0, 2), (0, 2, 2), (1, 1, 2), (1, 3, 2)])
+_TRIAL_SECONDS = 10
 
 
 def is_study(path: str) -> bool:
@@ -131,7 +138,7 @@ def read_study(path: StrPath) -> Study:
             tables = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"it is not TOML: {_odd_space_in(text) or error}") from None
-        if (version := tables.get("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
+        if (version := tables.get("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
             raise InputError(f"this release reads a study's format_version 1 to {FORMAT_VERSION}, not {version!r:.20}")
         _check_keys(tables, _TOP)
         if not tables.get("instances") and not tables.get("sweep"):
@@ -217,8 +224,28 @@ def _configuration(table: Table) -> Configuration:
         if options.solver is None or options.solver_command:
             raise UsageError("options are for a named backend; a solver command has its own on its line")
         if not options.solver.missing():
+            _try_out(options, own_options)
             options = replace(options, backend=options.solver.with_options(own_options))
     return Configuration(make_engine(options), table.get("label"), own_options)
+
+
+def _try_out(options: SolveOptions, own_options: Table) -> None:
+    """A solver can take an option, and then die of it. So it first solves a small puzzle, in a worker."""
+    solver = options.solver
+    assert solver
+
+    def failure(chosen: Table) -> str | None:
+        trial = replace(options, backend=solver.with_options(chosen) if chosen else solver, timeout=_TRIAL_SECONDS)
+        try:
+            result = start_run(_TRIAL, make_engine(trial), trial).finish()
+        except InternalError as error:
+            return str(error)
+        return result.reason if result.cause == Cause.CRASH else None
+
+    # If it fails with no options too, then the runs will record that.
+    if (why := failure(own_options)) and not failure({}):
+        at_fault = [name for name, value in own_options.items() if failure({name: value})] or own_options
+        raise UsageError(f"backend {solver.name} fails on a small puzzle with the option {', '.join(at_fault)}: {why}")
 
 
 def _flattened(options: Table, prefix: str = "") -> Table:

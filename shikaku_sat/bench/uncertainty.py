@@ -19,6 +19,9 @@ _RESAMPLES = 2_000
 _SIGN_FLIPS = 20_000
 # Random numbers drawn at a time, to keep the memory flat.
 _BATCH = 200_000
+# A trivial puzzle has next to nothing to write and read. On published puzzles, the program CaDiCaL took up to twice as
+# much longer than its library as it did on that puzzle. The rest is room for noise.
+_TRIVIAL_MARGIN = 3
 
 
 class Spread(NamedTuple):
@@ -43,6 +46,8 @@ class Comparison(NamedTuple):
     losses: int
     # The mean of the worse one's score minus the better one's.
     difference: float
+    # The part of that which their costs on a trivial puzzle explain. Only the rest is tested.
+    allowance: float
     p: float
     # With Holm's correction for all the pairs that are tested.
     p_holm: float
@@ -62,19 +67,27 @@ def par2_by_seed(series: Series) -> list[float]:
 
 def _interval(series: Series) -> tuple[float, float] | tuple[None, None]:
     _, instance_of_run = np.unique(series.runs["instance"], return_inverse=True)
-    return interval_of_mean(np.bincount(instance_of_run, series.runs["score"]), np.bincount(instance_of_run))
+    totals, runs = np.bincount(instance_of_run, series.runs["score"]), np.bincount(instance_of_run)
+    return interval_of_mean(totals, runs, 0, max(2 * series.limit, series.runs["score"].max()))
 
 
-def interval_of_mean(totals: NDArray[Any], runs: NDArray[Any]) -> tuple[float, float] | tuple[None, None]:
-    """A percentile bootstrap over instances, each with its total and its number of runs."""
+def interval_of_mean(
+    totals: NDArray[Any], runs: NDArray[Any], least: float, most: float
+) -> tuple[float, float] | tuple[None, None]:
+    """Over instances, each with its total and its number of runs. A run's score lies between `least` and `most`.
+
+    This is Gaffke's bound. It gives the instances random weights, as the Bayesian bootstrap does, and adds one instance
+    with the most extreme score. A plain bootstrap sees no timeout if the sample has none, and is then far too narrow.
+    """
     if len(runs) < 2:
         return None, None
-    rng, means = np.random.default_rng(0), []
+    rng, lows, highs = np.random.default_rng(0), [], []
     for count in _batches(_RESAMPLES, len(runs)):
-        drawn = rng.integers(len(runs), size=(count, len(runs)))
-        means.append(totals[drawn].sum(axis=1) / runs[drawn].sum(axis=1))
-    low, high = np.quantile(np.concatenate(means), [LEVEL / 2, 1 - LEVEL / 2])
-    return float(low), float(high)
+        weights, extra = rng.standard_exponential((count, len(runs))), rng.standard_exponential(count) * runs.mean()
+        total, weight = weights @ totals, weights @ runs + extra
+        lows.append((total + extra * least) / weight)
+        highs.append((total + extra * most) / weight)
+    return float(np.quantile(np.concatenate(lows), LEVEL / 2)), float(np.quantile(np.concatenate(highs), 1 - LEVEL / 2))
 
 
 def _batches(total: int, numbers_each: int) -> list[int]:
@@ -85,16 +98,26 @@ def _batches(total: int, numbers_each: int) -> list[int]:
 def compare(rivals: Iterable[Sequence[Series]]) -> list[Comparison]:
     """Each pair has the better one first."""
     pairs = [(better, worse, _differences(better, worse)) for better, worse in rivals]
-    p_values = [sign_flip_test(differences) for _, _, differences in pairs]
+    p_values = [p_of_excess(differences - allowance(better, worse)) for better, worse, differences in pairs]
     comparisons = []
     for (better, worse, differences), p, corrected in zip(pairs, p_values, holm(p_values), strict=True):
         mean = float(differences.mean()) if len(differences) else 0.0
         wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
-        is_significant = corrected < LEVEL and mean > 0
-        comparisons.append(
-            Comparison(better.name, worse.name, len(differences), wins, losses, mean, p, corrected, is_significant)
-        )
+        found = len(differences), wins, losses, mean, allowance(better, worse)
+        comparisons.append(Comparison(better.name, worse.name, *found, p, corrected, corrected < LEVEL))
     return comparisons
+
+
+def allowance(better: Series, worse: Series) -> float:
+    """How much of a run's difference may be only the cost of starting the worse one, and of passing it files."""
+    if better.trivial is None or worse.trivial is None:
+        return 0.0
+    return _TRIVIAL_MARGIN * max(0.0, worse.trivial - better.trivial)
+
+
+def p_of_excess(differences: NDArray[np.float64]) -> float:
+    """The p-value for a difference above 0. One that is below 0 is no evidence of that."""
+    return sign_flip_test(differences) if differences.sum() > 0 else 1.0
 
 
 def _differences(better: Series, worse: Series) -> NDArray[np.float64]:

@@ -1,16 +1,17 @@
 """Cross-checking verdicts.
 
 Every solution has passed the rule checker, so a puzzle has at least as many as anyone has found. Whoever says that it
-has fewer is wrong.
+has fewer is wrong. That there are no more is *confirmed* once something that we trust says the same by another route.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shikaku_sat.bench.results import Line
 from shikaku_sat.puzzle.model import plural
-from shikaku_sat.solving.result import Status
+from shikaku_sat.solving.options import AUTO
+from shikaku_sat.solving.result import Status, StatusName
 
 BY_MANIFEST = "the manifest"
 
@@ -34,8 +35,19 @@ class Claim(NamedTuple):
             return cls.of_status(fields["status"], fields["solution"])
         return cls(fields["solutions"], fields["complete"], fields["solution"])
 
+    @property
+    def status(self) -> StatusName:
+        if self.solutions > 1:
+            return Status.MULTIPLE
+        if self.complete:
+            return Status.UNIQUE if self.solutions else Status.UNSOLVABLE
+        return Status.SOLVED if self.solutions else Status.UNKNOWN
+
     def confirms(self, other: "Claim") -> bool:
         return self.complete and self.solutions == other.solutions
+
+    def refutes(self, other: "Claim") -> bool:
+        return other.complete and self.solutions > other.solutions
 
     def in_words(self) -> str:
         if not self.complete:
@@ -44,13 +56,32 @@ class Claim(NamedTuple):
         return "says " + {0: Status.UNSOLVABLE, 1: Status.UNIQUE}.get(self.solutions, exactly)
 
 
+class Route(NamedTuple):
+    """A way to a verdict. No route confirms itself."""
+
+    backend: str
+    encoding: str
+
+    @classmethod
+    def of_check(cls, by: str) -> "Route":
+        """A check is named as in "cadical153 on cover"."""
+        backend, _, encoding = by.partition(" on ")
+        return cls(backend, encoding.partition("@")[0] or AUTO)
+
+
 @dataclass
 class _AboutOnePuzzle:
     name: str
     # For each claim, the first to make it.
     claims: dict[Claim, str] = field(default_factory=dict)
-    # By the number of solutions that they say is all: the configurations whose word is verified.
-    trusted: dict[int, set[str]] = field(default_factory=dict)
+    # By the number of solutions that they say is all: the routes that we trust, each with the solver of its run.
+    # A check or a manifest has None for that.
+    witnesses: dict[int, set[tuple[Route, Hashable]]] = field(default_factory=dict)
+
+    def hear(self, claim: Claim, who: str, witness: tuple[Route, Hashable] | None) -> None:
+        self.claims.setdefault(claim, who)
+        if claim.complete and witness:
+            self.witnesses.setdefault(claim.solutions, set()).add(witness)
 
     def least_solutions(self) -> int:
         different = {claim.solution for claim in self.claims if claim.solution}
@@ -75,51 +106,35 @@ class Verdicts:
         self._known = known
         self._puzzles: dict[str, _AboutOnePuzzle] = {}
         self._wrong: dict[tuple[str, str], str] = {}
-        # The puzzle's hash, the configuration and its count, wherever a check did not finish.
-        self._unchecked: dict[tuple[str, str, int], None] = {}
+        # One object for each witness, however many puzzles it speaks of.
+        self._witnesses: dict[tuple[Route, Hashable], tuple[Route, Hashable]] = {}
 
-    def add(self, line: Line, configuration: str) -> None:
-        about = self._puzzles.setdefault(line["hash"], _AboutOnePuzzle(line["instance"]))
-        claim, check = Claim.of_fields(line), line["check"]
+    def add_check(self, line: Line) -> None:
+        about, check = self._puzzles.setdefault(line["hash"], _AboutOnePuzzle(line["instance"])), line["check"]
         if known := self._known.get(line["hash"]):
-            about.claims.setdefault(known, BY_MANIFEST)
+            about.hear(known, BY_MANIFEST, self._witness(Route.of_check(BY_MANIFEST), None))
         if check:
-            about.claims.setdefault(Claim.of_fields(check), check["by"])
-        if line.get("wrong"):
-            self._wrong[line["instance"], configuration] = str(line.get("reason"))
+            about.hear(Claim.of_fields(check), check["by"], self._witness(Route.of_check(check["by"]), None))
+
+    def add_run(self, line: Line, name: str, solver: Hashable) -> None:
+        self.add_check(line)
+        if line["wrong"]:
+            self._wrong[line["instance"], name] = str(line.get("reason"))
             return
-        about.claims.setdefault(claim, configuration)
-        if claim.complete and check and not Claim.of_fields(check).confirms(claim):
-            self._unchecked[line["hash"], configuration, claim.solutions] = None
-        if claim.complete and line.get("verified"):
-            about.trusted.setdefault(claim.solutions, set()).add(configuration)
+        witness = self._witness(Route(line["backend"], line["encoding"]), solver) if line["verified"] else None
+        self._puzzles[line["hash"]].hear(Claim.of_fields(line), name, witness)
+
+    def _witness(self, route: Route, solver: Hashable) -> tuple[Route, Hashable]:
+        return self._witnesses.setdefault((route, solver), (route, solver))
 
     def least_solutions(self, puzzle_hash: str) -> int:
         return self._puzzles[puzzle_hash].least_solutions()
 
-    def is_solvable(self, puzzle_hash: str) -> bool | None:
-        """None if nobody knows."""
-        about = self._puzzles[puzzle_hash]
-        if about.least_solutions():
-            return True
-        return False if any(claim.complete for claim in about.claims) else None
+    def routes_to(self, puzzle_hash: str, solutions: int, disqualified: Collection[Hashable]) -> set[Route]:
+        """Those that we trust, and that say that the puzzle has just this many solutions."""
+        witnesses = self._puzzles[puzzle_hash].witnesses.get(solutions, ())
+        return {route for route, solver in witnesses if solver not in disqualified}
 
     def disagreements(self) -> list[str]:
         found = [f"{name}: {who} went wrong: {why}" for (name, who), why in self._wrong.items()]
         return found + [text for about in self._puzzles.values() if (text := about.disagreement())]
-
-    def warning(self) -> str | None:
-        """Of the verdicts that neither a check nor another configuration of our own has confirmed."""
-        alone = [
-            (self._puzzles[puzzle_hash].name, who)
-            for puzzle_hash, who, solutions in self._unchecked
-            if not self._puzzles[puzzle_hash].trusted.get(solutions, set()) - {who}
-            and self.least_solutions(puzzle_hash) <= solutions
-        ]
-        if not alone:
-            return None
-        name, who = alone[0]
-        return (
-            f"no independent verdict came in time for {plural(len(alone), 'verdict')} that there is no other solution, "
-            f"such as that of {who} on {name}"
-        )

@@ -19,7 +19,8 @@ from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import Unreadable
 
 Html = Annotated[str | None, Option(metavar="FILE", help="Write one self-contained page with tables and plots.")]
-Csv = Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV.")]
+Manifest = Annotated[str | None, Option(metavar="FILE", help="A file of known answers, to check the verdicts against.")]
+Csv = Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV, and the effects beside it.")]
 Latex = Annotated[str | None, Option(metavar="FILE", help="Write the table for LaTeX, with booktabs.")]
 
 
@@ -56,8 +57,9 @@ def bench(
         int | None, Option(metavar="N", help="The first seed. Any but 0, the default, shuffles the constraints.")
     ] = None,
     scramble: o.Scramble = False,
-    manifest: Annotated[
-        str | None, Option(metavar="FILE", help="A file of known answers, to check the verdicts against.")
+    manifest: Manifest = None,
+    check_timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time to check each verdict. By default it is that of a run.")
     ] = None,
     max_solutions: Annotated[int | None, Option(metavar="N", help=f"{o.MAX_SOLUTIONS_HELP} The default is 2.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
@@ -75,6 +77,7 @@ def bench(
     Example: shikaku-sat bench instances -o results.jsonl --timeout 2 --jobs 2 --html report.html
     """
     from shikaku_sat.bench.study import is_study
+    from shikaku_sat.bench.tables import effects_file
 
     matrix = _given(
         backends=backend,
@@ -85,14 +88,16 @@ def bench(
         presolve=presolve,
     )
     options = _given(timeout=timeout, memory=memory, repeat=repeat, seed=seed, max_solutions=max_solutions)
-    options |= _given(scramble=scramble or None, manifest=manifest)
+    options |= _given(scramble=scramble or None, manifest=manifest, check_timeout=check_timeout)
     options |= {"jobs": jobs, "scheduler": scheduler, "on_notice": lambda notice: warn(f"note: {notice}")}
     if any(map(is_study, puzzles)):
         if len(puzzles) > 1 or matrix or format:
             raise UsageError("a study names its own instances and configurations; give no others beside it")
         run, inputs, code = partial(library.run_study, puzzles[0], layout=layout, strict=strict), puzzles, Exit.DONE
     else:
-        batch = _without_own_files(Batch(puzzles, ReadOptions(format, layout, strict)), output, csv)
+        batch = _without_own_files(
+            Batch(puzzles, ReadOptions(format, layout, strict)), output, csv, csv and effects_file(csv)
+        )
         instances, code = batch.readable()
         if not instances:
             return max(code, Exit.BAD_INPUT)
@@ -143,6 +148,7 @@ def report(
         list[str] | None,
         Option(metavar="PARAMETER", help="Also plot the time against this number, such as clues. Repeatable."),
     ] = None,
+    manifest: Manifest = None,
     html: Html = None,
     csv: Csv = None,
     latex: Latex = None,
@@ -153,7 +159,7 @@ def report(
 
     Example: shikaku-sat report results.jsonl --latex table.tex --html report.html --plots plots
     """
-    check_outputs(results, *_tables(csv, latex, html), folder=plots)
+    check_outputs([*results, manifest], *_tables(csv, latex, html), folder=plots)
     summary = library.report(
         *results,
         time=time,
@@ -164,6 +170,7 @@ def report(
         compare=[each.split(" vs ") for each in compare or ()],
         pair=pair or (),
         against=against or (),
+        manifest=manifest,
     )
     return _publish(summary, csv, latex, html, plots, as_json)
 

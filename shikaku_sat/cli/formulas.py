@@ -7,21 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import shikaku_sat as library
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.batch import Batch, line_on_failure
 from shikaku_sat.cli.exits import Exit, exit_for
 from shikaku_sat.cli.failures import complain
 from shikaku_sat.cli.folder import Folder
 from shikaku_sat.cli.inputs import answer_text, text_of
-from shikaku_sat.cli.outputs import check_outputs, destination, emit, is_folder
+from shikaku_sat.cli.outputs import check_outputs, emit, is_folder
 from shikaku_sat.cli.progress import showing_stages
-from shikaku_sat.cli.terminal import say_json
+from shikaku_sat.cli.terminal import say_json, warn
 from shikaku_sat.cli.verdicts import say_verdict, show_solutions
 from shikaku_sat.cli.workers import in_worker
 from shikaku_sat.errors import CutShortError, UsageError, located, unknown_name
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, Solution
 from shikaku_sat.runtime.compression import SUFFIXES, split_suffix
+from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.runtime.suffixes import format_named_by
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.result import Result, Status
@@ -68,6 +70,21 @@ def export(
     manifest: Annotated[
         str | None, Option(metavar="FILE", help="Also write a JSON list of the files, with their hashes and answers.")
     ] = None,
+    uniqueness: Annotated[
+        bool, Option("--uniqueness", help="Forbid each puzzle's first solution, to ask whether it has another.")
+    ] = False,
+    results: Annotated[
+        str | None, Option(metavar="FILE", help="Take known answers and times from these results of a bench.")
+    ] = None,
+    pick: Annotated[
+        int | None, Option(metavar="N", help="Pick N instances, half of them satisfiable, spread over the times.")
+    ] = None,
+    seconds: Annotated[
+        str | None, Option(metavar="LOW:HIGH", help="Pick only instances with times in this range, such as 60:.")
+    ] = None,
+    reference: Annotated[
+        str | None, Option(metavar="LABEL", help="The configuration in the results whose times count.")
+    ] = None,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help=_TIMEOUT_HELP)] = None,
     memory: o.Memory = None,
     format: o.Format = None,
@@ -80,7 +97,7 @@ def export(
     Example: shikaku-sat export instances/examples/small-5x5.txt --to dimacs -o small.cnf
     """
     from shikaku_sat.bench.instances import instance_of
-    from shikaku_sat.bench.manifest import Manifest
+    from shikaku_sat.cli.listing import Choice, Listing
     from shikaku_sat.exchange.export import Export, formula_text
     from shikaku_sat.exchange.formula_file import puzzle_in
     from shikaku_sat.formula.syntaxes import SYNTAXES
@@ -91,8 +108,13 @@ def export(
         encoding=encoding, cardinality=cardinality, presolve=presolve, timeout=timeout, memory=memory, logic=logic
     )
     how = Export.of(to, options, seed=seed, scramble=scramble, annotate=annotate, counting=counting, license=license)
-    limits = options.limits
+    choice = Choice(results, pick, seconds, reference, uniqueness)
+    choice.check()
+    if uniqueness and block is not None:
+        raise UsageError("--uniqueness finds the solution to forbid by itself; leave out --block")
+    manifest, limits = manifest or choice.manifest_for(output), options.limits
     if manifest:
+        how = how.with_facts(is_benchmark=True)
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
     batch, of_studies = _with_studies(puzzles, ReadOptions(format, layout, strict), limits.timeout)
@@ -100,17 +122,18 @@ def export(
         raise UsageError("--block can be given only with one puzzle")
     if batch.many and output in (None, "-"):
         raise UsageError("many puzzles need a folder: add -o DIR")
-    if manifest and output in (None, "-"):
+    if (manifest or results) and output in (None, "-"):
         raise UsageError("a manifest lists files: add -o with a file or a folder")
-    to_folder = batch.many or is_folder(output)
-    inputs = [*puzzles, *batch.files(), block]
+    to_folder = batch.many or choice.picks or is_folder(output)
+    inputs = [*puzzles, *batch.files(), block, results]
     if to_folder:
         check_outputs(inputs, (manifest, "json"), folder=output)
     else:
         check_outputs(inputs, (manifest, "json"), (output, how.syntax.name))
     suffix = how.syntax.suffix + _compression_suffix(compress, output, to_folder)
     folder = Folder(str(output), suffix, batch.files()) if to_folder else None
-    listing = Manifest(how, timeout or _ANSWER_SECONDS) if manifest else None
+    for_answers = options.limits._replace(timeout=options.limits.timeout or _ANSWER_SECONDS)
+    listing = Listing(manifest, batch, how, for_answers, choice) if manifest else None
 
     def write(puzzle: Puzzle, pieces: Iterable[str]) -> Path:
         if folder:
@@ -119,17 +142,18 @@ def export(
         return Path(str(output))
 
     def export_one(puzzle: Puzzle) -> Exit:
-        blocked, instance = _blocked(puzzle, block, answer_layout), of_studies.get(puzzle)
-        verdict = listing and listing.verdict_on(puzzle, len(set(blocked)))
-        own = how.knowing(verdict.answer if verdict else "unknown", is_random=bool(instance and instance.parameters))
+        instance = of_studies.get(puzzle) or instance_of(puzzle)
         try:
+            blocked = _first_solution(puzzle, options.limits) if uniqueness else _blocked(puzzle, block, answer_layout)
+            verdict = listing and listing.manifest.verdict_on(instance, blocked)
+            own = how.with_facts(answer=verdict.answer if verdict else "unknown", is_random=bool(instance.parameters))
             size, pieces = formula_text(puzzle, own, blocked, limits)
             with closing(pieces):
                 file = write(puzzle, pieces)
         except CutShortError as error:
             return complain(error, puzzle.name)
         if listing and verdict:
-            listing.add(instance or instance_of(puzzle), file, size, verdict)
+            listing.manifest.add(instance, file, size, verdict)
         return Exit.DONE
 
     code = Exit.INTERRUPTED
@@ -138,9 +162,9 @@ def export(
             code = batch.each(export_one)
     finally:
         moved = folder.finish(code) if folder else {}
-        if manifest and listing and listing.formulas:
-            listing.save(destination(manifest, code), moved)
-    return code
+        if listing:
+            listing.save(moved, code)
+    return max(code, listing.code) if listing else code
 
 
 def _with_studies(
@@ -167,6 +191,13 @@ def _compression_suffix(kind: str | None, output: str | None, to_folder: bool) -
     if not to_folder and split_suffix(output or "")[1] != suffix:
         raise UsageError(f"--compress is for a folder; one file is compressed by its name, as in -o f.cnf{suffix}")
     return suffix
+
+
+def _first_solution(puzzle: Puzzle, limits: Limits) -> list[Solution]:
+    found = list(library.iter_solutions(puzzle, max_solutions=1, timeout=limits.timeout, memory=limits.memory))
+    if not found:
+        warn(f"note: {puzzle.name} has no solution, so its formula forbids none")
+    return found
 
 
 def _blocked(puzzle: Puzzle, answer_path: str | None, answer_layout: str | None) -> list[Solution]:

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.backends.z3 import Z3
 from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.encoders.registry import is_built_in
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, right_answers
-from shikaku_sat.formula.file_options import Answer, FileOptions
+from shikaku_sat.formula.file_options import FileOptions
 from shikaku_sat.formula.methods import CardinalityMethod
 from shikaku_sat.formula.syntaxes import DIMACS, Syntax, find_syntax
 from shikaku_sat.puzzle.model import Puzzle, Solution
@@ -59,10 +58,9 @@ class Export(NamedTuple):
         recipe = text_recipe(syntax, options, seed)._replace(scramble=bool(scramble))
         return cls(syntax, recipe, annotate, counting, file_options)
 
-    def knowing(self, answer: Answer, is_random: bool) -> "Export":
-        """For one puzzle. `answer` is about the puzzle's true formula, and a plugin may make another."""
-        answer = answer if is_built_in(self.recipe.encoder) else "unknown"
-        return self._replace(file_options=self.file_options._replace(answer=answer, is_random=is_random))
+    def with_facts(self, **facts: Any) -> "Export":
+        """Other `FileOptions`, such as those of one puzzle."""
+        return self._replace(file_options=self.file_options._replace(**facts))
 
 
 def formula_text(
@@ -79,8 +77,9 @@ def _size_then_text(puzzle: Puzzle, how: Export, blocked: Sequence[Solution]) ->
     encoding = build(puzzle, how.recipe, blocked=blocked)
     announce("writing the formula")
     yield encoding.formula.size()
-    if clue_sum_problem(puzzle):
-        how = how.knowing("unsat", how.file_options.is_random)
+    # A plugin's formula may have models all the same.
+    if clue_sum_problem(puzzle) and not how.recipe.plugins():
+        how = how.with_facts(answer="unsat")
     options = how.file_options._replace(shown=encoding.projection.variables() if how.counting else None)
     lines = formula_file.write(how.syntax, puzzle, how.recipe, encoding, blocked, how.annotate, options)
     yield from _in_pieces(lines)

@@ -90,6 +90,14 @@ class Worker:
                 if limits != earlier:
                     self._changed.notify_all()
 
+    def extend_clock(self, seconds: float) -> None:
+        """Give the running job this much more time, or less if it is negative."""
+        with self._changed:
+            if self._watched:
+                process, limits, started = self._watched
+                self._watched = (process, limits, started + seconds)
+                self._changed.notify_all()
+
     def disown(self) -> None:
         """In a fork, to which the process does not belong."""
         if self._process:
@@ -186,7 +194,7 @@ class Worker:
         elapsed = time.monotonic() - started
         if limits.timeout and elapsed >= limits.timeout:
             self._killed_for = limits.out_of_time()
-        elif limits.memory and elapsed >= _MEMORY_POLL_SECONDS:
+        elif limits.memory and not 0 <= elapsed < _MEMORY_POLL_SECONDS:
             now = process.usage(limits.memory)
             self.peak = Usage(*map(max, self.peak, now))
             if now.megabytes > limits.memory:

@@ -67,6 +67,13 @@ def check_folder_writable(path: StrPath) -> None:
         _try_folder(Path(os.path.realpath(path)))
 
 
+def starts_with(path: StrPath, text: str) -> bool:
+    """For a file whose name we choose, to tell an earlier one of ours from a user's own."""
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(len(text.encode())) == text.encode()
+    return False
+
+
 def would_replace(path: StrPath, others: Iterable[StrPath]) -> bool:
     """Whether it is one of these files, by any name: through a link or `..`, or in other letter case."""
     target = os.path.realpath(path)

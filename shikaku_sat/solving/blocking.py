@@ -13,7 +13,7 @@ from shikaku_sat.formula.terms import Model
 from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.runtime.stages import side_stage
-from shikaku_sat.solving.building import build
+from shikaku_sat.solving.building import build, disguised
 from shikaku_sat.solving.plan import Plan
 from shikaku_sat.solving.stats import Stats, Tilings
 
@@ -101,9 +101,13 @@ class LoadedFormula:
 
 
 def timed_build(puzzle: Puzzle, candidates: Candidates | None, plan: Plan, stats: Stats) -> Encoding:
-    started = perf_counter()
-    encoding = build(puzzle, plan.recipe, candidates)
+    recipe, started = plan.recipe, perf_counter()
+    is_disguised = recipe.seed or recipe.scramble
+    encoding = build(puzzle, recipe._replace(seed=0, scramble=False) if is_disguised else recipe, candidates)
     stats.add(**encoding.formula.size(), encode_seconds=perf_counter() - started)
+    if is_disguised:
+        with stats.scrambling():
+            encoding = disguised(puzzle, recipe, encoding)
     if (literals := literals_in(encoding.formula)) is not None:
         stats.add(literals=literals)
     if stats.on_encoded:

@@ -35,12 +35,13 @@ def build(
     for tiling in dict.fromkeys(map(tuple, blocked)):
         formula.rule("blocking: the solution is not one that is already known")
         formula.add_clause(not_all_of(formula, projection.values(tiling)))
-    if recipe.scramble:
-        return _scrambled(puzzle, recipe, Encoding(formula, projection))
-    return Encoding(formula.shuffled(recipe.seed) if recipe.seed else formula, projection)
+    return disguised(puzzle, recipe, Encoding(formula, projection))
 
 
-def _scrambled(puzzle: Puzzle, recipe: Recipe, encoding: Encoding) -> Encoding:
+def disguised(puzzle: Puzzle, recipe: Recipe, encoding: Encoding) -> Encoding:
+    """Shuffled or scrambled, as the recipe asks."""
+    if not recipe.scramble:
+        return encoding._replace(formula=encoding.formula.shuffled(recipe.seed)) if recipe.seed else encoding
     meaning, flips = Glossary(puzzle, encoding).meaning, not recipe.quirks.no_negation
     formula, literal_of = scrambled(encoding.formula, meaning, recipe.seed, flips)
     projection = encoding.projection

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from dataclasses import replace
 
 import psutil
@@ -22,6 +23,9 @@ from support import (
 )
 
 import shikaku_sat as s
+from shikaku_sat.backends.command import Command
+from shikaku_sat.backends.registry import BACKENDS
+from shikaku_sat.bench import measure
 from shikaku_sat.bench.matrix import combinations
 from shikaku_sat.bench.results import ResultsFile
 from shikaku_sat.encoders import area
@@ -35,7 +39,7 @@ def test_the_default_matrix_and_its_lines(tmp_path):
     lines = lines_of(path)
     assert done.returncode == 0 and "virtual best" in done.stdout and len(lines) == 3 * (6 if os.name == "nt" else 8)
     for line in lines:
-        assert line["format_version"] == 2 and line["status"] in ("unique", "multiple") and line["cause"] is None
+        assert line["format_version"] == 3 and line["status"] in ("unique", "multiple") and line["cause"] is None
         assert min(line[key] for key in ("variables", "constraints", "encode_seconds", "solve_seconds")) > 0
         # Windows counts CPU time in steps of 16 ms.
         assert line["cpu_seconds"] > 0 or os.name == "nt"
@@ -104,7 +108,8 @@ def test_a_hang_a_crash_and_a_memory_hog_each_cost_one_run(tmp_path, clock):
     best = report.rows[-1]
     assert (best.configuration, best.solved, report.disagreements) == ("virtual best", 1, [])
     assert [row.par2 for row in report.rows[1:4]] == [2 * LIMIT] * 3
-    assert [sum(row[column] for row in report.rows) for column in (4, 5, 6)] == [1, 1, 1]
+    failures = [(row.timeouts, row.out_of_memory, row.errors) for row in report.rows]
+    assert list(map(sum, zip(*failures, strict=True))) == [1, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +162,7 @@ def test_other_limits_and_changed_instances_are_not_done(tmp_path):
     assert bench([replace(s.parse("2 ."), name=EASY[0].name)]) == (4, 2)
 
 
-@pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 3}\n'])
+@pytest.mark.parametrize("content", ["my notes", "my notes\n", '{"rows": 1}', '{"format_version": 4}\n'])
 @pytest.mark.exhaustive
 def test_another_file_is_left_alone(content, tmp_path):
     (path := tmp_path / "r").write_text(content)
@@ -189,6 +194,69 @@ def test_a_changed_program_runs_again_and_gets_its_own_row(launcher, tmp_path):
         report = s.run_bench(EASY, tmp_path / "r", solver_commands=[f"{launcher}{solver} {{}}"])
         assert whole_lines(tmp_path / "r") == number
     assert [row.runs for row in report.rows] == [1, 1, 1] and "2 versions" in report.warnings[0]
+
+
+@posix_only
+@pytest.mark.parametrize("call", ['"$(dirname "$0")/real"', "exec real", "{folder}/real"])
+def test_so_does_a_solver_behind_a_wrapper(call, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    (wrapper := tmp_path / "wrapper").write_text(f'#!/bin/sh\n# not minisat\n{call.format(folder=tmp_path)} "$@"\n')
+    versions, solver = [], tmp_path / "real"
+    for build in (b"\0one", b"\0one", b"\0other"):
+        solver.write_bytes(build)
+        for path in wrapper, solver:
+            path.chmod(0o755)
+        versions.append(Command(f"{wrapper} {{}}").version())
+    assert versions[0] == versions[1] != versions[2] and Command("wrapper {}").files() == [str(wrapper), str(solver)]
+
+
+def test_a_program_is_named_and_measured_and_its_files_are_listed_on_resuming(tmp_path):
+    cadical, notices = program("cadical"), []
+    printed = subprocess.check_output([cadical, "--version"], text=True).strip()
+    for _ in range(2):
+        options = {"backends": ["cadical153"], "solver_commands": [f"{cadical} {{}}"], "on_notice": notices.append}
+        rows = {row.configuration: row for row in s.run_bench(EASY, tmp_path / "r", **options).rows}
+    assert rows[f"cadical {printed} / reach / adaptive"].trivial > 0 < rows["cadical153 / reach / adaptive"].trivial
+    assert f"only if one of these files changes: {cadical};" in notices[-1]
+
+
+def test_scrambling_is_off_the_clock(tmp_path, clock, monkeypatch):
+    """The whole limit passes while the formula is scrambled, and the worker says that this took as long."""
+    hear = measure._Clock.hear
+
+    def hearing(self, pass_on, note):
+        if "scramble_seconds" in note:
+            note = note | {"scramble_seconds": note["scramble_seconds"] + LIMIT}
+        hear(self, pass_on, note)
+        if "scrambling" in note:
+            clock.run_out()
+            time.sleep(0.1)
+
+    monkeypatch.setattr(measure._Clock, "hear", hearing)
+    s.run_bench(EASY, tmp_path / "r", backends=[Faulty("loads_slowly")], scramble=True, timeout=LIMIT)
+    (line,) = lines_of(tmp_path / "r")
+    parts = sum(line[f"{part}_seconds"] for part in ("encode", "load", "solver", "check"))
+    assert line["cause"] is None and line["scramble_seconds"] > 0 and parts == pytest.approx(line["seconds"], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("backend", "options", "cause"),
+    [
+        ("z3", {"max_conflicts": 1}, "timeout"),
+        ("cpsat", {"max_deterministic_time": 1e-9}, "timeout"),
+        ("cpsat", {"num_search_workers": 2}, None),
+    ],
+)
+def test_a_solver_s_own_limit_is_a_timeout_and_no_crash(backend, options, cause):
+    if missing := BACKENDS.find(backend).missing():
+        pytest.skip(missing)
+    (board,) = s.generate(6, 14, family="bottleneck", seed=1)
+    assert s.solve(board, backend=BACKENDS.find(backend).with_options(options)).cause == cause
+
+
+def test_an_option_that_aborts_only_on_large_formulas_is_refused():
+    with pytest.raises(s.UsageError, match="option factor"):
+        BACKENDS.find("cadical300").with_options({"factor": 1})
 
 
 @pytest.mark.exhaustive

@@ -25,8 +25,8 @@ class Cluster:
         self.processes.append(subprocess.Popen([sys.executable, "-m", "dask", *arguments, *LOCAL], **quiet))
         return self.processes[-1]
 
-    def add_worker(self):
-        return self.start("worker", self.address, "--nthreads", "1", "--no-nanny")
+    def add_worker(self, threads=1):
+        return self.start("worker", self.address, "--nthreads", str(threads), "--no-nanny")
 
 
 @pytest.fixture
@@ -62,13 +62,35 @@ def test_a_lost_worker_costs_no_run(cluster, tmp_path):
 
 def test_a_run_that_kills_four_workers_costs_only_itself(cluster, tmp_path):
     for _ in range(5):
-        cluster.add_worker()
+        cluster.add_worker(threads=2)
     # Its parent is our worker, whose parent is Dask's.
     killer = f'"{sys.executable}" -c "import psutil; psutil.Process().parent().parent().kill()"'
-    arguments = ["bench", SMALL, "-o", tmp_path / "r", "--backend", "dfs", "--encoding", "cover"]
+    arguments = [
+        "bench",
+        SMALL,
+        "-o",
+        tmp_path / "r",
+        "--backend",
+        "dfs",
+        "--backend",
+        "glucose",
+        "--encoding",
+        "cover",
+    ]
     arguments += ["--solver-command", killer, "--scheduler", cluster.address]
     done = run(*arguments)
-    lost, solved = sorted(lines_of(tmp_path / "r"), key=lambda line: line["backend"])
-    assert (done.returncode, lost["status"], lost["cause"], solved["status"]) == (0, "unknown", "crash", "unique")
+    lost, *solved = sorted(lines_of(tmp_path / "r"), key=lambda line: line["backend"])
+    assert (done.returncode, lost["status"], lost["cause"]) == (0, "unknown", "crash")
+    assert [line["status"] for line in solved] == ["unique"] * 2
     assert lost["reason"] == "4 workers of the cluster died while running it" and "machines" not in done.stderr
-    assert "2 of 2 runs are already" in run(*arguments).stderr
+    assert "3 of 3 runs are already" in run(*arguments).stderr
+
+
+def test_a_lost_scheduler_gets_one_message(cluster, tmp_path):
+    cluster.add_worker()
+    options = ["--backend", "dfs", "--repeat", 9999, "--scheduler", cluster.address, "-o", tmp_path / "r"]
+    cluster.processes.append(bench := start("bench", SMALL, *options))
+    wait_for(lambda: whole_lines(tmp_path / "r"))
+    cluster.processes[0].kill()
+    said = [line for line in bench.communicate(timeout=120)[1].splitlines() if "no workers" not in line]
+    assert bench.returncode == 3 and len(said) == 1 and "was lost; run the same command" in said[0]

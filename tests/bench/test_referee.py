@@ -10,6 +10,8 @@ from support import PLUGINS, SMALL, lines_of, run, whole_lines, write_results
 
 import shikaku_sat as s
 from shikaku_sat.bench import referee
+from shikaku_sat.solving.choosing import make_engine
+from shikaku_sat.solving.options import SolveOptions
 
 WRONG, MINE = f"{PLUGINS}/wrong_plugins.py", f"{PLUGINS}/my_plugins.py"
 SEVEN, FIVE_WAYS, EASY = s.parse("7 . . . . . ."), s.parse("2 . 2 .\n. 2 . 2"), s.load(SMALL)[0]
@@ -52,7 +54,7 @@ def test_a_lossy_encoder_fails_a_bench_of_its_own(tmp_path):
     done = run("bench", "-", *arguments, stdin=s.convert(SEVEN))
     assert done.returncode == 1 and "DISAGREEMENT" in done.stderr and "says unsolvable, but auto found 1" in done.stderr
     row = json.loads(done.stdout)["rows"][0]
-    assert (row["solved"], row["errors"], row["par2"]) == (0, 1, 120)
+    assert (row["solved"], row["wrong"], row["par2"], row["disqualified"]) == (0, 1, 120, True)
     assert run("report", tmp_path / "r").returncode == 1
 
 
@@ -61,7 +63,7 @@ def test_counts_are_compared_and_a_right_plugin_is_confirmed(tmp_path):
     two_ways_upright = s.parse("2 . . 2\n. ? ? .\n. . . .\n? . . ?")
     report = s.run_bench([two_ways_upright], tmp_path / "r", backends=["glucose"], encodings=encodings, max_solutions=0)
     flat, right = lines_of(tmp_path / "r")
-    assert flat["wrong"] and "exactly" in flat["reason"] and [row.solved for row in report.rows] == [1, 0, 1]
+    assert flat["wrong"] and "exactly" in flat["reason"] and [row.solved for row in report.rows] == [1, 1, 0]
     assert right["verified"] and right["solutions"] == right["check"]["solutions"] == s.count(two_ways_upright).count
 
 
@@ -72,7 +74,7 @@ def test_runs_refute_each_other_where_there_is_no_check(tmp_path):
     runs = [("1", "a", 1, listed(4)), ("1", "b", 2, listed(5))]
     runs += [("2", who, 1, {"status": "unique", "solution": who}) for who in "ab"]
     report = s.report(write_results(tmp_path / "r", runs))
-    assert [(row.configuration[0], row.solved, row.errors) for row in report.rows[:2]] == [("b", 1, 1), ("a", 0, 2)]
+    assert [(row.configuration[0], row.solved, row.wrong) for row in report.rows] == [("a", 0, 2), ("b", 1, 1)]
     assert "exactly 4 solutions, but b" in report.disagreements[0] and "2 different" in report.disagreements[1]
 
 
@@ -93,7 +95,76 @@ def test_the_report_says_where_no_independent_verdict_came_in_time(tmp_path, clo
     assert (hard["check"]["complete"], easy["check"]["complete"]) == (False, True)
     # The referee used up the whole limit, and none of that counts as the run's time.
     assert hard["seconds"] < hard["timeout"]
-    assert report.rows[0].solved == 2 and "no independent verdict came in time for 1 verdict" in report.warnings[0]
+    assert (report.rows[0].solved, report.rows[0].unconfirmed) == (2, 1)
+    assert "no independent verdict came in time for 1 verdict" in report.warnings[0]
+
+
+PLUGIN = {"encoding": "mine", "versions": {"plugins": "sha256 0"}}
+UNCHECKED = {"status": "unsolvable", "check": {"by": "auto", "solutions": 0, "complete": False, "solution": None}}
+
+
+def test_a_plugin_gets_no_credit_for_what_nothing_confirms(tmp_path):
+    runs = [(str(n), "plugin", 1, UNCHECKED | PLUGIN) for n in range(7)]
+    runs += [(str(n), "outside", 5, UNCHECKED) for n in range(2)] + [(str(n), "outside", None) for n in range(2, 7)]
+    runs += [("6", "ours", 9, UNCHECKED | {"verified": True})] + [(str(n), "ours", None) for n in range(6)]
+    report = s.report(write_results(tmp_path / "r", runs))
+    found = [(row.configuration.split()[0], row.solved, row.unconfirmed) for row in report.rows]
+    assert found == [("outside", 2, 2), ("plugin", 1, 6), ("ours", 1, 1), ("virtual", 3, 2)]
+    assert not any(each.significant for each in report.comparisons)
+
+
+def test_one_wrong_verdict_disqualifies_a_configuration_everywhere(tmp_path):
+    sized = [{"rows": n + 1, "cols": 2, "clues": 1, "set": "ab"[n % 2]} for n in range(8)]
+    runs = [(str(n), who, t, sized[n]) for n in range(8) for t, who in enumerate(["one", "two"], 2)]
+    runs += [(str(n), "liar", 1, sized[n]) for n in range(7)] + [("7", "liar", 1, sized[7] | UNCHECKED)]
+    report = s.report(path := write_results(tmp_path / "r", runs), compare=[("liar", "one"), ("one", "two")])
+    order = [("one", False), ("two", False), ("vir", False), ("lia", True)]
+    assert [(row.configuration[:3], row.disqualified) for row in report.rows] == order * 3
+    assert (report.rows[2].par2, report.rows[3].solved, report.rows[3].wrong) == (2, 7, 1)
+    assert len(report.comparisons) == len(report.effects) == 1
+    assert "liar" not in repr([report.comparisons, report.effects, report.curves, report._ranked, report._pair])
+    done = run("report", path, "--csv", tmp_path / "t.csv", "--latex", tmp_path / "t.tex")
+    assert done.returncode == 1 and "disqualified: liar" in done.stdout and "wrong  unconfirmed" in done.stdout
+    assert "solved,wrong,unconfirmed" in (tmp_path / "t.csv").read_text()
+    assert "disqualified: liar / reach / adaptive & 8 & 7 & 1 & 0 &" in (tmp_path / "t.tex").read_text()
+
+
+def test_a_disqualified_configuration_confirms_nothing(tmp_path):
+    trusted = UNCHECKED | {"verified": True}
+    runs = [("1", "plugin", 1, UNCHECKED | PLUGIN), ("1", "liar", 1, trusted), ("2", "liar", 1, trusted), ("2", "a", 1)]
+    rows = s.report(write_results(tmp_path / "r", runs)).rows
+    assert [(row.solved, row.unconfirmed) for row in rows if "plugin" in row.configuration] == [(0, 1)]
+
+
+@pytest.mark.parametrize(("encoding", "is_wrong"), [(f"{MINE}:CONFLICTS", False), (f"{WRONG}:LONG", True)])
+def test_a_check_that_ran_out_is_made_again_with_more_time(encoding, is_wrong, tmp_path, monkeypatch):
+    searched, path = referee._searched, tmp_path / "r"
+    referee._shared_verdict.cache_clear()
+    gave_up = referee.Claim(0, complete=False), True
+    monkeypatch.setattr(
+        referee, "_searched", lambda task, *rest: searched(task, *rest) if task.check_timeout > 60 else gave_up
+    )
+
+    def bench(**options):
+        report = s.run_bench([SEVEN], path, backends=["glucose"], encodings=[encoding], **options)
+        assert report.rows == s.report(path).rows and not any("made before" in each for each in report.warnings)
+        return *report.rows[0][2:6], whole_lines(path)
+
+    assert bench() == bench(check_timeout=60) == (1, 0, 0, 1, 1)
+    assert bench(check_timeout=61) == bench(check_timeout=99) == (1, not is_wrong, is_wrong, 0, 2)
+    first, again = lines_of(path)
+    assert (again["recheck"], again["wrong"], again["seconds"]) == (True, is_wrong, first["seconds"])
+    referee._shared_verdict.cache_clear()
+
+
+@pytest.mark.parametrize("backend", ["glucose", "auto"])
+@pytest.mark.parametrize("encoding", ["reach", "reach@1", "cover"])
+def test_a_check_shares_neither_the_encoder_nor_the_presolve(backend, encoding):
+    choices = make_engine(SolveOptions(backend, encoding)).choices
+    check = referee._engine(referee._route_for(choices))
+    with_formulas = [each.plan for each in getattr(check, "strategies", [check]) if hasattr(each, "plan")]
+    assert with_formulas and choices["encoding"] not in {plan.recipe.encoder.name for plan in with_formulas}
+    assert not (choices["presolve"] and check.choices["presolve"])
 
 
 def test_a_manifest_s_answers_are_used(tmp_path):
@@ -154,8 +225,19 @@ def test_a_manifest_also_judges_earlier_runs_and_a_stranger_s_is_passed_over(tmp
     done = run(*bench)
     (line,) = lines_of(tmp_path / "r")
     assert done.returncode == 0 and "manifest.json is not used" in done.stderr
-    assert line["check"]["by"] == "auto on reach@1"
+    assert line["check"]["by"] == "auto on cover"
     entry = {"hash": line["hash"], "status": "multiple"}
     (tmp_path / "m").write_text(json.dumps({"format_version": 2, "instances": [entry]}))
-    done = run(*bench, "--manifest", tmp_path / "m")
-    assert done.returncode == 1 and "the manifest found 2" in done.stdout + done.stderr
+    report = "report", tmp_path / "r"
+    assert [run(*report, *more).returncode for more in (("--manifest", tmp_path / "m"), ())] == [1, 0]
+    for done in run(*bench, "--manifest", tmp_path / "m"), run(*report):
+        assert done.returncode == 1 and done.stderr.count("the manifest found 2") == 1
+    assert run(*bench, "--manifest", tmp_path / "m").returncode == 1 and whole_lines(tmp_path / "r") == 2
+
+
+def test_it_is_stored_that_a_manifest_is_contradicted(tmp_path):
+    s.run_bench([FIVE_WAYS], path := tmp_path / "r", backends=["dfs"])
+    entry = {"hash": lines_of(path)[0]["hash"], "status": "unique"}
+    (tmp_path / "m").write_text(json.dumps({"format_version": 2, "instances": [entry]}))
+    resumed = s.run_bench([FIVE_WAYS], path, backends=["dfs"], manifest=tmp_path / "m")
+    assert resumed.disagreements == s.report(path).disagreements != [] and resumed.rows[0].solved == 1

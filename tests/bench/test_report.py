@@ -9,7 +9,7 @@ import pytest
 from support import program, run, write_results
 
 import shikaku_sat as s
-from shikaku_sat.bench.uncertainty import holm, sign_flip_test
+from shikaku_sat.bench.uncertainty import holm, interval_of_mean, sign_flip_test
 
 
 def test_the_reports_arithmetic(tmp_path):
@@ -80,6 +80,69 @@ def test_several_files_and_machines(tmp_path):
     assert split["warnings"] == [] and len(split["comparisons"]) == 2
 
 
+def test_no_pair_is_told_apart_by_what_a_trivial_puzzle_costs(tmp_path):
+    def report(on_boards, on_trivial):
+        runs = [(str(n), "library", n / 1000, {"trivial": {"seconds": 0.001}}) for n in range(1, 13)]
+        runs += [(str(n), "program", n / 1000 + on_boards, {"trivial": {"seconds": on_trivial}}) for n in range(1, 13)]
+        return s.report(write_results(tmp_path / "r", runs))
+
+    for on_boards, on_trivial, is_told_apart in (0.02, 0.011, False), (0.02, 0.001, True), (0.2, 0.011, True):
+        (comparison,), (effect,) = (summary := report(on_boards, on_trivial)).comparisons, summary.effects
+        assert comparison.significant == (effect.p_holm < 0.05) == is_told_apart
+        assert comparison.difference == pytest.approx(on_boards) and summary.rows[1].trivial == on_trivial
+
+
+def test_the_solver_s_share_and_the_effects_reach_the_files(tmp_path):
+    runs = [(str(n), who, n * t, {"solver_seconds": n / 25}) for n in (1, 2, 3) for t, who in enumerate("ab", 1)]
+    report = s.report(write_results(tmp_path / "r", runs))
+    assert [row.solver_share for row in report.rows] == [0.04, 0.02, None]
+    report.save_latex(tmp_path / "t.tex")
+    assert "{backend: b against a} & 2.00 &" in (text := (tmp_path / "t.tex").read_text()) and r"& 4\%" in text
+    for _ in "new", "again":
+        report.save_csv(tmp_path / "t.csv")
+    (effect,) = csv.DictReader((tmp_path / "t.effects.csv").read_text().splitlines())
+    assert (effect["level"], effect["ratio"]) == ("b", "2.0")
+    (tmp_path / "mine.effects.csv").write_text("my notes")
+    with pytest.raises(s.InputError, match="holds something else"):
+        report.save_csv(tmp_path / "mine.csv")
+    assert (tmp_path / "mine.effects.csv").read_text() == "my notes"
+
+
+def test_an_outside_solver_goes_by_its_program_and_as_much_more_as_it_needs(tmp_path):
+    programs = {
+        "minisat {} {out}": None,
+        "taskset -c 0 @12ab/kissat {}": "kissat 4.0.4",
+        "cadical -q {}": "cadical 2.1",
+        "cadical --sat {}": "cadical 2.1",
+        "z3 {} (smtlib)": "z3 4.8",
+    }
+    runs = [
+        ("1", f"command:{command}", t, {"versions": {"program": program}})
+        for t, (command, program) in enumerate(programs.items(), 1)
+    ]
+    report = s.report(write_results(tmp_path / "r", runs), compare=[("command:minisat", "kissat")])
+    names = ["minisat", "kissat 4.0.4", "cadical 2.1 -q", "cadical 2.1 --sat", "z3 4.8 (smtlib)", "virtual best"]
+    assert [row.configuration.split(" / ")[0] for row in report.rows] == names and len(report.comparisons) == 1
+
+
+@pytest.mark.exhaustive
+def test_twelve_configurations_can_be_told_apart_in_a_plot(tmp_path):
+    crossed = list(product(["glucose4", "cadical195", "kissat404", "minicard"], ["reach", "cover", "walls"]))
+    runs = [
+        (str(n), backend, n + t / 9, {"encoding": encoding, "rows": n, "cols": n, "clues": n})
+        for n, (t, (backend, encoding)) in product((1, 2), enumerate(crossed))
+    ]
+    charts = s.report(write_results(tmp_path / "r", runs))._charts()
+    assert "time" in charts["cactus"].axes[0].get_title()
+    for figure in charts["cactus"], charts["scaling"]:
+        figure.draw_without_rendering()
+        (legend,) = figure.legends
+        looks = {(line.get_color(), line.get_linestyle()) for line in legend.get_lines()[-12:]}
+        assert len(looks) == 12 and len({colour for colour, _ in looks}) == 4
+        assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
+    assert not charts["scaling"].axes[0].collections
+
+
 def test_the_paired_test_against_values_worked_out_by_hand():
     # Of the 2^n ways to swap, only none and all give as large a gap when one side always wins.
     assert sign_flip_test(np.arange(1.0, 7)) == 2 / 64
@@ -94,7 +157,19 @@ def test_the_interval_has_the_width_that_theory_gives(tmp_path):
     times = np.random.default_rng(1).uniform(1, 9, 400).tolist()
     row = s.report(write_results(tmp_path / "r", [(str(n), "a", t) for n, t in enumerate(times)])).to_json()["rows"][0]
     assert row["par2_low"] < row["par2"] < row["par2_high"]
-    assert row["par2_high"] - row["par2_low"] == pytest.approx(2 * 1.96 * np.std(times) / 20, rel=0.1)
+    assert row["par2_high"] - row["par2_low"] == pytest.approx(2 * 1.96 * np.std(times) / 20, rel=0.2)
+
+
+@pytest.mark.parametrize(("instances", "timeouts"), [(50, 0.02), (20, 0.05), (8, 0.3), (50, 0)])
+def test_the_interval_covers_the_truth(instances, timeouts):
+    """With a limit of 60 s. The times are skewed, and their mean is 1 s."""
+    rng, covered = np.random.default_rng(instances), []
+    truth = 120 * timeouts + (1 - timeouts)
+    for _ in range(200):
+        scores = np.where(rng.random(instances) < timeouts, 120, np.minimum(rng.lognormal(-0.5, 1, instances), 60))
+        low, high = interval_of_mean(scores, np.ones(instances), 0, 120)
+        covered.append(low <= truth <= high)
+    assert np.mean(covered) >= 0.93
 
 
 def test_seeds_show_their_spread_and_do_not_pass_for_instances(tmp_path):

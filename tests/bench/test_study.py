@@ -43,7 +43,7 @@ def test_the_manual_s_study_is_valid():
     ("text", "why"),
     [
         ("timeout = ", "it is not TOML"),
-        ("format_version = 3", "format_version 1 to 2, not 3"),
+        ("format_version = 4", "format_version 1 to 3, not 4"),
         ("timout = 3\n" + CONFIGURATION + SWEEP, "did you mean timeout"),
         ('timeout = "3"\n' + CONFIGURATION + SWEEP, "timeout should be a whole number or a decimal, not '3'"),
         (CONFIGURATION, "no [[instances]] and no [[sweep]]"),
@@ -52,6 +52,7 @@ def test_the_manual_s_study_is_valid():
         (CONFIGURATION * 2 + SWEEP, "[[configuration]] number 2: it is the same as number 1"),
         (CONFIGURATION + "options = { elimm = 0 }\n" + SWEEP, "no option 'elimm' (did you mean elim?)"),
         (CONFIGURATION + "options = { elim = 7 }\n" + SWEEP, "from 0 to 1, not 7"),
+        (CONFIGURATION + "options = { elim = 0, checkfrozen = 1 }\n" + SWEEP, "with the option checkfrozen: "),
         (CONFIGURATION + SWEEP + "area = 5", "[[sweep]] number 1: rectangles of area 5"),
         (CONFIGURATION + SWEEP + "variation = 5", "unknown key 'variation'"),
         (CONFIGURATION + SWEEP + "seeds = []", "seeds is empty"),
@@ -63,6 +64,10 @@ def test_a_bad_study_names_its_fault_and_writes_nothing(text, why, tmp_path):
     with pytest.raises(s.ShikakuError) as caught:
         s.run_study(study, tmp_path / "r")
     assert str(caught.value).startswith(str(study)) and why in str(caught.value) and not (tmp_path / "r").exists()
+
+
+def test_a_study_of_version_3():
+    assert read_study(FROZEN / "study-3.toml").settings == {"timeout": 5, "check_timeout": 50}
 
 
 def test_a_submission(tmp_path):
