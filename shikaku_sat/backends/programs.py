@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 
 from shikaku_sat.runtime.scratch import Scratch
@@ -17,10 +18,15 @@ _SCRIPT_SUFFIXES = (".py", ".sh", ".jar", ".pl", ".rb", ".js")
 _LONGEST_WRAPPER = 1 << 16
 # In a script: a path anywhere, and in a shell's script also the first word of each command.
 _PATH = re.compile(r"[\w.~+-]*(?:/[\w.+-]+)+")
-_FIRST_WORD = re.compile(r"(?:^|[;&|(`])[ \t]*(?:(?:exec|time|then|else|do) +)*([A-Za-z][\w.+-]*)(?=\s|$)", re.M)
+_FIRST_WORD = re.compile(
+    r"(?:^|[;&|(`])[ \t]*(?:(?:exec|time|then|else|do|env|nice|timeout +\S+) +)*([A-Za-z][\w.+-]*)(?=\s|$)", re.M
+)
 _SHELL = re.compile(r"#!.*\b(?:ba|da|k|z)?sh\b")
-# An update of one of these should not make a whole bench run again.
-_EVERYDAY = {"basename", "cat", "cp", "dirname", "echo", "mktemp", "printf", "pwd", "realpath", "rm", "test", "true"}
+# These differ from one machine of a cluster to the next, and an update of one should not make a bench run again.
+_EVERYDAY = re.compile(
+    r"awk|basename|cat|cp|cut|date|dirname|echo|env|grep|head|mkdir|mktemp|mv|nice|printf|pwd|readlink|realpath|rm|sed"
+    r"|sleep|sort|tail|tee|test|timeout|touch|tr|true|false|wc"
+)
 # A dotted number, or else a first line that is one word with a digit in it, such as PicoSAT's "965".
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+[\w+-]{0,20})|\A\s*([\w-]{0,20}\d[\w-]{0,20})[ \t\r]*$", re.MULTILINE)
 
@@ -60,7 +66,7 @@ def _named_in(script: str, folder: str, is_shell: bool) -> Iterator[str]:
         places = os.path.expanduser(word), os.path.join(folder, word.partition("/")[2])
         yield from filter(None, map(_runnable, places))
     if is_shell:
-        yield from filter(None, (_runnable(word) for word in _FIRST_WORD.findall(script) if word not in _EVERYDAY))
+        yield from filter(None, map(_runnable, filterfalse(_EVERYDAY.fullmatch, _FIRST_WORD.findall(script))))
 
 
 def digest(path: str) -> str:
@@ -92,7 +98,10 @@ def printed_version(words: Sequence[str]) -> str | None:
     with closing(Scratch.kept()) as scratch, suppress(OSError):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         done = subprocess.run([*command, "--version"], cwd=scratch.folder, check=False, **pipes)  # type: ignore[call-overload]
-        if done.returncode == 0 and (found := _VERSION.search(done.stdout[:300].decode(errors="replace"))):
+        said = done.stdout[:300].decode(errors="replace")
+        # A script may have passed the option on to a tool such as grep.
+        is_its_own = done.returncode == 0 and not _EVERYDAY.fullmatch(said.partition(" ")[0])
+        if is_its_own and (found := _VERSION.search(said)):
             return str(found[1] or found[2])
     return None
 

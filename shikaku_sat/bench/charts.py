@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from math import ceil
+from math import ceil, floor, log10
 from statistics import median
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import NullFormatter
 
 from shikaku_sat.bench.curves import SIZE, Curve, Transition
 from shikaku_sat.bench.measures import Measure
@@ -247,6 +248,10 @@ def _sizes(ranked: Sequence[Series]) -> Figure:
         axes.plot(list(map(median, counts)), places, _MARKERS[index], color=_COLOURS[index], label=column, markersize=5)
     axes.set_yticks(range(len(ranked)), [as_text(each.name) for each in ranked], fontsize=9)
     axes.set(xscale="log", ylim=(len(ranked) - 0.4, -0.6))
+    # Within less than two powers of ten, the labels between them would run into each other.
+    low, high = axes.get_xlim()
+    axes.set_xlim(10 ** floor(log10(low)), 10 ** ceil(log10(high)))
+    axes.xaxis.set_minor_formatter(NullFormatter())
     axes.grid(axis="x", alpha=0.3)
     figure.legend(loc="outside right upper", frameon=False)
     return figure

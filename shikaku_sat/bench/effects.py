@@ -79,12 +79,16 @@ def _effect(
     factor: str, level: str, against: str, pairs: Iterable[tuple[Series, Series]], least: float
 ) -> Effect | None:
     """Its p is not yet corrected."""
-    instances, differences, unexplained = [], [], []
+    instances, differences, unexplained, lowest, highest = [], [], [], 0.0, 0.0
     for one, other in pairs:
         _, ours, theirs = np.intersect1d(one.ids(), other.ids(), return_indices=True)
         instances.append(one.runs["instance"][ours])
         better = _logarithms(other, least)[theirs]
         differences.append(_logarithms(one, least)[ours] - better)
+        if len(ours):
+            # The most extreme instance to allow for is a typical one on which either runs out of time.
+            lowest = min(lowest, _logarithms(one, least)[ours].mean() - np.log(2 * other.limit))
+            highest = max(highest, np.log(2 * one.limit) - better.mean())
         # The better one is charged for the other's cost of starting.
         unexplained.append(
             _logarithms(one, least)[ours]
@@ -97,8 +101,7 @@ def _effect(
         np.bincount(instance_of_pair, np.concatenate(each)) / np.bincount(instance_of_pair)
         for each in (differences, unexplained)
     )
-    # A ratio has no useful bounds, so the most extreme ones that were seen stand in.
-    ends = interval_of_mean(means, np.ones(len(means)), means.min(), means.max())
+    ends = interval_of_mean(means, np.ones(len(means)), min(lowest, means.min()), max(highest, means.max()))
     low, high = (None if end is None else float(np.exp(end)) for end in ends)
     return Effect(factor, level, against, len(means), float(np.exp(means.mean())), low, high, p_of_excess(excess))
 

@@ -21,7 +21,7 @@ from shikaku_sat.bench.naming import (
 )
 from shikaku_sat.bench.results import Line, code_version, configuration_key, read_results
 from shikaku_sat.bench.series import RUN, SIZES, Conditions, Outcome, Series
-from shikaku_sat.bench.verdicts import Claim, Route, Verdicts
+from shikaku_sat.bench.verdicts import Claim, Route, Trust, Verdicts, as_it_claimed
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.errors import Cause, InputError
 from shikaku_sat.puzzle.model import plural
@@ -60,9 +60,9 @@ class Facts(NamedTuple):
     group: str
     # Its family's parameters, and its `rows`, `cols`, `cells` and `clues`.
     parameters: dict[str, Any]
-    # What the runs, their checks and any manifest have found out. It is not verified on an outside solver's word.
+    # What the runs, their checks and any manifest have found out.
     answer: Claim = Claim(0, complete=False)
-    is_verified: bool = True
+    trust: Trust = Trust.CONFIRMED
 
     @property
     def is_solvable(self) -> bool | None:
@@ -111,6 +111,7 @@ class Gathered:
         if line["recheck"]:
             self.verdicts.add_check(line)
             return
+        line = as_it_claimed(line)
         solver = _Solver(configuration_key(line), code_version(line))
         example = self._examples.setdefault(solver, line)
         if line["versions"].get("program") and not example["versions"].get("program"):
@@ -137,16 +138,31 @@ class Gathered:
             self._complete_facts(instance, line)
         if not _solver_ran(line):
             self._needing_no_solver.add(instance)
-        outcome = _outcome(line)
-        score, claim = self._score(line) if outcome is Outcome.SOLVED else 0.0, Claim.of_fields(line)
-        claimed = claim.solutions if claim.complete else -1
-        sizes = (-1 if line[key] is None else line[key] for key in SIZES)
-        seed = self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers))
-        is_doubted = _has_a_plugin(line) and not line["verified"]
-        times = (line["trivial"] or {}).get(self.measure.field), line["seconds"], line["solver_seconds"]
-        known_times = (np.nan if each is None else each for each in times)
-        counts = (max(-1, min(count, _GREATEST_COUNT)) for count in (claimed, *sizes))
-        return instance, seed, outcome, score, is_doubted, False, *known_times, *counts
+        outcome, claim = _outcome(line), Claim.of_fields(line)
+        counts = {"claimed": claim.solutions if claim.complete else None, **{key: line[key] for key in SIZES}}
+        trivial = (line["trivial"] or {}).get(self.measure.field)
+        times = {
+            "trivial": trivial,
+            "passing": self._passing(line),
+            "seconds": line["seconds"],
+            "solver_seconds": line["solver_seconds"],
+        }
+        fields = {
+            "instance": instance,
+            "seed": self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers)),
+            "outcome": outcome,
+            "score": self._score(line) if outcome is Outcome.SOLVED else 0.0,
+            "doubted": _has_a_plugin(line) and not line["verified"],
+            "unconfirmed": False,
+            **{name: np.nan if time is None else time for name, time in times.items()},
+            **{name: -1 if count is None else max(-1, min(count, _GREATEST_COUNT)) for name, count in counts.items()},
+        }
+        return tuple(fields[name] for name in RUN.names or ())
+
+    def _passing(self, line: Line) -> float:
+        """What a solver program would take over a formula of this size that needs no search."""
+        per_term = (line["per_term"] or {}).get(self.measure.field, 0)
+        return float(per_term * (line["literals"] or line["constraints"] or 0))
 
     def _facts(self, line: Line) -> Facts:
         name, parameters = line["instance"], dict(line["parameters"])
@@ -204,17 +220,25 @@ class Gathered:
         least = list(map(self.verdicts.least_solutions, hashes))
         routes = [self.verdicts.routes_to(*each, disqualified) for each in zip(hashes, least, strict=True)]
         credited: set[int] = set()
+        confirmed: set[int] = set()
         for (solver, _), runs in all_runs.items():
             own = {Route(self._examples[solver]["backend"], self._examples[solver]["encoding"])}
             is_claim = (runs["claimed"] >= 0) & (runs["outcome"] == Outcome.SOLVED)
-            runs["unconfirmed"][is_claim] = [not routes[instance] - own for instance in runs["instance"][is_claim]]
+            # A plugin is no route of ours, even if it runs under the names of one.
+            claims = zip(runs["instance"][is_claim], runs["doubted"][is_claim], strict=True)
+            runs["unconfirmed"][is_claim] = [
+                not (routes[each] if is_doubted else routes[each] - own) for each, is_doubted in claims
+            ]
             runs["outcome"][runs["unconfirmed"] & runs["doubted"]] = Outcome.NOT_CREDITED
             if solver not in disqualified:
                 credited.update(runs["instance"][is_claim & (runs["outcome"] == Outcome.SOLVED)].tolist())
+                confirmed.update(runs["instance"][is_claim & ~runs["unconfirmed"]].tolist())
         for instance, facts in enumerate(self.facts):
             answer = Claim(least[instance], complete=bool(routes[instance]) or instance in credited)
-            is_verified = bool(routes[instance]) or not answer.complete
-            self.facts[instance] = facts._replace(answer=answer, is_verified=is_verified)
+            trust = Trust.CONFIRMED
+            if instance in credited and instance not in confirmed:
+                trust = Trust.UNCONFIRMED if routes[instance] else Trust.HEARSAY
+            self.facts[instance] = facts._replace(answer=answer, trust=trust)
 
     def _make_series(self, all_runs: _Runs, disqualified: set[_Solver]) -> None:
         """Each gets the shortest name that tells it from the others."""
@@ -234,7 +258,8 @@ class Gathered:
             levels = levels_of(examples[solver], backends[solver], with_version[solver.configuration])
             is_out = solver in disqualified
             self.series.append(Series(name, conditions, runs, conditions.timeout, levels, aliases[solver], is_out))
-        versions, name_of = Counter(solver.configuration for solver in examples), {key[0]: names[key] for key in names}
+        versions = Counter(solver.configuration for solver in examples)
+        name_of = {solver.configuration: name for solver, name in names.items()}
         for key, count in versions.items():
             if count > 1:
                 self.warnings.append(f"{name_of[key]} ran as {count} versions of its solver or plugin, shown apart")
@@ -289,7 +314,7 @@ class Gathered:
             names = ", ".join(name for name, count in counts.items() if count)
             self.warnings.append(
                 f"no independent verdict came in time for {plural(total, 'verdict')} that there is no other solution, "
-                f"of {names}; a plugin's does not count as solved; run the bench again with a longer --check-timeout"
+                f"of {names}; those count as solved, unless they are a plugin's; try a longer --check-timeout"
             )
 
     def _compare_coverage(self) -> None:

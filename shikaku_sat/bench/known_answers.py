@@ -48,6 +48,6 @@ def _answers(text: str) -> dict[str, Claim]:
 
 
 def _claim(entry: dict[str, Any]) -> Claim:
-    """An outside solver's word must not come back as the confirmation of that same word."""
+    """One solver's word must not come back as the confirmation of that same word."""
     claim = Claim.of_status(entry["status"])
     return claim if entry.get("verified", True) else claim._replace(complete=False)

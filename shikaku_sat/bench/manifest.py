@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from shikaku_sat._version import __version__
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.bench.instances import Instance
-from shikaku_sat.bench.verdicts import Claim
+from shikaku_sat.bench.verdicts import Claim, Trust
 from shikaku_sat.errors import CutShortError
 from shikaku_sat.exchange.export import Export
 from shikaku_sat.formula.file_options import Answer
@@ -37,8 +37,7 @@ class Known(NamedTuple):
     """Of a puzzle, from a bench's results or from a manifest."""
 
     claim: Claim = Claim(0, complete=False)
-    # False if only an outside solver says that there is no other solution.
-    is_verified: bool = True
+    trust: Trust = Trust.CONFIRMED
     # The time of the reference configuration. If it timed out, this is its limit.
     seconds: float | None = None
     timed_out: bool = False
@@ -55,6 +54,7 @@ class Verdict:
     # Of the formula, and of the puzzle.
     answer: Answer
     status: StatusName
+    # False if just one of our solvers says that there is no other solution.
     verified: bool
     # How many solutions the formula excludes, and how many it has left.
     blocked: int
@@ -85,11 +85,13 @@ class Manifest:
         puzzle, known, excluded = instance.puzzle, self._known.get(instance.hash, Known()), len(set(blocked))
         solutions = count(puzzle, **self._limits._asdict()).count if self._how.counting else None
         if solutions is not None:
-            known = known._replace(claim=Claim(solutions, complete=True), is_verified=True)
+            known = known._replace(claim=Claim(solutions, complete=True), trust=Trust.CONFIRMED)
+        if known.trust is Trust.HEARSAY:
+            known = known._replace(claim=known.claim._replace(complete=False), trust=Trust.CONFIRMED)
         if known.answer(excluded) == "unknown":
             result = solve(puzzle, max_solutions=excluded + 2, timeout=self._limits.timeout, memory=self._limits.memory)
             claim = Claim(max(len(result.solutions), known.claim.solutions, excluded), result.complete)
-            known = known._replace(claim=claim, is_verified=True)
+            known = known._replace(claim=claim, trust=Trust.CONFIRMED)
         answer, left = known.answer(excluded), None if solutions is None else solutions - excluded
         # A plugin's formula need not have the puzzle's solutions.
         if self._how.recipe.plugins():
@@ -97,7 +99,7 @@ class Manifest:
             with suppress(CutShortError):
                 answer = call(_answer_of_formula, puzzle, self._how.recipe, blocked, limits=self._limits)
         times = known.seconds, known.timed_out
-        return Verdict(answer, known.claim.status, known.is_verified, excluded, decimal_text(left), *times)
+        return Verdict(answer, known.claim.status, known.trust is Trust.CONFIRMED, excluded, decimal_text(left), *times)
 
     def add(self, instance: Instance, file: Path, size: Mapping[str, int], verdict: Verdict) -> None:
         with file.open("rb") as stored:

@@ -11,10 +11,9 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path
 from statistics import median_low
-from typing import Any
+from typing import Any, NamedTuple
 
 from shikaku_sat._version import __version__
-from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.programs import printed_version, program_name
 from shikaku_sat.bench.matrix import Task
@@ -43,15 +42,30 @@ _STATS = ("variables", "constraints", "literals", "encode_seconds", "scramble_se
 _PARTS = ("load_seconds", "solver_seconds", "first_call_seconds", "check_seconds")
 # It has several solutions, so a solver is called as often as on most puzzles.
 _TRIVIAL = Puzzle(2, 3, [(0, 0, 2), (1, 1, 2), (0, 2, 2)])
+# Blocks of 2x2, each of which follows from those above it and to its left, so it needs no search.
+_LARGE_AND_TRIVIAL = Puzzle(24, 24, [(row, col, 4) for row in range(0, 24, 2) for col in range(0, 24, 2)])
 # Enough runs for a steady median, unless the solver is slow to start, as one in Java is.
 _TRIVIAL_RUNS, _TRIVIAL_SECONDS = 9, 1
 # Whatever takes longer than this on the trivial puzzle has hung.
 _TRIVIAL_TIMEOUT = 10
 # Scrambling a formula at the limit on size takes a few minutes.
 _LONGEST_SCRAMBLE = 600
-_first_impressions: dict[tuple[object, ...], tuple[dict[str, float] | None, str | None]] = {}
+_TIME_FIELDS = [each.field for each in TIMES.values()]
 _warm: set[tuple[object, ...]] = set()
 _versions: dict[tuple[str, str], str | None] = {}
+
+
+class _Impression(NamedTuple):
+    """Of a configuration, before its first run."""
+
+    # Each kind of time on the trivial puzzle.
+    trivial: dict[str, float] | None
+    # For a solver program: what each term of a formula adds to those, and its name and version.
+    per_term: dict[str, float] | None = None
+    program: str | None = None
+
+
+_first_impressions: dict[tuple[object, ...], _Impression] = {}
 
 
 def purpose(task: Task) -> str:
@@ -61,10 +75,10 @@ def purpose(task: Task) -> str:
 def run_once(task: Task) -> Line:
     if task.made:
         return rechecked(task)
-    trivial, program = _first_impression(task)
+    trivial, per_term, program = _first_impression(task)
     line = _line(task, _timed_run(task), _version(task.engine), _machine())
-    line["trivial"], line["versions"]["program"] = trivial, program
-    return checked(task, line)
+    line["versions"]["program"] = program
+    return checked(task, line | {"trivial": trivial, "per_term": per_term})
 
 
 def _timed_run(task: Task) -> Run:
@@ -119,30 +133,38 @@ class _Clock:
         self._granted = seconds
 
 
-def _first_impression(task: Task) -> tuple[dict[str, float] | None, str | None]:
-    """What the configuration costs on a trivial puzzle, and the name and version of its program if it has one."""
-    heading = task.heading
-    key = configuration_key(heading), code_version(heading), heading["max_solutions"]
+def _first_impression(task: Task) -> _Impression:
+    heading, backend = task.heading, task.engine.plan.backend
+    key = configuration_key(heading), code_version(heading), heading["max_solutions"], task.limits
     if key not in _first_impressions:
         limits = task.limits._replace(timeout=min(heading["timeout"], _TRIVIAL_TIMEOUT))
-        on_trivial = task._replace(puzzle=_TRIVIAL, engine=task.engine.seeded(0), limits=limits)
-        _first_impressions[key] = _trivial_cost(on_trivial), _program(task.engine.plan.backend, limits)
+        trial = task._replace(engine=task.engine.seeded(0), limits=limits)
+        small = _median_run(trial._replace(puzzle=_TRIVIAL))
+        impression = _Impression(small and {field: small[field] for field in _TIME_FIELDS})
+        if isinstance(backend, Command):
+            large = small and _median_run(trial._replace(puzzle=_LARGE_AND_TRIVIAL))
+            per_term = _cost_per_term(small, large) if small and large else None
+            impression = impression._replace(per_term=per_term, program=_program(backend, limits))
+        _first_impressions[key] = impression
     return _first_impressions[key]
 
 
-def _trivial_cost(task: Task) -> dict[str, float] | None:
-    """The median of each kind of time. None if it fails."""
+def _median_run(task: Task) -> Line | None:
+    """None if it fails."""
     lines: list[Line] = []
     while len(lines) < _TRIVIAL_RUNS and sum(line["seconds"] for line in lines) < _TRIVIAL_SECONDS:
         if (run := _timed_run(task)).error:
             return None
         lines.append(_line(task, run, None, {}))
-    return {each.field: median_low(line[each.field] for line in lines) for each in TIMES.values()}
+    return lines[0] | {field: median_low(line[field] for line in lines) for field in _TIME_FIELDS}
 
 
-def _program(backend: Backend, limits: Limits) -> str | None:
-    if not isinstance(backend, Command):
-        return None
+def _cost_per_term(small: Line, large: Line) -> dict[str, float]:
+    terms = large["literals"] or large["constraints"] or 1
+    return {field: round(max(0, large[field] - small[field]) / terms, 12) for field in _TIME_FIELDS}
+
+
+def _program(backend: Command, limits: Limits) -> str:
     version = None
     with suppress(CutShortError):
         version = call(printed_version, backend.words, limits=limits)
@@ -190,6 +212,7 @@ def _line(task: Task, run: Run, solver_version: str | None, machine: dict[str, A
         "check": None,
         "recheck": False,
         "trivial": None,
+        "per_term": None,
         **{key: value and round(value, 6) for key, value in measures.items()},
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {

@@ -66,7 +66,10 @@ def _names_for_backend(line: Line) -> list[str]:
     words = command.split()
     # A line of an earlier format version has no program.
     program = str(line["versions"].get("program") or posixpath.basename(words[0]))
-    options = [word for word in words[1:] if "{" not in word and posixpath.basename(word) != program.split()[0]]
+    own_word = max(
+        (place for place, word in enumerate(words) if posixpath.basename(word) == program.split()[0]), default=0
+    )
+    options = [word for word in words[own_word + 1 :] if "{" not in word]
     return [program + language, " ".join([program, *options]) + language, f"{program} ({command}){language}"]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from shikaku_sat.bench.matrix import Task
 from shikaku_sat.bench.results import FORMAT_VERSION, Line, read_results, run_key
-from shikaku_sat.bench.verdicts import BY_MANIFEST, Claim, Route
+from shikaku_sat.bench.verdicts import BY_MANIFEST, Claim, Route, as_it_claimed
 from shikaku_sat.errors import Cause, CutShortError, ShikakuError
 from shikaku_sat.puzzle.model import Puzzle, Tiling
 from shikaku_sat.runtime.files import StrPath
@@ -55,25 +55,40 @@ def doubts_in(results: StrPath, known: Mapping[str, Claim]) -> tuple[list[Line],
     news: dict[int, Line] = {}
     unsettled: dict[int, Line] = {}
     found: dict[str, set[str]] = {}
-    for line in read_results(results):
-        key, claim, answer = run_key(line), Claim.of_fields(line), known.get(line["hash"])
+    for line in map(as_it_claimed, read_results(results)):
+        key, answer = run_key(line), known.get(line["hash"])
         # A later line for a run takes the place of an earlier one.
         news.pop(key, None)
         unsettled.pop(key, None)
-        is_unsettled = claim.complete and not (line["check"] and Claim.of_fields(line["check"]).confirms(claim))
-        if answer and line["check"] != _by_manifest(answer):
-            different = found.setdefault(line["hash"], set())
-            different.update(filter(None, [claim.solution]))
-            all_found = Claim(max(claim.solutions, len(different)), complete=False)
-            if answer.refutes(claim) or all_found.refutes(answer) or (is_unsettled and answer.confirms(claim)):
-                news[key] = _as_recheck(_with_check(line, _by_manifest(answer)))
-        if is_unsettled and key not in news and line.get("solver_ran", True):
+        if answer and _is_news(answer, line, found.setdefault(line["hash"], set())):
+            # A manifest's word does not outweigh a check that was made.
+            revised = (
+                line | {"check": _by_manifest(answer)} if _is_settled(line) else _with_check(line, _by_manifest(answer))
+            )
+            news[key] = _as_recheck(revised)
+        elif not _is_settled(line) and line.get("solver_ran", True):
             unsettled[key] = line
     return list(news.values()), unsettled
 
 
+def _is_settled(line: Line) -> bool:
+    claim = Claim.of_fields(line)
+    return not claim.complete or bool(line["check"] and Claim.of_fields(line["check"]).confirms(claim))
+
+
+def _is_news(answer: Claim, line: Line, solutions: set[str]) -> bool:
+    """`solutions` are the hashes of the puzzle's solutions in the lines so far. This adds the line's own."""
+    claim, check = Claim.of_fields(line), line["check"]
+    solutions.update(filter(None, [claim.solution]))
+    if check and check["by"] == BY_MANIFEST:
+        return bool(check != _by_manifest(answer))
+    is_contradicted = Claim(max(claim.solutions, len(solutions)), complete=False).refutes(answer)
+    is_first_to_confirm = answer.confirms(claim) and not _is_settled(line)
+    return answer.refutes(claim) or is_contradicted or is_first_to_confirm
+
+
 def seconds_given_to_check(line: Line) -> float:
-    check: dict[str, float] = line["check"] or {}
+    check: dict[str, Any] = line["check"] or {}
     return float(check.get("timeout") or line["timeout"])
 
 
@@ -99,7 +114,8 @@ def _by_manifest(known: Claim) -> dict[str, Any]:
 def _check_of(task: Task, claim: Claim) -> dict[str, Any] | None:
     """Solutions speak for themselves, so a run that has only found some needs no search."""
     known = task.known
-    if known and (not claim.complete or known.complete or known.refutes(claim)):
+    # Only a check that is made again can put a manifest's refutation to the test.
+    if known and not task.made and (not claim.complete or known.complete or known.refutes(claim)):
         return _by_manifest(known)
     if not claim.complete:
         return None

@@ -96,6 +96,11 @@ class _Ranking(NamedTuple):
     disqualified: list[Series]
 
 
+def _rank(series: Series) -> tuple[float, int]:
+    """A tie goes to the one with fewer verdicts in doubt."""
+    return series.par2, int(series.runs["unconfirmed"].sum())
+
+
 def tables_of(summary: Report) -> Iterator[Table]:
     return chain(overall_tables(summary._findings), tables_by_set(summary._findings))
 
@@ -127,7 +132,7 @@ def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), ag
     gathered = gather(paths, view)
     ranked, best, closed, tested, found_effects = [], [], [], [], []
     for conditions, suffix in gathered.suffixes.items():
-        rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=lambda s: s.par2)
+        rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=_rank)
         out = [each for each in gathered.disqualified if each.conditions == conditions]
         closed.append(_Ranking(rivals, [], out))
         if rivals:
@@ -196,7 +201,7 @@ def _entries(rankings: list[_Ranking], facts: list[Facts]) -> list[Entry]:
     by_group: dict[str, list[Entry]] = {}
     for tier in chain(*rankings):
         parts = [pair for series in tier for pair in series.split(group_of).items()]
-        for group, part in sorted(parts, key=lambda pair: pair[1].par2):
+        for group, part in sorted(parts, key=lambda pair: _rank(pair[1])):
             by_group.setdefault(group, []).append(Entry.of(part, f"{group} (a set)" if group == OVERALL else group))
     if len(by_group) > 1:
         entries += [entry for group in sorted(by_group) for entry in by_group[group]]

@@ -20,7 +20,7 @@ from shikaku_sat.runtime.suffixes import check_suffix
 from shikaku_sat.solving.result import Status
 
 # Version 1 lacks `scramble` and a plugin's hash, which tell runs apart, and the independent `check`.
-# Versions 1 and 2 count scrambling as encoding, and lack `trivial`, a program's name and lines that are a `recheck`.
+# Versions 1 and 2 count scrambling as encoding. They lack `trivial`, `per_term`, a program's name and any `recheck`.
 FORMAT_VERSION = 3
 
 Line = dict[str, Any]
@@ -69,6 +69,7 @@ _OPTIONAL: dict[str, tuple[tuple[type, ...], Any]] = {
     "wrong": ((bool,), False),
     "verified": ((bool,), False),
     "trivial": ((dict, _NONE), None),
+    "per_term": ((dict, _NONE), None),
 }
 _OF_A_CHECK = {"by": (str,), "solutions": (int,), "complete": (bool,), "solution": (str, _NONE)}
 _START = b'{"format_version"'
@@ -138,9 +139,13 @@ def _fault(line: Any) -> str | None:
             return f'is not a bench result: "{key}" is of the wrong type'
     if line["check"] and not all(isinstance(line["check"].get(key, ...), types) for key, types in _OF_A_CHECK.items()):
         return 'is not a bench result: its "check" is damaged'
-    times = [*(line["trivial"] or {}).values(), (line["check"] or {}).get("timeout", 0)]
+    times = [
+        *(line["trivial"] or {}).values(),
+        *(line["per_term"] or {}).values(),
+        (line["check"] or {}).get("timeout", 0),
+    ]
     if not all(isinstance(each, _NUMBER) and 0 <= each < 1e12 for each in times):
-        return 'is not a bench result: a time in its "trivial" or its "check" is damaged'
+        return 'is not a bench result: a time in its "trivial", "per_term" or "check" is damaged'
     if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
         return "is not a bench result: its status or a time is out of range"
     return None
@@ -162,8 +167,7 @@ class ResultsFile:
             check_suffix(path, "json")
         self._path = path
         self._done: set[int] = set()
-        # A line of an earlier format version may have the hashes of only the first of a command's files.
-        self._with_fewer_hashes: set[int] = set()
+        self._of_version_1: set[int] = set()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -199,8 +203,8 @@ class ResultsFile:
             whole += len(raw)
             if line:
                 self._done.add(run_key(line))
-                if line["format_version"] < FORMAT_VERSION and line["backend"].startswith("command:"):
-                    self._with_fewer_hashes.add(run_key(line))
+            if line and line["format_version"] == 1:
+                self._of_version_1.add(run_key(line))
         # A torn line is no result, and the next one would run into it.
         self._file.truncate(whole)
         if not raw.endswith(b"\n"):
@@ -208,12 +212,14 @@ class ResultsFile:
 
     def key_of(self, heading: Line) -> int | None:
         """The `run_key` of this run's line, if it has been made."""
-        if self._done and (key := run_key(heading)) in self._done:
+        if not self._done:
+            return None
+        # A line of format version 1 may have the hash of only a command's first word.
+        versions = heading["versions"]
+        as_in_version_1 = heading | {"versions": versions | {"solver": (versions["solver"] or "").partition(" + ")[0]}}
+        if (key := run_key(heading)) in self._done:
             return key
-        hashes = (heading["versions"]["solver"] or "").split(" + ") if self._with_fewer_hashes else []
-        fewer = (heading["versions"] | {"solver": " + ".join(hashes[:count])} for count in range(1, len(hashes)))
-        keys = (run_key(heading | {"versions": versions}) for versions in fewer)
-        return next(filter(self._with_fewer_hashes.__contains__, keys), None)
+        return key if (key := run_key(as_in_version_1)) in self._of_version_1 else None
 
     def append(self, line: Line) -> None:
         self._write(json.dumps(line).encode() + b"\n")

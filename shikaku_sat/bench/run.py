@@ -1,6 +1,5 @@
 """Running a bench."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
@@ -187,9 +186,10 @@ def _make_missing_runs(matrix: Matrix, runner: _Runner) -> None:
                 elif key in unsettled and seconds_given_to_check(unsettled[key]) < task.check_timeout:
                     yield task._replace(made=unsettled[key])
 
-        only_checks = Counter(task.made is not None for task in tasks())
-        _mention_resuming(matrix, len(matrix) - only_checks[False], only_checks[True], runner)
-        finished, to_do = len(matrix) - only_checks.total(), tasks()
+        is_a_check = [task.made is not None for task in tasks()]
+        to_check, to_run = is_a_check.count(True), is_a_check.count(False)
+        _mention_resuming(matrix, len(matrix) - to_run, to_check, runner)
+        finished, to_do = len(matrix) - to_run - to_check, tasks()
         runner.on_progress(finished, len(matrix))
         if runner.scheduler is None or finished == len(matrix):
             lines = as_finished(run_once, to_do, runner.jobs, purpose)

@@ -43,10 +43,11 @@ SIZES = ("variables", "constraints", "literals")
 # Instances and seeds are numbered as they are met. A score is the measure, or twice the limit if the run is not solved.
 # `claimed` is the number of solutions that the run says are all. That and the sizes are -1 where there is none.
 # A run is `doubted` if that claim has only a plugin's word. `trivial` is the measure on a trivial puzzle.
-# That and the solver's part of the whole time are NaN where they are not known.
+# That and the solver's part of the whole time are NaN where they are not known. `passing` is what it costs to pass a
+# formula of the run's size to a solver program.
 RUN = np.dtype(
     [("instance", "u4"), ("seed", "u4"), ("outcome", "u1"), ("score", "f8"), ("doubted", "?"), ("unconfirmed", "?")]
-    + [(name, "f4") for name in ("trivial", "seconds", "solver_seconds")]
+    + [(name, "f4") for name in ("trivial", "passing", "seconds", "solver_seconds")]
     + [(name, "i4") for name in ("claimed", *SIZES)]
 )
 

@@ -1,7 +1,7 @@
 """A set for a competition: instances picked by a reference solver's times, and a table that describes them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf, log
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -53,28 +53,27 @@ class Results:
         self.disagreements = gathered.verdicts.disagreements()
         times = _times_of(self._reference) if self._reference else {}
         self.known = {
-            puzzle_hash: Known(facts.answer, facts.is_verified, *times.get(instance, (None, False)))
+            puzzle_hash: Known(facts.answer, facts.trust, *times.get(instance, (None, False)))
             for instance, (puzzle_hash, facts) in enumerate(zip(gathered.instance_numbers, gathered.facts, strict=True))
         }
 
-    def reference(self) -> dict[str, Any] | None:
-        """As a manifest has it."""
-        if self._reference is None:
-            return None
-        conditions = self._reference.conditions
-        return {"name": self._reference.name, "timeout": conditions.timeout, "max_solutions": conditions.max_solutions}
-
-    def mention_other_work(self, how: Export, uniqueness: bool, notify: Callable[[str], None]) -> None:
-        """If the reference was not timed on just the formulas that are written."""
+    def reference(self, how: Export, uniqueness: bool) -> dict[str, Any] | None:
+        """As a manifest has it. Its caveats say where it was not timed on just the formulas that are written."""
         if (series := self._reference) is None:
-            return
-        encoding = str(series.levels["encoding"]).partition("@")[0]
-        if encoding != how.recipe.encoder.name:
-            notify(
-                f"{series.name} was timed on the {encoding} encoding, and these files have {how.recipe.encoder.name}"
-            )
-        if series.conditions.max_solutions != 1 and not uniqueness:
-            notify(f"{series.name} also looked for further solutions; to time one call, bench with --max-solutions 1")
+            return None
+        recipe, conditions = how.recipe, series.conditions
+        timed = {**series.levels, "encoding": str(series.levels["encoding"]).partition("@")[0]}
+        timed["scrambling"] = "on" if conditions.scramble else "off"
+        written = {"encoding": recipe.encoder.name, "cardinality": recipe.method and recipe.method.name}
+        written |= {"presolve": "on" if recipe.presolve else "off", "scrambling": "on" if recipe.scramble else "off"}
+        caveats = [
+            f"{series.name} was timed with {key} {timed[key]}, and these files have {value}"
+            for key, value in written.items()
+            if value and timed[key] not in (None, value)
+        ]
+        if conditions.max_solutions != (wanted := 2 if uniqueness else 1):
+            caveats.append(f"{series.name} was timed with --max-solutions {conditions.max_solutions}, and not {wanted}")
+        return {"name": series.name, "timeout": conditions.timeout, "caveats": caveats}
 
 
 def _reference_in(gathered: Gathered, name: str | None, is_needed: bool) -> Series | None:
@@ -92,7 +91,9 @@ def _reference_in(gathered: Gathered, name: str | None, is_needed: bool) -> Seri
 def _times_of(series: Series) -> dict[int, tuple[float, bool]]:
     """Each instance's median time over the seeds, and whether that is a timeout. A crash says nothing of the time."""
     outcomes = series.runs["outcome"]
-    timed = series.only((outcomes == Outcome.SOLVED) | (outcomes == Outcome.TIMEOUT))
+    # A solver that stopped at a limit of its own did not use up ours. Ours ends a run a moment early or late.
+    used_it_up = (outcomes == Outcome.TIMEOUT) & (series.runs["seconds"] > 0.9 * series.limit)
+    timed = series.only((outcomes == Outcome.SOLVED) | used_it_up)
     medians = {instance: median_high(scores) for instance, scores in timed.scores_by("instance").items()}
     unsolved = 2 * series.limit
     return {
@@ -135,6 +136,8 @@ def table_lines(formulas: Sequence[Mapping[str, Any]], reference: Mapping[str, A
     yield TABLE_START
     yield latex.comment(f"{answers['sat']} sat, {answers['unsat']} unsat, {answers['unknown']} unknown.")
     yield latex.comment(f"The times are those of {reference['name']}, with a limit of {reference['timeout']:g} s.")
+    yield latex.comment("Each is of a whole run, with the time to build and load the formula.")
+    yield from map(latex.comment, reference["caveats"])
     yield r"\begin{tabular}{lrrrlr}"
     yield r"\toprule"
     yield latex.row(["File", "Board", "Variables", "Constraints", "Answer", "Time (s)"])

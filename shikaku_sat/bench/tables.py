@@ -68,7 +68,12 @@ def overall_tables(findings: Findings) -> Iterator[Table]:
         yield Table("Where the time goes", ("configuration", "on a trivial puzzle, s", "solver's share"), rows)
     if findings.effects:
         headings_of_effects = "factor", "level", "against", "instances", "ratio", "95% interval", "p (Holm)"
-        yield Table("The effect of each factor", headings_of_effects, list(map(_effect_cells, findings.effects)), 3)
+        yield Table(
+            "The effect of each factor; p is for what the allowance leaves",
+            headings_of_effects,
+            list(map(_effect_cells, findings.effects)),
+            3,
+        )
 
 
 def tables_by_set(findings: Findings) -> Iterator[Table]:

@@ -19,9 +19,8 @@ _RESAMPLES = 2_000
 _SIGN_FLIPS = 20_000
 # Random numbers drawn at a time, to keep the memory flat.
 _BATCH = 200_000
-# A trivial puzzle has next to nothing to write and read. On published puzzles, the program CaDiCaL took up to twice as
-# much longer than its library as it did on that puzzle. The rest is room for noise.
-_TRIVIAL_MARGIN = 3
+# Trivial puzzles are timed only a few times, and no real one is quite as easy, so their costs are taken twice over.
+_TRIVIAL_MARGIN = 2
 
 
 class Spread(NamedTuple):
@@ -112,7 +111,9 @@ def allowance(better: Series, worse: Series) -> float:
     """How much of a run's difference may be only the cost of starting the worse one, and of passing it files."""
     if better.trivial is None or worse.trivial is None:
         return 0.0
-    return _TRIVIAL_MARGIN * max(0.0, worse.trivial - better.trivial)
+    ours = better.trivial + float(better.runs["passing"].mean())
+    theirs = worse.trivial + float(worse.runs["passing"].mean())
+    return _TRIVIAL_MARGIN * max(0.0, theirs - ours)
 
 
 def p_of_excess(differences: NDArray[np.float64]) -> float:

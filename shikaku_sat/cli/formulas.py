@@ -112,8 +112,8 @@ def export(
     choice.check()
     if uniqueness and block is not None:
         raise UsageError("--uniqueness finds the solution to forbid by itself; leave out --block")
-    manifest, limits = manifest or choice.manifest_for(output), options.limits
-    if manifest:
+    limits = options.limits
+    if manifest or results:
         how = how.with_facts(is_benchmark=True)
         # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
         limits = limits._replace(timeout=None)
@@ -125,6 +125,7 @@ def export(
     if (manifest or results) and output in (None, "-"):
         raise UsageError("a manifest lists files: add -o with a file or a folder")
     to_folder = batch.many or choice.picks or is_folder(output)
+    manifest = choice.manifest_path(manifest, str(output) if to_folder else None)
     inputs = [*puzzles, *batch.files(), block, results]
     if to_folder:
         check_outputs(inputs, (manifest, "json"), folder=output)

@@ -9,11 +9,11 @@ from shikaku_sat.bench.known_answers import known_answers
 from shikaku_sat.bench.manifest import Known, Manifest
 from shikaku_sat.cli.batch import Batch
 from shikaku_sat.cli.exits import Exit
-from shikaku_sat.cli.outputs import destination, is_folder
+from shikaku_sat.cli.outputs import destination
 from shikaku_sat.cli.terminal import warn
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.exchange.export import Export
-from shikaku_sat.formats.sources import MANIFEST
+from shikaku_sat.formats.sources import MANIFEST, is_our_manifest
 from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.puzzle.model import Puzzle, plural
 from shikaku_sat.runtime.limits import Limits, whole_number
@@ -45,12 +45,16 @@ class Choice(NamedTuple):
         if self.pick is not None:
             whole_number("pick", self.pick, 1)
 
-    def manifest_for(self, output: str | None) -> str | None:
-        """Where it goes if the user names no file. What is taken from results is of use only in a manifest."""
-        if self.results is None or output in (None, "-"):
+    def manifest_path(self, named: str | None, folder: str | None) -> str | None:
+        """What is taken from results is of use only in a manifest, so a folder then gets one unasked."""
+        if named is None and self.results is None:
             return None
-        path = os.path.join(str(output) if is_folder(output) or self.picks else os.path.dirname(str(output)), MANIFEST)
-        if os.path.exists(path) and not _lists_formulas(path):
+        if named is None and folder is None:
+            raise UsageError("--results gives its answers to a manifest; add --manifest FILE")
+        path = named or os.path.join(str(folder), MANIFEST)
+        # A manifest of instances has their seeds and answers, and cannot be made again from them.
+        is_precious = is_our_manifest(path) if named else os.path.isfile(path)
+        if is_precious and not _lists_formulas(path):
             raise UsageError(f"{path} is no manifest of formulas; move it away, or name another file with --manifest")
         return path
 
@@ -60,7 +64,7 @@ class Listing:
 
     def __init__(self, path: str, batch: Batch, how: Export, limits: Limits, choice: Choice) -> None:
         """`limits` are for finding each answer."""
-        self._path, self.code = path, Exit.DONE
+        self._path, self._suffix, self.code = path, how.syntax.suffix, Exit.DONE
         self._table: str | None = None
         answers = known_answers((each for each in batch.entries if isinstance(each, Puzzle)), None, _note)
         known, reference = {puzzle_hash: Known(claim) for puzzle_hash, claim in answers.items()}, None
@@ -68,12 +72,14 @@ class Listing:
             from shikaku_sat.bench.submission import Results
 
             results = Results(choice.results, answers, choice.reference, needs_times=choice.picks)
-            known, reference = known | results.known, results.reference()
+            known, reference = known | results.known, results.reference(how, choice.uniqueness)
             for disagreement in results.disagreements:
                 warn(f"DISAGREEMENT: {disagreement}")
+                self.code = Exit.NO
             if choice.picks:
                 self._pick(batch, results, choice)
-            results.mention_other_work(how, choice.uniqueness, _note)
+            for caveat in reference["caveats"] if reference else ():
+                _note(caveat)
         self.manifest = Manifest(how, limits, known, reference)
 
     def _pick(self, batch: Batch, results: "Results", choice: Choice) -> None:
@@ -102,11 +108,20 @@ class Listing:
         if not self.manifest.formulas:
             return
         self.manifest.save(destination(self._path, code), moved)
+        if unknown := sum(each["answer"] == "unknown" for each in self.manifest.formulas.values()):
+            _note(f"the manifest has no answer for {plural(unknown, 'formula')}; a longer --timeout may find it")
         if self._table and self.manifest.reference:
             from shikaku_sat.bench.submission import table_lines
 
             lines = table_lines(self.manifest.entries(self._path, moved), self.manifest.reference)
             write_file(destination(self._table, code), (f"{line}\n" for line in lines))
+            self._mention_leftovers({moved.get(file, file) for file in self.manifest.formulas})
+
+    def _mention_leftovers(self, files: set[Path]) -> None:
+        """They are not ours to delete, but a set is often handed in as its whole folder."""
+        folder, suffix = min(files).parent, self._suffix
+        if others := sorted(each.name for each in folder.iterdir() if suffix in each.suffixes and each not in files):
+            _note(f"{folder} also holds {plural(len(others), 'formula')} that this set has not, such as {others[0]}")
 
 
 def _note(text: str) -> None:

@@ -10,6 +10,7 @@ from support import PLUGINS, SMALL, lines_of, run, whole_lines, write_results
 
 import shikaku_sat as s
 from shikaku_sat.bench import referee
+from shikaku_sat.puzzle.identity import content_hash
 from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
 
@@ -233,6 +234,20 @@ def test_a_manifest_also_judges_earlier_runs_and_a_stranger_s_is_passed_over(tmp
     for done in run(*bench, "--manifest", tmp_path / "m"), run(*report):
         assert done.returncode == 1 and done.stderr.count("the manifest found 2") == 1
     assert run(*bench, "--manifest", tmp_path / "m").returncode == 1 and whole_lines(tmp_path / "r") == 2
+
+
+@pytest.mark.parametrize("is_checked_first", [True, False])
+def test_a_manifest_s_mistake_can_be_taken_back(is_checked_first, tmp_path):
+    def bench(status):
+        entry = {"hash": content_hash(EASY), "status": status}
+        (tmp_path / "m").write_text(json.dumps({"format_version": 2, "instances": [entry]}))
+        resumed = s.run_bench([EASY], tmp_path / "r", backends=["dfs"], manifest=tmp_path / "m")
+        assert (resumed.rows, resumed.disagreements) == ((later := s.report(tmp_path / "r")).rows, later.disagreements)
+        return resumed.rows[0].disqualified, len(resumed.disagreements)
+
+    if is_checked_first:
+        s.run_bench([EASY], tmp_path / "r", backends=["dfs"])
+    assert bench("multiple") == (not is_checked_first, 1) and bench("unique") == (False, 0)
 
 
 def test_it_is_stored_that_a_manifest_is_contradicted(tmp_path):

@@ -9,6 +9,8 @@ import pytest
 from support import program, run, write_results
 
 import shikaku_sat as s
+from shikaku_sat.bench.effects import effects
+from shikaku_sat.bench.series import RUN, Series
 from shikaku_sat.bench.uncertainty import holm, interval_of_mean, sign_flip_test
 
 
@@ -86,10 +88,34 @@ def test_no_pair_is_told_apart_by_what_a_trivial_puzzle_costs(tmp_path):
         runs += [(str(n), "program", n / 1000 + on_boards, {"trivial": {"seconds": on_trivial}}) for n in range(1, 13)]
         return s.report(write_results(tmp_path / "r", runs))
 
-    for on_boards, on_trivial, is_told_apart in (0.02, 0.011, False), (0.02, 0.001, True), (0.2, 0.011, True):
+    for on_boards, on_trivial, is_told_apart in (0.015, 0.011, False), (0.02, 0.001, True), (0.2, 0.011, True):
         (comparison,), (effect,) = (summary := report(on_boards, on_trivial)).comparisons, summary.effects
         assert comparison.significant == (effect.p_holm < 0.05) == is_told_apart
         assert comparison.difference == pytest.approx(on_boards) and summary.rows[1].trivial == on_trivial
+
+
+def test_nor_by_what_it_costs_to_pass_a_large_formula(tmp_path):
+    fields = {"trivial": {"seconds": 0.001}, "literals": 100_000}
+    runs = [(str(n), "library", 0.01, fields) for n in range(12)]
+    runs += [(str(n), "program", 0.1, fields | {"per_term": {"seconds": 1e-6}}) for n in range(12)]
+    (comparison,) = s.report(write_results(tmp_path / "r", runs)).comparisons
+    assert comparison.allowance == pytest.approx(0.2) and not comparison.significant
+
+
+@pytest.mark.parametrize(("instances", "timeouts"), [(50, 0.02), (20, 0.05)])
+def test_an_effect_s_interval_covers_the_truth(instances, timeouts):
+    """The slow one takes twice as long, and at times runs out of its 60 s."""
+    rng, covered = np.random.default_rng(instances), []
+    truth = np.exp((1 - timeouts) * np.log(2) + timeouts * np.log(120))
+    for _ in range(100):
+        fast, slow = (Series(name, None, np.zeros(instances, RUN), 60, {"backend": name}) for name in ("fast", "slow"))
+        fast.runs["instance"] = slow.runs["instance"] = range(instances)
+        fast.runs["score"] = rng.lognormal(0, 0.5, instances)
+        slow.runs["score"] = fast.runs["score"] * rng.lognormal(np.log(2), 0.1, instances)
+        slow.runs["score"][rng.random(instances) < timeouts] = 120
+        (effect,) = effects([fast, slow], [0], 1e-5)
+        covered.append(effect.low <= truth <= effect.high)
+    assert np.mean(covered) >= 0.9
 
 
 def test_the_solver_s_share_and_the_effects_reach_the_files(tmp_path):

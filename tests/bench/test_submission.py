@@ -35,7 +35,7 @@ def exported(folder, *options, code=0):
 def write_times(folder):
     def by_reference(name, seconds, status="multiple"):
         outcome = {"status": status} if seconds else {}
-        return content_hash(s.parse(BOARDS[name])), "slow", seconds, outcome | {"label": "Reference"}
+        return content_hash(s.parse(BOARDS[name])), "slow", seconds, outcome | {"label": "Reference", "verified": True}
 
     runs = [by_reference("unique", 1, "unique"), by_reference("five", 4), by_reference("none", 5, "unsolvable")]
     runs += [by_reference("two", None), (content_hash(s.parse(BOARDS["two"])), "fast", 1)]
@@ -44,7 +44,7 @@ def write_times(folder):
 
 def times_picked(wanted, span=Span(), **times):  # noqa: B008
     claims = {"sat": SAT, "unsat": UNSAT, "open": OPEN}
-    known = {f"{kind} {time}": Known(claims[kind], True, time) for kind, own in times.items() for time in own}
+    known = {f"{kind} {time}": Known(claims[kind], seconds=time) for kind, own in times.items() for time in own}
     return picked(known, wanted, span, blocked=0)
 
 
@@ -58,7 +58,7 @@ def test_a_pick_is_balanced_and_spread():
 
 
 def test_a_timeout_is_picked_only_if_it_is_sure_to_lie_in_the_range():
-    known = {"late": Known(SAT, True, 60, timed_out=True)}
+    known = {"late": Known(SAT, seconds=60, timed_out=True)}
     spans = map(Span.parse, ["60:", "61:", "10:3600", ":"])
     assert [bool(picked(known, 1, span, blocked=0)) for span in spans] == [True, False, False, True]
 
@@ -83,9 +83,11 @@ def test_one_command_makes_a_set(folder):
         "table.tex",
     }
     assert r"two.cnf & 2$\times$2 & 4 & 8 & SAT & $>$10 \\" in (folder / "out" / "table.tex").read_text()
-    # One outside solver's word confirms no later bench.
+    # One solver's word confirms no later bench.
     assert answers_in(folder / "out" / "manifest.json")[formulas["none"]["hash"]] == OPEN
     assert len(exported(folder, *options, "--pick", 20, code=1)) == 3
+    fewer = run("export", "set", "-o", "out", *options, "--pick", 2, cwd=folder)
+    assert "also holds 1 formula that this set has not" in fewer.stderr
 
 
 @pytest.mark.parametrize(
@@ -97,6 +99,7 @@ def test_one_command_makes_a_set(folder):
         ("--results r.jsonl --seconds 60 --reference fast", "a range such as"),
         ("--results r.jsonl --seconds 60: --reference Reference", "go from 1 to 10 s, none can be picked"),
         ("--results r.jsonl --pick 2 --reference Reference --manifest m.json", "table.tex holds something else"),
+        ("--manifest set/manifest.json", "is no manifest of formulas"),
         ("--results r.jsonl -o set/", "is no manifest of formulas"),
     ],
 )
@@ -108,6 +111,15 @@ def test_a_mistake_is_named_and_nothing_is_written(folder, options, why):
     before = sorted(folder.rglob("*"))
     done = run("export", "set", "-o", "out", *options.split(), cwd=folder)
     assert done.returncode == 2 and why in done.stderr and sorted(folder.rglob("*")) == before
+
+
+def test_a_solver_program_s_word_is_no_known_answer_and_its_own_limit_is_no_time(folder):
+    five, two = (content_hash(s.parse(BOARDS[name])) for name in ("five", "two"))
+    runs = [(five, "command:liar {}", 5, {"status": "unsolvable"}), (two, "command:liar {}", None, {"seconds": 0.1})]
+    write_results(folder / "r.jsonl", runs)
+    (formula,) = exported(folder, "--results", "r.jsonl", "--seconds", "1:", "--scramble").values()
+    assert (formula["file"], formula["answer"]) == ("five.cnf", "sat")
+    assert "was timed with scrambling off, and these files have on" in (folder / "out" / "table.tex").read_text()
 
 
 def test_a_folder_s_own_answers_are_used(tmp_path):
