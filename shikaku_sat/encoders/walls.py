@@ -77,12 +77,15 @@ def _require_no_bend_or_end(formula: BooleanFormula, walls: _Walls, row: int, co
 def _require_its_walls(formula: BooleanFormula, walls: _Walls, rectangle: Rectangle, takes: int) -> None:
     top, left, height, width = rectangle
     bottom, right = top + height, left + width
-    for row, col in product(range(top, bottom + 1), range(left, right)):
-        wall = walls.above[row][col]
-        formula.add_clause([-takes, wall if row in (top, bottom) else -wall])
-    for row, col in product(range(top, bottom), range(left, right + 1)):
-        wall = walls.left_of[row][col]
-        formula.add_clause([-takes, wall if col in (left, right) else -wall])
+    for row in range(top, bottom + 1):
+        for wall in walls.above[row][left:right]:
+            formula.add_clause([-takes, wall if row in (top, bottom) else -wall])
+    for row in range(top, bottom):
+        first, *inner, last = walls.left_of[row][left : right + 1]
+        formula.add_clause([-takes, first])
+        for wall in inner:
+            formula.add_clause([-takes, -wall])
+        formula.add_clause([-takes, last])
 
 
 def _name_wall(side: str, cells: Sequence[Cell], place: int) -> str:
