@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, count, islice
+from operator import eq, ge, le
 from typing import Any
 
 from shikaku_sat.formula.boolean import flat_parts
@@ -17,6 +18,8 @@ from shikaku_sat.formula.terms import (
     blocking_comparisons,
     weighted_terms,
 )
+
+_COMPARE = {"<=": le, "=": eq, ">=": ge}
 
 
 def as_cp_model(formula: Formula) -> Any:
@@ -109,6 +112,6 @@ class _Writer:
         return self._add_comparison(total, linear.relation, linear.bound)
 
     def _add_comparison(self, total: Any, relation: Relation, bound: int) -> Any:
-        if relation == "=":
-            return self._model.add(total == bound)
-        return self._model.add(total <= bound if relation == "<=" else total >= bound)
+        comparison = _COMPARE[relation](total, bound)
+        # An empty sum gives a plain truth value. For True, `add` would make a variable that has no number of ours.
+        return self._model.add_bool_and([]) if comparison is True else self._model.add(comparison)

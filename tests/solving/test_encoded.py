@@ -114,8 +114,10 @@ def test_a_plugin_whose_choices_are_integers(loop):
 def test_the_helpers_of_one_solver_add_no_models_to_another_and_are_not_taken_twice():
     pytest.importorskip("ortools")
     encoded, solver, sizes = s.encode(FIVE_WAYS, encoding="packing"), z3.Solver(), []
+    encoded.formula.add_cardinality([], "<=", 1)
     for _ in range(3):
-        encoded.to_pysat(), encoded.to_cpsat()
+        encoded.to_pysat()
+        assert len(encoded.to_cpsat().proto.variables) == encoded.formula.variables
         sizes.append(encoded.formula.variables)
     solver.from_string(s.export(encoded, "smtlib", scramble=True))
     for _ in range(5):
