@@ -11,8 +11,8 @@ from unittest.mock import patch
 from timing import CORPUS, heading, in_turns, row, run_command, seconds, shown
 
 import shikaku_sat as s
-from shikaku_sat.formats.cells import cell_texts
 from shikaku_sat.formats.registry import write
+from shikaku_sat.puzzle.model import cell_texts
 
 # Repeated, each of these could make a careless reader look back over all that came before.
 _JUNK = [
@@ -60,7 +60,7 @@ def texts(side: int) -> dict[str, str]:
     (puzzle,) = s.generate(side, side, family="dominoes")
     written = {to: s.convert(puzzle, to) for to in ("grid", "csv", "box", "json", "puzzlink", "pzprv3", "tatham")}
     # Penpa+ opens no such board, and we write none, but a link to one can still be given to us.
-    with patch("shikaku_sat.formats.penpa.writer._MAX_SIDE", side):
+    with patch("shikaku_sat.formats.links.penpa._MAX_SIDE", side):
         written["penpa"] = write([puzzle], "penpa")
     from_one = [(row + 1, col + 1, area) for row, col, area in puzzle.clues]
     triples = "|".join(f"{row},{col},{area}" for row, col, area in from_one)

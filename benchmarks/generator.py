@@ -9,7 +9,7 @@ from statistics import fmean, median
 from timing import CORPUS, heading, in_turns, row, seconds, shown
 
 import shikaku_sat as s
-from shikaku_sat.generation.goal import profile_of
+from shikaku_sat.generation.unique.goal import profile_of
 
 
 def ours(side: int, count: int, **options: str) -> None:

@@ -2,10 +2,9 @@
 
 from shikaku_sat.backends.base import Attempt, Backend, Session
 from shikaku_sat.conformance.check import check_conformance
-from shikaku_sat.encoders.base import Encoder, Encoding
-from shikaku_sat.encoders.projections import Boxes, Choices, Ownership
 from shikaku_sat.encoders.registry import find_encoder
-from shikaku_sat.formula.methods import CardinalityMethod
+from shikaku_sat.encoders.support.base import Boxes, Choices, Encoder, Encoding, Ownership
+from shikaku_sat.formula.cardinality.methods import CardinalityMethod
 from shikaku_sat.formula.model import BooleanFormula, IntegerFormula, Kind
 from shikaku_sat.formula.terms import FALSE, TRUE, Linear
 from shikaku_sat.generation.families import Family

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 from support import TESTS, wait_for
 
-from shikaku_sat.runtime import worker
 from shikaku_sat.runtime.stages import listening
+from shikaku_sat.runtime.workers import worker
 
 # Far more than any small job takes, and less than a worker may take to start.
 LIMIT = 100

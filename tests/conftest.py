@@ -8,7 +8,7 @@ import pytest
 from clock import Clock
 from support import ROOT, program
 
-from shikaku_sat.runtime.child import collect_seldom
+from shikaku_sat.runtime.workers.child import collect_seldom
 
 # Without bytecode, each of hundreds of subprocesses would compile all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

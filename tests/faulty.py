@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from shikaku_sat.backends.pysat import GLUCOSE
+from shikaku_sat.backends.pysat.solvers import GLUCOSE
 from shikaku_sat.interfaces import Backend, Session
 
 

@@ -11,7 +11,7 @@ from shikaku_sat.puzzle.model import Position
 from shikaku_sat.runtime.schema import HasSchema, schema_of
 from shikaku_sat.solving.catalogue import BACKEND_FIELDS
 from shikaku_sat.solving.reasons import Conflict
-from shikaku_sat.solving.solver import ConditionalResult
+from shikaku_sat.solving.what_if import ConditionalResult
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 INTRODUCTION = """# JSON results

@@ -16,11 +16,11 @@ def free_port():
 
 @contextmanager
 def serving(*options, tuned=None, clock=None, **env):
-    """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of its settings.
+    """Yields a client, with the server's process as `client.process`. `tuned` replaces constants of `server.py`.
 
     Once the server has stopped, `client.log` has the lines that it wrote.
     """
-    setup = f"from shikaku_sat.service import settings; vars(settings).update({tuned})\n" if tuned else ""
+    setup = f"from shikaku_sat.service import server; vars(server).update({tuned})\n" if tuned else ""
     arguments = command("serve", "--port", 0, *options, setup=setup + (clock.server_setup if clock else ""))
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=os.environ | env) as process:
         try:

@@ -10,9 +10,9 @@ import pytest
 from support import CORPUS, corpus_table, exhaustive, needs_corpus
 
 import shikaku_sat as s
-from shikaku_sat.explaining.effort import grade_and_score
-from shikaku_sat.formats.answers import read_answers
-from shikaku_sat.formats.penpa.envelope import parameters, unpacked
+from shikaku_sat.explaining.rating import grade_and_score
+from shikaku_sat.formats.answers.reader import read_answers
+from shikaku_sat.formats.links.penpa import parameters, unpacked
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.sources import entries, readings
 from shikaku_sat.puzzle.identity import turned_every_way

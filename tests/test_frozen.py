@@ -11,8 +11,8 @@ import pytest
 from support import TESTS
 
 import shikaku_sat as s
-from shikaku_sat.bench.known_answers import known_answers
-from shikaku_sat.bench.verdicts import Claim
+from shikaku_sat.bench.results.manifest import known_answers
+from shikaku_sat.bench.results.verdicts import Claim
 
 FROZEN = TESTS / "frozen"
 PUZZLE = s.Puzzle(3, 5, [(0, 1, 4), (0, 3, 2), (1, 3, None), (2, 0, 3), (2, 3, 2)], [(0, 4)])

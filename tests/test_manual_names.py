@@ -2,20 +2,18 @@
 
 import inspect
 import re
-from functools import cache
 
 import pytest
-import typer.main
 from support import ROOT, SMALL, lines_of
 
 import shikaku_sat as s
 from shikaku_sat import interfaces
-from shikaku_sat.bench import study
-from shikaku_sat.cli.main import _add_commands
+from shikaku_sat.bench.running import study
+from shikaku_sat.cli.main import _NAMES, _set_up
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.formats.registry import READERS
-from shikaku_sat.formula.methods import METHODS
-from shikaku_sat.formula.syntaxes import SYNTAXES
+from shikaku_sat.formula.cardinality.methods import METHODS
+from shikaku_sat.formula.files.syntaxes import SYNTAXES
 from shikaku_sat.generation.families import FAMILIES
 
 (PUZZLE,) = s.load(SMALL)
@@ -39,16 +37,9 @@ def names_in(page, heading):
     return found
 
 
-@cache
-def commands():
-    app = typer.Typer(add_completion=False)
-    _add_commands(app, wanted=[])
-    return typer.main.get_command(app).commands
-
-
 @pytest.mark.parametrize("page", COMMANDS_OF_PAGE)
 def test_options(page):
-    options = [option for name in COMMANDS_OF_PAGE[page] for option in commands()[name].params]
+    options = [option for name in COMMANDS_OF_PAGE[page] for option in _set_up(name).params]
     flags = {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
     assert {name.split()[0] for name in names_in(page, "option")} - flags == set()
 
@@ -85,7 +76,7 @@ def backend_names():
 @pytest.mark.parametrize(
     ("page", "heading", "known"),
     [
-        ("commands.md", "command", commands),
+        ("commands.md", "command", lambda: _NAMES),
         ("commands.md", "name", backend_names),
         ("commands.md", "status", lambda: s.Status),
         ("commands.md", "cause", lambda: s.Cause),
@@ -110,7 +101,7 @@ def test_values_of_options_and_fields(page, heading, known):
 
 def test_routes():
     pytest.importorskip("fastapi")
-    from shikaku_sat.service.app import create_app
+    from shikaku_sat.service.server import create_app
     from shikaku_sat.service.settings import Settings
 
     app = create_app(Settings(), lambda: None)

@@ -15,16 +15,21 @@ from time import perf_counter
 from shikaku_sat.backends import programs
 from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError, WrongModelError
-from shikaku_sat.formula import dimacs, drat
 from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.file_options import FileOptions
+from shikaku_sat.formula.files import dimacs, drat
+from shikaku_sat.formula.files.options import FileOptions
+from shikaku_sat.formula.files.solver_output import (
+    SolverSays,
+    first_claim,
+    read_solver_output,
+    read_totals,
+    why_it_stopped,
+)
+from shikaku_sat.formula.files.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.model import Formula, as_boolean
-from shikaku_sat.formula.outputs.totals import read_totals
-from shikaku_sat.formula.outputs.verdicts import SolverSays, first_claim, read_solver_output, why_it_stopped
-from shikaku_sat.formula.syntaxes import DIMACS, SMTLIB, find_syntax
 from shikaku_sat.formula.terms import Model
-from shikaku_sat.runtime.paths import without_folders
-from shikaku_sat.runtime.scratch import Scratch, require_disk_space, writing_temporary_files
+from shikaku_sat.runtime.files import without_folders
+from shikaku_sat.runtime.workers.scratch import Scratch, require_disk_space, writing_temporary_files
 
 # It starts the name of such a backend.
 PREFIX = "command:"

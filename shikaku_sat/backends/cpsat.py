@@ -1,20 +1,34 @@
-"""OR-Tools CP-SAT on one worker, for formulas of every kind."""
+"""OR-Tools CP-SAT on one worker, for formulas of every kind. Variable n of a formula has the index n - 1 there."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain, count, islice
 from math import inf
+from operator import eq, ge, le
 from typing import Any
 
-from shikaku_sat.backends import cpsat_model
 from shikaku_sat.backends.base import Backend, Options, Session
 from shikaku_sat.errors import Cause, CutShortError, UsageError
-from shikaku_sat.formula.model import BooleanFormula, Formula, Kind
-from shikaku_sat.formula.terms import Model
+from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind, by_class
+from shikaku_sat.formula.terms import (
+    Choice,
+    Clause,
+    Linear,
+    Model,
+    Relation,
+    Values,
+    blocking_clause,
+    blocking_comparisons,
+    weighted_terms,
+)
 from shikaku_sat.runtime.interrupts import hears_ctrl_c, wait_interruptibly
 
 # Waiting beside the search for Ctrl-C adds a quarter to a small formula's time, so one gets a moment without.
 _QUICK_UP_TO_VARIABLES = 2_000
 _QUICK_SECONDS = 0.05
+
+_COMPARE = {"<=": le, "=": eq, ">=": ge}
 
 
 class CpSat(Backend):
@@ -43,6 +57,9 @@ class CpSat(Backend):
             at_fault = [name for name, value in options.items() if _fault_in({name: value})] or options
             raise UsageError(f"cpsat refuses the option {', '.join(at_fault)}: {fault}")
         return CpSat(dict(options))
+
+
+BACKENDS = (CpSat(),)
 
 
 def _fault_in(options: Options) -> str | None:
@@ -74,7 +91,7 @@ class _CpSatSession(Session):
     def __init__(self, formula: Formula, options: Options) -> None:
         from ortools.sat.python import cp_model
 
-        self._model = cpsat_model.as_cp_model(formula)
+        self._model = as_cp_model(formula)
         self._variables, self._is_boolean = formula.variables, isinstance(formula, BooleanFormula)
         self._totals = {"conflicts": 0, "decisions": 0}
         self._solver = cp_model.CpSolver()
@@ -98,10 +115,105 @@ class _CpSatSession(Session):
             raise CutShortError("cpsat stopped at a limit of its own", Cause.TIMEOUT)
         if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             raise CutShortError(f"cpsat gave up: {self._solver.status_name(status)}", Cause.CRASH)
-        return cpsat_model.values_in(self._solver, self._variables)
+        return values_in(self._solver, self._variables)
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        cpsat_model.exclude(self._model, values, self._is_boolean)
+        exclude(self._model, values, self._is_boolean)
 
     def statistics(self) -> Mapping[str, int]:
         return self._totals
+
+
+def as_cp_model(formula: Formula) -> Any:
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    writer = _Writer(model, {})
+    by_class(formula, writer.add_boolean, writer.add_integer)
+    return model
+
+
+def helper_bounds(formula: IntegerFormula) -> list[tuple[int, int]]:
+    """The model needs a Boolean for each alternative, then each box's bottom, and then each box's right side."""
+    bounds = list(formula.bounds)
+    spans = [(bounds[box[side] - 1], bounds[box[side + 2] - 1]) for side in (0, 1) for box in formula.boxes]
+    ends = [(earliest, latest + longest) for (earliest, latest), (_, longest) in spans]
+    return [(0, 1)] * sum(map(len, formula.choices)) + ends
+
+
+def add_clause(model: Any, literals: Clause) -> None:
+    """To a model that `as_cp_model` gave."""
+    variables = {abs(literal): model.get_bool_var_from_proto_index(abs(literal) - 1) for literal in literals}
+    model.add_bool_or(_Writer(model, variables).literals(literals))
+
+
+def exclude(model: Any, values: Values, is_boolean: bool) -> None:
+    """Forbid this combination of (variable, value), in a model that `as_cp_model` gave."""
+    if is_boolean:
+        add_clause(model, blocking_clause(values))
+        return
+    writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
+    choice = [(comparison,) for comparison in blocking_comparisons(values)]
+    writer.add_choice(choice, [model.new_bool_var("") for _ in choice])
+
+
+def values_in(solver: Any, variables: int) -> Model:
+    """From a CpSolver that has found a solution."""
+    return list(solver.response_proto.solution)[:variables]
+
+
+class _Writer:
+    def __init__(self, model: Any, variable: dict[int, Any]) -> None:
+        self._model, self._variable = model, variable
+
+    def literals(self, numbers: Sequence[int]) -> list[Any]:
+        variable = self._variable
+        return [variable[number] if number > 0 else ~variable[-number] for number in numbers]
+
+    def add_boolean(self, formula: BooleanFormula) -> None:
+        model = self._model
+        self._variable |= {number: model.new_bool_var("") for number in range(1, formula.variables + 1)}
+        clauses, cardinalities = flat_parts(formula)
+        for clause in clauses.each_row():
+            model.add_bool_or(self.literals(clause))
+        for literals, relation, bound in cardinalities.constraints():
+            if (relation, bound) == ("=", 1):
+                model.add_exactly_one(self.literals(literals))
+            else:
+                self._add_comparison(sum(self.literals(literals)), relation, bound)
+
+    def add_integer(self, formula: IntegerFormula) -> None:
+        model, variable = self._model, self._variable
+        # Helpers take the numbers that are reserved for such, and then those after the formula's.
+        of_helpers, bounds_of = helper_bounds(formula), dict(enumerate(formula.bounds, 1))
+        numbers = list(islice(chain(sorted(formula.reserved), count(formula.variables + 1)), len(of_helpers)))
+        bounds_of |= zip(numbers, of_helpers, strict=True)
+        variable |= {number: model.new_int_var(*bounds, "") for number, bounds in bounds_of.items()}
+        helpers = map(variable.__getitem__, numbers)
+        for choice in formula.choices:
+            self.add_choice(choice, list(islice(helpers, len(choice))))
+
+        def interval(start: int, size: int) -> Any:
+            return model.new_interval_var(variable[start], variable[size], next(helpers), "")
+
+        if boxes := formula.boxes:
+            model.add_no_overlap_2d(
+                [interval(top, height) for top, _, height, _ in boxes],
+                [interval(left, width) for _, left, _, width in boxes],
+            )
+
+    def add_choice(self, choice: Choice, taken: list[Any]) -> None:
+        """`taken` has a new Boolean for each alternative."""
+        self._model.add_bool_or(taken)
+        for flag, alternative in zip(taken, choice, strict=True):
+            for linear in alternative:
+                self._add_linear(linear).only_enforce_if(flag)
+
+    def _add_linear(self, linear: Linear) -> Any:
+        total: Any = sum(coefficient * self._variable[number] for coefficient, number in weighted_terms(linear))
+        return self._add_comparison(total, linear.relation, linear.bound)
+
+    def _add_comparison(self, total: Any, relation: Relation, bound: int) -> Any:
+        comparison = _COMPARE[relation](total, bound)
+        # An empty sum gives a plain truth value. For True, `add` would make a variable that has no number of ours.
+        return self._model.add_bool_and([]) if comparison is True else self._model.add(comparison)

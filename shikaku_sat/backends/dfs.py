@@ -8,8 +8,7 @@ from shikaku_sat.backends.base import Backend, Session
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.boolean import flat_parts
 from shikaku_sat.formula.model import BooleanFormula, Formula, Kind, as_boolean
-from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import Model
+from shikaku_sat.formula.terms import Model, check_formula_size
 
 # Each set's mask has a bit for every variable. Against the limit on a formula's size, this many count as one term.
 _BITS_PER_TERM = 128
@@ -24,6 +23,9 @@ class Dfs(Backend):
 
     def start(self, formula: Formula) -> Session:
         return _DfsSession(as_boolean(formula))
+
+
+BACKENDS = (Dfs(),)
 
 
 class _DfsSession(Session):

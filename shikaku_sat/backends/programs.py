@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
 
-from shikaku_sat.runtime.scratch import Scratch
+from shikaku_sat.runtime.workers.scratch import Scratch
 
 # Other files that a command names may be its logs, which change with every run.
 _SCRIPT_SUFFIXES = (".py", ".sh", ".jar", ".pl", ".rb", ".js")

@@ -7,9 +7,9 @@ from typing import Any
 
 from shikaku_sat.backends.base import Attempt, Backend, Options, Session
 from shikaku_sat.errors import Cause, CauseName, CutShortError, UsageError
-from shikaku_sat.formula import smtlib
+from shikaku_sat.formula.files import smtlib
+from shikaku_sat.formula.files.smtlib_reading import vector_value
 from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, Formula, Kind
-from shikaku_sat.formula.smtlib_reading import vector_value
 from shikaku_sat.formula.terms import (
     Cardinality,
     Clause,
@@ -63,6 +63,9 @@ class Z3(Backend):
                 said = error.value.decode() if isinstance(error.value, bytes) else str(error.value)
                 raise UsageError(f"z3 refuses the option {name}: {said.splitlines()[0]}") from None
         return Z3(dict(options), self.logic)
+
+
+BACKENDS = (Z3(),)
 
 
 class _Script(smtlib.Script):

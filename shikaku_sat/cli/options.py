@@ -1,12 +1,53 @@
 """Arguments and options that mean the same in every command."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from shikaku_sat.errors import UsageError
+
+# In an option's help, a mark such as <backends> stands for a list of names.
+_MARK = re.compile(r"<[a-z ]+>")
+
+
+def one_of(help: str, *flags: str, metavar: str = "NAME") -> Any:
+    """An option whose help has a mark. A shell completes its value from that list."""
+    (mark,) = _MARK.findall(help)
+    return Option(*flags, metavar=metavar, help=help, autocompletion=lambda: list(_names_for(mark)))
+
+
+def with_lists(help: str) -> str:
+    return _MARK.sub(lambda mark: ", ".join(_names_for(mark[0])), help)
+
+
+def _names_for(mark: str) -> Iterable[str]:
+    """The lists are made only for the help or for a shell, since finding plugins is slow."""
+    from shikaku_sat.backends.registry import BACKENDS
+    from shikaku_sat.encoders.registry import ENCODERS
+    from shikaku_sat.explaining.rating import Grade
+    from shikaku_sat.formats.registry import READERS, WRITERS
+    from shikaku_sat.formula.cardinality.methods import KNOWN_METHODS
+    from shikaku_sat.formula.files.syntaxes import SYNTAXES
+    from shikaku_sat.generation.families import FAMILIES
+    from shikaku_sat.generation.request import SYMMETRIES
+    from shikaku_sat.solving.options import ENGINES
+
+    lists: dict[str, Iterable[str]] = {
+        "<backends>": [*ENGINES, *BACKENDS.names()],
+        "<encodings>": ENCODERS.names(),
+        "<methods>": KNOWN_METHODS.names(),
+        "<formula formats>": SYNTAXES,
+        "<families>": FAMILIES.names(),
+        "<readers>": READERS,
+        "<writers>": WRITERS,
+        "<grades>": list(map(str, Grade)),
+        "<symmetries>": SYMMETRIES,
+    }
+    return lists[mark]
+
 
 Puzzles = Annotated[
     list[str],
@@ -23,8 +64,7 @@ OnePuzzle = Annotated[
     ),
 ]
 Format = Annotated[
-    str | None,
-    Option("--format", metavar="NAME", help="The format of the input, if it should not be detected. One of <readers>."),
+    str | None, one_of("The format of the input, if it should not be detected. One of <readers>.", "--format")
 ]
 Layout = Annotated[
     str | None,
@@ -43,6 +83,11 @@ Memory = Annotated[int | None, Option(metavar="MIB", help="The memory limit for 
 Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="How many puzzles to work on at a time.")]
 Picture = Annotated[str | None, Option(metavar="FILE", help="Also draw to a .svg, .png or .pdf file.")]
 Plots = Annotated[str | None, Option(metavar="DIR", help="Write the plots here as PNG, SVG and PDF.")]
+
+Html = Annotated[str | None, Option(metavar="FILE", help="Write one self-contained page with tables and plots.")]
+Manifest = Annotated[str | None, Option(metavar="FILE", help="A file of known answers, to check the verdicts against.")]
+Csv = Annotated[str | None, Option(metavar="FILE", help="Write the table as CSV, and the effects beside it.")]
+Latex = Annotated[str | None, Option(metavar="FILE", help="Write the table for LaTeX, with booktabs.")]
 Output = Annotated[
     str | None,
     Option(
@@ -53,11 +98,9 @@ Output = Annotated[
     ),
 ]
 PuzzleFormat = Annotated[
-    str | None,
-    Option("--to", metavar="FORMAT", help="The format to write. One of <writers>. The first is the default."),
+    str | None, one_of("The format to write. One of <writers>. The first is the default.", "--to", metavar="FORMAT")
 ]
 
-# help.py fills in the lists.
 _OWN = "Give your own as module:NAME or file.py:NAME."
 BACKEND_HELP = f"The solver. One of <backends>. {_OWN}"
 ENCODING_HELP = f"How the puzzle becomes a formula. One of <encodings>. NAME@VERSION selects a version. {_OWN}"
@@ -67,8 +110,8 @@ SOLVER_FORMAT_HELP = "What the solver command reads. One of <formula formats>. T
 _LOGIC_HELP = "How z3 and SMT-LIB files get integers. QF_LIA, the default, keeps them, and QF_BV uses bit-vectors."
 MAX_SOLUTIONS_HELP = "Stop after this many solutions. 2 tests uniqueness, 1 skips that test, and 0 lists them all."
 
-Encoding = Annotated[str | None, Option(metavar="NAME", help=ENCODING_HELP)]
-Cardinality = Annotated[str | None, Option(metavar="NAME", help=CARDINALITY_HELP)]
+Encoding = Annotated[str | None, one_of(ENCODING_HELP)]
+Cardinality = Annotated[str | None, one_of(CARDINALITY_HELP)]
 Logic = Annotated[str | None, Option(metavar="NAME", help=_LOGIC_HELP)]
 Scramble = Annotated[
     bool, Option("--scramble", help="Rename the variables, flip their signs and shuffle the clauses, by the seed.")
@@ -81,27 +124,20 @@ Presolve = Annotated[
         show_default=False,
     ),
 ]
-
-# The hidden option that takes the share, if --hide-numbers is given one.
-SHARE_TO_HIDE = "--share-to-hide"
+ALL_THAT_CAN_GO = "all"
 # A share has a point or a percent sign, and the size of a board never has.
 _SHARE = re.compile(r"-?[0-9]*(\.[0-9]*%?|%)")
 
 
-def with_optional_share(words: list[str]) -> list[str]:
-    """Typer has no option whose value may be left out, so a share after --hide-numbers goes to one of its own."""
+def with_default_share(words: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so a --hide-numbers with no share after it is given one."""
     # A whole number may be the side of a square board, unless the size is given elsewhere.
     has_size = any(re.fullmatch(r"[0-9]+[xX×][0-9]+", word) for word in words)
-    rewritten = []
-    for previous, word in pairwise(["", *words]):
-        flag, equals, value = word.partition("=")
-        if flag == "--hide-numbers" and equals:
-            rewritten += [flag, f"{SHARE_TO_HIDE}={value}"]
-        elif previous == "--hide-numbers" and (_SHARE.fullmatch(word) or (has_size and word.isdecimal())):
-            rewritten.append(f"{SHARE_TO_HIDE}={word}")
-        else:
-            rewritten.append(word)
-    return rewritten
+    filled = []
+    for word, after in pairwise([*words, ""]):
+        is_a_share = _SHARE.fullmatch(after) or (has_size and after.isdecimal())
+        filled.append(f"{word}={ALL_THAT_CAN_GO}" if word == "--hide-numbers" and not is_a_share else word)
+    return filled
 
 
 def numbers_in(text: str, advice: str, count: int | None = None) -> list[int]:

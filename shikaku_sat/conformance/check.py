@@ -1,32 +1,38 @@
-"""The conformance check."""
+"""Holding an encoder or a backend to a brute force, and a cardinality method also to plain counting."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice, product
+from random import Random
 
 from shikaku_sat.backends.base import Backend
+from shikaku_sat.backends.pysat.solvers import GLUCOSE
 from shikaku_sat.backends.registry import BACKENDS
-from shikaku_sat.conformance.cases import Case, cases
-from shikaku_sat.conformance.counting import check_counting
-from shikaku_sat.conformance.large_cases import large_cases
-from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.conformance.cases import Case, cases, large_cases
 from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.encoders.support.base import Encoder
 from shikaku_sat.errors import Cause, CutShortError, UsageError, WrongAnswerError
-from shikaku_sat.exchange.drat_check import Finding, check_proof
+from shikaku_sat.exchange.certificates.drat_check import Finding, check_proof
 from shikaku_sat.formats.registry import write
-from shikaku_sat.formula import drat
-from shikaku_sat.formula.methods import KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method, as_method
+from shikaku_sat.formula.cardinality.lowering import lowered
+from shikaku_sat.formula.cardinality.methods import KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method, as_method
+from shikaku_sat.formula.files import drat
 from shikaku_sat.formula.model import BOOLEAN_KINDS, BooleanFormula, IntegerFormula, Kind
-from shikaku_sat.formula.terms import Linear
-from shikaku_sat.puzzle.rules import checked_solution
+from shikaku_sat.formula.terms import RELATIONS, Cardinality, Linear
+from shikaku_sat.puzzle.checker import checked_solution
 from shikaku_sat.runtime.plugins import follow, is_reference, one_line
-from shikaku_sat.solving.blocking import by_blocking
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import MismatchError, Plan, make_plan
-from shikaku_sat.solving.stats import Stats
+from shikaku_sat.solving.result import Progress
 
 # Between them they take every kind of formula, with cardinality constraints as clauses and whole.
 _BACKENDS_FOR_ENCODERS = ("glucose", "minicard", "dfs", "z3", "cpsat")
+
+# Every assignment is tried up to this size.
+_EXHAUSTIVE_UP_TO = 7
+# Methods work in groups, grids and bits, so they tend to go wrong just beside a square or a power of 2.
+_LARGER_SIZES = (*range(8, 19), 24, 25, 26, 31, 32, 33, 50, 65)
+_RANDOM_ASSIGNMENTS = 40
 
 
 def check_conformance(plugin: Encoder | Backend | type[Backend] | CardinalityMethod | str) -> int:
@@ -80,7 +86,7 @@ def _plans_for_encoder(encoder: Encoder) -> list[Plan]:
     plans = _plans(backends, [encoder], list(METHODS))
     if encoder.kind not in BOOLEAN_KINDS:
         plans.append(make_plan(SolveOptions("z3", encoder, logic="QF_BV")))
-    return plans + [Plan(backend, recipe._replace(presolve=True)) for backend, recipe in plans]
+    return plans + [plan._replace(recipe=plan.recipe._replace(presolve=True)) for plan in plans]
 
 
 def _plans(
@@ -113,7 +119,7 @@ def _is_too_large_to_lower(error: Exception, plan: Plan) -> bool:
 
 def _hold_to(case: Case, plan: Plan) -> None:
     # Below `solve`, so that the formula itself must refute a wrong clue sum.
-    tilings = islice(by_blocking(case.puzzle, None, plan, Stats()), len(case.solutions) + 1)
+    tilings = islice(plan.tilings(case.puzzle, Progress()), len(case.solutions) + 1)
     found = {frozenset(checked_solution(case.puzzle, tiling)) for tiling in tilings}
     if found != case.solutions:
         raise WrongAnswerError(f"it found {len(found)} of the {len(case.solutions)} solutions")
@@ -165,3 +171,57 @@ def _pigeonhole(holes: int) -> BooleanFormula:
         for first, second in zip(one, other, strict=True):
             formula.add_clause([-first, -second])
     return formula
+
+
+def check_counting(method: Method) -> int:
+    """Raises AssertionError with the smallest constraint that goes wrong. Otherwise gives the number tried."""
+    rng = Random(0)
+    constraints = list(_constraints(method, rng))
+    for constraint in constraints:
+        try:
+            fault = _fault(method, constraint, rng)
+        except Exception as error:
+            fault = f"it fails with {one_line(error)}"
+        if fault:
+            literals, relation, bound = constraint
+            raise AssertionError(f"{method.name}, asked for {relation} {bound} of the literals {literals}: {fault}")
+    return len(constraints)
+
+
+def _constraints(method: Method, rng: Random) -> Iterator[Cardinality]:
+    for size in (*range(2, _EXHAUSTIVE_UP_TO + 1), *_LARGER_SIZES):
+        # Real literals are scattered, in no order, and of both signs.
+        literals = [rng.choice([1, -1]) * variable for variable in rng.sample(range(1, 2 * size + 1), size)]
+        bounds = range(1, size) if size <= _EXHAUSTIVE_UP_TO else (1, 2, size // 2, size - 1)
+        for bound, relation in product(bounds if method.counts_beyond_one else [1], RELATIONS):
+            yield Cardinality(literals, relation, bound)
+
+
+def _fault(method: Method, constraint: Cardinality, rng: Random) -> str | None:
+    literals, relation, bound = constraint
+    formula = BooleanFormula(2 * len(literals))
+    formula.add_cardinality(*constraint)
+    others = sorted(set(range(1, formula.variables + 1)).difference(map(abs, literals)))
+    with GLUCOSE.start(lowered(formula, method)) as session:
+        for true in _assignments(constraint, rng):
+            is_right = {"<=": len(true) <= bound, "=": len(true) == bound, ">=": len(true) >= bound}[relation]
+            assumptions = [literal if literal in true else -literal for literal in literals]
+            # The formula's other variables must stay free.
+            assumptions += [rng.choice([1, -1]) * variable for variable in others]
+            if (session.attempt(assumptions).model is not None) != is_right:
+                return f"it {'forbids' if is_right else 'allows'} just {sorted(true)} to be true"
+    return None
+
+
+def _assignments(constraint: Cardinality, rng: Random) -> Iterator[set[int]]:
+    """Each is the set of the literals that are true."""
+    literals, _, bound = constraint
+    if len(literals) <= _EXHAUSTIVE_UP_TO:
+        for values in product([False, True], repeat=len(literals)):
+            yield {literal for literal, value in zip(literals, values, strict=True) if value}
+    elif bound == 1:
+        yield set()
+        yield from ({one, other} for place, one in enumerate(literals) for other in literals[place:])
+    else:
+        for count, _ in product((bound - 1, bound, bound + 1), range(_RANDOM_ASSIGNMENTS)):
+            yield set(rng.sample(literals, count))

@@ -7,8 +7,9 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from shikaku_sat.drawing.scene import Caption, Scene, in_black_and_white
+from shikaku_sat.puzzle.checker import Solution
 from shikaku_sat.puzzle.identity import stored_name
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, has_unknowns, plural
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, has_unknowns, plural
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 

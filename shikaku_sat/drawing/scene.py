@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 from shikaku_sat.drawing.colours import colouring
 from shikaku_sat.errors import InputError
 from shikaku_sat.puzzle.identity import stored_name
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
-from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, Shape
 
 MAX_PICTURE_CELLS = 250_000
 INK = "#1d232b"

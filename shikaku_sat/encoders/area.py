@@ -5,18 +5,15 @@ Candidates get no variables, unless the clue has a shape; they only bound the ce
 
 from collections.abc import Mapping, Sequence
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
-from shikaku_sat.encoders.choices import name_choice
-from shikaku_sat.encoders.ownership import Territory, ownership_variables, require_one_owner_each
-from shikaku_sat.encoders.projections import Ownership
-from shikaku_sat.encoders.territory import Territories
-from shikaku_sat.formula.methods import Method
+from shikaku_sat.encoders.support.base import Encoding, Ownership, SizedEncoder, terms_for_exactly_one
+from shikaku_sat.encoders.support.territory import Territories
+from shikaku_sat.encoders.support.variables import Territory, name_choice, ownership_variables, require_one_owner_each
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.formula.terms import FALSE
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
-from shikaku_sat.search.census import Census
-from shikaku_sat.search.table import as_table
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates, as_table
 
 # At most 4 to own the neighbours, and 3 to own a crossing.
 _TERMS_PER_CELL = 7

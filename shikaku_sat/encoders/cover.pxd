@@ -1,6 +1,6 @@
 cimport cython
 
-from shikaku_sat.encoders.claims cimport Claims
+from shikaku_sat.encoders.support.claims cimport Claims
 from shikaku_sat.formula.boolean cimport BooleanFormula
 
 

@@ -3,16 +3,15 @@
 This is Knuth's exact cover problem, and the set partitioning model of Helmut Simonis' Shikaku lecture.
 """
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
-from shikaku_sat.encoders.choices import candidate_variables
-from shikaku_sat.encoders.claims import claims_of_candidates, covered_once
+from shikaku_sat.encoders.support.base import Encoding, SizedEncoder, terms_for_exactly_one
+from shikaku_sat.encoders.support.claims import claims_of_candidates, covered_once
+from shikaku_sat.encoders.support.variables import candidate_variables
 from shikaku_sat.formula.boolean import BooleanFormula
-from shikaku_sat.formula.methods import Method
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.model import Kind
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, open_cells
-from shikaku_sat.search.census import Census
-from shikaku_sat.search.table import as_table
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates, as_table
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:

@@ -1,14 +1,19 @@
 """Integer boxes, of which each two that can meet lie left of, right of, above or below each other."""
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder
-from shikaku_sat.encoders.boxes import clue_boxes, do_not_overlap, hole_boxes, size_when_apart, size_when_lowered
-from shikaku_sat.encoders.projections import Boxes
+from shikaku_sat.encoders.support.base import Boxes, Encoding, SizedEncoder
+from shikaku_sat.encoders.support.boxes import (
+    clue_boxes,
+    do_not_overlap,
+    hole_boxes,
+    size_when_apart,
+    size_when_lowered,
+)
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.lowerings.no_overlap import apart, pairs_that_can_meet
-from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import IntegerFormula, Kind
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.search.census import Census
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates
 
 
 def encode(puzzle: Puzzle, candidates: Candidates) -> Encoding:

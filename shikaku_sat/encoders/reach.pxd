@@ -1,8 +1,7 @@
 cimport cython
 
-from shikaku_sat.encoders.buckets cimport Buckets
-from shikaku_sat.encoders.sharing cimport SharedLiterals
-from shikaku_sat.encoders.territory cimport Territories
+from shikaku_sat.encoders.support.claims cimport Buckets
+from shikaku_sat.encoders.support.territory cimport SharedLiterals, Territories
 from shikaku_sat.formula.flat cimport Clauses
 from shikaku_sat.search.table cimport Table
 

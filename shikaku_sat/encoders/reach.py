@@ -6,21 +6,19 @@ rules. Version 1 has a variable for each cell of each territory, and version 2 l
 
 from functools import partial
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
-from shikaku_sat.encoders.buckets import Buckets
-from shikaku_sat.encoders.choices import candidate_variables
-from shikaku_sat.encoders.sharing import SharedLiterals
-from shikaku_sat.encoders.territory import Territories
+from shikaku_sat.encoders.support.base import Encoding, SizedEncoder, terms_for_exactly_one
+from shikaku_sat.encoders.support.claims import Buckets
+from shikaku_sat.encoders.support.territory import SharedLiterals, Territories
+from shikaku_sat.encoders.support.variables import candidate_variables
 from shikaku_sat.formula.boolean import flat_parts
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.flat import Clauses
-from shikaku_sat.formula.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.formula.terms import FALSE, TRUE
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.arrays import Ints
-from shikaku_sat.search.census import Census
-from shikaku_sat.search.table import as_table
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates, as_table
 
 
 def encode(puzzle: Puzzle, candidates: Candidates, version: int = 2) -> Encoding:

@@ -1,12 +1,19 @@
 """The encoders, by name. NAME@VERSION selects a version of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import TypeGuard
 
-from shikaku_sat.encoders import area, cover, packing, placement, reach, regular, walls
-from shikaku_sat.encoders.base import Encoder, SizedEncoder
+from shikaku_sat.encoders.support.base import Encoder, SizedEncoder
 from shikaku_sat.errors import UsageError
 from shikaku_sat.runtime.plugins import Registry, is_reference
+
+# Each has an ENCODER. They are imported one by one, so that a command pays for few that it does not use.
+_MODULES = "cover", "reach", "area", "regular", "walls", "placement", "packing"
+
+
+def _ours() -> Iterator[Encoder]:
+    return (import_module(f"{__package__}.{module}").ENCODER for module in _MODULES)
 
 
 class _Encoders(Registry[Encoder]):
@@ -24,6 +31,9 @@ class _Encoders(Registry[Encoder]):
         return super().find(wanted, also_known)
 
 
+ENCODERS = _Encoders("encoding", "shikaku_sat.encoders", Encoder, _ours, lambda encoder: [encoder.name])
+
+
 def _split(name: str) -> tuple[str, int | None]:
     plain, _, digits = name.rpartition("@")
     # int() refuses thousands of digits, and no version needs ten.
@@ -36,7 +46,8 @@ def versions_of(encoder: Encoder) -> dict[int, Encoder]:
 
 def is_built_in(encoder: Encoder) -> TypeGuard[SizedEncoder]:
     """A copy of one with any field replaced is a plugin."""
-    return any(encoder == each or encoder in each.earlier for each in ENCODERS.built_in)
+    ours = ENCODERS.built_in_named(encoder.name)
+    return ours is not None and (encoder == ours or encoder in ours.earlier)
 
 
 def find_encoder(name: str) -> Encoder:
@@ -50,12 +61,3 @@ def _as_of(encoder: Encoder, version: int) -> Encoder:
         known = ", ".join(f"{encoder.name}@{each}" for each in sorted(versions))
         raise UsageError(f"the {encoder.name} encoding has no version {version}; choose from {known}")
     return versions[version]
-
-
-ENCODERS = _Encoders(
-    "encoding",
-    "shikaku_sat.encoders",
-    Encoder,
-    (cover.ENCODER, reach.ENCODER, area.ENCODER, regular.ENCODER, walls.ENCODER, placement.ENCODER, packing.ENCODER),
-    lambda encoder: [encoder.name],
-)

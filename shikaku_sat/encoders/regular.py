@@ -7,16 +7,14 @@ is unrolled over the clue's cells, with a variable for each state and each trans
 from collections.abc import Sequence
 from functools import partial
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder, terms_for_exactly_one
-from shikaku_sat.encoders.ownership import ownership_variables, require_one_owner_each
-from shikaku_sat.encoders.projections import Ownership
-from shikaku_sat.encoders.territory import Territories
-from shikaku_sat.formula.methods import Method
+from shikaku_sat.encoders.support.base import Encoding, Ownership, SizedEncoder, terms_for_exactly_one
+from shikaku_sat.encoders.support.territory import Territories
+from shikaku_sat.encoders.support.variables import ownership_variables, require_one_owner_each
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, name_cell, name_clue
-from shikaku_sat.search.census import Census
-from shikaku_sat.search.table import as_table
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates, as_table
 
 # The cells of a candidate that are still to be read: the row and column of the next, the first column of the rows
 # after that, and the last row and column. It is empty once all are read. The same cells always give the same tuple.

@@ -8,16 +8,15 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
-from shikaku_sat.encoders.base import Encoding, SizedEncoder
-from shikaku_sat.encoders.choices import candidate_variables
-from shikaku_sat.encoders.claims import claims_of_candidates
-from shikaku_sat.formula.methods import Method
+from shikaku_sat.encoders.support.base import Encoding, SizedEncoder
+from shikaku_sat.encoders.support.claims import claims_of_candidates
+from shikaku_sat.encoders.support.variables import candidate_variables
+from shikaku_sat.formula.cardinality.methods import Method
 from shikaku_sat.formula.model import BooleanFormula, Kind
 from shikaku_sat.formula.terms import TRUE
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, name_cell, open_cells
-from shikaku_sat.search.census import Census
-from shikaku_sat.search.table import as_table
+from shikaku_sat.search.candidates import Census
+from shikaku_sat.search.table import Candidates, as_table
 
 
 class _Walls:

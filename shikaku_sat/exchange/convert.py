@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable
 
 from shikaku_sat.errors import InputWarning
-from shikaku_sat.formats.penpa.writer import link, require_writable
+from shikaku_sat.formats.links.penpa import link, require_writable
 from shikaku_sat.formats.registry import write
 from shikaku_sat.puzzle.model import Puzzle
 

@@ -6,12 +6,9 @@ from functools import partial
 
 from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, located
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formula.outputs.verdicts import SolverSays, read_solver_output, why_it_stopped
-from shikaku_sat.puzzle.model import Solution
-from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.solving.result import Result
-from shikaku_sat.solving.run import Run, Update
-from shikaku_sat.solving.stats import OnEncoded
+from shikaku_sat.formula.files.solver_output import SolverSays, read_solver_output, why_it_stopped
+from shikaku_sat.puzzle.checker import Solution, checked_solution
+from shikaku_sat.solving.result import OnEncoded, Result, Run, Update
 
 
 def decode(formula: str, output: str) -> Result:

@@ -5,24 +5,23 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from shikaku_sat.backends.z3 import Z3
-from shikaku_sat.encoders.base import Encoder
+from shikaku_sat.encoders.support.base import Encoder
 from shikaku_sat.errors import InputError, UsageError
 from shikaku_sat.exchange import formula_file
-from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, right_answers
-from shikaku_sat.formula.file_options import FileOptions
-from shikaku_sat.formula.methods import CardinalityMethod
-from shikaku_sat.formula.syntaxes import DIMACS, Syntax, find_syntax
-from shikaku_sat.puzzle.model import Puzzle, Solution
-from shikaku_sat.puzzle.rules import clue_sum_problem
-from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.formats.answers.reader import AnswerLike, AnswerOptions, right_answers
+from shikaku_sat.formula.cardinality.methods import CardinalityMethod
+from shikaku_sat.formula.files.options import FileOptions
+from shikaku_sat.formula.files.syntaxes import DIMACS, Syntax, find_syntax
+from shikaku_sat.puzzle.checker import Solution, clue_sum_problem
+from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import Limits
 from shikaku_sat.runtime.stages import announce
-from shikaku_sat.solving.building import build
-from shikaku_sat.solving.conditions import Condition
+from shikaku_sat.runtime.workers.pool import stream
 from shikaku_sat.solving.encoded import Encoded, puzzle_and_options
+from shikaku_sat.solving.formula import Recipe, build
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.plan import Plan, Recipe, text_recipe
-from shikaku_sat.solving.questions import Questions
+from shikaku_sat.solving.plan import Plan, text_recipe
+from shikaku_sat.solving.what_if import Condition, Questions
 
 # Long enough that the trip from the worker costs little, and short enough for xz to pack before Ctrl-C is missed.
 _PIECE_LENGTH = 1 << 16

@@ -10,21 +10,19 @@ from itertools import chain, islice, takewhile
 from types import NoneType
 from typing import Any, NamedTuple
 
-from shikaku_sat.encoders.base import Encoding
-from shikaku_sat.encoders.glossary import Glossary, rule_in_words
-from shikaku_sat.encoders.projections import PROJECTIONS, OnLadders, Projection, Renamed, Table, Tabular
+from shikaku_sat.encoders.support.base import PROJECTIONS, Encoding, Projection, Table, Tabular
+from shikaku_sat.encoders.support.glossary import Glossary, rule_in_words
+from shikaku_sat.encoders.support.lowering import OnLadders, Renamed
 from shikaku_sat.errors import InputError, InternalError
-from shikaku_sat.formats import json_form, json_text
-from shikaku_sat.formula.file_options import PLAIN, FileOptions
+from shikaku_sat.formula.files.options import PLAIN, FileOptions
+from shikaku_sat.formula.files.syntaxes import SYNTAXES, Syntax
 from shikaku_sat.formula.labels import Label
-from shikaku_sat.formula.lowerings.ladders import Ladder
-from shikaku_sat.formula.syntaxes import SYNTAXES, Syntax
+from shikaku_sat.formula.lowerings.order import Ladder
+from shikaku_sat.puzzle.checker import Solution, checked_solution
 from shikaku_sat.puzzle.identity import stored_name
-from shikaku_sat.puzzle.model import Puzzle, Solution, relabelled
-from shikaku_sat.puzzle.rules import checked_solution
-from shikaku_sat.runtime.compression import inflating, split_suffix
-from shikaku_sat.runtime.files import MAX_FILE_BYTES, StrPath
-from shikaku_sat.solving.plan import Recipe
+from shikaku_sat.puzzle.model import Puzzle, rectangles_from_json, relabelled
+from shikaku_sat.runtime.files import MAX_FILE_BYTES, StrPath, inflating, split_suffix
+from shikaku_sat.solving.formula import Recipe
 
 FORMAT_VERSION = 4
 # Only for a formula with added constraints, which an older release would take for the puzzle's own.
@@ -167,7 +165,7 @@ def puzzle_in(path: StrPath) -> Puzzle | None:
         if signature and signature != f"{_SIGNATURE} {CONSTRAINED_VERSION}":
             head = takewhile(lambda line: not line.startswith("blocked "), lines)
             pieces = [line.removeprefix("puzzle ") for line in head if line.startswith("puzzle ")]
-            return json_form.from_value(json_text.load("".join(pieces), 1))
+            return Puzzle.from_json("".join(pieces))
     return None
 
 
@@ -186,9 +184,9 @@ def _read(syntax: Syntax, lines: list[str], version: int) -> FormulaFile:
     with _blaming("options"):
         options = _checked_options(value_of("options"))._replace(constrained=version == CONSTRAINED_VERSION)
     with _blaming("puzzle"):
-        puzzle = relabelled(json_form.from_value(value_of("puzzle")), name=name)
+        puzzle = relabelled(Puzzle.from_json(value_of("puzzle")), name=name)
     with _blaming("blocked"):
-        blocked = [checked_solution(puzzle, json_form.rectangles(each)) for each in value_of("blocked")]
+        blocked = [checked_solution(puzzle, rectangles_from_json(each)) for each in value_of("blocked")]
     with _blaming("meaning"):
         kind = PROJECTIONS[comments["meaning"][0].split()[0]]
     with _blaming(kind.tag):

@@ -1,32 +1,57 @@
-"""Why a puzzle has one solution, many or none."""
+"""Why a puzzle has one solution, many or none. For none, a solver may find a small set that cannot be covered."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 
+from shikaku_sat.backends.base import Session
+from shikaku_sat.backends.pysat.solvers import GLUCOSE
 from shikaku_sat.drawing.scene import Panel
-from shikaku_sat.errors import CauseName, CutShortError
+from shikaku_sat.encoders.support.claims import claims_of_candidates
+from shikaku_sat.errors import CauseName, CutShortError, InternalError
 from shikaku_sat.explaining.chains import needed_for
-from shikaku_sat.explaining.conflicts import FEW_CLUES, core_conflict, weights_conflict
-from shikaku_sat.explaining.effort import GRADE, SCORE, GradeName, grade_and_score
-from shikaku_sat.explaining.ladder import LEVELS, Ladder, candidates_to_explain
+from shikaku_sat.explaining.ladder import LEVELS, Ladder, Step, candidates_to_explain, solving_path, worded
 from shikaku_sat.explaining.pictures import conflict_panel, regions_panel, step_panels
+from shikaku_sat.explaining.rating import GRADE, SCORE, GradeName, grade_and_score
 from shikaku_sat.explaining.state import ContradictionError
-from shikaku_sat.explaining.steps import Step, solving_path, worded
 from shikaku_sat.explaining.variation import find_variation
-from shikaku_sat.puzzle.candidates import Candidates, reached_cells, total_area
-from shikaku_sat.puzzle.model import Cell, Position, Puzzle, Rectangle, Solution, plural, positions, require_puzzle
-from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.formula.cardinality.lowering import lowered
+from shikaku_sat.formula.cardinality.methods import ADAPTIVE, METHODS
+from shikaku_sat.formula.model import BooleanFormula
+from shikaku_sat.puzzle.checker import Solution
+from shikaku_sat.puzzle.model import (
+    Cell,
+    Position,
+    Puzzle,
+    Rectangle,
+    as_blocks,
+    clue_at,
+    name_cells,
+    open_cells,
+    plural,
+    positions,
+    require_puzzle,
+)
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
+from shikaku_sat.runtime.workers.pool import stream
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.flow import Imbalance
-from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, simple_conflict
+from shikaku_sat.search.table import Candidates, as_table, reached_cells, total_area
+from shikaku_sat.solving.auto.engine import solve_or_raise
+from shikaku_sat.solving.reasons import Conflict, imbalance_conflict, name_clues, simple_conflict
 from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
-from shikaku_sat.solving.searching import solve_or_raise
+from shikaku_sat.solving.weights import find_weights
 
 # Up to this many cells summed over the candidates, looking for weights takes under half a second.
 _WEIGHTS_UP_TO_TERMS = 10_000
+
+# A person can check a set of up to this many clues by eye.
+FEW_CLUES = 12
+# About a second of the solver. Sets of a few clues take far fewer.
+_CONFLICTS_FOR_A_CORE = 5_000
+# Each call starts by propagating every assumption; this many take about as long as a conflict.
+_ASSUMPTIONS_PER_CONFLICT = 200
 
 
 def _free_regions(explanation: "Explanation") -> list[list[Position]] | None:
@@ -155,3 +180,64 @@ def _solvers_conflict(puzzle: Puzzle, candidates: Candidates, has_weights: bool)
     if len(core.clues) + len(core.cells) > FEW_CLUES and terms <= _WEIGHTS_UP_TO_TERMS:
         return weights_conflict(puzzle) or core
     return core
+
+
+def core_conflict(puzzle: Puzzle, candidates: Candidates) -> Conflict:
+    """Cells that no rectangles can all cover without an overlap: a minimal set, or the least that was soon found."""
+    table = as_table(puzzle, candidates)
+    formula, claims = BooleanFormula(table.size), claims_of_candidates(puzzle, table)
+    # Each cell gets a way to stay uncovered, and an assumption that shuts it. Covering a clue's cell
+    # is placing that clue.
+    cell_of = {}
+    for cell in open_cells(puzzle):
+        (uncovered,) = formula.new_variables(1)
+        formula.add_cardinality([*claims.on(cell), uncovered], "=", 1)
+        cell_of[-uncovered] = cell
+    with GLUCOSE.start(lowered(formula, METHODS[ADAPTIVE])) as session:
+        core, is_minimal = _shrunken_core(session, list(cell_of))
+    return _described(puzzle, "core" if is_minimal else "search", sorted(map(cell_of.__getitem__, core)))
+
+
+def _shrunken_core(session: Session, assumptions: list[int]) -> tuple[list[int], bool]:
+    """Leave each assumption out in turn. It is needed if the others then have a model."""
+    needed: list[int] = []
+    smallest = untested = assumptions
+    left_out, propagated = None, 0
+    while (budget := _CONFLICTS_FOR_A_CORE - int(session.statistics()["conflicts"]) - propagated) > 0:
+        model, core = session.attempt(needed + untested, budget)
+        propagated += (len(needed) + len(untested)) // _ASSUMPTIONS_PER_CONFLICT
+        if core is not None:
+            untested = sorted(set(core).intersection(untested))
+        elif model is None:
+            break
+        elif left_out is None:
+            raise InternalError("the solver found a solution that the search missed")
+        else:
+            needed.append(left_out)
+        if not untested:
+            return needed, True
+        smallest = needed + untested
+        left_out = untested.pop()
+    return smallest, False
+
+
+def _described(puzzle: Puzzle, kind: str, involved: list[Cell]) -> Conflict:
+    indices = clue_at(puzzle)
+    clues = tuple(puzzle.clues[indices[cell]] for cell in involved if cell in indices)
+    cells = tuple(cell for cell in involved if cell not in indices)
+    tasks = [f"place {name_clues(clues)}"] if clues else []
+    if len(as_blocks(cells)) > 4:
+        tasks.append(f"cover the {len(cells)} marked cells")
+    elif cells:
+        tasks.append(f"cover {name_cells(cells)}")
+    return Conflict(kind, f"there is no way to {' and '.join(tasks)} without an overlap", clues, cells)
+
+
+def weights_conflict(puzzle: Puzzle) -> Conflict | None:
+    weights = find_weights(puzzle, None)
+    if weights is None:
+        return None
+    total = sum(map(sum, weights))
+    sentence = f"the cells can be given weights that add up to {total}, with no possible rectangle weighing more than 0"
+    cells = tuple((row, col) for row, col in open_cells(puzzle) if weights[row][col])
+    return Conflict("weights", sentence, cells=cells, weights=weights)

@@ -1,24 +1,73 @@
 """The shortest way to one more rectangle from a partial answer, or the mistakes in it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from shikaku_sat.drawing.scene import Panel
 from shikaku_sat.errors import CauseName, CutShortError
 from shikaku_sat.explaining.chains import ShortestChains
-from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
-from shikaku_sat.explaining.mistakes import Mistake, completed, sort_out
+from shikaku_sat.explaining.ladder import Ladder, Step, candidates_to_explain, searched, worded
 from shikaku_sat.explaining.pictures import mistakes_panel, pointer_panel, step_panels
 from shikaku_sat.explaining.state import Deduction
-from shikaku_sat.explaining.steps import Step, searched, worded
-from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, partial_answer, with_warnings_told
-from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Tiling, name_clue, require_puzzle
-from shikaku_sat.puzzle.rules import Answer
-from shikaku_sat.runtime.jobs import call
+from shikaku_sat.formats.answers.reader import AnswerLike, AnswerOptions, partial_answer, with_warnings_told
+from shikaku_sat.puzzle.checker import Answer, BrokenRule, crooked_violation, placement_violation
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Tiling, name_clue, name_rectangle, require_puzzle
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
-from shikaku_sat.solving.result import ID, NAME, STATUS, Status, StatusName
-from shikaku_sat.solving.searching import solve_or_raise
+from shikaku_sat.runtime.workers.pool import call
+from shikaku_sat.solving.auto.engine import solve_or_raise
+from shikaku_sat.solving.result import ID, NAME, STATUS, Result, Status, StatusName
+
+
+class Mistake(NamedTuple):
+    rectangle: Rectangle
+    reason: str
+
+
+def sort_out(answer: Answer, solved: Result) -> tuple[list[Rectangle], list[Mistake]]:
+    """The rectangles that one solution has all of, and the others."""
+    puzzle = solved.puzzle
+    # Borders enclose every cell, so there a crooked region or one with several clues is only unfinished.
+    crooked = [] if answer.by_borders else answer.crooked
+    mistakes = [Mistake(Rectangle(*cell, 1, 1), crooked_violation(cell).message) for cell in crooked]
+    legal = []
+    for rectangle in dict.fromkeys(answer.rectangles):
+        fault = placement_violation(puzzle, rectangle, set())
+        if not fault:
+            legal.append(rectangle)
+        elif not (answer.by_borders and fault.rule is BrokenRule.TWO_CLUES):
+            mistakes.append(Mistake(rectangle, fault.message))
+    if solved.status is Status.UNIQUE:
+        solution = set(solved.solutions[0])
+        right = [each for each in legal if each in solution]
+        return right, mistakes + [_dead_end(each, alone=True) for each in legal if each not in solution]
+    while completed(puzzle, legal) is None:
+        index = bisect_left(range(len(legal)), True, key=lambda n: completed(puzzle, legal[: n + 1]) is None)
+        wrong = legal.pop(index)
+        mistakes.append(_dead_end(wrong, alone=completed(puzzle, [wrong]) is None))
+    return legal, mistakes
+
+
+def _dead_end(rectangle: Rectangle, *, alone: bool) -> Mistake:
+    how = "no solution has it" if alone else "no solution has it together with the rectangles before it"
+    return Mistake(rectangle, f"the rectangle at {name_rectangle(rectangle)} is wrong: {how}")
+
+
+def completed(puzzle: Puzzle, drawn: list[Rectangle]) -> list[Rectangle] | None:
+    """A solution that has these rectangles, each of which is legal alone. It is in clue order."""
+    holding: dict[Cell, Rectangle] = {cell: rectangle for rectangle in drawn for cell in rectangle.cells()}
+    if len(holding) < sum(each.area for each in drawn):
+        return None
+    rest = [clue for clue in puzzle.clues if clue[:2] not in holding]
+    shapes = {cell: shape for cell, shape in puzzle.shapes.items() if cell not in holding}
+    remainder = Puzzle(puzzle.rows, puzzle.cols, rest, puzzle.holes.union(holding), shapes=shapes)
+    solutions = solve_or_raise(remainder, 1).solutions
+    if not solutions:
+        return None
+    others = iter(solutions[0])
+    return [holding.get((row, col)) or next(others) for row, col, _ in puzzle.clues]
 
 
 @dataclass(frozen=True, kw_only=True)

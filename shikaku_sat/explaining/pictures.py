@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from shikaku_sat.drawing.scene import Panel, Tint
-from shikaku_sat.explaining.steps import Step
+from shikaku_sat.explaining.ladder import Step
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, name_clue
 from shikaku_sat.solving.reasons import Conflict
 

@@ -1,14 +1,14 @@
 """What the ladder of rules works on: the candidates still open, by clue and by cell."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from itertools import accumulate, filterfalse, pairwise
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.candidates import Candidates
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle, open_cells
 from shikaku_sat.search.coverage import Coverage
 from shikaku_sat.search.flow import Imbalance
-from shikaku_sat.search.table import table_of
+from shikaku_sat.search.table import Candidates, table_of
 
 # An ordered set. Rules take the newest entry first, which keeps their steps close together.
 Agenda = dict[int, None]
@@ -183,3 +183,14 @@ class State:
 
     def cells_name(self, cells: Iterable[int]) -> str:
         return name_cells(divmod(cell, self.puzzle.cols) for cell in cells)
+
+
+class Rule(ABC):
+    name: str
+
+    @abstractmethod
+    def deductions(self) -> Iterator[Deduction]:
+        """Those that are open now. Take one or all, and apply what you take before asking again."""
+
+    def find(self) -> Deduction | None:
+        return next(self.deductions(), None)

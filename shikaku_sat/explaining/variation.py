@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from shikaku_sat.encoders.projections import Choices
+from shikaku_sat.encoders.support.base import Choices
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
 from shikaku_sat.search.presolve import presolve, split
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.building import build
+from shikaku_sat.solving.formula import build
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import make_plan
 

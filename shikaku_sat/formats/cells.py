@@ -1,15 +1,26 @@
 """What the readers share: the spellings of a cell, and rows of cells as a puzzle."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.scanning import filled_columns
-from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, has_unknowns, plural, relabelled
-from shikaku_sat.puzzle.rules import clue_sum_problem
-from shikaku_sat.puzzle.shapes import SHAPE_BY_LETTER
+from shikaku_sat.puzzle.checker import Answer, clue_sum_problem
+from shikaku_sat.puzzle.model import (
+    MAX_CELLS,
+    SHAPE_BY_LETTER,
+    Cell,
+    Puzzle,
+    Rectangle,
+    bounding_box,
+    check_size,
+    has_unknowns,
+    plural,
+    relabelled,
+)
 
 T = TypeVar("T")
 
@@ -48,17 +59,6 @@ def cell_value(token: str) -> int | None:
     return int(match[1]) if match and int(match[1]) <= MAX_CELLS else None
 
 
-def cell_texts(puzzle: Puzzle, empty: str = ".", unknown: str = "?") -> list[list[str]]:
-    grid = [[empty] * puzzle.cols for _ in range(puzzle.rows)]
-    for row, col, area in puzzle.clues:
-        grid[row][col] = str(area or unknown)
-    for (row, col), shape in puzzle.shapes.items():
-        grid[row][col] += shape[0]
-    for row, col in puzzle.holes:
-        grid[row][col] = "#"
-    return grid
-
-
 def puzzle_from_rows(rows: Sequence[Row]) -> Puzzle:
     cols = len(rows[0].tokens) if rows else 0
     check_size(len(rows), cols)
@@ -93,6 +93,37 @@ def _ragged(rows: Sequence[Row]) -> InputError:
     model = next(row for row in rows if len(row.tokens) == usual)
     cells = plural(len(odd.tokens), "cell")
     return InputError(f"{odd.where}: ragged row: it has {cells}, but {model.where} has {usual}")
+
+
+# Whether a border lies between two neighbours, the upper or left one first.
+Parted = Callable[[Cell, Cell], bool]
+
+
+def answer_from_borders(rows: int, cols: int, outside: Collection[Cell], parted: Parted) -> Answer:
+    """The regions that the borders enclose, leaving out the cells `outside`."""
+    answer = Answer(by_borders=True)
+    unvisited = set(product(range(rows), range(cols))).difference(outside)
+    for first in product(range(rows), range(cols)):
+        if first not in unvisited:
+            continue
+        unvisited.remove(first)
+        region = [first]
+        for cell in region:
+            row, col = cell
+            for other in ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)):
+                if other in unvisited and not parted(min(cell, other), max(cell, other)):
+                    unvisited.remove(other)
+                    region.append(other)
+        box = bounding_box(Rectangle(row, col, 1, 1) for row, col in region)
+        if box.area != len(region):
+            answer.crooked.append(first)
+            continue
+        answer.rectangles.append(box)
+        for row, col in box.cells():
+            for other in ((row, col + 1), (row + 1, col)):
+                if box.contains(*other) and parted((row, col), other):
+                    answer.stray_borders.append(((row, col), other))
+    return answer
 
 
 def adds_up(puzzle: Puzzle) -> bool:

@@ -12,7 +12,7 @@ from shikaku_sat.errors import InputError
 from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, numbered_matches
 from shikaku_sat.formats.layouts import Layout
-from shikaku_sat.formats.matrices import puzzle_from_matrix, puzzle_from_triples
+from shikaku_sat.formats.lists import puzzle_from_matrix, puzzle_from_triples
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
 
 # A # that stands alone between commas or quotes is a hole.

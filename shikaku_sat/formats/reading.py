@@ -14,10 +14,8 @@ from typing import TYPE_CHECKING
 
 from shikaku_sat.errors import InputError, unknown_name
 from shikaku_sat.formats.cells import MAX_PUZZLES, PuzzleOrError, adds_up, attempt, check_puzzle_count, unless_noted
-from shikaku_sat.formats.fences import unfenced
-from shikaku_sat.formats.grid.reader import read_grids
-from shikaku_sat.formats.lookalikes import other_language
-from shikaku_sat.formats.rule import AS_A_GRID, Reading
+from shikaku_sat.formats.grid.text import read_grids
+from shikaku_sat.formats.rule import AS_A_GRID, Reading, other_language
 from shikaku_sat.formats.spreadsheets import SheetText, unless_lacking_edges
 from shikaku_sat.puzzle.model import Puzzle
 
@@ -51,6 +49,10 @@ _ONE_FOR_EACH_PUZZLE = {
 _SIGNS_OF_A_PUZZLE = r"^\d++[ x,]\d++$|[\]}]\s*+\]|://"
 # Enough for hundreds of large puzzles, and searched in some 20 ms.
 _SAMPLE_LENGTH = 1 << 20
+
+_FENCE = re.compile(r"[ \t]{0,8}(?:```++|~~~++)[\w+-]{0,30}[ \t]*+")
+# Two words, or one with a colon or a full stop.
+_SENTENCE = re.compile(r"[^\W\d_xX]{2,30}(?:[:.!]|[ ,']{1,3}[^\W\d_xX])")
 
 
 @dataclass(frozen=True)
@@ -115,10 +117,10 @@ def _read_as(name: str | None, text: str, options: ReadOptions, is_a_sheet: bool
     if name in (None, "grid", "csv"):
         grids = _unless_in_another_language(read_grids(text, name is not None), text)
         return map(unless_lacking_edges, grids) if is_a_sheet and name is None else grids
-    from shikaku_sat.formats import registry, triples
+    from shikaku_sat.formats import lists, registry
 
     if name == "triples" and not options.format:
-        return triples.read(text, options.clue_layout, _as_a_grid(text))
+        return lists.read(text, options.clue_layout, _as_a_grid(text))
     found = registry.READERS[name](text, options.clue_layout)
     return _unless_in_another_language(list(found), text) if name in ("python", "prolog") else found
 
@@ -152,3 +154,28 @@ def _refuse_too_many(text: str, name: str | None) -> None:
 def _count_marks(pattern: str, text: str) -> int:
     """It stops once there are too many."""
     return sum(1 for _ in islice(re.finditer(pattern, text, re.MULTILINE), MAX_PUZZLES + 1))
+
+
+def unfenced(text: str) -> str:
+    """Markdown's code fences and the prose outside them become blank lines, so that messages keep their line numbers.
+
+    Anything else outside them stays, since it may be a size or another puzzle.
+    """
+    if "```" not in text and "~~~" not in text:
+        return text
+    lines, inside = text.split("\n"), False
+    if not any(map(_FENCE.fullmatch, lines)):
+        return text
+    for index, line in enumerate(lines):
+        if _FENCE.fullmatch(line):
+            lines[index], inside = "", not inside
+        elif not inside and _is_prose(line):
+            lines[index] = ""
+    return "\n".join(lines)
+
+
+def _is_prose(line: str) -> bool:
+    from shikaku_sat.formats.links.reader import is_link
+
+    is_code = line.lstrip().startswith(("{", "[[", "pzprv3")) or is_link(line)
+    return not is_code and bool(_SENTENCE.search(line) or re.match(r"#+ [^\W\d_xX]", line))

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarning, UsageError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, notes_of, raised
-from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.spreadsheets import read_text_or_sheets
 from shikaku_sat.puzzle.model import Puzzle, relabelled
-from shikaku_sat.runtime.compression import split_suffix
-from shikaku_sat.runtime.files import StrPath, check_file_size, reason_for
+from shikaku_sat.runtime.files import StrPath, check_file_size, reason_for, split_suffix
+from shikaku_sat.runtime.json_text import as_text
 
 # What a folder of puzzles may hold besides puzzles. Excel's lock files start with ~$.
 _NOT_A_PUZZLE = re.compile(
@@ -105,7 +104,7 @@ def stands_for_itself(source: str) -> bool:
     """Whether it is a link or a game ID, and not the name of a file."""
     if os.path.exists(source):
         return False
-    from shikaku_sat.formats.links import is_link
+    from shikaku_sat.formats.links.reader import is_link
 
     return is_link(source) or "://" in source
 

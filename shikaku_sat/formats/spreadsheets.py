@@ -7,8 +7,8 @@ from typing import Any
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import EMPTY_MARKS, PuzzleOrError
+from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE, has_unknowns, spare_cells
-from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.files import read_file, read_stored_bytes
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

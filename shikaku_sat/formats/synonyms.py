@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.puzzle.model import Shape
 
 ROWS = ("rows", "nRows", "height", "gridRows", "numRows", "numberOfRows")
 COLS = ("cols", "nCols", "columns", "width", "gridCols", "numCols", "numberOfCols")

@@ -15,12 +15,13 @@ from shikaku_sat.formula.terms import (
     Cardinality,
     Clause,
     Relation,
+    View,
     checked_literal,
     checked_relation,
     next_variables,
+    read_only,
     whole,
 )
-from shikaku_sat.formula.views import View, read_only
 
 
 class Flat(NamedTuple):

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
-from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import EXACTLY, FALSE, RELATIONS, TRUE, Cardinality, Clause
+from shikaku_sat.formula.terms import EXACTLY, FALSE, RELATIONS, TRUE, Cardinality, Clause, check_formula_size
 from shikaku_sat.runtime.arrays import as_list, enlarged, ints, room_after
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 

@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formula.labels import Runs, Text, shuffled_order
-from shikaku_sat.formula.size import check_formula_size
 from shikaku_sat.formula.terms import (
     FALSE,
     RELATIONS,
@@ -15,13 +14,15 @@ from shikaku_sat.formula.terms import (
     Linear,
     Relation,
     Term,
+    View,
     as_comparison,
+    check_formula_size,
     checked_literal,
     checked_relation,
     next_variables,
+    read_only,
     whole,
 )
-from shikaku_sat.formula.views import View, read_only
 
 # A top, a left, a height and a width: either the numbers themselves, or the variables that hold them.
 Box = tuple[int, int, int, int]

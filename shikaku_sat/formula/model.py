@@ -1,6 +1,6 @@
 """The kinds of formula, and what can be asked of a formula of any kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from typing import Any, TypeVar
 
@@ -24,6 +24,16 @@ class Kind(StrEnum):
 BOOLEAN_KINDS = frozenset({Kind.EXACT_COVER, Kind.BOOLEAN})
 
 Formula = BooleanFormula | IntegerFormula
+
+# Bit-vectors are no kind of formula, but one of the ways to write integers: see `LOGICS` in `files/smtlib.py`.
+_LOWERS_TO = {Kind.PACKING: Kind.INTEGER, Kind.INTEGER: Kind.BOOLEAN}
+
+
+def kind_for(kind: Kind, taken: Collection[Kind]) -> Kind | None:
+    """The first of the kinds `taken` that a formula of this kind can be lowered to."""
+    if kind in taken:
+        return kind
+    return kind_for(_LOWERS_TO[kind], taken) if kind in _LOWERS_TO else None
 
 
 def by_class(

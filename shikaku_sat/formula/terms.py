@@ -1,11 +1,14 @@
-"""The pieces of formulas. Variables are numbered from 1, and a negative number is a negated Boolean variable."""
+"""What formulas of every kind are made of: their pieces, the limit on their size, and views of their constraints.
 
-from collections.abc import Sequence
+Variables are numbered from 1, and a negative number is a negated Boolean variable. A formula's size is its number of
+terms: each literal of each constraint counts once.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import index
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from shikaku_sat.errors import UsageError
-from shikaku_sat.formula.size import check_formula_size
+from shikaku_sat.errors import Cause, CutShortError, UsageError
 
 # The constants, as literals: each is the negation of the other. No variable is this large.
 TRUE = 2**31 - 1
@@ -23,6 +26,11 @@ Relation = Literal["<=", "=", ">="]
 RELATIONS: tuple[Relation, ...] = ("<=", "=", ">=")
 # Arrays keep a relation as its place in that tuple.
 AT_MOST, EXACTLY, AT_LEAST = range(3)
+
+# A solver needs a few gigabytes to load this many.
+MAX_FORMULA_SIZE = 60_000_000
+
+T = TypeVar("T")
 
 
 class Cardinality(NamedTuple):
@@ -116,3 +124,74 @@ def blocking_comparisons(values: Values) -> list[Linear]:
     """At least one of these holds just when some variable has another value."""
     below = [Linear((variable,), "<=", value - 1) for variable, value in values]
     return below + [Linear((variable,), ">=", value + 1) for variable, value in values]
+
+
+class TooLargeError(CutShortError):
+    """`terms` is the size that the formula would have had, or a size that it had already reached."""
+
+    def __init__(self, terms: int) -> None:
+        message = f"the formula would have {roughly(terms)} terms or more, over the limit of {MAX_FORMULA_SIZE:,}"
+        super().__init__(message, Cause.MEMORY)
+        self.terms = terms
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return TooLargeError, (self.terms,)
+
+
+def check_formula_size(terms: int) -> None:
+    """Call it before building something that can be far larger than its input."""
+    if terms > MAX_FORMULA_SIZE:
+        raise TooLargeError(terms)
+
+
+def roughly(terms: int) -> str:
+    """Three digits of it, since the sizes that are known before building are estimates."""
+    return f"{round(terms, 3 - len(str(terms))):,}"
+
+
+def read_only(name: str, method: str) -> UsageError:
+    return UsageError(f"a formula's `{name}` can only be read; to add to the formula, call its `{method}`")
+
+
+class View(Sequence[T]):
+    """It shows the formula as that is now. A slice of it, or a sum with a list, is a plain list of one's own."""
+
+    def __init__(self, name: str, method: str, length: Callable[[], int], item_at: Callable[[int], T]) -> None:
+        """`method` is the way to add to what it shows."""
+        self._name, self._method, self._length, self._item_at = name, method, length, item_at
+
+    def __len__(self) -> int:
+        return self._length()
+
+    def __getitem__(self, which: Any) -> Any:
+        # The range refuses an index that compiled code would follow out of its array.
+        places = range(len(self))[which]
+        return list(map(self._item_at, places)) if isinstance(places, range) else self._item_at(places)
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._item_at, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | View) and list(self) == list(other)
+
+    def __add__(self, other: Iterable[T]) -> list[T]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[T]) -> list[T]:
+        return [*other, *self]
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a list too. PySAT's `CNF(from_clauses=...)` makes one, and then adds to it."""
+        return list, (list(self),)
+
+    def copy(self) -> list[T]:
+        return list(self)
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise read_only(self._name, self._method)
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse

@@ -1,14 +1,14 @@
-"""A puzzle in the making: a tiling, and a cell in each rectangle for its clue."""
+"""A puzzle in the making: a tiling, and a cell in each rectangle for its clue. The first draft is random."""
 
 from collections.abc import Collection, Iterable
 from copy import copy
 from itertools import islice
+from random import Random
 from typing import Self
 
-from shikaku_sat.generation.symmetry import SYMMETRIES
-from shikaku_sat.generation.tiler import Tiler
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle
-from shikaku_sat.puzzle.shapes import Shape, shape_of
+from shikaku_sat.generation.request import SYMMETRIES, Request
+from shikaku_sat.generation.tiler import Sizes, Tiler
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Shape, shape_of
 from shikaku_sat.search.region import Region
 
 # Pairing is given up after this many re-tilings for each unpaired rectangle. It mostly takes a few.
@@ -17,6 +17,9 @@ _PAIRING_STEPS_PER_CLUE = 200
 _LONGEST_PAIRING_SEARCH = 25
 # A moved clue keeps a puzzle unique far more often than a new tiling does, so most changes are moves.
 _RETILE_CHANCE = 0.25
+
+# About one re-tiling in ten moves the number of rectangles the right way, until the sizes allow no more.
+_RETILINGS_IN_VAIN = 300
 
 
 class DraftError(Exception):
@@ -191,3 +194,35 @@ class Draft:
                 seen.update((partner, displaced))
                 queue.append((displaced, [*chain, (rectangle, cell)]))
         return []
+
+
+def random_draft(request: Request, sizes: Sizes, rng: Random) -> Draft:
+    tiler = Tiler(request.rows, request.cols, request.holes, sizes, rng)
+    if not tiler.scatter():
+        if not tiler.lay_regular():
+            raise DraftError("no tiling of the board by the allowed rectangles was found")
+        tiler.shuffle(passes=3)
+    _bring_within(request.clue_counts, tiler)
+    return Draft(tiler, request.symmetry, shaped=bool(request.shapes), clue_counts=request.clue_counts)
+
+
+def _bring_within(counts: range, tiler: Tiler) -> None:
+    def clues_off(count: int) -> int:
+        return max(0, counts[0] - count, count - counts[-1])
+
+    rng, count, in_vain = tiler.rng, len(tiler.rectangles()), 0
+    while count not in counts:
+        in_vain += 1
+        if in_vain > _RETILINGS_IN_VAIN:
+            raise DraftError("no tiling had the number of clues that was asked for")
+        changed = tiler.retile((rng.randrange(tiler.rows), rng.randrange(tiler.cols)), rng.randint(1, 2))
+        if changed is None:
+            continue
+        old, new = changed
+        new_count = count + len(new) - len(old)
+        if clues_off(new_count) > clues_off(count):
+            tiler.lay(old)
+            continue
+        if clues_off(new_count) < clues_off(count):
+            in_vain = 0
+        count = new_count

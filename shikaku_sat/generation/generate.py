@@ -6,17 +6,17 @@ from itertools import count as counting
 from random import Random, SystemRandom
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError
-from shikaku_sat.explaining.effort import GradeName
+from shikaku_sat.explaining.rating import GradeName
 from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.families import BUILT_IN, MIXED, BuiltInFamily, Family, checked_family
-from shikaku_sat.generation.packs import check_has_score, in_rising_order, without_twins
+from shikaku_sat.generation.publishing.packs import check_has_score, in_rising_order, without_twins
 from shikaku_sat.generation.request import Parameter, Request, ScoreBand
-from shikaku_sat.generation.unique import make_puzzle
+from shikaku_sat.generation.unique.attempts import make_puzzle
 from shikaku_sat.puzzle.identity import short_hash, twin_key
 from shikaku_sat.puzzle.model import Cell, Puzzle, as_cells, relabelled, require_puzzle
-from shikaku_sat.runtime.jobs import call
 from shikaku_sat.runtime.limits import Limits, checked_limits, plain_int, whole_number
-from shikaku_sat.runtime.parallel import in_order
+from shikaku_sat.runtime.workers.parallel import in_order
+from shikaku_sat.runtime.workers.pool import call
 
 _UNIQUE_OPTIONS = (*MIXED.options, "difficulty", "score", "solutions", "hide_numbers")
 _PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions", "min_clues", "max_clues"}

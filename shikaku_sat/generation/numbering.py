@@ -9,18 +9,16 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from shikaku_sat.encoders.projections import Choices
+from shikaku_sat.encoders.support.base import Choices
 from shikaku_sat.formula.terms import Clause
-from shikaku_sat.puzzle.candidates import Candidates
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
-from shikaku_sat.puzzle.shapes import shape_of
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, shape_of
 from shikaku_sat.search.candidates import find_candidates
 from shikaku_sat.search.presolve import presolve, split
-from shikaku_sat.solving.auto import AUTO_ENGINE
-from shikaku_sat.solving.blocking import LoadedFormula
+from shikaku_sat.search.table import Candidates
+from shikaku_sat.solving.auto.engine import AUTO_ENGINE
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.plan import make_plan
-from shikaku_sat.solving.stats import Stats
+from shikaku_sat.solving.result import Progress
 
 _PLAN = make_plan(SolveOptions("glucose", "reach"))
 # Tilings of each ambiguous region to learn from in one round. Each is far cheaper than a call of the solver.
@@ -64,7 +62,7 @@ class Numbering:
         self, puzzle: Puzzle, free: Collection[int], candidates: Candidates, seed: int, *, shaped: bool = False
     ) -> None:
         self._puzzle, self._free, self._shaped = puzzle, free, shaped
-        self._loaded = LoadedFormula.of(puzzle, candidates, _PLAN.seeded(seed), Stats())
+        self._loaded = _PLAN.seeded(seed).loaded(puzzle, Progress(), candidates)
         assert isinstance(self._loaded.projection, Choices)
         self.variable_of = self._loaded.projection.variable_of
         self.variables = self._loaded.variables

@@ -1,6 +1,7 @@
-"""What to generate, checked before any work is done."""
+"""What to generate, checked before any work is done, and the symmetries that it can ask for."""
 
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from math import isfinite
 from numbers import Real
@@ -8,11 +9,21 @@ from typing import Any
 from zlib import crc32
 
 from shikaku_sat.errors import UsageError, unknown_name
-from shikaku_sat.explaining.effort import Grade
-from shikaku_sat.generation.symmetry import QUARTER_TURN, SYMMETRIES
+from shikaku_sat.explaining.rating import Grade
 from shikaku_sat.puzzle.identity import short_hash
-from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
+from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle, clue_at
 from shikaku_sat.runtime.limits import whole_number
+
+# The one that pairs no cells, but makes fours of them, and needs a square board.
+QUARTER_TURN = "quarter-turn"
+
+# Where a symmetry takes (row, col) on a board of (rows, cols).
+SYMMETRIES: dict[str, Callable[[int, int, int, int], Cell]] = {
+    "half-turn": lambda row, col, rows, cols: (rows - 1 - row, cols - 1 - col),
+    "mirror": lambda row, col, rows, cols: (row, cols - 1 - col),
+    "mirror-top-bottom": lambda row, col, rows, cols: (rows - 1 - row, col),
+    QUARTER_TURN: lambda row, col, rows, cols: (col, rows - 1 - row),
+}
 
 Parameter = bool | int | float | str
 # The lowest and the highest score. None leaves that end open.
@@ -20,6 +31,26 @@ ScoreBand = tuple[float | None, float | None]
 
 _AT_LEAST_ONE = ("min_area", "max_area", "max_side", "min_clues", "max_clues", "solutions", "area")
 _LEAST_VALUES = {**dict.fromkeys(_AT_LEAST_ONE, 1), "variation": 0}
+
+
+def symmetries_of(puzzle: Puzzle) -> list[str]:
+    places = clue_at(puzzle)
+    return [
+        name
+        for name, image in SYMMETRIES.items()
+        if places
+        and (name != QUARTER_TURN or puzzle.rows == puzzle.cols)
+        and all(image(*cell, puzzle.rows, puzzle.cols) in places for cell in places)
+    ]
+
+
+def orbit(cell: Cell, names: Collection[str], rows: int, cols: int) -> list[Cell]:
+    """The cells that these symmetries tie together, this one first."""
+    cells = [cell]
+    for each in cells:
+        images = dict.fromkeys(SYMMETRIES[name](*each, rows, cols) for name in names)
+        cells += [image for image in images if image not in cells]
+    return cells
 
 
 def parse_size(size: str) -> tuple[int, int]:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from itertools import product
 
-from shikaku_sat.puzzle.model import Cell, Puzzle
-from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.puzzle.model import Cell, Puzzle, Shape
 
 LINKS = "links"
 _TRANSPOSED = {Shape.SQUARE: Shape.SQUARE, Shape.WIDE: Shape.TALL, Shape.TALL: Shape.WIDE}

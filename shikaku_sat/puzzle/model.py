@@ -1,30 +1,61 @@
-"""The puzzle and its solution. Rows and columns count from 0."""
+"""A puzzle, with its clues and its JSON, and the rectangles that it is cut into. Rows and columns count from 0."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property, partial
-from itertools import chain, count, filterfalse, product
-from operator import index
-from typing import Any, ClassVar, NamedTuple, overload
+from itertools import chain, count, filterfalse, pairwise, product
+from operator import index, itemgetter
+from typing import Any, ClassVar, NamedTuple
 
 from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.puzzle.clues import (
-    MAX_CELLS as MAX_CELLS,
-    Clue as Clue,
-    checked_clues,
-    checked_holes,
-    clues_from,
-    name_cell as name_cell,
-)
-from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.runtime.json_text import as_text, fields, load, shown
 from shikaku_sat.runtime.limits import plain_int
 
+MAX_CELLS = 6_250_000
 MAX_SIDE = 10_000
+
+# Makes a named tuple in half the time of its constructor.
+_new_tuple = tuple.__new__
+_NOTHING: tuple[Any, ...] = ()
+
+# Solutions of one puzzle have most of their rectangles in common, so equal ones are shared.
+# The number of slots for that is a power of two. Full, the slots and their rectangles take 3 MB.
+_SLOTS = 16_384
+# Each slot has the numbers of the last rectangle that fell there, and then that rectangle.
+_recent: list[Any] = [None] * _SLOTS
 
 # The versions of the puzzle JSON format.
 PLAIN_VERSION, SHAPES_VERSION = 1, 2
+_LABELS = "title", "author", "id"
+_USE_PARSE = "`parse` reads the JSON of other programs"
+
+
+class Shape(StrEnum):
+    """What a clue may demand of its rectangle, as in LinkedIn's Patches."""
+
+    SQUARE = "square"
+    WIDE = "wide"
+    TALL = "tall"
+
+
+# As they follow a clue in a grid: 4s, 6w, ?t.
+SHAPE_BY_LETTER = {shape[0]: shape for shape in Shape}
+
+
+def shape_of(height: int, width: int) -> Shape:
+    return Shape.SQUARE if height == width else Shape.WIDE if width > height else Shape.TALL
+
+
+class Clue(NamedTuple):
+    """A number on the board. `area` is None for `?`, which allows any area."""
+
+    row: int
+    col: int
+    area: int | None
+
 
 Cell = tuple[int, int]
 
@@ -60,6 +91,126 @@ Tiling = Sequence[Rectangle]
 
 # Builds a Rectangle from four numbers in half the time of the constructor; for hot loops.
 as_rectangle: Callable[[Iterable[int]], Rectangle] = partial(tuple.__new__, Rectangle)
+
+
+def plain(numbers: Any) -> tuple[Any, ...]:
+    """Compiled code reads a plain tuple far faster than a named one. Adding is the quickest way to make one."""
+    return _NOTHING + numbers if isinstance(numbers, tuple) else tuple(numbers)
+
+
+def name_cell(row: int, col: int) -> str:
+    return f"row {row + 1}, column {col + 1}"
+
+
+def checked_holes(rows: int, cols: int, holes: Iterable[tuple[int, int]]) -> frozenset[tuple[int, int]]:
+    cells = [_numbers(hole, 2, "a hole is (row, col)") for hole in _each(holes, "holes")]
+    for row, col in cells:
+        _position(row, col, rows, cols)
+    return frozenset(cells)
+
+
+def checked_clues(
+    rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
+) -> tuple[Clue, ...]:
+    """In reading order. Raises InputError for a clue that cannot be."""
+    listed = []
+    previous, is_ordered = -1, True
+    for given in _each(clues, "clues"):
+        clue = _numbers(given, 3, "a clue is (row, col, area)")
+        row, col, area = clue
+        position = _position(row, col, rows, cols)
+        if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
+            raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
+        if holes and (row, col) in holes:
+            raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
+        listed.append(_new_tuple(Clue, clue))
+        previous, is_ordered = position, is_ordered and position > previous
+    if not is_ordered:
+        listed.sort(key=itemgetter(0, 1))
+        for earlier, later in pairwise(listed):
+            if earlier[:2] == later[:2]:
+                raise InputError(f"{name_cell(*later[:2])} has two clues")
+    return tuple(listed)
+
+
+def clues_from(numbers: list[Any]) -> tuple[Clue, ...]:
+    """From their rows, columns and areas in one list, which crosses a pipe several times faster."""
+    found = [_new_tuple(Clue, (numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)]
+    return tuple(found)
+
+
+def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
+    """The sum of the numbers, and how many clues have none."""
+    total = unknowns = 0
+    for clue in clues:
+        area = plain(clue)[2]
+        if area is None:
+            unknowns += 1
+        else:
+            total += area
+    return total, unknowns
+
+
+def _each(items: Any, what: str) -> Any:
+    if not hasattr(items, "__iter__") and not hasattr(items, "__getitem__"):
+        raise InputError(f"the {what} should be a list, not {items!r:.40}")
+    return items
+
+
+def _numbers(item: Any, count: int, rule: str) -> Any:
+    """A tuple of this length, with NumPy's integers as Python's."""
+    try:
+        numbers = plain(item)
+    except TypeError:
+        numbers = ()
+    if len(numbers) != count or isinstance(item, dict):
+        raise InputError(f"{rule}, not {item!r:.40}")
+    for number in numbers:
+        if type(number) is not int and number is not None:
+            return tuple(map(plain_int, numbers))
+    return numbers
+
+
+def _position(row: int, col: int, rows: int, cols: int) -> int:
+    if type(row) is not int or type(col) is not int:
+        raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
+    return row * cols + col
+
+
+def rectangle_at(top: int, left: int, height: int, width: int) -> Rectangle:
+    # Any odd factors would do that keep nearby rectangles apart.
+    slot = (top * 1_021 + left * 67 + height * 5_003 + width * 7_919) & (_SLOTS - 1)
+    entry = _recent[slot]
+    if entry is None or entry[0] != top or entry[1] != left or entry[2] != height or entry[3] != width:
+        entry = _recent[slot] = top, left, height, width, _new_tuple(Rectangle, (top, left, height, width))
+    return entry[4]  # type: ignore[no-any-return]
+
+
+def rectangles_from(numbers: list[int]) -> tuple[Rectangle, ...]:
+    """From their tops, lefts, heights and widths in one list, which crosses a pipe several times faster."""
+    found = [
+        rectangle_at(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]) for at in range(0, len(numbers), 4)
+    ]
+    return tuple(found)
+
+
+def shifted(rectangles: Iterable[Rectangle], down: int, right: int) -> list[Rectangle]:
+    if down == 0 and right == 0:
+        return list(rectangles)
+    moved = []
+    for rectangle in rectangles:
+        top, left, height, width = plain(rectangle)
+        moved.append(rectangle_at(top + down, left + right, height, width))
+    return moved
+
+
+def put_at(indices: list[int], rectangles: list[Rectangle], board: list[Rectangle]) -> None:
+    if len(indices) != len(rectangles):
+        raise ValueError("a tiling has one rectangle for each clue")
+    for position in range(len(indices)):
+        board[indices[position]] = rectangles[position]
 
 
 def bounding_box(rectangles: Iterable[Rectangle]) -> Rectangle:
@@ -125,10 +276,9 @@ class Puzzle:
         clues: list[dict[str, Any]] = [{"row": row, "col": col, "area": area} for row, col, area in self.clues]
         for cell, shape in self.shapes.items():
             clues[self._clue_at[cell]]["shape"] = shape.value
-        labels = {"title": self.title, "author": self.author, "id": self.id}
         return {
             "format_version": SHAPES_VERSION if self.shapes else PLAIN_VERSION,
-            **{label: text for label, text in labels.items() if text is not None},
+            **{label: getattr(self, label) for label in _LABELS if getattr(self, label) is not None},
             "rows": self.rows,
             "cols": self.cols,
             "clues": clues,
@@ -136,13 +286,19 @@ class Puzzle:
         }
 
     @staticmethod
-    def from_json(
-        data: str | Mapping[str, Any] | Sequence[Any], *, layout: str | None = None, strict: bool = False
-    ) -> Puzzle:
+    def from_json(data: str | Mapping[str, Any]) -> Puzzle:
         """From what `to_json` gives or from a line of a pack, loaded or still as text."""
-        from shikaku_sat.formats.sources import parse
-
-        return parse(data, format="json", layout=layout, strict=strict)
+        value = _in_our_form(load(as_text(data), 1))
+        clues, shapes = [], {}
+        for cell, item in zip(fields(value["clues"], "clues", "row", "col"), value["clues"], strict=True):
+            if stray := item.keys() - {"row", "col", "area", "shape"}:
+                raise InputError(f'the clue at {name_cell(*cell)} has the key "{min(stray)[:30]}"; {_USE_PARSE}')
+            clues.append((*cell, item.get("area")))
+            if item.get("shape") is not None:
+                shapes[cell] = item["shape"]
+        holes = fields(value.get("holes", []), "holes", "row", "col")
+        labels: dict[str, Any] = {key: value.get(key) for key in _LABELS}
+        return Puzzle(value["rows"], value["cols"], clues, holes, shapes=shapes, **labels)
 
     def _checked_shapes(self, shapes: Mapping[Cell, str]) -> dict[Cell, Shape]:
         if not isinstance(shapes, Mapping):
@@ -169,54 +325,29 @@ class Puzzle:
         vars(self).update(state, clues=clues_from(state["clues"]))
 
 
-@dataclass(frozen=True)
-class Solution(Sequence[Rectangle]):
-    """A sequence of rectangles, one for each of the puzzle's clues and in their order."""
-
-    puzzle: Puzzle = field(repr=False)
-    rectangles: tuple[Rectangle, ...]
-
-    def __len__(self) -> int:
-        return len(self.rectangles)
-
-    def __iter__(self) -> Iterator[Rectangle]:
-        return iter(self.rectangles)
-
-    @overload
-    def __getitem__(self, index: int) -> Rectangle: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Rectangle]: ...
-    def __getitem__(self, index: int | slice) -> Rectangle | Sequence[Rectangle]:
-        return self.rectangles[index]
-
-    def to_json(self) -> list[dict[str, int]]:
-        return [{"top": t, "left": x, "height": h, "width": w} for t, x, h, w in self.rectangles]
-
-    @staticmethod
-    def from_json(data: str | Mapping[str, Any] | Sequence[Any], puzzle: Puzzle | None = None) -> Solution:
-        """From what `to_json` gives. With a `puzzle`, or from a line of a pack, it must be a right answer.
-
-        Otherwise it is only checked for overlaps, and its `puzzle` is a board with no clues.
-        """
-        from shikaku_sat.formats.answers import solution_from_json
-
-        return solution_from_json(data, puzzle)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Solution):
-            return NotImplemented
-        # One that was read without its puzzle still equals the one that was written.
-        both_have_puzzles = self.puzzle.clues and other.puzzle.clues
-        return self.rectangles == other.rectangles and (self.puzzle == other.puzzle or not both_have_puzzles)
-
-    def __hash__(self) -> int:
-        return hash(self.rectangles)
-
-    def _repr_svg_(self) -> str | None:
-        return notebook_picture(self.puzzle, [self])
+def _in_our_form(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict) or not {"rows", "cols", "clues"} <= value.keys():
+        raise InputError(f'puzzle JSON is an object with "rows", "cols" and "clues"; {_USE_PARSE}')
+    check_format_version(value)
+    # A line of a pack has further keys. But where "holes" is missing, such a key may be that one, misspelt.
+    if "holes" not in value and (stray := value.keys() - {"format_version", "rows", "cols", "clues", *_LABELS}):
+        raise InputError(f'it has the key "{min(stray)[:30]}", and no "holes"; {_USE_PARSE}')
+    return value
 
 
-def notebook_picture(puzzle: Puzzle, solutions: Sequence[Solution]) -> str | None:
+def check_format_version(value: Mapping[str, Any]) -> None:
+    version = value.get("format_version", PLAIN_VERSION)
+    if not isinstance(version, int | float):
+        raise InputError(f"format_version should be a number, not {shown(version)}")
+    if version not in (PLAIN_VERSION, SHAPES_VERSION):
+        raise InputError(f"this release reads puzzle format_version 1 and 2, not {shown(version)}")
+
+
+def rectangles_from_json(items: Any) -> list[Rectangle]:
+    return list(map(as_rectangle, fields(items, "rectangles", *Rectangle._fields)))
+
+
+def notebook_picture(puzzle: Puzzle, solutions: Sequence[Tiling]) -> str | None:
     """None, for a board too large to draw, makes Jupyter fall back to text."""
     from shikaku_sat.drawing.picture import solutions_svg
 
@@ -268,6 +399,17 @@ def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
     return filterfalse(puzzle.holes.__contains__, cells) if puzzle.holes else cells
 
 
+def cell_texts(puzzle: Puzzle, empty: str = ".", unknown: str = "?") -> list[list[str]]:
+    grid = [[empty] * puzzle.cols for _ in range(puzzle.rows)]
+    for row, col, area in puzzle.clues:
+        grid[row][col] = str(area or unknown)
+    for (row, col), shape in puzzle.shapes.items():
+        grid[row][col] += shape[0]
+    for row, col in puzzle.holes:
+        grid[row][col] = "#"
+    return grid
+
+
 def relabelled(puzzle: Puzzle, **labels: object) -> Puzzle:
     """The same puzzle with another name, title, author or id, and no time spent on checking it again."""
     copy = object.__new__(Puzzle)
@@ -305,8 +447,8 @@ def as_blocks(cells: Iterable[Cell]) -> list[Rectangle]:
         if (top, left) in left_over:
             width = next(width for width in count(1) if (top, left + width) not in left_over)
             height = next(h for h in count(1) if not left_over.issuperset(Rectangle(top + h, left, 1, width).cells()))
-            blocks.append(Rectangle(top, left, height, width))
-            left_over.difference_update(blocks[-1].cells())
+            blocks.append(block := Rectangle(top, left, height, width))
+            left_over.difference_update(block.cells())
     return blocks
 
 

@@ -1,13 +1,18 @@
-"""Reading text from files."""
+"""Reading files, and what their names say: whether they are compressed, and which folders they would give away."""
 
 import io
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
+from zlib import crc32
 
 from shikaku_sat.errors import InputError
-from shikaku_sat.runtime.compression import inflating, split_suffix
+
+SUFFIXES = (".gz", ".xz", ".bz2")
 
 MAX_FILE_BYTES = 256 << 20
 
@@ -20,6 +25,49 @@ _MOST_MESS = 10.0
 # Linux follows no more, and a loop of links must end.
 _MOST_LINKS = 40
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+# A path can name a person, a client or a project, so a file that may be published has none.
+# These are the folders of one that starts from a root, a drive or a home. Within quotes they may have spaces.
+_FOLDERS = re.compile(
+    r"""(?<=["'])(?:[A-Za-z]:|~)?[/\\](?:[^"'/\\]++[/\\])++|(?<![^\s=])(?:[A-Za-z]:|~)?[/\\](?:[^\s/\\]++[/\\])++"""
+)
+
+
+def split_suffix(path: str | os.PathLike[str]) -> tuple[str, str | None]:
+    """The name without its compression suffix, and that suffix."""
+    name = os.fspath(path)
+    plain, suffix = os.path.splitext(name)
+    return (plain, suffix.lower()) if suffix.lower() in SUFFIXES else (name, None)
+
+
+def compressing(file: IO[bytes], suffix: str) -> Any:
+    """A file that passes what it gets to `file`, and leaves that open."""
+    import bz2
+    import gzip
+    import lzma
+
+    if suffix == ".gz":
+        # With no name and no date in it, the same text gives the same bytes. Level 9 takes five times as long.
+        return gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+    return lzma.LZMAFile(file, "wb") if suffix == ".xz" else bz2.BZ2File(file, "wb")
+
+
+@contextmanager
+def inflating(file: IO[bytes], suffix: str | None) -> Iterator[Any]:
+    """What `file` holds. Read no more than you can keep: a small file can hold a great deal."""
+    if suffix is None:
+        yield file
+        return
+    import bz2
+    import gzip
+    import lzma
+    import zlib
+
+    try:
+        with gzip.open(file) if suffix == ".gz" else lzma.open(file) if suffix == ".xz" else bz2.open(file) as inflated:
+            yield inflated
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise InputError(f"its name ends in {suffix}, but it is cut short or damaged, or is not compressed") from None
 
 
 def read_file(path: StrPath) -> str:
@@ -86,3 +134,14 @@ def check_file_size(size: int, when: str = "") -> None:
 
 def reason_for(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def folder_tag(folder: str) -> str:
+    """Enough to tell a few folders apart, and too little to work out a name from."""
+    plain = folder.replace("\\", "/").rstrip("/")
+    return f"{crc32(plain.encode(errors='replace')) & 0xFFFF:04x}"
+
+
+def without_folders(text: str) -> str:
+    """`/home/me/bin/kissat -q` becomes `@1f3a/kissat -q`."""
+    return _FOLDERS.sub(lambda folders: f"@{folder_tag(folders[0])}/", text)

@@ -24,14 +24,21 @@ _FILE_MODULE = "_shikaku_sat_file_"
 
 class Registry(Generic[T]):
     def __init__(
-        self, what: str, group: str, kind: type, built_in: Sequence[T], names_of: Callable[[T], Iterable[str]]
+        self, what: str, group: str, kind: type, ours: Callable[[], Iterable[T]], names_of: Callable[[T], Iterable[str]]
     ) -> None:
-        """`names_of` gives a thing's own name, then its aliases."""
+        """`ours` is followed only up to the one that is wanted. `names_of` gives a thing's name, then its aliases."""
         self._what, self._group, self._kind, self._names_of = what, group, kind, names_of
-        self.built_in = built_in
-        self._built_in_by_name = {name: each for each in built_in for name in names_of(each)}
+        self._ours = ours
         self._loaded: dict[str, T] = {}
         self._faults: dict[str, str] = {}
+
+    @property
+    def built_in(self) -> list[T]:
+        return list(self._ours())
+
+    def built_in_named(self, name: str) -> T | None:
+        wanted = name.lower()
+        return next((each for each in self._ours() if wanted in self._names_of(each)), None)
 
     @cached_property
     def _entry_points(self) -> dict[str, str]:
@@ -43,7 +50,8 @@ class Registry(Generic[T]):
 
     def names(self) -> list[str]:
         """All that can be asked for by name, found without running a plugin."""
-        return list(dict.fromkeys([*self._built_in_by_name, *self._entry_points]))
+        ours = [name for each in self._ours() for name in self._names_of(each)]
+        return list(dict.fromkeys([*ours, *self._entry_points]))
 
     def everything(self) -> list[T]:
         """The built-in ones, and the installed ones that load."""
@@ -58,7 +66,7 @@ class Registry(Generic[T]):
 
     def installed(self, name: str) -> T | None:
         """By a name alone, whoever gave it."""
-        if found := self._built_in_by_name.get(name.lower()):
+        if found := self.built_in_named(name):
             return found
         if name in self._entry_points:
             self._load(name)
@@ -83,7 +91,7 @@ class Registry(Generic[T]):
         if name in self._loaded or name in self._faults:
             return
         try:
-            if name.lower() in self._built_in_by_name:
+            if self.built_in_named(name):
                 raise UsageError(f"the {self._what} plugin {name} is not used: a built-in one has that name")
             self._loaded[name] = self._followed(self._entry_points[name], name)
         except UsageError as error:
@@ -98,7 +106,7 @@ class Registry(Generic[T]):
                 raise TypeError(f"it is of type {type(found).__name__}, not {self._kind.__name__}")
             plugin = cast(T, found)
             for name in self._names_of(plugin):
-                if self._built_in_by_name.get(name.lower(), plugin) is not plugin or name.lower() in ("auto", "all"):
+                if (self.built_in_named(name) or plugin) is not plugin or name.lower() in ("auto", "all"):
                     raise ValueError(f"the name {name!r} is taken")
         except (Exception, SystemExit) as error:
             raise UsageError(f"the {self._what} plugin {label} cannot be loaded: {one_line(error)}") from None

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and harming nothing that was there."""
+"""Writing a file whole or not at all, in the format that its suffix promises, and harming nothing that was there."""
 
 import io
 import os
@@ -8,11 +8,32 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from shikaku_sat.errors import InputError
-from shikaku_sat.runtime.compression import compressing, split_suffix
-from shikaku_sat.runtime.files import StrPath, descriptor_of, reason_for
+from shikaku_sat.errors import InputError, UsageError
+from shikaku_sat.runtime.files import StrPath, compressing, descriptor_of, reason_for, split_suffix
 
 _FILE_IN_THE_WAY = "a file is where a folder is needed"
+
+# The formats that we write, by the suffixes that name them. Any text may go in a file such as .txt or .out.
+FORMAT_BY_SUFFIX = {
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".cnf", ".dimacs"), "dimacs"),
+    **dict.fromkeys((".smt2", ".smt"), "smtlib"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+    ".opb": "opb",
+    ".csv": "csv",
+    ".tex": "latex",
+    ".pzprv3": "pzprv3",
+}
+_PICTURES = (".svg", ".png", ".pdf")
+_OF_OTHER_FORMATS = (
+    *_PICTURES,
+    *(".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps"),
+    *(".wcnf", ".icnf", ".gcnf", ".knf", ".xcnf", ".qdimacs", ".wbo", ".aig", ".aag", ".drat", ".lrat"),
+    *(".lp", ".mps", ".mzn", ".dzn", ".fzn", ".pl", ".py"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".tsv", ".docx", ".doc", ".odt", ".rtf", ".epub"),
+    *(".xml", ".yaml", ".yml", ".toml", ".parquet", ".npy", ".npz", ".sqlite"),
+    *(".zip", ".tar", ".tgz", ".7z", ".zst", ".lzma", ".lz4"),
+)
 
 
 def write_file(path: StrPath, pieces: Iterable[str]) -> None:
@@ -136,3 +157,23 @@ def _explained(path: StrPath) -> Iterator[None]:
         raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {reason_for(error)}") from None
+
+
+def format_suffix(path: StrPath | None) -> str:
+    """.cnf for both f.cnf and f.cnf.xz."""
+    return Path(split_suffix(path or "")[0]).suffix.lower()
+
+
+def format_named_by(path: StrPath | None) -> str | None:
+    return FORMAT_BY_SUFFIX.get(format_suffix(path))
+
+
+def check_suffix(path: StrPath, written: str) -> None:
+    """`written` is the format that is to go in the file."""
+    suffix = format_suffix(path)
+    if suffix in _OF_OTHER_FORMATS or FORMAT_BY_SUFFIX.get(suffix, written) != written:
+        fitting = next((each for each, name in FORMAT_BY_SUFFIX.items() if name == written), ".txt")
+        advice = " or .jsonl" if written == "json" else ""
+        if suffix in _PICTURES and fitting in (".txt", ".json", ".csv"):
+            advice += ". For a picture of puzzles, use --picture or `book`"
+        raise UsageError(f"{path} would hold the {written} format, which is not {suffix}; end it in {fitting}{advice}")

@@ -37,3 +37,10 @@ cdef class Board:
     cdef bint _own(self, int clue, int top, int left, int bottom, int right) except -1
     cdef int _wake_rivals(self, int owner, int cell, int row) except -1
     cpdef list reached_by(self, int clue)
+
+@cython.final
+cdef class Probe:
+    cdef Board board
+
+    cpdef object drop(self, int clue, int candidate)
+    cpdef bint fails(self, int clue, int candidate) except -1

@@ -6,11 +6,10 @@ do all the work: a candidate must avoid the cells that are certain for another c
 cells that only its own clue reaches. The cells to cover are those that some clue reaches at the start.
 """
 
-from shikaku_sat.puzzle.candidates import check_reach
 from shikaku_sat.puzzle.model import Rectangle
 from shikaku_sat.runtime.arrays import enlarged, ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
-from shikaku_sat.search.table import Table
+from shikaku_sat.search.table import Table, check_reach
 
 NONE = -1
 # About a millisecond when compiled.
@@ -331,3 +330,29 @@ class Board:
 
     def cells_to_cover(self) -> list[int]:
         return [cell for cell in range(len(self.reachers)) if self.reachers[cell]]
+
+
+class Probe:
+    """It tries single candidates under the two rules, for a caller that keeps its own list of them.
+
+    Candidates are numbered as in the table. What is left of them must never be contradictory.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self.board = Board(table)
+        self.board.start()
+
+    def drop(self, clue: int, candidate: int) -> None:
+        board = self.board
+        first = board.table.first[clue]
+        for slot in range(first, first + board.live[clue]):
+            if board.order[slot] == candidate:
+                board.forbid(clue, candidate)
+                return
+
+    def fails(self, clue: int, candidate: int) -> bool:
+        """Whether choosing this live candidate leads to a contradiction."""
+        before = self.board.trail_length
+        consistent = self.board.choose(clue, candidate)
+        self.board.undo(before)
+        return not consistent

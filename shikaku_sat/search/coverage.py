@@ -5,11 +5,10 @@ A set of candidates for each cell would grow with the square of the clues' areas
 
 from collections.abc import Iterable
 
-from shikaku_sat.puzzle.candidates import check_cells_covered
 from shikaku_sat.runtime.arrays import ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 from shikaku_sat.search.board import Board
-from shikaku_sat.search.table import Table
+from shikaku_sat.search.table import Table, check_cells_covered
 
 NONE = -1
 # A smaller candidate takes too little time to be worth a stop for Ctrl-C.

@@ -32,3 +32,5 @@ cdef class Sharing:
     cdef int _pass_along(self, int taker, int free) except -1
     cdef list _clues_seen(self)
     cdef object _slots_of(self, int clue)
+
+cdef dict _strong_components(dict edges)

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from shikaku_sat.puzzle.clues import total_and_unknowns
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count, total_and_unknowns
 from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table

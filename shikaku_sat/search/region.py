@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, bounding_box
-from shikaku_sat.puzzle.rectangles import put_at, shifted
-from shikaku_sat.puzzle.shapes import Shape
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Shape, bounding_box, put_at, shifted
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.table import Table, table_of
 

@@ -7,10 +7,9 @@ is too slow for a generator that grades thousands of drafts. A test holds the tw
 
 from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
+from shikaku_sat.search.board import Probe
 from shikaku_sat.search.coverage import Coverage
-from shikaku_sat.search.flow import Demand, Sharing
-from shikaku_sat.search.lost_cells import lost_cells
-from shikaku_sat.search.probe import Probe
+from shikaku_sat.search.flow import Demand, Sharing, lost_cells
 from shikaku_sat.search.table import Table
 
 NONE = -1

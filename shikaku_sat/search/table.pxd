@@ -1,6 +1,6 @@
 cimport cython
 
-from shikaku_sat.puzzle.rectangles cimport rectangle_at
+from shikaku_sat.puzzle.model cimport rectangle_at
 
 cdef int _ROOM_PER_CLUE
 

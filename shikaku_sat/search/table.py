@@ -1,16 +1,62 @@
-"""Clues and their candidates in flat arrays: what every part of the core reads."""
+"""Clues and their candidates in flat arrays: what every part of the core reads.
+
+A *candidate* is a rectangle of a clue's area and shape that holds that clue and no other clue or hole.
+"""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import isqrt
 from typing import Any
 
-from shikaku_sat.puzzle.candidates import Candidates, check_candidate_count
-from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle
-from shikaku_sat.puzzle.rectangles import rectangle_at
+from shikaku_sat.errors import Cause, CutShortError
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, rectangle_at
 from shikaku_sat.runtime.arrays import enlarged, ints
+
+MAX_CANDIDATES = 20_000_000
+# Each costs the presolve eight bytes.
+MAX_REACH = 400_000_000
+# The sum of the candidates' areas. A round of explaining can look at each of these cells, which then takes seconds.
+MAX_CELLS_COVERED = 60_000_000
+
+# For each clue, in clue order, the rectangles still open to it.
+Candidates = Sequence[Sequence[Rectangle]]
 
 # Published puzzles have about six candidates a clue, so most tables never have to grow.
 _ROOM_PER_CLUE = 8
+
+
+def check_candidate_count(total: int) -> None:
+    if total > MAX_CANDIDATES:
+        message = f"the puzzle is over the limit of {MAX_CANDIDATES:,} candidate rectangles"
+        raise CutShortError(message, Cause.MEMORY)
+
+
+def check_reach(total: int) -> None:
+    if total > MAX_REACH:
+        raise CutShortError(f"the clues are over the limit of reaching {MAX_REACH:,} cells between them", Cause.MEMORY)
+
+
+def check_cells_covered(total: int) -> None:
+    if total > MAX_CELLS_COVERED:
+        message = f"to be explained, the candidates may cover at most {MAX_CELLS_COVERED:,} cells between them"
+        raise CutShortError(f"{message}, and these cover {total:,}", Cause.MEMORY)
+
+
+def total_area(candidates: Candidates) -> int:
+    """The sum of their areas, which is the number of terms in their exact cover problem."""
+    return sum(rectangle.area for own in candidates for rectangle in own)
+
+
+def reached_cells(rectangles: Iterable[Rectangle]) -> set[Cell]:
+    return {cell for rectangle in rectangles for cell in rectangle.cells()}
+
+
+@lru_cache(maxsize=4096)
+def dimensions(area: int) -> tuple[tuple[int, int], ...]:
+    """Every (height, width) of this area, by rising height."""
+    low = [side for side in range(1, isqrt(area) + 1) if area % side == 0]
+    return tuple((side, area // side) for side in sorted({*low, *(area // side for side in low)}))
 
 
 class Table:

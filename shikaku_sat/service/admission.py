@@ -7,7 +7,7 @@ from threading import Barrier
 from typing import Any, TypeVar
 
 from shikaku_sat.errors import ShikakuError
-from shikaku_sat.runtime.pool import Pool, Ticket
+from shikaku_sat.runtime.workers.pool import Pool, Ticket
 from shikaku_sat.service.settings import RefusalError
 
 T = TypeVar("T")

@@ -12,20 +12,18 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.errors import Cause, CutShortError, InputError, UsageError
 from shikaku_sat.formats.cells import notes_of
-from shikaku_sat.formats.json_text import as_text
-from shikaku_sat.runtime.child import as_our_error
-from shikaku_sat.runtime.jobs import stream
+from shikaku_sat.runtime.json_text import as_text
 from shikaku_sat.runtime.limits import Limits
-from shikaku_sat.runtime.pool import assigned_worker
+from shikaku_sat.runtime.workers.child import as_our_error
+from shikaku_sat.runtime.workers.pool import assigned_worker, stream
 from shikaku_sat.service.bodies import BatchBody
-from shikaku_sat.service.caps import capped_limits, capped_solutions, racing_places, read_puzzle, refuse_above
+from shikaku_sat.service.handlers import capped_limits, capped_solutions, racing_places, read_puzzle, refuse_above
 from shikaku_sat.service.replies import as_json_text
 from shikaku_sat.service.settings import MAX_TEXT_CHARACTERS, Settings
-from shikaku_sat.solving.choosing import make_engine
-from shikaku_sat.solving.engine import Engine
+from shikaku_sat.solving.enumeration import Engine, start_run
 from shikaku_sat.solving.options import SolveOptions
 from shikaku_sat.solving.result import Result, failure_json
-from shikaku_sat.solving.searching import start_run
+from shikaku_sat.solving.solve import make_engine
 
 # No further puzzle is begun after this long. A turn costs about a millisecond, and people do not notice this wait.
 _TURN_SECONDS = 0.025

@@ -1,5 +1,6 @@
 """Request bodies, with the library's option names. The library checks the options' values."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Annotated, Any
@@ -9,18 +10,19 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    GetJsonSchemaHandler,
     SkipValidation,
     ValidationError,
     WithJsonSchema,
     WrapValidator,
 )
 
-from shikaku_sat.explaining.effort import Grade
+from shikaku_sat.explaining.rating import Grade
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.formats.registry import READERS, WRITERS
-from shikaku_sat.formula.smtlib import LOGICS
-from shikaku_sat.formula.syntaxes import SYNTAXES
-from shikaku_sat.generation.symmetry import SYMMETRIES
+from shikaku_sat.formula.files.smtlib import LOGICS
+from shikaku_sat.formula.files.syntaxes import SYNTAXES
+from shikaku_sat.generation.request import SYMMETRIES
 from shikaku_sat.runtime.plugins import is_reference
 from shikaku_sat.solving.options import SolveOptions
 
@@ -75,6 +77,17 @@ class Body(BaseModel):
 
     timeout: float | None = Field(None, description="Seconds, above 0. The server's limit caps it.")
     memory: int | None = Field(None, description="MiB, at least 1. The server's limit caps it.")
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: GetJsonSchemaHandler, /) -> dict[str, Any]:
+        """A client generator, such as openapi-typescript, would make a field with a default one that must be sent."""
+        schema = handler.resolve_ref_schema(handler(core_schema))
+        for field in schema["properties"].values():
+            if (default := field.pop("default", None)) is not None:
+                field["description"] = (
+                    f"{field.get('description', '')} The default is `{json.dumps(default)}`.".lstrip()
+                )
+        return schema
 
     def solve_options(self) -> SolveOptions:
         """Without the limits, which the server has yet to cap."""

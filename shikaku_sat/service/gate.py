@@ -2,14 +2,18 @@
 
 import asyncio
 from hmac import compare_digest
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shikaku_sat.service.admission import Admission
-from shikaku_sat.service.hosts import foreign_name
 from shikaku_sat.service.replies import error_reply
 from shikaku_sat.service.settings import BODIES_ARRIVING, BODY_SECONDS, SMALL_BODY, RefusalError, Settings
+
+# What a sandboxed page gives as its origin.
+_NOBODY = "null"
 
 
 def needs_token(path: str) -> bool:
@@ -52,7 +56,7 @@ class Gate:
     def _check_caller(self, path: str, headers: Headers) -> None:
         token = self._settings.token
         if not token:
-            if name := foreign_name(headers, self._settings):
+            if name := _foreign_name(headers, self._settings):
                 raise RefusalError(
                     403,
                     f"this server has no token, so it does not answer web pages under the name {name[:80]}; "
@@ -95,3 +99,45 @@ class Gate:
             raise RefusalError(413, f"the body is over this server's limit of {most:,} bytes")
         if size > SMALL_BODY and self._arriving > BODIES_ARRIVING * most:
             raise RefusalError(503, "too many large requests are arriving at once; try again shortly")
+
+
+def _foreign_name(headers: Headers, settings: Settings) -> str | None:
+    """The name under which a browser made this request, if it is not one of ours.
+
+    A page can point its own host name at this machine (DNS rebinding), and then use a server that has no token. It
+    cannot hide that name: the browser sends it as the Origin, and unless a proxy rewrites it, as the Host.
+    """
+    origin = headers.get("origin")
+    if not _is_from_a_browser(headers) or (origin and {origin, "*"} & set(settings.cors_origins)):
+        return None
+    names = [_host_in(origin)] if origin else []
+    names.append(_host_in(f"//{headers.get('host', 'localhost')}"))
+    return next((name for name in names if not _is_ours(name, settings)), None)
+
+
+def _is_from_a_browser(headers: Headers) -> bool:
+    # A GET over http has no such header. Some programs call themselves Mozilla, but ask for no language.
+    sounds_like_one = headers.get("user-agent", "").startswith("Mozilla/") and "accept-language" in headers
+    return "origin" in headers or "sec-fetch-site" in headers or sounds_like_one
+
+
+def _host_in(address: str) -> str:
+    try:
+        return urlsplit(address).hostname or _NOBODY
+    except ValueError:
+        return _NOBODY
+
+
+def _is_ours(name: str, settings: Settings) -> bool:
+    # A name with no dot, such as nginx gives for its upstream, cannot be registered by a stranger.
+    if name != _NOBODY and ("." not in name or name.endswith(".localhost")):
+        return True
+    return name.rstrip(".") in settings.allowed_hosts or _is_address(name)
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True

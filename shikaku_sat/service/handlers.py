@@ -1,7 +1,8 @@
 """Each route's job: apply the server's limits, call the library, and give its JSON. /docs shows the docstrings."""
 
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,21 +10,24 @@ import shikaku_sat as library
 from shikaku_sat.drawing.picture import solutions_svg
 from shikaku_sat.errors import CutShortError, ImpossibleError, InputWarning, UsageError, located
 from shikaku_sat.exchange.excerpt import clue_in_formula
-from shikaku_sat.formats.answers import AnswerOptions, as_answers, partial_answer, right_answers, split_warnings
+from shikaku_sat.formats.answers.reader import AnswerOptions, as_answers, partial_answer, right_answers, split_warnings
 from shikaku_sat.formats.cells import notes_of
-from shikaku_sat.formats.json_text import as_text
 from shikaku_sat.formats.reading import PLAINLY, ReadOptions
+from shikaku_sat.formats.sources import parse_quietly
 from shikaku_sat.generation.generate import fresh_seed
-from shikaku_sat.generation.packs import check_has_score, level_json
+from shikaku_sat.generation.publishing.packs import check_has_score, level_json
+from shikaku_sat.puzzle.checker import Answer
 from shikaku_sat.puzzle.model import Puzzle
-from shikaku_sat.puzzle.rules import Answer
-from shikaku_sat.runtime.jobs import call, stream
-from shikaku_sat.runtime.limits import NO_LIMITS, Limits
+from shikaku_sat.runtime.json_text import as_text
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits, checked_limits
+from shikaku_sat.runtime.workers.pool import call, spare_places, stream
 from shikaku_sat.service import bodies
-from shikaku_sat.service.caps import capped_limits, capped_solutions, racing_places, read_puzzle, refuse_above
-from shikaku_sat.service.settings import MAX_TEXT_CHARACTERS, Settings
-from shikaku_sat.solving.choosing import make_engine
-from shikaku_sat.solving.searching import start_run
+from shikaku_sat.service.bodies import Body
+from shikaku_sat.service.settings import MAX_RECTANGLES, MAX_TEXT_CHARACTERS, RefusalError, Settings
+from shikaku_sat.solving.enumeration import start_run
+from shikaku_sat.solving.options import PORTFOLIO
+from shikaku_sat.solving.portfolio import MEMBERS
+from shikaku_sat.solving.solve import make_engine
 
 Json = dict[str, Any]
 
@@ -66,7 +70,7 @@ class Handlers:
     def clue(self, body: bodies.ClueBody) -> Json:
         """Show the candidates of one clue, and the clauses that are about it."""
         arguments = self._puzzle(body), (body.row, body.col), body.solve_options(), body.offset
-        return call(clue_in_formula, *arguments, limits=self._limits(body))
+        return call(clue_in_formula, *arguments, limits=self._limits(body)).to_json()
 
     def export(self, body: bodies.ExportBody) -> Json:
         """Write the formula of a puzzle, for another solver."""
@@ -199,3 +203,37 @@ def _bounded_text(write: Callable[..., str], puzzle: Puzzle, to: str, options: J
         text = write(puzzle, to, **options)
     refuse_above(len(text), MAX_TEXT_CHARACTERS, "characters in a reply")
     return text, tuple(str(each.message) for each in caught if each.category is InputWarning)
+
+
+def refuse_above(asked: int, most: int, what: str) -> None:
+    if asked > most:
+        raise RefusalError(413, f"{asked:,} is over this server's limit of {most:,} {what}")
+
+
+def capped_limits(body: Body, settings: Settings) -> Limits:
+    timeout, memory = checked_limits(body.timeout, body.memory)
+    return Limits(min(timeout or settings.timeout, settings.timeout), min(memory or settings.memory, settings.memory))
+
+
+def capped_solutions(asked: int, puzzle: Puzzle, settings: Settings) -> int:
+    """0 asks for as many as the server allows."""
+    room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
+    refuse_above(asked, room, "solutions for a puzzle with so many clues")
+    return asked or min(settings.max_solutions, room)
+
+
+def read_puzzle(text: str, options: ReadOptions, max_cells: int) -> Puzzle:
+    # This reads only text; it is load() that would open a file.
+    puzzle = parse_quietly(text, options)
+    refuse_above(puzzle.rows * puzzle.cols, max_cells, "cells")
+    return puzzle
+
+
+@contextmanager
+def racing_places(backend: str) -> Iterator[int | None]:
+    """The `jobs` for this backend. Each solver of a portfolio takes the place of a worker that is idle."""
+    if backend != PORTFOLIO:
+        yield None
+        return
+    with spare_places(len(MEMBERS) - 1) as spare:
+        yield 1 + spare

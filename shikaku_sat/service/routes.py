@@ -7,48 +7,45 @@ from functools import partial
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel
 
 from shikaku_sat.errors import Cause, CutShortError, InternalError
-from shikaku_sat.service import bodies, reply_models
+from shikaku_sat.service import bodies, openapi
 from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.batch import Batch
 from shikaku_sat.service.handlers import Handlers, Json, cut_short
-from shikaku_sat.service.metrics import Metrics
-from shikaku_sat.service.openapi import error_responses
-from shikaku_sat.service.records import verdict_of
+from shikaku_sat.service.records import Metrics, verdict_of
 from shikaku_sat.service.replies import error_reply, json_reply
-from shikaku_sat.service.settings import Settings
+from shikaku_sat.service.settings import TOLD, Settings
 from shikaku_sat.solving.catalogue import list_backends
 
-_JOB_ERRORS = error_responses(400, 401, 403, 408, 413, 415, 422, 503)
-_CALLER_ERRORS = error_responses(401, 403)
+_JOB_ERRORS = 400, 401, 403, 408, 413, 415, 422, 503
+_CALLER_ERRORS = 401, 403
 
 
 def add_job_routes(app: FastAPI, settings: Settings, admission: Admission, metrics: Metrics) -> None:
-    def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: type[BaseModel]) -> None:
+    described = partial(openapi.described, has_token=bool(settings.token))
+
+    def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: openapi.JobReply) -> None:
         async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
             job = partial(_answer, handler, body, reply, request, metrics)
             return await _admitted(request, admission, partial(admission.run, job))
 
         name = handler.__name__
-        described = {"name": name, "operation_id": name, "description": handler.__doc__}
-        app.post(f"/v1/{name}", response_model=reply, responses=_JOB_ERRORS, **described)(route)  # type: ignore[arg-type]
+        app.post(**described(f"/v1/{name}", name, reply.model, _JOB_ERRORS), description=handler.__doc__)(route)
 
     handlers = Handlers(settings)
-    add_job(handlers.solve, bodies.SolveBody, reply_models.SOLVE)
-    add_job(handlers.count, bodies.PuzzleBody, reply_models.COUNT)
-    add_job(handlers.check, bodies.CheckBody, reply_models.CHECK)
-    add_job(handlers.explain, bodies.ExplainBody, reply_models.EXPLAIN)
-    add_job(handlers.repair, bodies.RepairBody, reply_models.REPAIR)
-    add_job(handlers.clue, bodies.ClueBody, reply_models.CLUE)
-    add_job(handlers.export, bodies.ExportBody, reply_models.TEXT)
-    add_job(handlers.convert, bodies.ConvertBody, reply_models.TEXT)
-    add_job(handlers.generate, bodies.GenerateBody, reply_models.GENERATE)
+    add_job(handlers.solve, bodies.SolveBody, openapi.SOLVE)
+    add_job(handlers.count, bodies.PuzzleBody, openapi.COUNT)
+    add_job(handlers.check, bodies.CheckBody, openapi.CHECK)
+    add_job(handlers.explain, bodies.ExplainBody, openapi.EXPLAIN)
+    add_job(handlers.repair, bodies.RepairBody, openapi.REPAIR)
+    add_job(handlers.clue, bodies.ClueBody, openapi.CLUE)
+    add_job(handlers.export, bodies.ExportBody, openapi.TEXT)
+    add_job(handlers.convert, bodies.ConvertBody, openapi.TEXT)
+    add_job(handlers.generate, bodies.GenerateBody, openapi.GENERATE)
 
-    @app.post("/v1/batch", operation_id="batch", response_model=reply_models.BATCH, responses=_JOB_ERRORS)
+    @app.post(**described("/v1/batch", "batch", openapi.BATCH, _JOB_ERRORS))
     async def batch(request: Request, body: bodies.BatchBody) -> Response:
         """Solve many puzzles, and give a result for each, in order. A bad puzzle does not fail the others."""
         work = Batch(body, settings)
@@ -66,39 +63,37 @@ def add_job_routes(app: FastAPI, settings: Settings, admission: Admission, metri
 
 def add_status_routes(app: FastAPI, settings: Settings, admission: Admission, metrics: Metrics) -> None:
     """None of these needs a worker, so they answer however busy the server is."""
-    described = list_backends()
+    described, listed = partial(openapi.described, has_token=bool(settings.token)), list_backends()
 
-    @app.get("/v1/backends", operation_id="backends", response_model=reply_models.BACKENDS, responses=_CALLER_ERRORS)
+    @app.get(**described("/v1/backends", "backends", openapi.BACKENDS, _CALLER_ERRORS))
     async def backends() -> Response:
         """List the backends, and what each can do."""
-        return json_reply(described)
+        return json_reply(listed)
 
-    @app.get("/v1/limits", operation_id="limits", responses=_CALLER_ERRORS)
-    async def limits() -> reply_models.Limits:
+    @app.get(**described("/v1/limits", "limits", openapi.LIMITS, _CALLER_ERRORS))
+    async def limits() -> Response:
         """Give this server's limits."""
-        return reply_models.Limits(**settings._asdict())
+        return json_reply({name: getattr(settings, name) for name in TOLD})
 
-    @app.get("/healthz", operation_id="health", responses=error_responses(403))
-    async def health() -> reply_models.Probe:
+    @app.get(**described("/healthz", "health", openapi.PROBE, [403]))
+    async def health() -> Response:
         """Say that the server is alive, even if it can take no work."""
-        return reply_models.Probe(status="ok")
+        return json_reply({"status": "ok"})
 
-    @app.get("/readyz", operation_id="ready", responses=error_responses(403, 503))
-    async def ready() -> reply_models.Probe:
+    @app.get(**described("/readyz", "ready", openapi.PROBE, [403, 503]))
+    async def ready() -> Response:
         """Say whether the server can take work now. It cannot while it starts or drains, or with a full queue."""
         admission.require_ready()
-        return reply_models.Probe(status="ok")
+        return json_reply({"status": "ok"})
 
-    @app.get(
-        "/metrics", name="metrics", operation_id="metrics", response_class=PlainTextResponse, responses=_CALLER_ERRORS
-    )
+    @app.get(**described("/metrics", "metrics", None, _CALLER_ERRORS))
     async def prometheus_metrics() -> Response:
         """Give the metrics, in Prometheus' text format."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
 def _answer(
-    handler: Callable[[Any], Json], body: bodies.Body, shape: type[BaseModel], request: Request, metrics: Metrics
+    handler: Callable[[Any], Json], body: bodies.Body, shape: openapi.JobReply, request: Request, metrics: Metrics
 ) -> Response:
     try:
         reply = handler(body)
@@ -106,7 +101,7 @@ def _answer(
         if not isinstance(error, CutShortError):
             logging.getLogger(__name__).exception("a request failed")
             error = CutShortError(f"the server could not do the job: {error}", Cause.CRASH)
-        reply = shape().model_dump() | cut_short(error)
+        reply = shape.blank | cut_short(error)
     if body._warnings:
         reply["warnings"] = body._warnings
     if reply.get("cause"):

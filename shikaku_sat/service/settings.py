@@ -11,14 +11,6 @@ TOKEN_VARIABLE = "SHIKAKU_SAT_TOKEN"
 MAX_RECTANGLES = 500_000
 MAX_TEXT_CHARACTERS = 64 << 20
 BODY_SECONDS = 30
-# For a request's head to arrive, and for reading to begin. Browsers and proxies take milliseconds.
-SILENT_SECONDS = 10
-# Bytes a second, which a poor mobile link still manages.
-SLOWEST_READING = 100_000
-READING_SECONDS_WHEN_STOPPING = 5
-MAX_UNREAD_BYTES = 256 << 20
-# With the workers' pipes, this stays within the usual limit of 1,024 open files.
-MAX_CONNECTIONS = 800
 # Bodies that are still arriving may together be this many of the largest. Small ones are always let in.
 BODIES_ARRIVING = 32
 SMALL_BODY = 16 << 10
@@ -37,6 +29,17 @@ class Settings(NamedTuple):
     token: str | None = None
     cors_origins: tuple[str, ...] = ()
     allowed_hosts: tuple[str, ...] = ()
+
+
+# The settings that /v1/limits tells, and what each means.
+TOLD = {
+    "timeout": "The most seconds that a request gets.",
+    "memory": "The most MiB that a request gets.",
+    "max_body": "The most bytes in a request's body.",
+    "max_cells": "The most cells on a board.",
+    "max_solutions": "The most solutions, or new puzzles, in one reply.",
+    "max_batch": "The most puzzles in one batch.",
+}
 
 
 class RefusalError(UsageError):

@@ -7,7 +7,7 @@ from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.encoders.registry import ENCODERS
 from shikaku_sat.runtime.plugins import one_line
 from shikaku_sat.runtime.schema import Field
-from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.auto.engine import AUTO_ENGINE
 from shikaku_sat.solving.options import AUTO, PORTFOLIO
 from shikaku_sat.solving.plan import encodings_for, methods_for
 
@@ -32,7 +32,7 @@ BACKEND_FIELDS = (
 
 def list_backends() -> list[dict[str, Any]]:
     """What each backend can do, as `backends --json` prints it. A broken plugin is listed as not available."""
-    auto = _description(AUTO_ENGINE.plan.backend) | {
+    auto = _description(AUTO_ENGINE.backend) | {
         "name": AUTO,
         "aliases": [],
         "encodings": [each.name for each in ENCODERS.everything()],

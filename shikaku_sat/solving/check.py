@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_answers, with_warnings_told
+from shikaku_sat.formats.answers.reader import AnswerLike, AnswerOptions, as_answers, with_warnings_told
+from shikaku_sat.puzzle.checker import BrokenRule, first_violation
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
-from shikaku_sat.puzzle.rules import BrokenRule, first_violation
 from shikaku_sat.runtime.schema import REASON, Field, Outcome
 from shikaku_sat.solving.result import ID, NAME
 

@@ -6,16 +6,16 @@ from decimal import Decimal
 from functools import partial
 
 from shikaku_sat.errors import CauseName, CutShortError
+from shikaku_sat.puzzle.checker import checked_solution, clue_sum_problem
 from shikaku_sat.puzzle.model import Puzzle, Tiling, require_puzzle
-from shikaku_sat.puzzle.rules import checked_solution, clue_sum_problem
-from shikaku_sat.runtime.jobs import stream
 from shikaku_sat.runtime.limits import checked_limits
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.stages import announce
+from shikaku_sat.runtime.workers.pool import stream
 from shikaku_sat.search.counting import count_by_sweep
 from shikaku_sat.search.presolve import presolve
 from shikaku_sat.search.region import Region
-from shikaku_sat.solving.auto import AUTO_ENGINE
+from shikaku_sat.solving.auto.engine import AUTO_ENGINE
 from shikaku_sat.solving.result import ID, NAME
 
 _DEFAULT_MEGABYTES = 2048

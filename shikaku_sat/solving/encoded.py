@@ -11,20 +11,20 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from shikaku_sat.backends import cpsat_model, pysat_formula, z3
-from shikaku_sat.encoders.base import Encoder, Encoding, Given
-from shikaku_sat.encoders.choices import name_choice
-from shikaku_sat.encoders.glossary import Glossary
-from shikaku_sat.encoders.lowering import lowered_to
-from shikaku_sat.encoders.projections import Choices
+from shikaku_sat.backends import cpsat, z3
+from shikaku_sat.backends.pysat import loader
+from shikaku_sat.encoders.support.base import Choices, Encoder, Encoding, Given
+from shikaku_sat.encoders.support.glossary import Glossary
+from shikaku_sat.encoders.support.lowering import lowered_to
+from shikaku_sat.encoders.support.variables import name_choice
 from shikaku_sat.errors import InputError, UsageError, WrongAnswerError, require_extra
-from shikaku_sat.formats.answers import AnswerLike, AnswerOptions, as_rectangle_of_numbers, right_answers
+from shikaku_sat.formats.answers.reader import AnswerLike, AnswerOptions, as_rectangle_of_numbers, right_answers
 from shikaku_sat.formula.boolean import Flat, flat_parts, with_parts
-from shikaku_sat.formula.cardinality import lower_in_place, lowered
+from shikaku_sat.formula.cardinality.lowering import lower_in_place, lowered
+from shikaku_sat.formula.cardinality.methods import METHODS, NATIVE, CardinalityMethod, able_to_count
 from shikaku_sat.formula.flat import Cardinalities
 from shikaku_sat.formula.integer import reserve
 from shikaku_sat.formula.lowerings.order import OrderEncoding
-from shikaku_sat.formula.methods import METHODS, NATIVE, CardinalityMethod, able_to_count
 from shikaku_sat.formula.model import (
     BooleanFormula,
     Formula,
@@ -36,11 +36,11 @@ from shikaku_sat.formula.model import (
     rule_runs,
 )
 from shikaku_sat.formula.terms import Model, blocking_clause
-from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, Solution, name_rectangle, require_puzzle
-from shikaku_sat.puzzle.rules import checked_solution, clue_in, placement_violation
+from shikaku_sat.puzzle.checker import Solution, checked_solution, clue_in, placement_violation
+from shikaku_sat.puzzle.model import Clue, Puzzle, Rectangle, name_rectangle, require_puzzle
 from shikaku_sat.runtime.limits import plain_int
 from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.solving.building import build
+from shikaku_sat.solving.formula import build
 from shikaku_sat.solving.options import AUTO, SolveOptions
 from shikaku_sat.solving.plan import library_recipe
 
@@ -119,7 +119,7 @@ class Encoded:
 
     def to_pysat(self) -> Any:
         """A `pysat.formula.CNF`, or a `CNFPlus` if the cardinality method is `native`."""
-        return pysat_formula.as_cnf(self._as_boolean(), self._is_native)
+        return loader.as_cnf(self._as_boolean(), self._is_native)
 
     def to_z3(self) -> list[Any]:
         """A list of assertions. Variable n is the constant that is named xn."""
@@ -132,8 +132,8 @@ class Encoded:
         formula = self._for_a_solver()
         if isinstance(formula, IntegerFormula):
             with self._adding_our_own():
-                reserve(formula, max(0, len(cpsat_model.helper_bounds(formula)) - len(formula.reserved)))
-        return cpsat_model.as_cp_model(formula)
+                reserve(formula, max(0, len(cpsat.helper_bounds(formula)) - len(formula.reserved)))
+        return cpsat.as_cp_model(formula)
 
     def decode(self, model: Any) -> Solution:
         """From PySAT's list of literals, a Z3 model, or a `CpSolver` that has solved it. It passes the rule checker."""
@@ -161,7 +161,7 @@ class Encoded:
             raise InputError(f"give one solution to block, not {len(solutions)}")
         clause = list(blocking_clause(self._choices.values(solutions[0])))
         if hasattr(solver, "add_bool_or"):
-            cpsat_model.add_clause(solver, clause)
+            cpsat.add_clause(solver, clause)
         elif hasattr(solver, "assertions"):
             z3.add_clause(solver, clause)
         elif hasattr(solver, "add_clause"):
@@ -172,7 +172,7 @@ class Encoded:
 
     def propagate(self) -> list[Rectangle] | None:
         """The rectangles that unit propagation alone places, or None if it shows that there is no solution."""
-        true = pysat_formula.propagated(self._as_boolean())
+        true = loader.propagated(self._as_boolean())
         if true is None:
             return None
         return [each for own in self._choices.variable_of for each, variable in own.items() if variable in true]
@@ -302,7 +302,7 @@ def _name_choice(clue: Clue, rectangles: Sequence[Rectangle], place: int) -> str
 
 def _values_from_cpsat(solver: Any, variables: int) -> Model:
     try:
-        values = cpsat_model.values_in(solver, variables)
+        values = cpsat.values_in(solver, variables)
     except RuntimeError:
         values = []
     if len(values) < variables:

@@ -12,8 +12,8 @@ from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
 # Each table is imported only when an option names something in it, so that a plain `solve` starts fast.
 if TYPE_CHECKING:
     from shikaku_sat.backends.base import Backend
-    from shikaku_sat.encoders.base import Encoder, Given
-    from shikaku_sat.formula.methods import CardinalityMethod, Method
+    from shikaku_sat.encoders.support.base import Encoder, Given
+    from shikaku_sat.formula.cardinality.methods import CardinalityMethod, Method
 
 # These two backends are engines of our own, and not solvers.
 AUTO, PORTFOLIO = ENGINES = "auto", "portfolio"
@@ -48,7 +48,7 @@ class SolveOptions:
         if self.solver_command is not None and self.backend != AUTO:
             raise UsageError("give either a backend or a solver command, not both")
         if self.logic is not None:
-            from shikaku_sat.formula.smtlib import LOGICS
+            from shikaku_sat.formula.files.smtlib import LOGICS
 
             object.__setattr__(self, "logic", str(self.logic).upper())
             if self.logic not in LOGICS:
@@ -86,7 +86,7 @@ class SolveOptions:
     def method(self) -> Method | None:
         if self.cardinality is None:
             return None
-        from shikaku_sat.formula.methods import KNOWN_METHODS, as_method
+        from shikaku_sat.formula.cardinality.methods import KNOWN_METHODS, as_method
 
         return as_method(KNOWN_METHODS.find(self.cardinality))
 

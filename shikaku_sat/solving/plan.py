@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from shikaku_sat.backends.base import Backend
 from shikaku_sat.backends.registry import BACKENDS, is_ours
-from shikaku_sat.backends.z3 import Z3
-from shikaku_sat.encoders.base import Encoder, Given
-from shikaku_sat.encoders.lowering import kind_for
-from shikaku_sat.encoders.registry import ENCODERS, is_built_in
-from shikaku_sat.errors import InputError, UsageError
-from shikaku_sat.formula.cardinality import NO_QUIRKS, Quirks
-from shikaku_sat.formula.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
-from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind
+from shikaku_sat.encoders.registry import ENCODERS
+from shikaku_sat.encoders.support.base import Encoder, Encoding
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formula.cardinality.lowering import Quirks
+from shikaku_sat.formula.cardinality.methods import ADAPTIVE, KNOWN_METHODS, METHODS, NATIVE, CardinalityMethod, Method
+from shikaku_sat.formula.model import BOOLEAN_KINDS, Kind, kind_for, literals_in
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.limits import whole_number
-from shikaku_sat.solving.options import SolveOptions
+from shikaku_sat.search.table import Candidates
+from shikaku_sat.solving.enumeration import LoadedFormula
+from shikaku_sat.solving.formula import Recipe, build
+from shikaku_sat.solving.options import AUTO, SolveOptions
+from shikaku_sat.solving.result import Progress, Tilings
 
 if TYPE_CHECKING:
-    from shikaku_sat.formula.syntaxes import Syntax
+    from shikaku_sat.formula.files.syntaxes import Syntax
 
 # Given an encoding or a cardinality method, `auto` uses the first of these that can take it as it is.
 _BACKENDS_FOR_AUTO = ("cadical153", "minicard", "z3", "cpsat")
@@ -30,71 +32,53 @@ class MismatchError(UsageError):
     """Each option is known, but they do not work together."""
 
 
-class Recipe(NamedTuple):
-    """How a puzzle becomes a formula. `method` is None for an encoder with integers."""
-
-    encoder: Encoder
-    # What the formula is lowered to, if it is not of this kind already.
-    kind: Kind
-    method: Method | None
-    presolve: bool
-    # Any but 0 shuffles the constraints.
-    seed: int = 0
-    quirks: Quirks = NO_QUIRKS
-    # Whether the seed, even 0, also renames the variables and flips their signs.
-    scramble: bool = False
-    given: Given | None = None
-
-    @property
-    def is_constrained(self) -> bool:
-        """Whether the caller has added to the formula, so that it may lack some of the puzzle's solutions."""
-        return self.given is not None and self.given.is_changed
-
-    def plugins(self) -> list[object]:
-        found: list[object] = [] if is_built_in(self.encoder) else [self.encoder]
-        return [*found, self.method.plugin] if self.method and self.method.plugin else found
-
-    def require_able(self, puzzle: Puzzle) -> None:
-        if puzzle.shapes and not self.encoder.shapes:
-            raise InputError(
-                f"{puzzle.name}: the {self.encoder.name} encoding cannot hold shapes; if it does keep to them, "
-                "give its Encoder shapes=True"
-            )
-
-    @property
-    def has_one_model_each(self) -> bool:
-        """Whether each solution is known to have just one model. The order encoding's auxiliaries can be free."""
-        if not is_built_in(self.encoder) or self.is_constrained:
-            return False
-        return self.method.keeps_model_count if self.method else self.kind not in BOOLEAN_KINDS
-
-    def choices(self) -> dict[str, Any]:
-        """As results and manifests report them."""
-        encoder = {"encoding": self.encoder.name, "encoder_version": self.encoder.version}
-        choices = encoder | {"cardinality": self.method and self.method.name, "presolve": self.presolve}
-        return choices | {"constrained": True} if self.is_constrained else choices
-
-
 class Plan(NamedTuple):
+    """One formula in one solver. It is the `Engine` of every backend that a user names."""
+
     backend: Backend
     recipe: Recipe
+    # Whether `auto` chose the backend. Results then give that name.
+    is_auto: bool = False
+
+    def tilings(self, puzzle: Puzzle, progress: Progress, candidates: Candidates | None = None) -> Tilings:
+        yield from self.loaded(puzzle, progress, candidates).tilings()
+
+    def loaded(self, puzzle: Puzzle, progress: Progress, candidates: Candidates | None = None) -> LoadedFormula:
+        return LoadedFormula(self.built(puzzle, progress, candidates), self.backend, progress)
+
+    def built(self, puzzle: Puzzle, progress: Progress, candidates: Candidates | None = None) -> Encoding:
+        progress.verified &= self.is_trusted
+        encoding = build(puzzle, self.recipe, candidates, progress=progress)
+        if (literals := literals_in(encoding.formula)) is not None:
+            progress.add(literals=literals)
+        if progress.on_encoded:
+            progress.on_encoded(dict(progress.stats))
+        return encoding
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return {"backend": AUTO if self.is_auto else self.backend.name, **self.recipe.choices()}
 
     @property
     def is_trusted(self) -> bool:
-        """Whether it can be believed when it finds no other solution. The rule checker sees only what is found."""
         return not self.backend.outside and not self.plugins()
 
     def plugins(self) -> list[object]:
         return self.recipe.plugins() if is_ours(self.backend) else [*self.recipe.plugins(), self.backend]
 
-    def seeded(self, seed: int, scramble: bool = False) -> Plan:
-        return Plan(self.backend, self.recipe._replace(seed=seed, scramble=scramble))
+    def seeded(self, seed: int, scramble: bool = False) -> Self:
+        return self._replace(recipe=self.recipe._replace(seed=seed, scramble=scramble))
+
+    def load(self, everything: bool = False) -> None:
+        self.backend.load()
+
+    def version(self) -> str | None:
+        return self.backend.version()
 
 
 def make_plan(options: SolveOptions) -> Plan:
-    """For any backend but `auto`."""
-    solver = options.solver
-    assert solver
+    """For `auto`, the solver is the first of a few that can take the formula."""
+    solver = options.solver or backend_for_auto(options)
     require_available(solver)
     if solver.outside and (syntax := _syntax_of(solver)):
         return Plan(solver, text_recipe(syntax, options))
@@ -128,6 +112,8 @@ def backend_for_auto(options: SolveOptions) -> Backend:
 
 
 def _z3_with_logic(solver: Backend, options: SolveOptions) -> Backend:
+    from shikaku_sat.backends.z3 import Z3
+
     if not isinstance(solver, Z3):
         raise MismatchError(f"a logic goes with z3 or with the smtlib format, not with backend {solver.name}")
     if options.encoder and options.encoder.kind in BOOLEAN_KINDS:
@@ -201,8 +187,10 @@ class _Taker(NamedTuple):
         return Recipe(encoder, kind, None, bool(options.presolve), given=given)
 
     def _default_encoder(self, preferred: str) -> Encoder:
-        encoders = ENCODERS.find(preferred), *ENCODERS.built_in
-        return next((each for each in encoders if each.kind in self.kinds), encoders[0])
+        encoder = ENCODERS.find(preferred)
+        if encoder.kind in self.kinds:
+            return encoder
+        return next((each for each in ENCODERS.built_in if each.kind in self.kinds), encoder)
 
     def _checked(self, method: Method, encoder: Encoder) -> Method:
         is_taken = self.native_cardinality if method.name == NATIVE else self.takes_clauses

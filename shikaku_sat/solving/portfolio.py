@@ -6,20 +6,19 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
+from shikaku_sat.backends.base import Backend
 from shikaku_sat.errors import InternalError
 from shikaku_sat.puzzle.model import Puzzle, Tiling
-from shikaku_sat.runtime.race import race
 from shikaku_sat.runtime.stages import announce
-from shikaku_sat.solving.auto import AutoEngine
-from shikaku_sat.solving.engine import Engine
-from shikaku_sat.solving.options import AUTO
-from shikaku_sat.solving.plan import Plan
-from shikaku_sat.solving.searching import search
-from shikaku_sat.solving.stats import Stats
-from shikaku_sat.solving.strategies.backtracking import Backtracking
-from shikaku_sat.solving.strategies.turns import Findings, RegionState, Signal
+from shikaku_sat.runtime.workers.parallel import race
+from shikaku_sat.solving.auto.engine import AutoEngine, Backtracking
+from shikaku_sat.solving.auto.turns import Findings, RegionState, Signal
+from shikaku_sat.solving.enumeration import Engine, search
+from shikaku_sat.solving.formula import Recipe
+from shikaku_sat.solving.options import AUTO, PORTFOLIO
+from shikaku_sat.solving.result import Progress
 
 MEMBERS = (AUTO, "cadical", "kissat", "glucose")
 
@@ -29,42 +28,54 @@ def usable_cores() -> int:
 
 
 @dataclass(frozen=True)
-class PortfolioEngine(Engine):
+class PortfolioEngine:
     members: tuple[Engine, ...]
     # This many run at once. The others take the places of those that fail.
     jobs: int
 
     @property
-    def plan(self) -> Plan:
-        return self.members[0].plan
+    def choices(self) -> dict[str, Any]:
+        return self.members[0].choices | {"backend": PORTFOLIO}
+
+    @property
+    def backend(self) -> Backend:
+        return self.members[0].backend
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.members[0].recipe
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.members[0].is_trusted
 
     def version(self) -> str:
         racing = self.members[: self.jobs]
         return " + ".join(f"{member.choices['backend']} on {member.version()}" for member in racing)
 
-    def tilings(self, puzzle: Puzzle, stats: Stats) -> Iterator[Tiling]:
+    def tilings(self, puzzle: Puzzle, progress: Progress) -> Iterator[Tiling]:
         """Those of all the members. Two members with a solution each have shown that there are two."""
-        self.plan.recipe.require_able(puzzle)
+        self.recipe.require_able(puzzle)
         seen: set[Tiling] = set()
         first = self.members[0]
-        stats.winner = AUTO
+        progress.winner = AUTO
         if isinstance(first, AutoEngine) and first.chosen_plan is None:
             with suppress(_NotEasyError):
-                for tiling in replace(first, strategies=[_Opening()]).tilings(puzzle, stats):
+                for tiling in replace(first, strategies=[_Opening()]).tilings(puzzle, progress):
                     seen.add(tuple(tiling))
                     yield tiling
                 return
-        yield from self._raced(puzzle, stats, seen)
+        yield from self._raced(puzzle, progress, seen)
 
-    def _raced(self, puzzle: Puzzle, stats: Stats, seen: set[Tiling]) -> Iterator[Tiling]:
+    def _raced(self, puzzle: Puzzle, progress: Progress, seen: set[Tiling]) -> Iterator[Tiling]:
         names = [member.choices["backend"] for member in self.members]
         announce(f"racing {', '.join(names[: self.jobs])}")
         found: Counter[int] = Counter()
-        with closing(race([partial(search, puzzle, member, 0) for member in self.members], self.jobs)) as updates:
+        with closing(
+            race([partial(search, puzzle, member.tilings, 0) for member in self.members], self.jobs)
+        ) as updates:
             for number, update in updates:
-                stats.clear()
-                stats.update(update.stats)
-                stats.winner = names[number]
+                progress.stats, progress.verified, progress.winner = update.stats, update.verified, names[number]
                 if update.found is None:
                     if found[number] < len(seen):
                         raise InternalError(f"{names[number]} missed a solution that another solver had found")
@@ -77,12 +88,9 @@ class PortfolioEngine(Engine):
     def seeded(self, seed: int, scramble: bool = False) -> Self:
         return replace(self, members=tuple(member.seeded(seed, scramble) for member in self.members))
 
-    def load(self) -> None:
-        self.members[0].load()
-
-    def load_everything(self) -> None:
-        for member in self.members:
-            member.load_everything()
+    def load(self, everything: bool = False) -> None:
+        for member in self.members if everything else self.members[:1]:
+            member.load(everything)
 
 
 class _NotEasyError(Exception):

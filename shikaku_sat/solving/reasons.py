@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.puzzle.model import Cell, Clue, Position, Puzzle, name_cell, name_clue, open_cells, plural, positions
-from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table

@@ -1,14 +1,29 @@
-"""The result of solving, and the JSON fields that it shares with other results."""
+"""The result of solving, and how it comes about.
 
-from collections.abc import Sequence
+An engine notes its `Progress`. The search sends that on in `Update`s, perhaps from a worker process, and a `Run`
+collects them into a `Result`. Every result is made in this way, also that of a bench run or of a decoded answer.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import chain
 from operator import attrgetter
-from typing import Any, ClassVar, Literal
+from time import perf_counter
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from shikaku_sat.errors import Cause, CauseName, CutShortError, InputError
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Solution, notebook_picture
+from shikaku_sat.puzzle.checker import Solution
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, notebook_picture, rectangles_from
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, HasSchema, Outcome, blank_json
+
+Tilings = Generator[Tiling, None, None]
+OnEncoded = Callable[[dict[str, float]], object]
+# The one key of a note that says that scrambling begins. The next note comes when it is over.
+SCRAMBLING = "scrambling"
+
+NO_TILING = "no set of rectangles satisfies all the clues at once"
 
 
 class Status(StrEnum):
@@ -112,3 +127,103 @@ def failure_json(name: str, kind: type[HasSchema], error: Exception) -> dict[str
 
 def _rounded(stats: dict[str, float]) -> dict[str, float]:
     return {key: round(value, 6) for key, value in stats.items()}
+
+
+@dataclass
+class Progress:
+    """What an engine notes about one job, beside the tilings that it gives."""
+
+    # It hears the statistics when a formula is ready, so that a kill during the search does not lose its size.
+    on_encoded: OnEncoded | None = None
+    stats: dict[str, float] = field(default_factory=dict)
+    # False once "no other solution" would rest on the word of a plugin or of an outside solver.
+    verified: bool = True
+    # The member of a portfolio that all this is about.
+    winner: str | None = None
+
+    def add(self, **amounts: float) -> None:
+        for key, amount in amounts.items():
+            self.stats[key] = self.stats.get(key, 0) + amount
+
+    @contextmanager
+    def scrambling(self) -> Iterator[None]:
+        """It is no part of a solver's job, so a bench leaves its time out."""
+        started = perf_counter()
+        if self.on_encoded:
+            self.on_encoded({SCRAMBLING: 1})
+        yield
+        self.add(scramble_seconds=perf_counter() - started)
+
+
+class Update(NamedTuple):
+    """What a job reports as it goes, so that a kill loses nothing already found."""
+
+    stats: dict[str, float]
+    # A solution that the rule checker has passed.
+    found: tuple[Rectangle, ...] | None = None
+    complete: bool = False
+    reason: str | None = None
+    verified: bool = True
+    # In place of `found`: the rectangles, by clue, that differ from the solution before.
+    changes: dict[int, Rectangle] | None = None
+    winner: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        numbers = None if self.found is None else [*chain.from_iterable(self.found)]
+        return _unpickled_update, (self.stats, numbers, *self[2:])
+
+
+def _unpickled_update(stats: dict[str, float], numbers: list[int] | None, *rest: Any) -> Update:
+    return Update(stats, None if numbers is None else rectangles_from(numbers), *rest)
+
+
+class Run:
+    """Iterate over it for the solutions as they are found; `result` holds what is known so far."""
+
+    def __init__(
+        self, puzzle: Puzzle, choices: Mapping[str, Any], updates: Callable[[OnEncoded], Iterable[Update]]
+    ) -> None:
+        """`updates` starts the job. It is given a function that takes statistics between updates."""
+        self._updates = updates
+        self.result = Result(puzzle=puzzle, **choices)
+        self.keeps_solutions = True
+        self.error: CutShortError | None = None
+
+    def __iter__(self) -> Iterator[Solution]:
+        result = self.result
+        previous: tuple[Rectangle, ...] = ()
+        try:
+            for update in self._updates(result.stats.update):
+                stats, rectangles, result.complete, result.reason, result.verified, changes, result.winner = update
+                if changes is not None:
+                    rectangles = _changed(previous, changes)
+                result.stats.update(stats)
+                if result.constrained and result.complete and result.reason in (None, NO_TILING):
+                    result.reason = f"no {'other ' if previous else ''}solution meets the added constraints"
+                if rectangles is not None:
+                    solution, previous = Solution(result.puzzle, rectangles), rectangles
+                    if self.keeps_solutions:
+                        result.solutions.append(solution)
+                    yield solution
+        except CutShortError as error:
+            self.cut_short(error)
+        except MemoryError:
+            self.cut_short(CutShortError("the machine ran out of memory", Cause.MEMORY))
+
+    def cut_short(self, error: CutShortError) -> None:
+        # Once the verdict is in, only the search for a better reason was lost.
+        if not self.result.complete:
+            self.error, self.result.cause, self.result.reason = error, error.cause, str(error)
+            self.result.winner = None
+
+    def finish(self) -> Result:
+        for _ in self:
+            pass
+        return self.result
+
+
+def _changed(rectangles: tuple[Rectangle, ...], changes: dict[int, Rectangle]) -> tuple[Rectangle, ...]:
+    changed = list(rectangles)
+    for clue, rectangle in changes.items():
+        changed[clue] = rectangle
+    return tuple(changed)

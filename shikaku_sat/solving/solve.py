@@ -1,24 +1,29 @@
-"""The library's `solve` and `iter_solutions`."""
+"""`solve`, which walks the main road: options, plan, formula, enumeration, result. Each has a file beside this one."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from shikaku_sat.backends.base import Backend
-from shikaku_sat.encoders.base import Encoder
-from shikaku_sat.formula.methods import CardinalityMethod
-from shikaku_sat.puzzle.model import Puzzle, Solution
-from shikaku_sat.solving.choosing import make_engine
-from shikaku_sat.solving.options import AUTO, SolveOptions
-from shikaku_sat.solving.result import Result
-from shikaku_sat.solving.run import Run
-from shikaku_sat.solving.searching import start_run
+from shikaku_sat.errors import UsageError
+from shikaku_sat.puzzle.checker import Solution
+from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.solving.enumeration import Engine, start_run
+from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
+from shikaku_sat.solving.result import Result, Run, Status
 
+# A plain `solve` needs no formula, and importing these would add a fifth to its command's time.
 if TYPE_CHECKING:
+    from shikaku_sat.backends.base import Backend
+    from shikaku_sat.encoders.support.base import Encoder
+    from shikaku_sat.formula.cardinality.methods import CardinalityMethod
     from shikaku_sat.solving.encoded import Encoded
 
 
 def solve(
-    puzzle: "Puzzle | Encoded",
+    puzzle: Puzzle | Encoded,
     *,
     backend: str | Backend = AUTO,
     encoding: str | Encoder | None = None,
@@ -38,24 +43,13 @@ def solve(
     `jobs` is the number of solvers that the `portfolio` backend races. For an `Encoded`, the result is about the
     solutions that meet the constraints that were added to it.
     """
-    options = SolveOptions(
-        backend,
-        encoding,
-        cardinality,
-        presolve,
-        solver_command,
-        solver_format,
-        max_solutions,
-        timeout,
-        memory,
-        logic,
-        jobs,
-    )
+    solver_and_formula = backend, encoding, cardinality, presolve, solver_command, solver_format
+    options = SolveOptions(*solver_and_formula, max_solutions, timeout, memory, logic, jobs)
     return _start(puzzle, options).finish()
 
 
 def iter_solutions(
-    puzzle: "Puzzle | Encoded",
+    puzzle: Puzzle | Encoded,
     *,
     backend: str | Backend = AUTO,
     encoding: str | Encoder | None = None,
@@ -73,25 +67,14 @@ def iter_solutions(
 
     The time limit is on the clock, so it includes the time the caller spends between solutions.
     """
-    options = SolveOptions(
-        backend,
-        encoding,
-        cardinality,
-        presolve,
-        solver_command,
-        solver_format,
-        max_solutions,
-        timeout,
-        memory,
-        logic,
-        jobs,
-    )
+    solver_and_formula = backend, encoding, cardinality, presolve, solver_command, solver_format
+    options = SolveOptions(*solver_and_formula, max_solutions, timeout, memory, logic, jobs)
     run = _start(puzzle, options)
     run.keeps_solutions = False
     return _raising_if_cut_short(run)
 
 
-def _start(puzzle: "Puzzle | Encoded", options: SolveOptions) -> Run:
+def _start(puzzle: Puzzle | Encoded, options: SolveOptions) -> Run:
     if not isinstance(puzzle, Puzzle):
         # Whoever has an Encoded has imported this already, and a plain `solve` starts faster without it.
         from shikaku_sat.solving.encoded import puzzle_and_options
@@ -104,3 +87,51 @@ def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
     yield from run
     if run.error:
         raise run.error
+
+
+def make_engine(options: SolveOptions) -> Engine:
+    """Only the engine that is asked for is imported."""
+    if options.backend == PORTFOLIO:
+        return _portfolio(options)
+    is_auto = options.solver is None
+    presolves = is_auto if options.presolve is None else options.presolve
+    if is_auto and presolves and not (options.encoder or options.method or options.logic):
+        from shikaku_sat.solving.auto.engine import AUTO_ENGINE
+
+        return AUTO_ENGINE
+    from shikaku_sat.solving.plan import make_plan
+
+    if not is_auto:
+        return make_plan(options)
+    plan = make_plan(replace(options, presolve=presolves))._replace(is_auto=True)
+    if not presolves or options.given:
+        return plan
+    from shikaku_sat.solving.auto.engine import AutoEngine
+    from shikaku_sat.solving.auto.learning import OneFormula
+
+    return AutoEngine([OneFormula(plan)], chosen_plan=plan)
+
+
+def _portfolio(options: SolveOptions) -> Engine:
+    from shikaku_sat.solving.portfolio import MEMBERS, PortfolioEngine, usable_cores
+
+    members = [make_engine(replace(options, backend=MEMBERS[0], jobs=None))]
+    for name in MEMBERS[1:]:
+        # One that cannot run on this system, or cannot take the formula, stays out.
+        with suppress(UsageError):
+            members.append(make_engine(replace(options, backend=name, jobs=None)))
+    return PortfolioEngine(tuple(members), options.jobs or usable_cores())
+
+
+def confirmed(result: Result, options: SolveOptions) -> Result:
+    """A claim of uniqueness that is not verified stands only if our own search agrees, within the same limits."""
+    if result.verified or result.status is not Status.UNIQUE:
+        return result
+    own = solve(result.puzzle, timeout=options.timeout, memory=options.memory)
+    if own.status is Status.UNIQUE:
+        return replace(result, verified=True)
+    doubted = replace(result, complete=False, verified=True)
+    if missed := [each for each in own.solutions if each not in result.solutions]:
+        solutions = [*result.solutions, missed[0]]
+        return replace(doubted, solutions=solutions, reason="it missed a solution that our own search found")
+    return replace(doubted, cause=own.cause, reason=f"it is not confirmed: {own.reason}")

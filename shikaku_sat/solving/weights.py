@@ -1,6 +1,6 @@
 """Finding weights that prove a verdict: the duals of `cover`'s linear relaxation, as small integers.
 
-Cells are numbered in reading order. `exchange/weights_check.py` says what the weights prove.
+Cells are numbered in reading order. `exchange/certificates/weights_check.py` says what the weights prove.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,11 +9,11 @@ from math import inf
 from operator import add
 
 from shikaku_sat.backends.highs import AtMost, smallest_solution
-from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.puzzle.candidates import Candidates, total_area
+from shikaku_sat.formula.terms import check_formula_size
+from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, open_cells
-from shikaku_sat.puzzle.rules import clue_sum_problem
 from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.search.table import Candidates, total_area
 
 # Beyond this, rounding is finer than the solver's own tolerance, and scaling cannot help.
 _LARGEST_WEIGHT = 10**9

@@ -6,7 +6,7 @@ import pytest
 from support import run
 
 import shikaku_sat as s
-from shikaku_sat.backends.pysat_options import option_ranges
+from shikaku_sat.backends.pysat.solvers import option_ranges
 from shikaku_sat.backends.registry import BACKENDS
 
 

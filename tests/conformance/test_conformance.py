@@ -9,12 +9,12 @@ from faulty import Faulty
 from support import PLUGINS, as_sets, brute_force, exhaustive, quick_only, random_puzzle
 
 import shikaku_sat as s
-from shikaku_sat.backends.pysat import GLUCOSE
+from shikaku_sat.backends.pysat.solvers import GLUCOSE
 from shikaku_sat.backends.registry import BACKENDS
 from shikaku_sat.conformance.cases import cases, with_random_shapes
 from shikaku_sat.encoders import cover
 from shikaku_sat.encoders.registry import ENCODERS
-from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.formula.cardinality.methods import METHODS
 from shikaku_sat.interfaces import (
     BooleanFormula,
     CardinalityMethod,

@@ -6,8 +6,7 @@ import pytest
 from support import AMBIGUOUS, SMALL, run
 
 import shikaku_sat as s
-from shikaku_sat.drawing.colours import colouring
-from shikaku_sat.formats.box import owner_grid
+from shikaku_sat.drawing.colours import colouring, owner_grid
 
 
 def test_neighbours_get_different_colours():

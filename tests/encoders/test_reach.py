@@ -5,8 +5,8 @@ from support import left_by, random_puzzle, varied_puzzles
 
 import shikaku_sat as s
 from shikaku_sat.encoders import reach
-from shikaku_sat.formula.cardinality import lowered
-from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.formula.cardinality.lowering import lowered
+from shikaku_sat.formula.cardinality.methods import METHODS
 from shikaku_sat.search.candidates import find_candidates
 
 

@@ -32,7 +32,7 @@ from support import (
 )
 
 import shikaku_sat as s
-from shikaku_sat.formula.methods import METHODS
+from shikaku_sat.formula.cardinality.methods import METHODS
 from shikaku_sat.runtime import files
 
 BOOLEAN = ["cover", "reach", "area", "regular", "walls"]

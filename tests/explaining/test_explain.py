@@ -6,7 +6,7 @@ import pytest
 from support import AMBIGUOUS, SMALL, brute_force, json_lines, random_puzzle, run, trominoes
 
 import shikaku_sat as s
-from shikaku_sat.explaining.conflicts import core_conflict
+from shikaku_sat.explaining.explain import core_conflict
 from shikaku_sat.search.candidates import find_candidates
 
 
@@ -79,7 +79,7 @@ def test_a_colouring_argument_is_given_as_weights(side):
 
 
 def test_a_core_that_was_not_shrunk_to_the_end_is_not_called_minimal(monkeypatch):
-    monkeypatch.setattr("shikaku_sat.explaining.conflicts._CONFLICTS_FOR_A_CORE", 3)
+    monkeypatch.setattr("shikaku_sat.explaining.explain._CONFLICTS_FOR_A_CORE", 3)
     conflict = core_conflict(puzzle := trominoes(5), find_candidates(puzzle))
     assert conflict.kind == "search"
     check_conflict(puzzle, conflict)

@@ -3,8 +3,8 @@
 import pytest
 
 import shikaku_sat as s
-from shikaku_sat.explaining.effort import Round, rounds
 from shikaku_sat.explaining.ladder import Ladder, candidates_to_explain
+from shikaku_sat.explaining.rating import Round, rounds
 
 
 def rounds_of_the_ladder(puzzle):

@@ -8,7 +8,7 @@ import pytest
 
 import shikaku_sat as s
 from shikaku_sat.explaining import chains
-from shikaku_sat.explaining.effort import grade_and_score
+from shikaku_sat.explaining.rating import grade_and_score
 from shikaku_sat.puzzle.identity import turned_every_way
 from shikaku_sat.puzzle.model import name_cells
 from shikaku_sat.search.candidates import find_candidates

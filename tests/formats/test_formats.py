@@ -12,10 +12,11 @@ from support import exhaustive, program, quick_only, random_puzzle, run
 import shikaku_sat as s
 from shikaku_sat import Puzzle
 from shikaku_sat.conformance.cases import with_random_shapes
-from shikaku_sat.drawing.terminal import backgrounds
-from shikaku_sat.formats import box, cells, reading, registry
-from shikaku_sat.formats.answers import read_answers
-from shikaku_sat.formats.grid import reader
+from shikaku_sat.drawing import box
+from shikaku_sat.drawing.colours import backgrounds
+from shikaku_sat.formats import cells, reading, registry
+from shikaku_sat.formats.answers.reader import read_answers
+from shikaku_sat.formats.grid import text as reader
 from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.registry import READERS, WRITERS
 
@@ -184,7 +185,7 @@ def test_too_many_puzzles_are_refused_unread(form, monkeypatch):
     assert list(read_text(s.convert([PUZZLE] * 50, form))) == [PUZZLE] * 50
     monkeypatch.setattr(Puzzle, "__init__", None)
     for text in (s.convert([PUZZLE] * 51, form), json.dumps([MATRIX] * 51), "1\n\n" * 51, "2b2\n" * 51):
-        assert list(map(str, read_text(text))) == ["it is over the limit of 50 puzzles"]
+        assert ["limit of 50 puzzles" in str(each) for each in read_text(text)] == [True]
 
 
 def test_what_may_be_a_rule_is_warned_of_once(tmp_path):

@@ -11,8 +11,8 @@ import pytest
 from support import exhaustive
 
 import shikaku_sat as s
-from shikaku_sat.formats.cells import cell_texts
 from shikaku_sat.formats.reading import ReadOptions, read_text
+from shikaku_sat.puzzle.model import cell_texts
 
 SEEDS = [range(40), *exhaustive(range(40, 640))]
 

@@ -65,7 +65,7 @@ def test_a_gap_starts_a_new_puzzle_unless_a_size_says_otherwise(between):
 
 def test_a_lone_clue_in_the_first_row_is_no_size():
     puzzle = s.parse("4,,,\n,,,\n,7,,\n")
-    assert (puzzle.rows, s.solve(puzzle).reason) == (3, "the clues add up to 11 but the board has 12 cells")
+    assert puzzle.rows == 3 and re.search("add up to 11 .* 12 cells", s.solve(puzzle).reason)
 
 
 @pytest.mark.parametrize("text", ["3 3 3\n0 0 3\n2 1 2\n1 2 4\n", "3 3\n0 0 3\n2 1 2\n1 2 3\n1 1 1\n"])

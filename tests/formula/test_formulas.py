@@ -8,7 +8,7 @@ import pytest
 from pysat.formula import CNF
 
 import shikaku_sat as s
-from shikaku_sat.formula import size
+from shikaku_sat.formula import terms as formula_terms
 from shikaku_sat.interfaces import FALSE, TRUE, BooleanFormula, IntegerFormula, Linear
 
 
@@ -77,7 +77,7 @@ def test_mistakes_with_integers(call, why):
 
 
 def test_comparisons_count_towards_the_limit(monkeypatch):
-    monkeypatch.setattr(size, "MAX_FORMULA_SIZE", 10)
+    monkeypatch.setattr(formula_terms, "MAX_FORMULA_SIZE", 10)
     formula = IntegerFormula([(0, 9)] * 6, [[[Linear((1, 2, 3, 4, 5, 6), "<=", 9)]]])
     with pytest.raises(s.CutShortError, match="over the limit"):
         formula.require(Linear((1, 2, 3, 4, 5), ">=", 1))

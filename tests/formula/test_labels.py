@@ -86,7 +86,7 @@ def test_a_plugin_sets_its_own_labels():
     text = s.export(SQUARE, encoding=encoder, annotate=True)
     assert "c variable 4 it picks 1\n" in text and rule_of_each_clause(text)["-1 3 0"] == "they lie alike"
     assert "c rule clauses 4-5: for the 2 at row 2, column 2: it picks\n" in text
-    assert clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding=encoder))["rules"] == [
+    assert clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding=encoder)).to_json()["rules"] == [
         {"text": "they lie alike", "clauses": [[-1, 3]]},
         {"text": "for the 2 at row 2, column 2: it picks", "clauses": [[3, 4], [-3, -4]]},
     ]
@@ -104,7 +104,7 @@ def whole_excerpt(puzzle, clue, options):
     """Its clauses, asked for page by page."""
     shown, excerpt = [], {"clauses": 1}
     while len(shown) < excerpt["clauses"]:
-        excerpt = clue_in_formula(puzzle, clue[:2], options, offset=len(shown))
+        excerpt = clue_in_formula(puzzle, clue[:2], options, offset=len(shown)).to_json()
         page = [clause for rule in excerpt["rules"] for clause in rule["clauses"]]
         assert len(page) == min(300, excerpt["clauses"] - len(shown))
         shown += page
@@ -138,7 +138,7 @@ def test_boxes_are_named_by_what_is_on_the_board():
     puzzle = s.parse("? . 2\n. # .\n3 . .")
     placement, packing = (s.export(puzzle, encoding=each, annotate=True) for each in ("placement", "packing"))
     assert set(rule_of_each_clause(packing).values()) == set(rule_of_each_clause(placement).values())
-    excerpt = clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding="packing"))
+    excerpt = clue_in_formula(SQUARE, (1, 1), SolveOptions(encoding="packing")).to_json()
     assert "the boxes of the 2 at row 1, column 1 and the 2 at row 2, column 2 do not overlap" in str(excerpt["rules"])
     # Its box starts in row 2, rather than in row 1, just when one row lies above it.
     above = "the number of rows above the box of the 2 at row 2, column 2 is at least 1"

@@ -9,9 +9,9 @@ from support import SMALL, as_sets, brute_force, lines_of, program, random_puzzl
 
 import shikaku_sat as s
 from shikaku_sat.backends.registry import BACKENDS
-from shikaku_sat.solving.choosing import make_engine
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.stats import Stats
+from shikaku_sat.solving.result import Progress
+from shikaku_sat.solving.solve import make_engine
 
 (EASY,) = s.load(SMALL)
 
@@ -31,7 +31,7 @@ def test_the_solutions_stay_the_same(backend, encoding):
     engine = make_engine(SolveOptions(backend, encoding))
     for seed in range(25):
         if len(expected := brute_force(puzzle := random_puzzle(seed, 5))) < 20:
-            assert as_sets(engine.seeded(seed, scramble=True).tilings(puzzle, Stats())) == expected
+            assert as_sets(engine.seeded(seed, scramble=True).tilings(puzzle, Progress())) == expected
 
 
 def solved_by_pysat(text):

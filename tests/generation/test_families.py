@@ -4,7 +4,7 @@ import pytest
 from support import CORPUS, PLUGINS, brute_force, needs_corpus, run
 
 import shikaku_sat as s
-from shikaku_sat.puzzle.rules import clue_sum_problem
+from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.search.presolve import presolve
 
 

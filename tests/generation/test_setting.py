@@ -9,8 +9,8 @@ import pytest
 from support import brute_force, json_lines, program, random_puzzle, run
 
 import shikaku_sat as s
-from shikaku_sat.generation import patterns
-from shikaku_sat.generation.symmetry import symmetries_of
+from shikaku_sat.generation.request import symmetries_of
+from shikaku_sat.generation.unique import patterns
 from shikaku_sat.puzzle.identity import turned_every_way
 from shikaku_sat.puzzle.model import with_clues
 

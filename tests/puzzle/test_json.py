@@ -55,6 +55,33 @@ def test_a_wrong_solution_is_not_read_as_one_of_its_puzzle():
         s.Solution.from_json([{"top": 0, "left": 0, "height": 1}])
 
 
+OURS = {"rows": 1, "cols": 3, "clues": [{"row": 0, "col": 0, "area": 2}]}
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (OURS | {"hole": [{"row": 0, "col": 2}]}, '"hole".*`parse`'),
+        (OURS | {"clues": [{"row": 0, "col": 1, "value": 3}]}, 'row 1, column 2 .*"value"'),
+        (OURS | {"clues": [{"row": 0, "col": 1, "area": "three"}]}, "row 1, column 2 .*whole number"),
+        (OURS | {"clues": [{"row": 0, "col": 1, "area": 3, "shape": ["wide"]}]}, "shape at row 1, column 2"),
+        (OURS | {"clues": [[0, 0, 2]]}, 'item 1 of "clues"'),
+        (OURS | {"format_version": 3}, "format_version"),
+        ([[2, 0], [0, 2]], "`parse`"),
+        ('{"rows": 1,\n"cols"', "line 2"),
+    ],
+)
+def test_from_json_refuses_what_is_not_our_own_form(given, cause):
+    with pytest.raises(s.InputError, match=cause):
+        s.Puzzle.from_json(given)
+
+
+def test_from_json_and_parse_agree_on_our_own_form():
+    labelled = OURS | {"title": "T", "author": "A", "id": 7}
+    for given in (OURS, labelled, *(random_puzzle(seed).to_json() | {"grade": "easy"} for seed in range(60))):
+        assert s.Puzzle.from_json(given).to_json() == s.parse(given).to_json()
+
+
 @pytest.mark.parametrize("clues", [[(0, 0)], [(0, 0, 2, 2)], [7], 7, None, [(0, 0, "2")], [(0.5, 0, 2)], "2 ."])
 def test_bad_clues_get_an_error_of_ours(clues):
     with pytest.raises(s.InputError):

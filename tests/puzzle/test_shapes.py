@@ -8,7 +8,7 @@ from support import PLUGINS, ROOT, TESTS, as_sets, brute_force, doc_blocks, rand
 import shikaku_sat as s
 from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.puzzle.identity import content_hash
-from shikaku_sat.puzzle.shapes import shape_of
+from shikaku_sat.puzzle.model import shape_of
 
 SHAPED = s.parse(". 4w . .\n. . 4w .\n?w . . .\n. . . 2t")
 PLAIN = replace(SHAPED, shapes={})
@@ -63,7 +63,7 @@ def test_certificates_are_about_the_shapes(method, tmp_path):
         exec(doc_blocks(ROOT / "docs" / "certificates.md", "python")[-1], manual := {})
         assert manual["holds"](json.loads((tmp_path / "certificate.json").read_text()))
     for path in tmp_path.iterdir():
-        path.write_text(path.read_text().replace('"wide"', '"any"').replace('"tall"', '"any"'))
+        path.write_text(path.read_text().replace('"wide"', "null").replace('"tall"', "null"))
     assert not s.verify(tmp_path).verified
 
 

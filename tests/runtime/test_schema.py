@@ -23,7 +23,7 @@ def results(folder):
 
 
 def test_each_result_is_as_its_schema_says(tmp_path):
-    from shikaku_sat.service.reply_models import _model
+    from shikaku_sat.service.openapi import _model
 
     seen = set()
     for result in results(tmp_path):

@@ -4,8 +4,7 @@ from random import Random
 import shikaku_sat as s
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
-from shikaku_sat.search.flow import Demand, Sharing, demands_on
-from shikaku_sat.search.lost_cells import lost_cells
+from shikaku_sat.search.flow import Demand, Sharing, demands_on, lost_cells
 
 
 def test_sharing_out_cells_matches_trying_every_way():

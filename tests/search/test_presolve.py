@@ -5,11 +5,11 @@ from support import as_sets, brute_force, left_by, random_puzzle, varied_puzzles
 
 import shikaku_sat as s
 from shikaku_sat import Rectangle
-from shikaku_sat.puzzle.candidates import reached_cells
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table, find_candidates
 from shikaku_sat.search.depth_first import DepthFirst
 from shikaku_sat.search.presolve import presolve, split
+from shikaku_sat.search.table import reached_cells
 
 
 def test_candidates_match_their_definition():

@@ -19,7 +19,7 @@ pytest.importorskip("fastapi")
 httpx = pytest.importorskip("httpx")
 from serving import free_port, gauge, serving  # noqa: E402
 
-from shikaku_sat.cli.serving import serve  # noqa: E402
+from shikaku_sat.cli.commands.serve import serve  # noqa: E402
 
 ENDLESS = {"puzzle": endless(), "backend": "cadical"}
 

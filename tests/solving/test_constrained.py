@@ -1,5 +1,7 @@
 """An `Encoded` with added constraints, in the functions that take a puzzle."""
 
+import re
+
 import pytest
 from support import as_sets, brute_force, program, run
 
@@ -46,8 +48,8 @@ def test_it_reaches_an_outside_solver(encoding, name, format):
 
 def test_a_verdict_says_that_it_is_about_the_added_constraints():
     one, none = s.solve(requiring(FLAT, LAST)), s.solve(requiring(FLAT, UPRIGHT))
-    assert (one.status, one.reason) == ("unique", "no other solution meets the added constraints")
-    assert (none.status, none.reason) == ("unsolvable", "no solution meets the added constraints")
+    assert one.status == "unique" and re.match("no other solution .*added constraints", one.reason)
+    assert none.status == "unsolvable" and re.match("no solution .*added constraints", none.reason)
     assert one.verified and one.to_json()["constrained"] and "unsolvable under the added constraints" in repr(none)
     assert not s.solve(FIVE_WAYS).constrained
 

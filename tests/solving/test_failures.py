@@ -6,7 +6,7 @@ from support import AMBIGUOUS, HARD, PLUGINS, SMALL, json_lines, run
 import shikaku_sat as s
 from shikaku_sat.runtime.schema import HasSchema, Outcome
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.searching import confirmed
+from shikaku_sat.solving.solve import confirmed
 
 LOSES_FLAT_RECTANGLES = f"{PLUGINS / 'wrong_plugins.py'}:FLAT"
 

@@ -28,9 +28,9 @@ from support import (
 )
 
 import shikaku_sat as s
-from shikaku_sat.solving.choosing import make_engine
+from shikaku_sat.solving.enumeration import start_run
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.searching import start_run
+from shikaku_sat.solving.solve import make_engine
 
 (UNIQUE,), (TWO,) = s.load(SMALL), s.load(AMBIGUOUS)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from shikaku_sat.explaining.rules.base import Rule
-from shikaku_sat.explaining.state import Deduction, State
+from shikaku_sat.explaining.state import Deduction, Rule, State
 from shikaku_sat.puzzle.model import name_rectangle
 
 

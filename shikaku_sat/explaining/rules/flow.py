@@ -3,10 +3,8 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from shikaku_sat.explaining.rules.base import Rule
-from shikaku_sat.explaining.state import Agenda, Argument, ContradictionError, Deduction, State
-from shikaku_sat.search.flow import Demand, Sharing
-from shikaku_sat.search.lost_cells import lost_cells
+from shikaku_sat.explaining.state import Agenda, Argument, ContradictionError, Deduction, Rule, State
+from shikaku_sat.search.flow import Demand, Sharing, lost_cells
 
 
 class Flow(Rule):

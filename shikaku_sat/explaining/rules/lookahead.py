@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from shikaku_sat.explaining.chains import needed_for
-from shikaku_sat.explaining.rules.base import Rule
-from shikaku_sat.explaining.state import Argument, ContradictionError, Deduction, State
+from shikaku_sat.explaining.state import Argument, ContradictionError, Deduction, Rule, State
 from shikaku_sat.puzzle.model import name_rectangle, plural
+from shikaku_sat.search.board import Probe
 from shikaku_sat.search.flow import Imbalance
-from shikaku_sat.search.probe import Probe
 
 
 class Lookahead(Rule):

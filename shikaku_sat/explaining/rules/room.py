@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from shikaku_sat.explaining.rules.base import Rule
-from shikaku_sat.explaining.state import Argument, Deduction, State
+from shikaku_sat.explaining.state import Argument, Deduction, Rule, State
 from shikaku_sat.puzzle.model import Rectangle, bounding_box
 
 

@@ -16,8 +16,7 @@ from shikaku_sat.formats.cells import (
     puzzle_from_rows,
 )
 from shikaku_sat.formats.lines import Line
-from shikaku_sat.formats.lookalikes import lookalike_problem
-from shikaku_sat.formats.rule import AS_A_GRID, Reading, by_the_rule
+from shikaku_sat.formats.rule import AS_A_GRID, Reading, by_the_rule, lookalike_problem
 from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle, Rectangle, has_unknowns, spare_cells
 
 Size = tuple[int, int]

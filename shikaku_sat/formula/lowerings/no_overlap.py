@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from shikaku_sat.formula.integer import Box, IntegerFormula, without_boxes
 from shikaku_sat.formula.labels import Text
-from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import Choice, Linear, weighted_terms
+from shikaku_sat.formula.terms import Choice, Linear, check_formula_size, weighted_terms
 
 # There are four alternatives, and each compares three variables.
 TERMS_PER_PAIR = 12

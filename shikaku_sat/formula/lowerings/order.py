@@ -16,13 +16,39 @@ from shikaku_sat.formula.boolean import BooleanFormula, flat_parts
 from shikaku_sat.formula.flat import Clauses
 from shikaku_sat.formula.integer import IntegerFormula, rules_of
 from shikaku_sat.formula.labels import Label
-from shikaku_sat.formula.lowerings.ladders import Ladder
-from shikaku_sat.formula.size import check_formula_size
-from shikaku_sat.formula.terms import TRUE, Choice, Linear, weighted_terms
+from shikaku_sat.formula.terms import TRUE, Choice, Linear, Model, Values, check_formula_size, weighted_terms
 
 # A sum's clauses grow with the product of its addends' sizes, so a longer sum is taken in steps of two addends.
 _MOST_ADDENDS = 3
 _LADDER_RULE = "an integer that is at least a value is at least the one below"
+
+
+class Ladder(NamedTuple):
+    """An integer from `low` to `high`. For each value above `low`, a *rung* says "it is at least this value".
+
+    The first rung has the integer's own number, so a variable that is 0 or 1 keeps both its number and its meaning.
+    The other rungs are numbered from `second` on.
+    """
+
+    variable: int
+    low: int
+    high: int
+    second: int
+
+    def rung(self, value: int) -> int:
+        return self.variable if value == self.low + 1 else self.second + value - self.low - 2
+
+    def rungs(self) -> list[int]:
+        return [self.rung(value) for value in range(self.low + 1, self.high + 1)]
+
+    def value_in(self, model: Model) -> int:
+        return self.low + sum(model[rung - 1] > 0 for rung in self.rungs())
+
+    def spelling(self, value: int) -> Values:
+        """What says that it has this value: it is at least that, and not at least one more."""
+        at_least = [(self.rung(value), 1)] if value > self.low else []
+        not_more = [(self.rung(value + 1), 0)] if value < self.high else []
+        return at_least + not_more
 
 
 class _Addend(NamedTuple):

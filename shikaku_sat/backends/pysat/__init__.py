@@ -1,0 +1,1 @@
+"""The solvers that python-sat ships."""

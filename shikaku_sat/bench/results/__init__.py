@@ -1,0 +1,1 @@
+"""What a bench stores and reads: its instances, the lines of its runs, their verdicts, and manifests."""

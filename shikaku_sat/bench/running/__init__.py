@@ -1,0 +1,1 @@
+"""Making the runs of a bench or a study."""

@@ -1,0 +1,1 @@
+"""A file for each command, with a function of the same name."""

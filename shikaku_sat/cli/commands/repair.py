@@ -1,0 +1,90 @@
+"""`repair`: making a puzzle unique."""
+
+from typing import Annotated
+
+from typer import Option
+
+import shikaku_sat as library
+from shikaku_sat.cli import options as o
+from shikaku_sat.cli.io.batch import in_worker, line_on_failure, one_puzzle
+from shikaku_sat.cli.io.puzzle_writer import PuzzleWriter
+from shikaku_sat.cli.io.streams import Exit, exit_for
+from shikaku_sat.cli.io.terminal import say, say_json, show_board, warn
+from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.reading import ReadOptions
+from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
+
+
+def repair(
+    puzzle: o.OnePuzzle,
+    renumber: Annotated[bool, Option("--renumber", help="Change numbers instead of moving clues.")] = False,
+    pin: Annotated[
+        list[str] | None, Option(metavar="ROW,COL", help="Leave this clue as it is. The first cell is 1,1. Repeatable.")
+    ] = None,
+    keep_symmetry: Annotated[
+        bool, Option("--keep-symmetry/--no-keep-symmetry", help="Move more clues, if that keeps them symmetric.")
+    ] = True,
+    to: o.PuzzleFormat = None,
+    output: o.Output = None,
+    picture: o.Picture = None,
+    timeout: o.Timeout = 60,
+    memory: o.Memory = None,
+    format: o.Format = None,
+    layout: o.Layout = None,
+    strict: o.Strict = False,
+    as_json: o.Json = False,
+) -> Exit:
+    """Make a puzzle unique by moving or renumbering as few clues as it can.
+
+    Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
+    """
+    with line_on_failure(puzzle, library.Repair, as_json):
+        subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
+    writer = PuzzleWriter(to, False, output, picture, [puzzle], keeps_labels=True)
+    piped = output == "-" or bool(to and not output)
+    if piped and as_json:
+        raise UsageError("--json and the puzzle cannot share standard output; add -o FILE")
+    with in_worker():
+        result = library.repair(
+            subject,
+            renumber=renumber,
+            pinned=list(map(_cell, pin or ())),
+            keep_symmetry=keep_symmetry,
+            timeout=timeout,
+            memory=memory,
+        )
+    tell = warn if piped else say
+    if as_json:
+        say_json(result.to_json())
+    elif result.puzzle is None:
+        tell(f"{subject.name}: not repaired: {result.reason}")
+    else:
+        for line in _told(result, renumber):
+            tell(line)
+        if not piped:
+            show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
+    if result.puzzle and (to or output or picture):
+        writer.add(result.puzzle)
+        writer.finish(Exit.DONE)
+    return exit_for(result.cause, no=result.puzzle is None)
+
+
+def _cell(text: str) -> Cell:
+    row, col = o.numbers_in(text, "give a pin as ROW,COL, counted from 1, such as 2,5", count=2)
+    return row - 1, col - 1
+
+
+def _told(result: library.Repair, renumbered: bool) -> list[str]:
+    done = f"unique after {'renumbering' if renumbered else 'moving'} {plural(len(result.moves), 'clue')}"
+    lines = [f"{result.name}: {done if result.moves else 'already unique'}"]
+    for before, after in result.moves:
+        if renumbered:
+            lines.append(f"Changed {name_clue(before)} to {after.area}.")
+        else:
+            lines.append(f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}.")
+    if result.moves and result.symmetry_kept:
+        lines.append(f"The clues keep their {' and '.join(result.symmetry_kept)} symmetry.")
+    if result.symmetry_broken:
+        broken = " and ".join(result.symmetry_broken)
+        lines.append(f"This broke the clues' {broken} symmetry; --renumber keeps it, if numbers can do the job.")
+    return lines

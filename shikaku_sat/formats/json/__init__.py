@@ -1,0 +1,1 @@
+"""Puzzles in JSON, as other programs write them."""

@@ -1,1 +1,0 @@
-"""Penpa+ links. They are decoded, never fetched."""

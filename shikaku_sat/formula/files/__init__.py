@@ -1,0 +1,1 @@
+"""Formulas as text for other solvers, and what those solvers print."""

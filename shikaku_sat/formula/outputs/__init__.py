@@ -1,1 +1,0 @@
-"""Reading what other solvers print: a verdict, a model, and totals of their work."""

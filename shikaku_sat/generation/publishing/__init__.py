@@ -1,0 +1,1 @@
+"""Sets of puzzles: packs, books and surveys."""

@@ -1,0 +1,1 @@
+"""Making an ambiguous or unsolvable puzzle unique."""

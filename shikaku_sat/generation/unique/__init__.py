@@ -1,0 +1,1 @@
+"""Making a puzzle with exactly one solution, or with exactly N."""

@@ -1,0 +1,1 @@
+"""Processes that run jobs under limits, and the pools that own them."""

@@ -1,1 +1,0 @@
-cdef dict _strong_components(dict edges)

@@ -1,0 +1,1 @@
+"""The `auto` backend, and the strategies that it has."""

@@ -1,1 +1,0 @@
-"""The ways in which `auto` works on a region, and the turns that they take."""
