@@ -27,7 +27,7 @@ from .formats.sources import load as load, parse as parse
 from .generation.generate import generate as generate
 from .generation.publishing.book import save_book as save_book
 from .generation.publishing.survey import Survey as Survey, survey as survey
-from .generation.repair.changes import Repair as Repair, repair as repair
+from .generation.repair.repair import Repair as Repair, repair as repair
 from .puzzle.checker import Solution as Solution
 from .puzzle.model import Clue as Clue, Puzzle as Puzzle, Rectangle as Rectangle, Shape as Shape
 from .solving.catalogue import list_backends as list_backends

@@ -53,7 +53,17 @@ def save_picture(subjects: Drawable | Iterable[Drawable], path: StrPath) -> None
         groups += [panels[start : start + _PANELS_PER_PAGE] for start in range(0, len(panels), _PANELS_PER_PAGE)]
     if not groups:
         raise UsageError("there is nothing to draw")
-    save_panels(path, groups)
+    kind = picture_kind(path)
+    if kind == "pdf":
+        save_pages(path, map(compose, groups))
+        return
+    scene = compose([panel for group in groups for panel in group])
+    if kind == "svg":
+        write_file(path, [svg(scene)])
+        return
+    with replacing(path) as file:
+        pixels_per_cell = min(_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE / max(scene.width, scene.height))
+        _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
 
 
 def _panels(subject: Drawable) -> list[Panel]:
@@ -73,21 +83,6 @@ def picture_kind(path: StrPath) -> str:
     if kind not in ("svg", "png", "pdf"):
         raise UsageError(f"cannot tell what kind of picture {str(path)!r} is; end it in .svg, .png or .pdf")
     return kind
-
-
-def save_panels(path: StrPath, groups: Sequence[Sequence[Panel]]) -> None:
-    """One group of panels for each puzzle: a page each in a PDF, and all on one sheet otherwise."""
-    kind = picture_kind(path)
-    if kind == "pdf":
-        save_pages(path, map(compose, groups))
-        return
-    scene = compose([panel for group in groups for panel in group])
-    if kind == "svg":
-        write_file(path, [svg(scene)])
-        return
-    with replacing(path) as file:
-        pixels_per_cell = min(_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE / max(scene.width, scene.height))
-        _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
 
 
 def save_pages(path: StrPath, scenes: Iterable[Scene], title: str | None = None) -> None:

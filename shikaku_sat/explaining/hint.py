@@ -134,14 +134,10 @@ def hint(
     require_puzzle(puzzle)
     (partial,) = with_warnings_told([partial_answer(puzzle, answer, AnswerOptions.of(answer_layout, strict))])
     try:
-        return call(_pointer if pointer else _hint, puzzle, partial, limits=checked_limits(timeout, memory))
+        whole = call(_hint, puzzle, partial, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Hint(name=puzzle.name, puzzle=puzzle, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
-
-
-def _pointer(puzzle: Puzzle, partial: Answer) -> Hint:
-    whole = _hint(puzzle, partial)
-    if whole.pointer is None:
+    if not pointer or whole.pointer is None:
         return whole
     return replace(whole, steps=[], reason=f"look at {name_clue(whole.pointer, puzzle.shapes.get(whole.pointer[:2]))}")
 

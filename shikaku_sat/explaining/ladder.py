@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from shikaku_sat.explaining.chains import needed_for
-from shikaku_sat.explaining.rules.cover import Cover
 from shikaku_sat.explaining.rules.flow import Flow
+from shikaku_sat.explaining.rules.local import Cover, Room, Subset
 from shikaku_sat.explaining.rules.lookahead import Lookahead
-from shikaku_sat.explaining.rules.room import Room
-from shikaku_sat.explaining.rules.subset import Subset
 from shikaku_sat.explaining.state import Deduction, Rule, State
 from shikaku_sat.puzzle.model import Cell, Clue, Position, Puzzle, Rectangle, Tiling, name_rectangle, positions
 from shikaku_sat.runtime.schema import Field, HasSchema

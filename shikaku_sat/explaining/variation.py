@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shikaku_sat.encoders.support.base import Choices
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
-from shikaku_sat.search.presolve import presolve, split
+from shikaku_sat.search.presolve import open_regions, split
 from shikaku_sat.search.region import Region
 from shikaku_sat.solving.formula import build
 from shikaku_sat.solving.options import SolveOptions
@@ -21,10 +21,8 @@ class Variation(NamedTuple):
 
 
 def find_variation(puzzle: Puzzle, solution: Tiling) -> Variation:
-    presolved = presolve(puzzle)
-    assert presolved
     seen: dict[int, list[Rectangle]] = {}
-    for region in presolved.regions:
+    for region in open_regions(puzzle):
         used = _rectangles_in_use(region, region.from_board(solution[clue] for clue in region.indices))
         for clue, own in zip(region.indices, used, strict=True):
             if len(own) > 1:

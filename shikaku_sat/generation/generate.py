@@ -1,15 +1,17 @@
-"""Generating puzzles: unique ones by default, or instances of a family."""
+"""Generating a pack of puzzles, which are unique by default, or instances of a family."""
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping, Set
+from contextlib import closing
 from functools import partial
-from itertools import count as counting
+from itertools import count as counting, islice
+from operator import itemgetter
 from random import Random, SystemRandom
+from typing import Any
 
 from shikaku_sat.errors import Cause, CutShortError, UsageError
-from shikaku_sat.explaining.rating import GradeName
+from shikaku_sat.explaining.rating import GradeName, Rating, rate
 from shikaku_sat.generation.draft import DraftError
 from shikaku_sat.generation.families import BUILT_IN, MIXED, BuiltInFamily, Family, checked_family
-from shikaku_sat.generation.publishing.packs import check_has_score, in_rising_order, without_twins
 from shikaku_sat.generation.request import Parameter, Request, ScoreBand
 from shikaku_sat.generation.unique.attempts import make_puzzle
 from shikaku_sat.puzzle.identity import short_hash, twin_key
@@ -24,6 +26,9 @@ _PATTERN_OPTIONS = {*_UNIQUE_OPTIONS, "pattern"} - {"symmetry", "solutions", "mi
 _FAMILY_TRIES = 20
 # Too many for someone who has one puzzle of a pack to try every seed.
 _SEED_BITS = 80
+
+# If one puzzle in a hundred were still new, this many twins in a row would be a chance of one in twenty.
+_TWINS_IN_A_ROW = 300
 
 
 def fresh_seed() -> int:
@@ -189,3 +194,60 @@ def _make(request: Request, family: BuiltInFamily | None, rng: Random) -> Puzzle
         except DraftError as error:
             problem = str(error)
     raise CutShortError(f"gave up after {_FAMILY_TRIES} tries: {problem}", Cause.TIMEOUT)
+
+
+def without_twins(
+    puzzles: Generator[Puzzle, None, None], count: int, excluded: Set[str], *, distinct: bool
+) -> Generator[Puzzle, None, None]:
+    """The first `count` that are no twins of the `excluded`, nor of each other if they are to be `distinct`."""
+    seen = set(excluded)
+    # With the seed of the excluded pack, all of that pack comes first.
+    patience = _TWINS_IN_A_ROW + len(excluded)
+    with closing(puzzles):
+        for _ in range(count):
+            fresh = next((each for each in islice(puzzles, patience) if twin_key(each) not in seen), None)
+            if fresh is None:
+                message = f"the last {patience} puzzles were all twins of earlier ones; there may be no others"
+                raise CutShortError(message, Cause.TIMEOUT)
+            if distinct:
+                seen.add(twin_key(fresh))
+            yield fresh
+
+
+def check_has_score(family: object, solutions: int | None) -> None:
+    if family is not None or solutions not in (None, 1):
+        raise UsageError("only puzzles with one solution have a score, so these cannot be put in order of it")
+
+
+def in_rising_order(puzzles: Generator[Puzzle, None, None], limits: Limits) -> Generator[Puzzle, None, None]:
+    """If the making is cut short or interrupted, those already made still come, and the error follows them."""
+    scored: list[tuple[float, Puzzle]] = []
+    stop: BaseException | None = None
+    try:
+        with closing(puzzles):
+            for puzzle in puzzles:
+                scored.append((_score_of(puzzle, limits), puzzle))
+    # The command turns SIGTERM into SystemExit.
+    except (CutShortError, KeyboardInterrupt, SystemExit) as error:
+        stop = error
+    for _, puzzle in sorted(scored, key=itemgetter(0)):
+        yield puzzle
+    if stop:
+        raise stop
+
+
+def _score_of(puzzle: Puzzle, limits: Limits) -> float:
+    rating = rate(puzzle, **limits._asdict())
+    if rating.score is None:
+        raise CutShortError(f"a puzzle could not be scored: {rating.reason}", rating.cause or Cause.TIMEOUT)
+    return rating.score
+
+
+def level_json(puzzle: Puzzle, limits: Limits, family_seed: int | None) -> dict[str, Any]:
+    """It still reads as the puzzle. A pack's seed would give away all its other levels, so no level has it.
+
+    An instance of a family has its seed, and is not rated, since it is made to be slow to solve.
+    """
+    if family_seed is None:
+        return puzzle.to_json() | rate(puzzle, **limits._asdict()).to_json()
+    return puzzle.to_json() | {"seed": family_seed} | Rating(puzzle=puzzle, grade=None).to_json()

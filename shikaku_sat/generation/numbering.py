@@ -13,7 +13,7 @@ from shikaku_sat.encoders.support.base import Choices
 from shikaku_sat.formula.terms import Clause
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling, shape_of
 from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.search.presolve import presolve, split
+from shikaku_sat.search.presolve import open_regions, split
 from shikaku_sat.search.table import Candidates
 from shikaku_sat.solving.auto.engine import AUTO_ENGINE
 from shikaku_sat.solving.options import SolveOptions
@@ -96,9 +96,7 @@ class Numbering:
 
 def _ambiguous_parts(puzzle: Puzzle, tiling: Tiling) -> Iterator[tuple[int, ...]]:
     """Groups of clues whose rectangles in `tiling` cover cells that they could also cover in another way."""
-    presolved = presolve(puzzle)
-    assert presolved, "it has this tiling"
-    for region in presolved.regions:
+    for region in open_regions(puzzle):
         for other in islice(AUTO_ENGINE.region_tilings(region), _RIVALS):
             if rivals := region.differences(other, tiling):
                 yield from (tuple(part.indices) for part in split(puzzle, rivals))

@@ -1,11 +1,12 @@
 """The rule checker, and the Solution that it makes of a right answer.
 
-It shares no code with the encoders or the search, so it can judge them.
+It shares no logic with the encoders or the search, so it can judge them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import filterfalse
 from operator import index
 from typing import Any, NamedTuple, overload
 
@@ -32,7 +33,62 @@ from shikaku_sat.puzzle.model import (
     total_and_unknowns,
 )
 from shikaku_sat.runtime.arrays import ints
+from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 from shikaku_sat.runtime.json_text import as_text, load
+
+# A few hundredths of a second.
+_CELLS_BETWEEN_INTERRUPTS = 65_536
+
+
+def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
+    """Whether these rectangles, one for each clue and in their order, are a solution. Their areas cost no time.
+
+    Mark + at the top-left and bottom-right corner of each piece and - at the other two. Summing the marks above and
+    left of a cell counts the pieces on it, so rectangles and holes cover every cell exactly once just when their marks
+    add up to the board's own four.
+    """
+    clues = puzzle.clues
+    if len(rectangles) != len(clues):
+        return False
+    rows, cols = puzzle.rows, puzzle.cols
+    stride = cols + 1
+    marks = ints((rows + 1) * stride)
+    for clue in range(len(clues)):
+        row, col, area = plain(clues[clue])
+        try:
+            top, left, height, width = _whole_numbers(rectangles[clue])
+        except (TypeError, ValueError, OverflowError):
+            return False
+        if not (0 <= top <= row and row - top < height <= rows - top):
+            return False
+        if not (0 <= left <= col and col - left < width <= cols - left):
+            return False
+        if area is not None and area != height * width:
+            return False
+        _mark(marks, top * stride + left, height * stride, width, 1)
+    for row, col in puzzle.holes:
+        _mark(marks, row * stride + col, stride, 1, 1)
+    _mark(marks, 0, rows * stride, cols, -1)
+    for corner in range(len(marks)):  # noqa: SIM110
+        if marks[corner]:
+            return False
+    return True
+
+
+def _whole_numbers(rectangle: Any) -> tuple[int, ...]:
+    """Compiled, a plain assignment would round a fraction down."""
+    numbers = plain(rectangle)
+    for number in numbers:
+        if type(number) is not int:
+            return tuple(map(index, numbers))
+    return numbers
+
+
+def _mark(marks: MutableSequence[int], corner: int, down: int, across: int, sign: int) -> None:
+    marks[corner] += sign
+    marks[corner + across] -= sign
+    marks[corner + down] -= sign
+    marks[corner + down + across] += sign
 
 
 @dataclass(frozen=True)
@@ -87,6 +143,28 @@ class Solution(Sequence[Rectangle]):
         return notebook_picture(self.puzzle, [self])
 
 
+def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
+    """For a solver's answer, whose `rectangles` are in clue order. Raises WrongAnswerError."""
+    return Solution(puzzle, checked_tiling(puzzle, rectangles))
+
+
+def checked_tiling(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> tuple[Rectangle, ...]:
+    """For a job whose answers become Solutions later, in another process."""
+    ordered = tuple(rectangles)
+    if not solves(puzzle, ordered) or (puzzle.shapes and not _has_its_shapes(puzzle, ordered)):
+        try:
+            violation = first_violation(puzzle, Answer(list(ordered)))
+            why = violation.message if violation else "its rectangles are not in clue order"
+        except (TypeError, ValueError, AttributeError):
+            why = "it is not made of rectangles of four whole numbers"
+        raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
+    return ordered
+
+
+def _has_its_shapes(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
+    return all(shape_of(*rectangles[clue_at(puzzle)[cell]][2:]) is shape for cell, shape in puzzle.shapes.items())
+
+
 class BrokenRule(StrEnum):
     OUTSIDE = "outside"
     HOLE = "hole"
@@ -130,9 +208,9 @@ def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
     for rectangle in answer.rectangles:
         if violation := placement_violation(puzzle, rectangle, covered):
             return violation
-    for cell in open_cells(puzzle):
-        if cell not in covered:
-            return Violation(BrokenRule.GAP, cell, f"there is a gap: no rectangle covers {name_cell(*cell)}")
+    if len(covered) < cell_count(puzzle):
+        cell = next(filterfalse(covered.__contains__, open_cells(puzzle)))
+        return Violation(BrokenRule.GAP, cell, f"there is a gap: no rectangle covers {name_cell(*cell)}")
     if answer.stray_borders:
         cell, other = answer.stray_borders[0]
         message = f"a stray border between {name_cell(*cell)} and {name_cell(*other)} divides nothing"
@@ -145,23 +223,6 @@ def is_right(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> bool:
     covered: set[Cell] = set()
     are_legal = not any(placement_violation(puzzle, each, covered) for each in rectangles)
     return are_legal and len(covered) == cell_count(puzzle)
-
-
-def _solution_with_no_puzzle(rectangles: Sequence[Rectangle]) -> Solution:
-    """On a board with no clues, so only these rules can be checked."""
-    if any(min(top, left) < 0 or min(height, width) < 1 for top, left, height, width in rectangles):
-        raise InputError("a rectangle needs a top and a left of at least 0, and a height and a width of at least 1")
-    _, _, rows, cols = bounding_box([Rectangle(0, 0, 1, 1), *rectangles])
-    board = Puzzle(rows, cols, [])
-    # A bit for each cell of each row.
-    covered = [0] * rows
-    for rectangle in rectangles:
-        columns = ((1 << rectangle.width) - 1) << rectangle.left
-        for row in range(rectangle.top, rectangle.top + rectangle.height):
-            if covered[row] & columns:
-                raise InputError(f"the rectangle at {name_rectangle(rectangle)} overlaps another")
-            covered[row] |= columns
-    return Solution(board, tuple(rectangles))
 
 
 def crooked_violation(cell: Cell) -> Violation:
@@ -183,6 +244,8 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
         if cell in covered:
             return Violation(BrokenRule.OVERLAP, cell, f"{it} overlaps another at {name_cell(*cell)}")
         covered.add(cell)
+        if len(covered) % _CELLS_BETWEEN_INTERRUPTS == 0:
+            let_ctrl_c_in()
         if cell in indices:
             clues.append(puzzle.clues[indices[cell]])
     if not clues:
@@ -199,28 +262,6 @@ def placement_violation(puzzle: Puzzle, rectangle: Rectangle, covered: set[Cell]
         message = f"{it} has the wrong shape: it is {shape_of(height, width)}, for {name_clue(clues[0], wanted)}"
         return Violation(BrokenRule.WRONG_SHAPE, clues[0][:2], message)
     return None
-
-
-def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solution:
-    """The only way a solver's answer becomes a Solution. `rectangles` are in clue order."""
-    return Solution(puzzle, checked_tiling(puzzle, rectangles))
-
-
-def checked_tiling(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> tuple[Rectangle, ...]:
-    """For a job whose answers become Solutions later, in another process."""
-    ordered = tuple(rectangles)
-    if not solves(puzzle, ordered) or (puzzle.shapes and not _has_its_shapes(puzzle, ordered)):
-        try:
-            violation = first_violation(puzzle, Answer(list(ordered)))
-            why = violation.message if violation else "its rectangles are not in clue order"
-        except (TypeError, ValueError, AttributeError):
-            why = "it is not made of rectangles of four whole numbers"
-        raise WrongAnswerError(f"a solver's answer breaks the rules: {why}")
-    return ordered
-
-
-def _has_its_shapes(puzzle: Puzzle, rectangles: Sequence[Rectangle]) -> bool:
-    return all(shape_of(*rectangles[clue_at(puzzle)[cell]][2:]) is shape for cell, shape in puzzle.shapes.items())
 
 
 def right_answer(puzzle: Puzzle, answer: Answer) -> Solution:
@@ -248,52 +289,18 @@ def clue_sum_problem(puzzle: Puzzle) -> str | None:
     return f"the clues add up to {total}{extra} but the board has {cells} {'cell' if cells == 1 else 'cells'}"
 
 
-def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
-    """Whether these rectangles, one for each clue and in their order, are a solution. Their areas cost no time.
-
-    Mark + at the top-left and bottom-right corner of each piece and - at the other two. Summing the marks above and
-    left of a cell counts the pieces on it, so rectangles and holes cover every cell exactly once just when their marks
-    add up to the board's own four.
-    """
-    clues = puzzle.clues
-    if len(rectangles) != len(clues):
-        return False
-    rows, cols = puzzle.rows, puzzle.cols
-    stride = cols + 1
-    marks = ints((rows + 1) * stride)
-    for clue in range(len(clues)):
-        row, col, area = plain(clues[clue])
-        try:
-            top, left, height, width = _whole_numbers(rectangles[clue])
-        except (TypeError, ValueError, OverflowError):
-            return False
-        if not (0 <= top <= row and row - top < height <= rows - top):
-            return False
-        if not (0 <= left <= col and col - left < width <= cols - left):
-            return False
-        if area is not None and area != height * width:
-            return False
-        _mark(marks, top * stride + left, height * stride, width, 1)
-    for row, col in puzzle.holes:
-        _mark(marks, row * stride + col, stride, 1, 1)
-    _mark(marks, 0, rows * stride, cols, -1)
-    for corner in range(len(marks)):  # noqa: SIM110
-        if marks[corner]:
-            return False
-    return True
-
-
-def _whole_numbers(rectangle: Any) -> tuple[int, ...]:
-    """Compiled, a plain assignment would round a fraction down."""
-    numbers = plain(rectangle)
-    for number in numbers:
-        if type(number) is not int:
-            return tuple(map(index, numbers))
-    return numbers
-
-
-def _mark(marks: MutableSequence[int], corner: int, down: int, across: int, sign: int) -> None:
-    marks[corner] += sign
-    marks[corner + across] -= sign
-    marks[corner + down] -= sign
-    marks[corner + down + across] += sign
+def _solution_with_no_puzzle(rectangles: Sequence[Rectangle]) -> Solution:
+    """On a board with no clues, so only these rules can be checked."""
+    if any(min(top, left) < 0 or min(height, width) < 1 for top, left, height, width in rectangles):
+        raise InputError("a rectangle needs a top and a left of at least 0, and a height and a width of at least 1")
+    _, _, rows, cols = bounding_box([Rectangle(0, 0, 1, 1), *rectangles])
+    board = Puzzle(rows, cols, [])
+    # A bit for each cell of each row.
+    covered = [0] * rows
+    for rectangle in rectangles:
+        columns = ((1 << rectangle.width) - 1) << rectangle.left
+        for row in range(rectangle.top, rectangle.top + rectangle.height):
+            if covered[row] & columns:
+                raise InputError(f"the rectangle at {name_rectangle(rectangle)} overlaps another")
+            covered[row] |= columns
+    return Solution(board, tuple(rectangles))

@@ -29,7 +29,7 @@ _recent: list[Any] = [None] * _SLOTS
 
 # The versions of the puzzle JSON format.
 PLAIN_VERSION, SHAPES_VERSION = 1, 2
-_LABELS = "title", "author", "id"
+_LABELS = {"title": (str,), "author": (str,), "id": (str, int)}
 _USE_PARSE = "`parse` reads the JSON of other programs"
 
 
@@ -93,140 +93,6 @@ Tiling = Sequence[Rectangle]
 as_rectangle: Callable[[Iterable[int]], Rectangle] = partial(tuple.__new__, Rectangle)
 
 
-def plain(numbers: Any) -> tuple[Any, ...]:
-    """Compiled code reads a plain tuple far faster than a named one. Adding is the quickest way to make one."""
-    return _NOTHING + numbers if isinstance(numbers, tuple) else tuple(numbers)
-
-
-def name_cell(row: int, col: int) -> str:
-    return f"row {row + 1}, column {col + 1}"
-
-
-def checked_holes(rows: int, cols: int, holes: Iterable[tuple[int, int]]) -> frozenset[tuple[int, int]]:
-    cells = [_numbers(hole, 2, "a hole is (row, col)") for hole in _each(holes, "holes")]
-    for row, col in cells:
-        _position(row, col, rows, cols)
-    return frozenset(cells)
-
-
-def checked_clues(
-    rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
-) -> tuple[Clue, ...]:
-    """In reading order. Raises InputError for a clue that cannot be."""
-    listed = []
-    previous, is_ordered = -1, True
-    for given in _each(clues, "clues"):
-        clue = _numbers(given, 3, "a clue is (row, col, area)")
-        row, col, area = clue
-        position = _position(row, col, rows, cols)
-        if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
-            raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
-        if holes and (row, col) in holes:
-            raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
-        listed.append(_new_tuple(Clue, clue))
-        previous, is_ordered = position, is_ordered and position > previous
-    if not is_ordered:
-        listed.sort(key=itemgetter(0, 1))
-        for earlier, later in pairwise(listed):
-            if earlier[:2] == later[:2]:
-                raise InputError(f"{name_cell(*later[:2])} has two clues")
-    return tuple(listed)
-
-
-def clues_from(numbers: list[Any]) -> tuple[Clue, ...]:
-    """From their rows, columns and areas in one list, which crosses a pipe several times faster."""
-    found = [_new_tuple(Clue, (numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)]
-    return tuple(found)
-
-
-def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
-    """The sum of the numbers, and how many clues have none."""
-    total = unknowns = 0
-    for clue in clues:
-        area = plain(clue)[2]
-        if area is None:
-            unknowns += 1
-        else:
-            total += area
-    return total, unknowns
-
-
-def _each(items: Any, what: str) -> Any:
-    if not hasattr(items, "__iter__") and not hasattr(items, "__getitem__"):
-        raise InputError(f"the {what} should be a list, not {items!r:.40}")
-    return items
-
-
-def _numbers(item: Any, count: int, rule: str) -> Any:
-    """A tuple of this length, with NumPy's integers as Python's."""
-    try:
-        numbers = plain(item)
-    except TypeError:
-        numbers = ()
-    if len(numbers) != count or isinstance(item, dict):
-        raise InputError(f"{rule}, not {item!r:.40}")
-    for number in numbers:
-        if type(number) is not int and number is not None:
-            return tuple(map(plain_int, numbers))
-    return numbers
-
-
-def _position(row: int, col: int, rows: int, cols: int) -> int:
-    if type(row) is not int or type(col) is not int:
-        raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
-    if not (0 <= row < rows and 0 <= col < cols):
-        raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
-    return row * cols + col
-
-
-def rectangle_at(top: int, left: int, height: int, width: int) -> Rectangle:
-    # Any odd factors would do that keep nearby rectangles apart.
-    slot = (top * 1_021 + left * 67 + height * 5_003 + width * 7_919) & (_SLOTS - 1)
-    entry = _recent[slot]
-    if entry is None or entry[0] != top or entry[1] != left or entry[2] != height or entry[3] != width:
-        entry = _recent[slot] = top, left, height, width, _new_tuple(Rectangle, (top, left, height, width))
-    return entry[4]  # type: ignore[no-any-return]
-
-
-def rectangles_from(numbers: list[int]) -> tuple[Rectangle, ...]:
-    """From their tops, lefts, heights and widths in one list, which crosses a pipe several times faster."""
-    found = [
-        rectangle_at(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]) for at in range(0, len(numbers), 4)
-    ]
-    return tuple(found)
-
-
-def shifted(rectangles: Iterable[Rectangle], down: int, right: int) -> list[Rectangle]:
-    if down == 0 and right == 0:
-        return list(rectangles)
-    moved = []
-    for rectangle in rectangles:
-        top, left, height, width = plain(rectangle)
-        moved.append(rectangle_at(top + down, left + right, height, width))
-    return moved
-
-
-def put_at(indices: list[int], rectangles: list[Rectangle], board: list[Rectangle]) -> None:
-    if len(indices) != len(rectangles):
-        raise ValueError("a tiling has one rectangle for each clue")
-    for position in range(len(indices)):
-        board[indices[position]] = rectangles[position]
-
-
-def bounding_box(rectangles: Iterable[Rectangle]) -> Rectangle:
-    tops, lefts, bottoms, rights = zip(*((t, x, t + h, x + w) for t, x, h, w in rectangles), strict=True)
-    top, left = min(tops), min(lefts)
-    return Rectangle(top, left, max(bottoms) - top, max(rights) - left)
-
-
-def check_size(rows: int, cols: int) -> None:
-    """Refuse a board size before anything of that size is built."""
-    if type(rows) is not int or type(cols) is not int or rows < 1 or cols < 1:
-        raise InputError(f"a board needs at least one row and one column, not {rows!r}x{cols!r}")
-    if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
-        raise InputError(f"a {rows}x{cols} board is over the limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side")
-
-
 @dataclass(frozen=True, init=False)
 class Puzzle:
     """A board with its clues (kept in reading order), its holes, and the shapes that some clues demand.
@@ -264,9 +130,9 @@ class Puzzle:
     ) -> None:
         rows, cols = plain_int(rows), plain_int(cols)
         check_size(rows, cols)
-        gaps = checked_holes(rows, cols, () if holes is None else holes)
+        gaps = _checked_holes(rows, cols, () if holes is None else holes)
         # The class is frozen, so the fields above are set past its guard.
-        vars(self).update(rows=rows, cols=cols, clues=checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
+        vars(self).update(rows=rows, cols=cols, clues=_checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
         vars(self).update(
             shapes=self._checked_shapes(shapes) if shapes else {}, title=title, author=author, id=plain_int(id)
         )
@@ -329,6 +195,9 @@ def _in_our_form(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict) or not {"rows", "cols", "clues"} <= value.keys():
         raise InputError(f'puzzle JSON is an object with "rows", "cols" and "clues"; {_USE_PARSE}')
     check_format_version(value)
+    for label, kinds in _LABELS.items():
+        if value.get(label) is not None and type(value[label]) not in kinds:
+            raise InputError(f'"{label}" should be text, not {shown(value[label])}; {_USE_PARSE}')
     # A line of a pack has further keys. But where "holes" is missing, such a key may be that one, misspelt.
     if "holes" not in value and (stray := value.keys() - {"format_version", "rows", "cols", "clues", *_LABELS}):
         raise InputError(f'it has the key "{min(stray)[:30]}", and no "holes"; {_USE_PARSE}')
@@ -355,6 +224,12 @@ def notebook_picture(puzzle: Puzzle, solutions: Sequence[Tiling]) -> str | None:
         return solutions_svg(puzzle, solutions)
     except InputError:
         return None
+
+
+def bounding_box(rectangles: Iterable[Rectangle]) -> Rectangle:
+    tops, lefts, bottoms, rights = zip(*((t, x, t + h, x + w) for t, x, h, w in rectangles), strict=True)
+    top, left = min(tops), min(lefts)
+    return Rectangle(top, left, max(bottoms) - top, max(rights) - left)
 
 
 def positions(cells: Iterable[Cell]) -> list[Position]:
@@ -424,6 +299,10 @@ def with_clues(puzzle: Puzzle, clues: Sequence[Clue]) -> Puzzle:
     return relabelled(replace(puzzle, clues=tuple(clues), shapes=shapes), _stored_name=puzzle._stored_name)
 
 
+def name_cell(row: int, col: int) -> str:
+    return f"row {row + 1}, column {col + 1}"
+
+
 def name_clue(clue: Clue, shape: Shape | None = None) -> str:
     return f"the {f'{shape} ' if shape else ''}{clue.area or '?'} at {name_cell(clue.row, clue.col)}"
 
@@ -454,3 +333,135 @@ def as_blocks(cells: Iterable[Cell]) -> list[Rectangle]:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+# What follows checks a new puzzle.
+
+
+def check_size(rows: int, cols: int) -> None:
+    """Refuse a board size before anything of that size is built."""
+    if type(rows) is not int or type(cols) is not int:
+        raise InputError(f"a board's rows and columns must be whole numbers, not {rows!r:.30} and {cols!r:.30}")
+    if rows < 1 or cols < 1:
+        raise InputError(f"a board needs at least one row and one column, not {rows}x{cols}")
+    if rows * cols > MAX_CELLS or max(rows, cols) > MAX_SIDE:
+        raise InputError(f"a {rows}x{cols} board is over the limit of {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side")
+
+
+def _checked_holes(rows: int, cols: int, holes: Iterable[tuple[int, int]]) -> frozenset[tuple[int, int]]:
+    cells = [_numbers(hole, 2, "a hole is (row, col)") for hole in _each(holes, "holes")]
+    for row, col in cells:
+        _position(row, col, rows, cols)
+    return frozenset(cells)
+
+
+def _checked_clues(
+    rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
+) -> tuple[Clue, ...]:
+    """In reading order. Raises InputError for a clue that cannot be."""
+    listed = []
+    previous, is_ordered = -1, True
+    for given in _each(clues, "clues"):
+        clue = _numbers(given, 3, "a clue is (row, col, area)")
+        row, col, area = clue
+        position = _position(row, col, rows, cols)
+        if area is not None and (type(area) is not int or not 0 < area <= MAX_CELLS):
+            raise InputError(f"the clue at {name_cell(row, col)} must be a whole number from 1 to {MAX_CELLS:,}")
+        if holes and (row, col) in holes:
+            raise InputError(f"{name_cell(row, col)} is both a clue and a hole")
+        listed.append(_new_tuple(Clue, clue))
+        previous, is_ordered = position, is_ordered and position > previous
+    if not is_ordered:
+        listed.sort(key=itemgetter(0, 1))
+        for earlier, later in pairwise(listed):
+            if earlier[:2] == later[:2]:
+                raise InputError(f"{name_cell(*later[:2])} has two clues")
+    return tuple(listed)
+
+
+def _each(items: Any, what: str) -> Any:
+    if not hasattr(items, "__iter__") and not hasattr(items, "__getitem__"):
+        raise InputError(f"the {what} should be a list, not {items!r:.40}")
+    return items
+
+
+def _numbers(item: Any, count: int, rule: str) -> Any:
+    """A tuple of this length, with NumPy's integers as Python's."""
+    try:
+        numbers = plain(item)
+    except TypeError:
+        numbers = ()
+    if len(numbers) != count or isinstance(item, dict):
+        raise InputError(f"{rule}, not {item!r:.40}")
+    for number in numbers:
+        if type(number) is not int and number is not None:
+            return tuple(map(plain_int, numbers))
+    return numbers
+
+
+def _position(row: int, col: int, rows: int, cols: int) -> int:
+    if type(row) is not int or type(col) is not int:
+        raise InputError(f"a row and a column must be whole numbers, not {row!r} and {col!r}")
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(f"{name_cell(row, col)} is outside the {rows}x{cols} board")
+    return row * cols + col
+
+
+# What follows handles clues and rectangles in bulk, and is written for the compiler.
+
+
+def plain(numbers: Any) -> tuple[Any, ...]:
+    """Compiled code reads a plain tuple far faster than a named one. Adding is the quickest way to make one."""
+    return _NOTHING + numbers if isinstance(numbers, tuple) else tuple(numbers)
+
+
+def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
+    """The sum of the numbers, and how many clues have none."""
+    total = unknowns = 0
+    for clue in clues:
+        area = plain(clue)[2]
+        if area is None:
+            unknowns += 1
+        else:
+            total += area
+    return total, unknowns
+
+
+def clues_from(numbers: list[Any]) -> tuple[Clue, ...]:
+    """From their rows, columns and areas in one list, which crosses a pipe several times faster."""
+    found = [_new_tuple(Clue, (numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)]
+    return tuple(found)
+
+
+def rectangle_at(top: int, left: int, height: int, width: int) -> Rectangle:
+    # Any odd factors would do that keep nearby rectangles apart.
+    slot = (top * 1_021 + left * 67 + height * 5_003 + width * 7_919) & (_SLOTS - 1)
+    entry = _recent[slot]
+    if entry is None or entry[0] != top or entry[1] != left or entry[2] != height or entry[3] != width:
+        entry = _recent[slot] = top, left, height, width, _new_tuple(Rectangle, (top, left, height, width))
+    return entry[4]  # type: ignore[no-any-return]
+
+
+def rectangles_from(numbers: list[int]) -> tuple[Rectangle, ...]:
+    """From their tops, lefts, heights and widths in one list, which crosses a pipe several times faster."""
+    found = [
+        rectangle_at(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]) for at in range(0, len(numbers), 4)
+    ]
+    return tuple(found)
+
+
+def shifted(rectangles: Iterable[Rectangle], down: int, right: int) -> list[Rectangle]:
+    if down == 0 and right == 0:
+        return list(rectangles)
+    moved = []
+    for rectangle in rectangles:
+        top, left, height, width = plain(rectangle)
+        moved.append(rectangle_at(top + down, left + right, height, width))
+    return moved
+
+
+def put_at(indices: list[int], rectangles: list[Rectangle], board: list[Rectangle]) -> None:
+    if len(indices) != len(rectangles):
+        raise ValueError("a tiling has one rectangle for each clue")
+    for position in range(len(indices)):
+        board[indices[position]] = rectangles[position]

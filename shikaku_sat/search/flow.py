@@ -1,6 +1,6 @@
-"""Share the cells out among the clues that reach them, ignoring shape: a maximum flow.
+"""Share the cells out among the clues that reach them, so that each gets its area in any shape: a maximum flow.
 
-Share the cells among the clues so that each gets its area. If no such sharing gives a cell to a clue, it is *lost*.
+If no such sharing gives a cell to a clue, that clue has *lost* it.
 """
 
 import sys

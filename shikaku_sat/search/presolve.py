@@ -25,6 +25,13 @@ def presolve(puzzle: Puzzle, uses_sum: bool = False) -> Presolved | None:
     return Presolved(board.tiling(), regions)
 
 
+def open_regions(puzzle: Puzzle) -> list[Region]:
+    """Of a puzzle that is known to have a solution."""
+    presolved = presolve(puzzle)
+    assert presolved
+    return presolved.regions
+
+
 def _only_unknown_area(puzzle: Puzzle) -> int:
     total, unknowns = total_and_unknowns(puzzle.clues)
     return max(0, cell_count(puzzle) - total) if unknowns == 1 else 0

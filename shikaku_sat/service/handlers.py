@@ -14,8 +14,7 @@ from shikaku_sat.formats.answers.reader import AnswerOptions, as_answers, partia
 from shikaku_sat.formats.cells import notes_of
 from shikaku_sat.formats.reading import PLAINLY, ReadOptions
 from shikaku_sat.formats.sources import parse_quietly
-from shikaku_sat.generation.generate import fresh_seed
-from shikaku_sat.generation.publishing.packs import check_has_score, level_json
+from shikaku_sat.generation.generate import check_has_score, fresh_seed, level_json
 from shikaku_sat.puzzle.checker import Answer
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.json_text import as_text

@@ -32,6 +32,64 @@ _EXPLAIN_UP_TO_CELLS = 120_000
 _CHANGES_FROM_CLUES = 200
 
 
+def start_run(puzzle: Puzzle, engine: Engine, options: SolveOptions) -> Run:
+    def updates(on_note: OnEncoded) -> Iterable[Update]:
+        arguments = puzzle, engine, options.max_solutions
+        return stream(search_and_say_why, *arguments, limits=options.limits, warm_up=engine.load, on_note=on_note)
+
+    return Run(puzzle, engine.choices, updates)
+
+
+def search(
+    puzzle: Puzzle,
+    tilings: Callable[[Puzzle, Progress], Iterable[Tiling]],
+    max_solutions: int,
+    note: OnEncoded | None = None,
+) -> Generator[Update, None, None]:
+    """An engine's `tilings`, each once the rule checker has passed it, and then the news that there are no more."""
+    started, progress = perf_counter(), Progress(note)
+
+    def update(found: tuple[Rectangle, ...] | None = None, reason: str | None = None) -> Update:
+        stats = progress.stats | {"seconds": perf_counter() - started}
+        if found is None:
+            return Update(stats, complete=True, reason=reason, verified=progress.verified, winner=progress.winner)
+        return Update(stats, found, winner=progress.winner)
+
+    # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
+    if reason := clue_sum_problem(puzzle):
+        yield update(reason=reason)
+        return
+    announce("looking for a solution")
+    found = 0
+    for found, tiling in enumerate(tilings(puzzle, progress), 1):
+        yield update(checked_tiling(puzzle, tiling))
+        if found == max_solutions:
+            return
+        if found <= 2:
+            announce("looking for a second solution" if found == 1 else "listing more solutions")
+    yield update(reason=None if found else NO_TILING)
+
+
+def search_and_say_why(
+    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
+) -> Generator[Update, None, None]:
+    previous = None
+    for update in search(puzzle, engine.tilings, max_solutions, note):
+        if previous and update.found and len(previous) >= _CHANGES_FROM_CLUES:
+            # On a large board a second solution differs in a few rectangles, and is slow to send whole.
+            changes = {clue: update.found[clue] for clue in compress(count(), map(ne, previous, update.found))}
+            yield update._replace(found=None, changes=changes)
+        else:
+            yield update
+        previous = update.found
+    if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
+        from shikaku_sat.solving.reasons import simple_conflict
+
+        with suppress(CutShortError):
+            if conflict := simple_conflict(puzzle):
+                yield update._replace(reason=conflict.sentence, verified=True)
+
+
 class Engine(Protocol):
     """It turns a puzzle into tilings, and must pickle. A `Plan` is the plain one; `auto` and `portfolio` do more."""
 
@@ -141,64 +199,6 @@ class LoadedFormula:
 
     def close(self) -> None:
         self.session.close()
-
-
-def search(
-    puzzle: Puzzle,
-    tilings: Callable[[Puzzle, Progress], Iterable[Tiling]],
-    max_solutions: int,
-    note: OnEncoded | None = None,
-) -> Generator[Update, None, None]:
-    """An engine's `tilings`, each once the rule checker has passed it, and then the news that there are no more."""
-    started, progress = perf_counter(), Progress(note)
-
-    def update(found: tuple[Rectangle, ...] | None = None, reason: str | None = None) -> Update:
-        stats = progress.stats | {"seconds": perf_counter() - started}
-        if found is None:
-            return Update(stats, complete=True, reason=reason, verified=progress.verified, winner=progress.winner)
-        return Update(stats, found, winner=progress.winner)
-
-    # A wrong sum is a pigeonhole problem, which would keep any SAT solver busy for ever.
-    if reason := clue_sum_problem(puzzle):
-        yield update(reason=reason)
-        return
-    announce("looking for a solution")
-    found = 0
-    for found, tiling in enumerate(tilings(puzzle, progress), 1):
-        yield update(checked_tiling(puzzle, tiling))
-        if found == max_solutions:
-            return
-        if found <= 2:
-            announce("looking for a second solution" if found == 1 else "listing more solutions")
-    yield update(reason=None if found else NO_TILING)
-
-
-def search_and_say_why(
-    puzzle: Puzzle, engine: Engine, max_solutions: int, note: OnEncoded
-) -> Generator[Update, None, None]:
-    previous = None
-    for update in search(puzzle, engine.tilings, max_solutions, note):
-        if previous and update.found and len(previous) >= _CHANGES_FROM_CLUES:
-            # On a large board a second solution differs in a few rectangles, and is slow to send whole.
-            changes = {clue: update.found[clue] for clue in compress(count(), map(ne, previous, update.found))}
-            yield update._replace(found=None, changes=changes)
-        else:
-            yield update
-        previous = update.found
-    if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
-        from shikaku_sat.solving.reasons import simple_conflict
-
-        with suppress(CutShortError):
-            if conflict := simple_conflict(puzzle):
-                yield update._replace(reason=conflict.sentence, verified=True)
-
-
-def start_run(puzzle: Puzzle, engine: Engine, options: SolveOptions) -> Run:
-    def updates(on_note: OnEncoded) -> Iterable[Update]:
-        arguments = puzzle, engine, options.max_solutions
-        return stream(search_and_say_why, *arguments, limits=options.limits, warm_up=engine.load, on_note=on_note)
-
-    return Run(puzzle, engine.choices, updates)
 
 
 def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> Iterator[Run]:

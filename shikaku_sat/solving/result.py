@@ -194,10 +194,10 @@ class Run:
         previous: tuple[Rectangle, ...] = ()
         try:
             for update in self._updates(result.stats.update):
-                stats, rectangles, result.complete, result.reason, result.verified, changes, result.winner = update
-                if changes is not None:
-                    rectangles = _changed(previous, changes)
-                result.stats.update(stats)
+                rectangles = update.found if update.changes is None else _changed(previous, update.changes)
+                result.complete, result.reason = update.complete, update.reason
+                result.verified, result.winner = update.verified, update.winner
+                result.stats.update(update.stats)
                 if result.constrained and result.complete and result.reason in (None, NO_TILING):
                     result.reason = f"no {'other ' if previous else ''}solution meets the added constraints"
                 if rectangles is not None:

@@ -91,25 +91,24 @@ def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
 
 def make_engine(options: SolveOptions) -> Engine:
     """Only the engine that is asked for is imported."""
-    if options.backend == PORTFOLIO:
-        return _portfolio(options)
-    is_auto = options.solver is None
-    presolves = is_auto if options.presolve is None else options.presolve
-    if is_auto and presolves and not (options.encoder or options.method or options.logic):
-        from shikaku_sat.solving.auto.engine import AUTO_ENGINE
+    if options.solver:
+        from shikaku_sat.solving.plan import make_plan
 
+        return make_plan(options)
+    return _portfolio(options) if options.backend == PORTFOLIO else _auto(options)
+
+
+def _auto(options: SolveOptions) -> Engine:
+    from shikaku_sat.solving.auto.engine import AUTO_ENGINE, AutoEngine
+
+    presolves = options.presolve is None or options.presolve
+    if presolves and not (options.encoder or options.method or options.logic):
         return AUTO_ENGINE
+    from shikaku_sat.solving.auto.learning import OneFormula
     from shikaku_sat.solving.plan import make_plan
 
-    if not is_auto:
-        return make_plan(options)
     plan = make_plan(replace(options, presolve=presolves))._replace(is_auto=True)
-    if not presolves or options.given:
-        return plan
-    from shikaku_sat.solving.auto.engine import AutoEngine
-    from shikaku_sat.solving.auto.learning import OneFormula
-
-    return AutoEngine([OneFormula(plan)], chosen_plan=plan)
+    return AutoEngine([OneFormula(plan)], chosen_plan=plan) if presolves and not options.given else plan
 
 
 def _portfolio(options: SolveOptions) -> Engine:
@@ -124,7 +123,7 @@ def _portfolio(options: SolveOptions) -> Engine:
 
 
 def confirmed(result: Result, options: SolveOptions) -> Result:
-    """A claim of uniqueness that is not verified stands only if our own search agrees, within the same limits."""
+    """For --require-unique. A claim that is not verified stands only if our own search agrees, in the same limits."""
     if result.verified or result.status is not Status.UNIQUE:
         return result
     own = solve(result.puzzle, timeout=options.timeout, memory=options.memory)

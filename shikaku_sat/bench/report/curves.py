@@ -5,7 +5,8 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from shikaku_sat.bench.report.gather import Facts
-from shikaku_sat.bench.report.series import Outcome, Series
+from shikaku_sat.bench.report.series import Ending, Series
+from shikaku_sat.errors import UsageError, unknown_name
 
 SIZE = "cells"
 # Every instance has these, and they go together. The rest of its parameters were chosen by a sweep.
@@ -52,8 +53,14 @@ def numeric_parameters(facts: Sequence[Facts]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def swept_parameters(facts: Sequence[Facts]) -> list[str]:
-    return [name for name in numeric_parameters(facts) if name not in _NOT_SWEPT]
+def parameters_to_plot(facts: list[Facts], against: Sequence[str]) -> list[str]:
+    known = numeric_parameters(facts)
+    for name in against:
+        if not known:
+            raise UsageError("these results record no sizes or parameters to plot against")
+        if name not in known:
+            raise unknown_name("parameter", name, known)
+    return list(dict.fromkeys([SIZE, *(name for name in known if name not in _NOT_SWEPT), *against]))
 
 
 def curves(ranked: Sequence[Series], facts: Sequence[Facts], parameter: str) -> list[Curve]:
@@ -109,4 +116,4 @@ def _kind(facts: Facts, parameter: str) -> str:
 def _point(x: float, runs: Series) -> Point:
     scores = runs.column("score")
     lower, middle, upper = quantiles(scores, method="inclusive") if len(scores) > 1 else scores * 3
-    return Point(x, len(runs), runs.column("outcome").count(Outcome.SOLVED), lower, middle, upper)
+    return Point(x, len(runs), runs.column("outcome").count(Ending.SOLVED), lower, middle, upper)

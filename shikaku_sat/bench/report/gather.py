@@ -13,7 +13,7 @@ from shikaku_sat.bench.report.series import (
     RUN,
     SIZES,
     Conditions,
-    Outcome,
+    Ending,
     Series,
     backend_names,
     is_superseded,
@@ -162,7 +162,7 @@ class Gathered:
             "instance": instance,
             "seed": self.seed_numbers.setdefault(line["seed"], len(self.seed_numbers)),
             "outcome": outcome,
-            "score": self._score(line) if outcome is Outcome.SOLVED else 0.0,
+            "score": self._score(line) if outcome is Ending.SOLVED else 0.0,
             "doubted": _has_a_plugin(line) and not line["verified"],
             "unconfirmed": False,
             **{name: np.nan if time is None else time for name, time in times.items()},
@@ -222,8 +222,8 @@ class Gathered:
         """A run is also wrong if it missed a solution that any other has found. This gives whose they are."""
         least = np.array([min(self.verdicts.least_solutions(each), _GREATEST_COUNT) for each in self.instance_numbers])
         for runs in all_runs.values():
-            runs["outcome"][(runs["claimed"] >= 0) & (runs["claimed"] < least[runs["instance"]])] = Outcome.WRONG
-        return {solver for (solver, _), runs in all_runs.items() if (runs["outcome"] == Outcome.WRONG).any()}
+            runs["outcome"][(runs["claimed"] >= 0) & (runs["claimed"] < least[runs["instance"]])] = Ending.WRONG
+        return {solver for (solver, _), runs in all_runs.items() if (runs["outcome"] == Ending.WRONG).any()}
 
     def _find_unconfirmed_runs(self, all_runs: _Runs, disqualified: set[_Solver]) -> None:
         """It also gives each instance its answer."""
@@ -234,15 +234,15 @@ class Gathered:
         confirmed: set[int] = set()
         for (solver, _), runs in all_runs.items():
             own = {Route(self._examples[solver]["backend"], self._examples[solver]["encoding"])}
-            is_claim = (runs["claimed"] >= 0) & (runs["outcome"] == Outcome.SOLVED)
+            is_claim = (runs["claimed"] >= 0) & (runs["outcome"] == Ending.SOLVED)
             # A plugin is no route of ours, even if it runs under the names of one.
             claims = zip(runs["instance"][is_claim], runs["doubted"][is_claim], strict=True)
             runs["unconfirmed"][is_claim] = [
                 not (routes[each] if is_doubted else routes[each] - own) for each, is_doubted in claims
             ]
-            runs["outcome"][runs["unconfirmed"] & runs["doubted"]] = Outcome.NOT_CREDITED
+            runs["outcome"][runs["unconfirmed"] & runs["doubted"]] = Ending.NOT_CREDITED
             if solver not in disqualified:
-                credited.update(runs["instance"][is_claim & (runs["outcome"] == Outcome.SOLVED)].tolist())
+                credited.update(runs["instance"][is_claim & (runs["outcome"] == Ending.SOLVED)].tolist())
                 confirmed.update(runs["instance"][is_claim & ~runs["unconfirmed"]].tolist())
         for instance, facts in enumerate(self.facts):
             answer = Claim(least[instance], complete=bool(routes[instance]) or instance in credited)
@@ -289,12 +289,12 @@ class Gathered:
 
     def _score_failures(self) -> None:
         rivals = (series for series in self.series if not series.is_disqualified)
-        solved = (series.runs["score"][series.runs["outcome"] == Outcome.SOLVED] for series in rivals)
+        solved = (series.runs["score"][series.runs["outcome"] == Ending.SOLVED] for series in rivals)
         highest = max((float(scores.max(initial=0)) for scores in solved), default=0.0)
         for series in self.series:
             if not self.measure.is_time:
                 series.limit = max(highest, self.measure.least)
-            series.runs["score"][series.runs["outcome"] != Outcome.SOLVED] = 2 * series.limit
+            series.runs["score"][series.runs["outcome"] != Ending.SOLVED] = 2 * series.limit
 
     def _drop_what_no_solver_saw(self) -> None:
         if self._needing_no_solver:
@@ -386,12 +386,12 @@ def _has_a_plugin(line: Line) -> bool:
     return bool(line["versions"].get("plugins")) or line["encoding"] not in _OUR_ENCODINGS
 
 
-def _outcome(line: Line) -> Outcome:
+def _outcome(line: Line) -> Ending:
     if line["wrong"]:
-        return Outcome.WRONG
+        return Ending.WRONG
     if line["cause"] is None:
-        return Outcome.SOLVED
-    return {Cause.TIMEOUT: Outcome.TIMEOUT, Cause.MEMORY: Outcome.MEMORY}.get(line["cause"], Outcome.ERROR)
+        return Ending.SOLVED
+    return {Cause.TIMEOUT: Ending.TIMEOUT, Cause.MEMORY: Ending.MEMORY}.get(line["cause"], Ending.ERROR)
 
 
 def _described(facts: Mapping[str, Any]) -> str:

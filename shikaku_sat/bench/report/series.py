@@ -28,7 +28,7 @@ T = TypeVar("T")
 _COMMAND = re.compile(rf"{PREFIX}\s*(?P<command>\S.*?)(?P<language> \((?:smtlib|opb)[\w ]*\))?", re.DOTALL)
 
 
-class Outcome(IntEnum):
+class Ending(IntEnum):
     SOLVED = 0
     TIMEOUT = 1
     MEMORY = 2
@@ -134,7 +134,7 @@ class Series:
 
     def without_repeats(self) -> Self:
         """The first run with each id, unless a later one was wrong."""
-        wrong_first = np.argsort(self.runs["outcome"] != Outcome.WRONG, kind="stable")
+        wrong_first = np.argsort(self.runs["outcome"] != Ending.WRONG, kind="stable")
         _, firsts = np.unique(self.ids()[wrong_first], return_index=True)
         return self.only(np.sort(wrong_first[firsts]))
 
@@ -162,7 +162,7 @@ class Series:
 
     def row(self, folder: str) -> Row:
         counts = Counter(self.column("outcome"))
-        solved = self.runs[self.runs["outcome"] == Outcome.SOLVED]
+        solved = self.runs[self.runs["outcome"] == Ending.SOLVED]
         in_parts = solved[~np.isnan(solved["solver_seconds"])]
         whole = in_parts["seconds"].sum()
         return Row(
@@ -170,11 +170,11 @@ class Series:
             self.name,
             runs=len(self),
             solved=len(solved),
-            wrong=counts[Outcome.WRONG],
+            wrong=counts[Ending.WRONG],
             unconfirmed=int(self.runs["unconfirmed"].sum()),
-            timeouts=counts[Outcome.TIMEOUT],
-            out_of_memory=counts[Outcome.MEMORY],
-            errors=counts[Outcome.ERROR],
+            timeouts=counts[Ending.TIMEOUT],
+            out_of_memory=counts[Ending.MEMORY],
+            errors=counts[Ending.ERROR],
             median=median(solved["score"].tolist()) if len(solved) else None,
             par2=self.par2,
             trivial=self.trivial,

@@ -2,9 +2,6 @@
 
 The instance is the unit throughout. Runs on one instance under several seeds resemble each other, so
 taking each for an observation would claim far too much.
-
-Scores span orders of magnitude, so an effect is a ratio: the geometric mean over pairs of runs that
-differ in nothing else.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -159,6 +156,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 class Effect(NamedTuple):
+    """Scores span orders of magnitude, so it is a ratio: the geometric mean over runs that differ in nothing else."""
+
     factor: str
     level: str
     # The best level that it can be compared with.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from shikaku_sat.bench.report import latex
 from shikaku_sat.bench.report.gather import Gathered, View, gather
-from shikaku_sat.bench.report.series import Outcome, Series, named
+from shikaku_sat.bench.report.series import Ending, Series, named
 from shikaku_sat.bench.results.manifest import Known
 from shikaku_sat.bench.results.verdicts import Claim
 from shikaku_sat.errors import InputError, UsageError
@@ -92,8 +92,8 @@ def _times_of(series: Series) -> dict[int, tuple[float, bool]]:
     """Each instance's median time over the seeds, and whether that is a timeout. A crash says nothing of the time."""
     outcomes = series.runs["outcome"]
     # A solver that stopped at a limit of its own did not use up ours. Ours ends a run a moment early or late.
-    used_it_up = (outcomes == Outcome.TIMEOUT) & (series.runs["seconds"] > 0.9 * series.limit)
-    timed = series.only((outcomes == Outcome.SOLVED) | used_it_up)
+    used_it_up = (outcomes == Ending.TIMEOUT) & (series.runs["seconds"] > 0.9 * series.limit)
+    timed = series.only((outcomes == Ending.SOLVED) | used_it_up)
     medians = {instance: median_high(scores) for instance, scores in timed.scores_by("instance").items()}
     unsolved = 2 * series.limit
     return {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import chain, pairwise, product
@@ -10,15 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from shikaku_sat.bench.report.curves import (
-    SIZE,
-    Curve,
-    Transition,
-    curves,
-    numeric_parameters,
-    swept_parameters,
-    transitions,
-)
+from shikaku_sat.bench.report.curves import Curve, Transition, curves, parameters_to_plot, transitions
 from shikaku_sat.bench.report.gather import Facts, Gathered, View, gather
 from shikaku_sat.bench.report.latex import latex_lines
 from shikaku_sat.bench.report.series import OVERALL, Row, Series, matching, named, virtual_best
@@ -83,7 +75,17 @@ class Report(Outcome):
         """One self-contained page."""
 
         check_suffix(path, "html")
-        save_page(self._findings, self.disagreements, self.warnings, self._charts(), self._setups, path)
+        alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in self.disagreements]
+        alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in self.warnings]
+        figures = (f'<figure id="{name}">{inline_svg(chart)}</figure>' for name, chart in self._charts().items())
+        page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
+            alerts="\n".join(alerts),
+            overall="\n".join(map(_table, overall_tables(self._findings))),
+            charts="\n".join(figures),
+            by_folder="\n".join(map(_table, tables_by_set(self._findings))),
+            setups="\n".join(f"<li>{escape(setup)}</li>" for setup in self._setups),
+        )
+        write_file(path, [page])
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
@@ -154,7 +156,7 @@ def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), ag
     for name in chain.from_iterable(view.compare if ranked else ()):
         if not matching([*ranked, *gathered.disqualified], name):
             raise unknown_name("configuration", name, (each.name for each in ranked))
-    entries, parameters = _entries(closed, gathered.facts), _parameters(gathered.facts, against)
+    entries, parameters = _entries(closed, gathered.facts), parameters_to_plot(gathered.facts, against)
     return Report(
         rows=[entry.row for entry in entries],
         disagreements=gathered.verdicts.disagreements(),
@@ -215,16 +217,6 @@ def _entries(rankings: list[_Ranking], facts: list[Facts]) -> list[Entry]:
     return entries
 
 
-def _parameters(facts: list[Facts], against: Sequence[str]) -> list[str]:
-    known = numeric_parameters(facts)
-    for name in against:
-        if not known:
-            raise UsageError("these results record no sizes or parameters to plot against")
-        if name not in known:
-            raise unknown_name("parameter", name, known)
-    return list(dict.fromkeys([SIZE, *swept_parameters(facts), *against]))
-
-
 def _chosen_pair(ranked: list[Series], disqualified: list[Series], pair: Sequence[str]) -> list[Series]:
     if not pair:
         return ranked[:2] if len(ranked) > 1 else []
@@ -232,26 +224,6 @@ def _chosen_pair(ranked: list[Series], disqualified: list[Series], pair: Sequenc
         raise UsageError("a scatter plot needs just two configurations")
     chosen = [named([*ranked, *disqualified], name) for name in pair]
     return [] if any(each.is_disqualified for each in chosen) else chosen
-
-
-def save_page(
-    findings: Findings,
-    disagreements: Sequence[str],
-    warnings: Sequence[str],
-    charts: Mapping[str, Figure],
-    setups: Sequence[str],
-    path: StrPath,
-) -> None:
-    alerts = [f'<p class="alarm" role="alert">Disagreement: {escape(text)}</p>' for text in disagreements]
-    alerts += [f'<p class="warning">Note: {escape(text)}.</p>' for text in warnings]
-    page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
-        alerts="\n".join(alerts),
-        overall="\n".join(map(_table, overall_tables(findings))),
-        charts="\n".join(f'<figure id="{name}">{inline_svg(chart)}</figure>' for name, chart in charts.items()),
-        by_folder="\n".join(map(_table, tables_by_set(findings))),
-        setups="\n".join(f"<li>{escape(setup)}</li>" for setup in setups),
-    )
-    write_file(path, [page])
 
 
 def _table(table: Table) -> str:

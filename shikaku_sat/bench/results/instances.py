@@ -3,25 +3,14 @@
 People publish results, so those name no machine, and no folder above a set's own.
 """
 
-import hmac
 import os
-import platform
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from shikaku_sat.puzzle.identity import LINKS, content_hash, stored_name
+from shikaku_sat.puzzle.identity import content_hash, stored_name
 from shikaku_sat.puzzle.model import Puzzle, require_puzzle
-from shikaku_sat.runtime.files import folder_tag, without_folders
-
-# Among a thousand machines, two share so many hex digits about once in ten thousand clusters.
-_ID_DIGITS = 8
-# It starts from a root or a drive, or it climbs.
-_IS_FROM_OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\./")
+from shikaku_sat.runtime.files import folder_tag
 
 
 class Instance(NamedTuple):
@@ -63,17 +52,6 @@ def without_copies(instances: Iterable[Instance]) -> tuple[list[Instance], str |
     return list(firsts.values()), f"leaving out {len(copies):,} of the puzzles as copies: {example}"
 
 
-@cache
-def machine_id(host: str | None = None) -> str:
-    """A host's name is easy to guess, so it is hashed with a key that stays on this machine."""
-    key = os.fsencode(os.path.expanduser("~"))
-    # On Windows this path would mean another file on each drive.
-    if os.name == "posix":
-        with suppress(OSError):
-            key = Path("/etc/machine-id").read_bytes() or key
-    return hmac.new(key, (host or platform.node()).encode(errors="replace"), "sha256").hexdigest()[:_ID_DIGITS]
-
-
 def origin_of(name: str) -> str:
     """It tells apart sets whose own folders have one name."""
     return "" if "://" in name else folder_tag(posixpath.normpath(posixpath.dirname(name.replace("\\", "/"))))
@@ -90,17 +68,3 @@ def names_in_results(puzzles: Sequence[Puzzle]) -> list[str]:
         name if os.path.dirname(name) or folder == home else os.path.join(os.path.basename(folder), name)
         for name, folder in zip(names, folders, strict=True)
     ]
-
-
-def remove_private_parts(line: dict[str, Any]) -> None:
-    """A line with no `origin` may have them, and a report on it must not."""
-    if "origin" in line:
-        return
-    line["origin"], line["backend"] = origin_of(line["instance"]), without_folders(line["backend"])
-    if "://" in line["instance"]:
-        line["instance"] = f"{LINKS}/{line['hash'][:8]}"
-    elif _IS_FROM_OUTSIDE.match(path := line["instance"].replace("\\", "/")):
-        line["instance"] = "/".join(path.split("/")[-2:])
-    if "host" in line["machine"]:
-        others = {key: value for key, value in line["machine"].items() if key != "host"}
-        line["machine"] = {"id": machine_id(str(line["machine"]["host"])), **others}

@@ -1,10 +1,13 @@
 """The results file: JSON Lines, only ever appended to. Its runs can be ranked by several measures."""
 
+import hmac
 import json
 import os
+import platform
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
 from hashlib import blake2b
 from io import BufferedIOBase
 from pathlib import Path
@@ -12,9 +15,10 @@ from typing import IO, Any, NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
-from shikaku_sat.bench.results.instances import remove_private_parts
+from shikaku_sat.bench.results.instances import origin_of
 from shikaku_sat.errors import InputError, UsageError, located, unknown_name
-from shikaku_sat.runtime.files import StrPath, inflating, reason_for, split_suffix
+from shikaku_sat.puzzle.identity import LINKS
+from shikaku_sat.runtime.files import StrPath, inflating, reason_for, split_suffix, without_folders
 from shikaku_sat.runtime.writing import check_suffix
 from shikaku_sat.solving.result import Status
 
@@ -74,6 +78,11 @@ _OF_A_CHECK = {"by": (str,), "solutions": (int,), "complete": (bool,), "solution
 _START = b'{"format_version"'
 # A line of ours is under 2 kB, unless its instance is a long link.
 _LONGEST_LINE = 64 << 20
+
+# Among a thousand machines, two share so many hex digits about once in ten thousand clusters.
+_ID_DIGITS = 8
+# It starts from a root or a drive, or it climbs.
+_IS_FROM_OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\./")
 
 
 def configuration_key(line: Mapping[str, Any]) -> str:
@@ -148,6 +157,31 @@ def _fault(line: Any) -> str | None:
     if line["status"] not in list(Status) or not (0 <= line["seconds"] < 1e12 and 0 < line["timeout"] < 1e12):
         return "is not a bench result: its status or a time is out of range"
     return None
+
+
+@cache
+def machine_id(host: str | None = None) -> str:
+    """A host's name is easy to guess, so it is hashed with a key that stays on this machine."""
+    key = os.fsencode(os.path.expanduser("~"))
+    # On Windows this path would mean another file on each drive.
+    if os.name == "posix":
+        with suppress(OSError):
+            key = Path("/etc/machine-id").read_bytes() or key
+    return hmac.new(key, (host or platform.node()).encode(errors="replace"), "sha256").hexdigest()[:_ID_DIGITS]
+
+
+def remove_private_parts(line: dict[str, Any]) -> None:
+    """A line with no `origin` may have them, and a report on it must not."""
+    if "origin" in line:
+        return
+    line["origin"], line["backend"] = origin_of(line["instance"]), without_folders(line["backend"])
+    if "://" in line["instance"]:
+        line["instance"] = f"{LINKS}/{line['hash'][:8]}"
+    elif _IS_FROM_OUTSIDE.match(path := line["instance"].replace("\\", "/")):
+        line["instance"] = "/".join(path.split("/")[-2:])
+    if "host" in line["machine"]:
+        others = {key: value for key, value in line["machine"].items() if key != "host"}
+        line["machine"] = {"id": machine_id(str(line["machine"]["host"])), **others}
 
 
 def _remove(lock: Path) -> None:

@@ -52,7 +52,7 @@ class Known(NamedTuple):
 
 
 @dataclass
-class Verdict:
+class Expected:
     # Of the formula, and of the puzzle.
     answer: Answer
     status: StatusName
@@ -83,7 +83,7 @@ class Manifest:
         self.reference = reference
         self.formulas: dict[Path, dict[str, Any]] = {}
 
-    def verdict_on(self, instance: Instance, blocked: Sequence[Solution]) -> Verdict:
+    def verdict_on(self, instance: Instance, blocked: Sequence[Solution]) -> Expected:
         puzzle, known, excluded = instance.puzzle, self._known.get(instance.hash, Known()), len(set(blocked))
         solutions = count(puzzle, **self._limits._asdict()).count if self._how.counting else None
         if solutions is not None:
@@ -101,9 +101,11 @@ class Manifest:
             with suppress(CutShortError):
                 answer = call(_answer_of_formula, puzzle, self._how.recipe, blocked, limits=self._limits)
         times = known.seconds, known.timed_out
-        return Verdict(answer, known.claim.status, known.trust is Trust.CONFIRMED, excluded, decimal_text(left), *times)
+        return Expected(
+            answer, known.claim.status, known.trust is Trust.CONFIRMED, excluded, decimal_text(left), *times
+        )
 
-    def add(self, instance: Instance, file: Path, size: Mapping[str, int], verdict: Verdict) -> None:
+    def add(self, instance: Instance, file: Path, size: Mapping[str, int], verdict: Expected) -> None:
         with file.open("rb") as stored:
             digest = file_digest(stored, "sha256").hexdigest()
         stored_as = {"sha256": digest, "bytes": file.stat().st_size}

@@ -16,8 +16,7 @@ from typing import Any, NamedTuple
 from shikaku_sat._version import __version__
 from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.programs import printed_version, program_name
-from shikaku_sat.bench.results.instances import machine_id
-from shikaku_sat.bench.results.lines import FORMAT_VERSION, TIMES, Line, code_version, configuration_key
+from shikaku_sat.bench.results.lines import FORMAT_VERSION, TIMES, Line, code_version, configuration_key, machine_id
 from shikaku_sat.bench.running.matrix import Task
 from shikaku_sat.bench.running.referee import checked, hash_of, rechecked
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError

@@ -16,8 +16,7 @@ from shikaku_sat.cli.io.streams import Exit
 from shikaku_sat.cli.io.terminal import warn
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.formats.reading import ReadOptions
-from shikaku_sat.generation.generate import fresh_seed
-from shikaku_sat.generation.publishing.packs import check_has_score, in_rising_order, level_json
+from shikaku_sat.generation.generate import check_has_score, fresh_seed, in_rising_order, level_json
 from shikaku_sat.generation.request import parse_size
 from shikaku_sat.puzzle.model import Cell, Puzzle, plural
 from shikaku_sat.runtime.limits import Limits

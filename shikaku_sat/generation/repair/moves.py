@@ -19,6 +19,8 @@ from shikaku_sat.search.region import Region
 from shikaku_sat.solving.auto.engine import AUTO_ENGINE, is_unique
 from shikaku_sat.solving.solve import iter_solutions
 
+Moves = dict[int, Cell]
+
 # For each free region: solver calls for the exact search, and solutions to try as the one that stays.
 _EXACT_TRIALS = 3_000
 _BASES = 48
@@ -29,11 +31,9 @@ _MAX_PASSES = 30
 # A trial sees the rectangles this near to the region, since a move can free them too.
 _MARGIN = 4
 
-Moves = dict[int, Cell]
-
-# Cells of all the trials together; several seconds.
+# The rest are for moves that keep a symmetry. First, the cells of all the trials together; several seconds.
 _TRIAL_CELLS = 5_000_000
-# A small board's trial costs as much as this many cells.
+# A small board's trial of such moves costs as much as this many cells.
 _CELLS_PER_TRIAL_AT_LEAST = 400
 # A clue that goes further has left its own rectangle and its neighbours' too.
 _FURTHEST = 5

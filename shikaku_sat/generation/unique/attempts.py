@@ -9,9 +9,10 @@ from shikaku_sat.generation.request import QUARTER_TURN, Request
 from shikaku_sat.generation.sizes import allowed_sizes, unusual_sizes
 from shikaku_sat.generation.unique.goal import Changeable, Goal, brought_to_goal, with_more_hidden
 from shikaku_sat.generation.unique.impossible import all_that_meet, refuse_if_impossible
-from shikaku_sat.generation.unique.mending import Budget, mend, open_regions
+from shikaku_sat.generation.unique.mending import Budget, mend
 from shikaku_sat.generation.unique.patterns import filled_pattern, quarter_turn_draft
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.search.presolve import open_regions
 from shikaku_sat.solving.auto.engine import is_unique
 from shikaku_sat.solving.count import rising_bounds
 from shikaku_sat.solving.solve import iter_solutions

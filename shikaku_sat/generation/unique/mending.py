@@ -10,7 +10,7 @@ from shikaku_sat.explaining.rating import Grade
 from shikaku_sat.generation.draft import Draft
 from shikaku_sat.puzzle.model import Cell, Puzzle, Rectangle
 from shikaku_sat.search.candidates import find_candidates
-from shikaku_sat.search.presolve import presolve, split
+from shikaku_sat.search.presolve import open_regions, split
 from shikaku_sat.search.region import Region
 from shikaku_sat.search.table import Candidates
 from shikaku_sat.solving.auto.engine import AUTO_ENGINE
@@ -55,12 +55,6 @@ class Budget:
 
     def given_up(self, problem: str) -> CutShortError:
         return CutShortError(f"gave up after {self.rounds:,} rounds: {problem}", Cause.TIMEOUT)
-
-
-def open_regions(puzzle: Puzzle) -> list[Region]:
-    presolved = presolve(puzzle)
-    assert presolved, "a draft has its planted solution"
-    return presolved.regions
 
 
 def find_flaws(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | None, rng: Random) -> list[Flaw]:

@@ -150,20 +150,6 @@ class AutoEngine:
 AUTO_ENGINE = AutoEngine(_UsualStrategies())
 
 
-def solve_or_raise(puzzle: Puzzle, max_solutions: int = 2) -> Result:
-    """`solve` as one step of a larger job, which a limit must end as a whole."""
-    run = start_run(puzzle, AUTO_ENGINE, SolveOptions(max_solutions=max_solutions))
-    run.finish()
-    if run.error:
-        raise run.error
-    return run.result
-
-
-def is_unique(puzzle: Puzzle) -> bool:
-    """For loops that try many puzzles, and so want no reason for those with no solution."""
-    return sum(update.found is not None for update in search(puzzle, AUTO_ENGINE.tilings, 2)) == 1
-
-
 class _Cursor:
     """Cycles through a region's tilings, finding each only once."""
 
@@ -190,3 +176,17 @@ class _Cursor:
     def forget(self) -> None:
         """For the last region's cursor, which never goes back."""
         self.seen, self.position = [self.current], 0
+
+
+def solve_or_raise(puzzle: Puzzle, max_solutions: int = 2) -> Result:
+    """`solve` as one step of a larger job, which a limit must end as a whole."""
+    run = start_run(puzzle, AUTO_ENGINE, SolveOptions(max_solutions=max_solutions))
+    run.finish()
+    if run.error:
+        raise run.error
+    return run.result
+
+
+def is_unique(puzzle: Puzzle) -> bool:
+    """For loops that try many puzzles, and so want no reason for those with no solution."""
+    return sum(update.found is not None for update in search(puzzle, AUTO_ENGINE.tilings, 2)) == 1
