@@ -1,9 +1,9 @@
 cimport cython
 
-from shikaku_sat.puzzle.model cimport plain
+from shikaku_sat.puzzle.model cimport flat_clues, plain
 
 
-@cython.locals(rows=int, cols=int, row=int, col=int, top=int, left=int, height=int, width=int, marks="int[::1]", clues=tuple)
+@cython.locals(rows=int, cols=int, row=int, col=int, top=int, left=int, height=int, width=int, marks="int[::1]", clues="int[::1]", area=int)
 cpdef bint solves(object puzzle, tuple rectangles) except -1
 
 @cython.locals(numbers=tuple)

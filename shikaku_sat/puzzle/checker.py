@@ -20,6 +20,7 @@ from shikaku_sat.puzzle.model import (
     bounding_box,
     cell_count,
     clue_at,
+    flat_clues,
     name_cell,
     name_clue,
     name_rectangle,
@@ -47,14 +48,14 @@ def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
     left of a cell counts the pieces on it, so rectangles and holes cover every cell exactly once just when their marks
     add up to the board's own four.
     """
-    clues = puzzle.clues
-    if len(rectangles) != len(clues):
+    clues = flat_clues(puzzle)
+    if 3 * len(rectangles) != len(clues):
         return False
     rows, cols = puzzle.rows, puzzle.cols
     stride = cols + 1
     marks = ints((rows + 1) * stride)
-    for clue in range(len(clues)):
-        row, col, area = plain(clues[clue])
+    for clue in range(len(rectangles)):
+        row, col, area = clues[3 * clue], clues[3 * clue + 1], clues[3 * clue + 2]
         try:
             top, left, height, width = _whole_numbers(rectangles[clue])
         except (TypeError, ValueError, OverflowError):
@@ -63,16 +64,16 @@ def solves(puzzle: Puzzle, rectangles: tuple[Rectangle, ...]) -> bool:
             return False
         if not (0 <= left <= col and col - left < width <= cols - left):
             return False
-        if area is not None and area != height * width:
+        if area and area != height * width:
             return False
         _mark(marks, top * stride + left, height * stride, width, 1)
     for row, col in puzzle.holes:
         _mark(marks, row * stride + col, stride, 1, 1)
     _mark(marks, 0, rows * stride, cols, -1)
-    for corner in range(len(marks)):  # noqa: SIM110
+    for corner in range(len(marks)):
         if marks[corner]:
             return False
-    return True
+    return not puzzle.shapes or _has_its_shapes(puzzle, rectangles)
 
 
 def _whole_numbers(rectangle: Any) -> tuple[int, ...]:
@@ -151,7 +152,7 @@ def checked_solution(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> Solutio
 def checked_tiling(puzzle: Puzzle, rectangles: Iterable[Rectangle]) -> tuple[Rectangle, ...]:
     """For a job whose answers become Solutions later, in another process."""
     ordered = tuple(rectangles)
-    if not solves(puzzle, ordered) or (puzzle.shapes and not _has_its_shapes(puzzle, ordered)):
+    if not solves(puzzle, ordered):
         try:
             violation = first_violation(puzzle, Answer(list(ordered)))
             why = violation.message if violation else "its rectangles are not in clue order"
@@ -205,10 +206,12 @@ def first_violation(puzzle: Puzzle, answer: Answer) -> Violation | None:
     if answer.crooked:
         return crooked_violation(answer.crooked[0])
     covered: set[Cell] = set()
-    for rectangle in answer.rectangles:
+    # A right answer in the order of the clues needs no look at its cells.
+    is_a_solution = solves(puzzle, tuple(answer.rectangles))
+    for rectangle in () if is_a_solution else answer.rectangles:
         if violation := placement_violation(puzzle, rectangle, covered):
             return violation
-    if len(covered) < cell_count(puzzle):
+    if not is_a_solution and len(covered) < cell_count(puzzle):
         cell = next(filterfalse(covered.__contains__, open_cells(puzzle)))
         return Violation(BrokenRule.GAP, cell, f"there is a gap: no rectangle covers {name_cell(*cell)}")
     if answer.stray_borders:
@@ -279,7 +282,7 @@ def clue_in(puzzle: Puzzle, rectangle: Rectangle) -> int:
 
 def clue_sum_problem(puzzle: Puzzle) -> str | None:
     """Why the clues cannot add up to the board, if they cannot."""
-    total, unknown = total_and_unknowns(puzzle.clues)
+    total, unknown = total_and_unknowns(puzzle)
     cells = puzzle.rows * puzzle.cols - len(puzzle.holes)
     # Each ? takes at least one cell.
     can_add_up = total + unknown <= cells if unknown else total == cells

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterator
-from hashlib import sha256
 from itertools import product
 
 from shikaku_sat.puzzle.model import Cell, Puzzle, Shape
@@ -14,6 +13,9 @@ _TRANSPOSED = {Shape.SQUARE: Shape.SQUARE, Shape.WIDE: Shape.TALL, Shape.TALL: S
 
 def content_hash(puzzle: Puzzle) -> str:
     """Of the puzzle, not its file. Stored results depend on this staying as it is."""
+    # Loading OpenSSL takes as long as solving fifty puzzles, and few commands need it.
+    from hashlib import sha256
+
     content = [puzzle.rows, puzzle.cols, puzzle.clues, sorted(puzzle.holes)]
     if puzzle.shapes:
         content.append(sorted(puzzle.shapes.items()))

@@ -3,6 +3,7 @@ cimport cython
 cdef object _new_tuple, _NOTHING
 cdef int _SLOTS
 cdef list _recent
+cdef int[::1] _keys
 
 cpdef tuple plain(object numbers)
 
@@ -11,12 +12,14 @@ cdef int _position(object row, object col, object rows, object cols) except -1
 @cython.locals(numbers=tuple)
 cdef tuple _numbers(object item, Py_ssize_t count, str rule)
 
-cpdef tuple clues_from(list numbers)
+cpdef object flat_clues(object puzzle)
+@cython.locals(at=Py_ssize_t)
+cdef tuple _clues_from(int[::1] flat)
 
-@cython.locals(total="long long", unknowns=int)
-cpdef tuple total_and_unknowns(tuple clues)
+@cython.locals(flat="int[::1]", total="long long", unknowns=int)
+cpdef tuple total_and_unknowns(object puzzle)
 
-@cython.locals(entry=tuple)
+@cython.locals(slot=int, at=int)
 cpdef object rectangle_at(int top, int left, int height, int width)
 
 cpdef tuple rectangles_from(list numbers)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, partial
-from itertools import chain, count, filterfalse, pairwise, product
+from itertools import count, filterfalse, pairwise, product
 from operator import index, itemgetter
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from shikaku_sat.errors import InputError, UsageError
+from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.runtime.json_text import as_text, fields, load, shown
 from shikaku_sat.runtime.limits import plain_int
 
@@ -21,15 +23,17 @@ MAX_SIDE = 10_000
 _new_tuple = tuple.__new__
 _NOTHING: tuple[Any, ...] = ()
 
-# Solutions of one puzzle have most of their rectangles in common, so equal ones are shared.
-# The number of slots for that is a power of two. Full, the slots and their rectangles take 3 MB.
+# Solutions have many of their rectangles in common, so equal ones are shared.
+# The number of slots for that is a power of two. Full, the slots and what they hold take under 2 MB.
 _SLOTS = 16_384
-# Each slot has the numbers of the last rectangle that fell there, and then that rectangle.
+# For each slot, the last rectangle that fell there, and its four numbers.
 _recent: list[Any] = [None] * _SLOTS
+_keys = ints(4 * _SLOTS, -1)
 
 # The versions of the puzzle JSON format.
 PLAIN_VERSION, SHAPES_VERSION = 1, 2
 _LABELS = {"title": (str,), "author": (str,), "id": (str, int)}
+_UNLABELLED = {"holes": frozenset[Any](), "name": "puzzle", **dict.fromkeys(_LABELS)}
 _USE_PARSE = "`parse` reads the JSON of other programs"
 
 
@@ -114,6 +118,8 @@ class Puzzle:
     _notes: ClassVar[tuple[str, ...]] = ()
     # Likewise, its name for files that may be published.
     _stored_name: ClassVar[str | None] = None
+    # Each clue's row, column and area, with 0 for a ?. Compiled code reads these, and they cross a pipe, far faster.
+    _flat: ClassVar[array[int]]
 
     def __init__(
         self,
@@ -132,7 +138,8 @@ class Puzzle:
         check_size(rows, cols)
         gaps = _checked_holes(rows, cols, () if holes is None else holes)
         # The class is frozen, so the fields above are set past its guard.
-        vars(self).update(rows=rows, cols=cols, clues=_checked_clues(rows, cols, clues, gaps), holes=gaps, name=name)
+        checked, flat = _checked_clues(rows, cols, clues, gaps)
+        vars(self).update(rows=rows, cols=cols, clues=checked, _flat=flat, holes=gaps, name=name)
         vars(self).update(
             shapes=self._checked_shapes(shapes) if shapes else {}, title=title, author=author, id=plain_int(id)
         )
@@ -176,6 +183,13 @@ class Puzzle:
                 raise InputError(f"the shape at {name_cell(*cell)} must be square, wide or tall, not {shape!r:.40}")
         return {cell: Shape(shapes[cell]) for cell in self._clue_at if cell in shapes}
 
+    if not TYPE_CHECKING:
+
+        @cached_property
+        def clues(self):
+            """A puzzle that is only read and solved never needs them as objects, so a reader may leave them out."""
+            return _clues_from(self._flat)
+
     @cached_property
     def _clue_at(self) -> dict[Cell, int]:
         return {(clue.row, clue.col): number for number, clue in enumerate(self.clues)}
@@ -184,11 +198,7 @@ class Puzzle:
         return notebook_picture(self, [])
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {key: value for key, value in vars(self).items() if key != "_clue_at"}
-        return state | {"clues": [*chain.from_iterable(self.clues)]}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, clues=clues_from(state["clues"]))
+        return {key: value for key, value in vars(self).items() if key not in ("_clue_at", "clues")}
 
 
 def _in_our_form(value: Any) -> dict[str, Any]:
@@ -260,12 +270,12 @@ def cell_count(puzzle: Puzzle) -> int:
 
 def has_unknowns(puzzle: Puzzle) -> bool:
     """Whether some clue is a ?."""
-    return any(clue.area is None for clue in puzzle.clues)
+    return total_and_unknowns(puzzle)[1] > 0
 
 
 def spare_cells(puzzle: Puzzle) -> int:
     """How many cells the clues that have a number leave over. It is negative if they need more than there are."""
-    return cell_count(puzzle) - sum(clue.area or 0 for clue in puzzle.clues)
+    return cell_count(puzzle) - total_and_unknowns(puzzle)[0]
 
 
 def open_cells(puzzle: Puzzle) -> Iterator[Cell]:
@@ -357,8 +367,8 @@ def _checked_holes(rows: int, cols: int, holes: Iterable[tuple[int, int]]) -> fr
 
 def _checked_clues(
     rows: int, cols: int, clues: Iterable[tuple[int, int, int | None]], holes: Collection[tuple[int, int]]
-) -> tuple[Clue, ...]:
-    """In reading order. Raises InputError for a clue that cannot be."""
+) -> tuple[tuple[Clue, ...], array[int]]:
+    """In reading order, and also as flat numbers. Raises InputError for a clue that cannot be."""
     listed = []
     previous, is_ordered = -1, True
     for given in _each(clues, "clues"):
@@ -376,7 +386,7 @@ def _checked_clues(
         for earlier, later in pairwise(listed):
             if earlier[:2] == later[:2]:
                 raise InputError(f"{name_cell(*later[:2])} has two clues")
-    return tuple(listed)
+    return tuple(listed), array("i", [number or 0 for clue in listed for number in clue])
 
 
 def _each(items: Any, what: str) -> Any:
@@ -415,31 +425,44 @@ def plain(numbers: Any) -> tuple[Any, ...]:
     return _NOTHING + numbers if isinstance(numbers, tuple) else tuple(numbers)
 
 
-def total_and_unknowns(clues: tuple[Clue, ...]) -> tuple[int, int]:
+def flat_clues(puzzle: Puzzle) -> Ints:
+    """Each clue's row, column and area, with 0 for a ?. Shared: do not change it."""
+    return puzzle._flat
+
+
+def plain_puzzle(rows: int, cols: int, numbers: list[int]) -> Puzzle:
+    """With no holes, shapes or ?, from a reader whose flat clues are on the board and in reading order."""
+    areas = numbers[2::3]
+    if areas and not 0 < min(areas) <= max(areas) <= MAX_CELLS:
+        # This says what is wrong.
+        return Puzzle(rows, cols, zip(numbers[::3], numbers[1::3], areas, strict=True))
+    puzzle = object.__new__(Puzzle)
+    vars(puzzle).update(_UNLABELLED, rows=rows, cols=cols, _flat=array("i", numbers), shapes={})
+    return puzzle
+
+
+def _clues_from(flat: Ints) -> tuple[Clue, ...]:
+    return tuple([_new_tuple(Clue, (flat[at], flat[at + 1], flat[at + 2] or None)) for at in range(0, len(flat), 3)])
+
+
+def total_and_unknowns(puzzle: Puzzle) -> tuple[int, int]:
     """The sum of the numbers, and how many clues have none."""
-    total = unknowns = 0
-    for clue in clues:
-        area = plain(clue)[2]
-        if area is None:
-            unknowns += 1
-        else:
-            total += area
+    flat, total, unknowns = flat_clues(puzzle), 0, 0
+    for at in range(2, len(flat), 3):
+        total += flat[at]
+        unknowns += flat[at] == 0
     return total, unknowns
-
-
-def clues_from(numbers: list[Any]) -> tuple[Clue, ...]:
-    """From their rows, columns and areas in one list, which crosses a pipe several times faster."""
-    found = [_new_tuple(Clue, (numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)]
-    return tuple(found)
 
 
 def rectangle_at(top: int, left: int, height: int, width: int) -> Rectangle:
     # Any odd factors would do that keep nearby rectangles apart.
     slot = (top * 1_021 + left * 67 + height * 5_003 + width * 7_919) & (_SLOTS - 1)
-    entry = _recent[slot]
-    if entry is None or entry[0] != top or entry[1] != left or entry[2] != height or entry[3] != width:
-        entry = _recent[slot] = top, left, height, width, _new_tuple(Rectangle, (top, left, height, width))
-    return entry[4]  # type: ignore[no-any-return]
+    at = 4 * slot
+    if _keys[at] != top or _keys[at + 1] != left or _keys[at + 2] != height or _keys[at + 3] != width:
+        _recent[slot] = _new_tuple(Rectangle, (top, left, height, width))
+        # There is no call from here on, so no other thread can come between.
+        _keys[at], _keys[at + 1], _keys[at + 2], _keys[at + 3] = top, left, height, width
+    return _recent[slot]  # type: ignore[no-any-return]
 
 
 def rectangles_from(numbers: list[int]) -> tuple[Rectangle, ...]:

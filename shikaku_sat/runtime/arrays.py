@@ -21,6 +21,11 @@ def ints(length: int, fill: int = 0) -> Ints:
     return _ONE_INT[fill] * length
 
 
+def words(length: int) -> Ints:
+    """Of 64 bits, with no sign."""
+    return (array("Q", [0]) if COMPILED else [0]) * length
+
+
 def floats(length: int, fill: float = 0.0) -> Floats:
     return (array("d", [fill]) if COMPILED else [fill]) * length
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from shikaku_sat.puzzle.model cimport plain
+from shikaku_sat.puzzle.model cimport flat_clues
 from shikaku_sat.search.table cimport Table
 
 @cython.final
@@ -42,6 +42,7 @@ cdef class _Lister:
     cdef int[::1] begin, end
 
     cdef int add_clue(self, int row, int col, int area) except -1
+    cdef int _block_clues(self, int[::1] clues) except -1
     cdef int block_certain_cells(self, Table table) except -1
     cdef int _measure_room(self, int row, int col, int largest, int step) except -1
     cdef int _measure_run(self, int row, int col, int least, int most) except -1
@@ -52,7 +53,7 @@ cdef class _Lister:
     cdef bint _has_its_shape(self, int height, int width) except -1
 
 
-@cython.locals(lister=_Lister, table=Table)
+@cython.locals(lister=_Lister, table=Table, clues="int[::1]")
 cpdef Table candidate_table(object puzzle, bint pruned=*, int unknown_area=*)
 
 @cython.locals(lister=_Lister, taker=CensusTaker, table=Table, clue=int)

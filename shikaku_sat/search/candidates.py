@@ -5,7 +5,7 @@ Encoders number their variables in the order of the list, so it must not change.
 
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, Shape, plain, require_puzzle, shape_of
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, Shape, flat_clues, require_puzzle, shape_of
 from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.runtime.interrupts import let_ctrl_c_in
 from shikaku_sat.search.table import Candidates, Table, as_table, check_candidate_count
@@ -170,12 +170,12 @@ def candidate_table(puzzle: Puzzle, pruned: bool = False, unknown_area: int = 0)
 
     An `unknown_area` other than 0 is what each `?` stands for.
     """
-    table = Table(puzzle.rows, puzzle.cols, len(puzzle.clues))
+    clues = flat_clues(puzzle)
+    table = Table(puzzle.rows, puzzle.cols, len(clues) // 3)
     lister = _Lister(puzzle, table, None)
-    for clue in puzzle.clues:
-        row, col, area = plain(clue)
-        table.add_clue(row, col)
-        lister.add_clue(row, col, area or unknown_area)
+    for at in range(0, len(clues), 3):
+        table.add_clue(clues[at], clues[at + 1])
+        lister.add_clue(clues[at], clues[at + 1], clues[at + 2] or unknown_area)
         if pruned:
             lister.block_certain_cells(table)
     check_candidate_count(table.size)
@@ -212,9 +212,7 @@ class _Lister:
         self.rows, self.cols, self.shapes = puzzle.rows, puzzle.cols, puzzle.shapes
         self.table, self.taker = table, taker
         self.blocked = bytearray(self.rows * self.cols)
-        for clue in puzzle.clues:
-            row, col, _ = plain(clue)
-            self.blocked[row * self.cols + col] = True
+        self._block_clues(flat_clues(puzzle))
         for row, col in puzzle.holes:
             self.blocked[row * self.cols + col] = True
         # The room of the clue in hand: by row, its first column and one past its last.
@@ -222,6 +220,10 @@ class _Lister:
         self.end = ints(self.rows)
         self.clues = 0
         self.shape: Shape | None = None
+
+    def _block_clues(self, clues: Ints) -> None:
+        for at in range(0, len(clues), 3):
+            self.blocked[clues[at] * self.cols + clues[at + 1]] = True
 
     def add_clue(self, row: int, col: int, area: int) -> None:
         """An area of 0 stands for `?`."""

@@ -6,6 +6,7 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count, total_and_un
 from shikaku_sat.runtime.arrays import Ints, ints
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
+from shikaku_sat.search.masks import Masks, fits, has_room_for, swept
 from shikaku_sat.search.region import Presolved, Region
 from shikaku_sat.search.table import Table, table_of
 
@@ -18,7 +19,49 @@ def presolve(puzzle: Puzzle, uses_sum: bool = False) -> Presolved | None:
     With `uses_sum`, a puzzle's only `?` has the area that the others leave. Formulas must not rest on that, since an
     encoder's version fixes its clauses.
     """
-    board = Board(candidate_table(puzzle, True, _only_unknown_area(puzzle) if uses_sum else 0))
+    table = candidate_table(puzzle, True, _only_unknown_area(puzzle) if uses_sum else 0)
+    if fits(table):
+        masks = swept(puzzle, table)
+        try:
+            if not masks.gave_up():
+                return _left_by(masks, puzzle) if masks.is_consistent else None
+        finally:
+            masks.release()
+    return on_a_board(puzzle, table)
+
+
+def first_tilings(puzzle: Puzzle) -> tuple[list[list[Rectangle]], bool]:
+    """Up to two tilings that a short search finds on a board that fits masks, and whether there is no other."""
+    found: list[list[Rectangle]] = []
+    if not has_room_for(puzzle.rows, puzzle.cols):
+        return found, False
+    table = candidate_table(puzzle, True, _only_unknown_area(puzzle))
+    if not fits(table):
+        return found, False
+    masks = swept(puzzle, table)
+    if masks.is_consistent:
+        masks.search(found, 2)
+    are_all = len(found) < 2 and not masks.gave_up()
+    masks.release()
+    return found, are_all
+
+
+def _left_by(masks: Masks, puzzle: Puzzle) -> Presolved:
+    if not masks.open_clues:
+        return Presolved(masks.tiling(), [])
+    whole, indices = masks.table, sorted([masks.open[place] for place in range(masks.open_clues)])
+    table = Table(whole.rows, whole.cols, len(indices))
+    for clue in indices:
+        table.add_clue(whole.clue_row[clue], whole.clue_col[clue])
+        for slot in range(whole.first[clue], whole.first[clue] + masks.live[clue]):
+            index = masks.order[slot]
+            table.add_candidate(whole.top[index], whole.left[index], whole.bottom[index], whole.right[index])
+    return Presolved(masks.tiling(), _regions_in(table, indices, puzzle))
+
+
+def on_a_board(puzzle: Puzzle, table: Table) -> Presolved | None:
+    """The presolve for a puzzle of any size."""
+    board = Board(table)
     if board.cells + len(puzzle.holes) < puzzle.rows * puzzle.cols or not board.start():
         return None
     regions = [_region(board, group, group, puzzle) for group in _groups(board)]
@@ -33,7 +76,7 @@ def open_regions(puzzle: Puzzle) -> list[Region]:
 
 
 def _only_unknown_area(puzzle: Puzzle) -> int:
-    total, unknowns = total_and_unknowns(puzzle.clues)
+    total, unknowns = total_and_unknowns(puzzle)
     return max(0, cell_count(puzzle) - total) if unknowns == 1 else 0
 
 
@@ -41,7 +84,13 @@ def split(puzzle: Puzzle, candidates: Mapping[int, Sequence[Rectangle]]) -> list
     """The regions that these clues of the puzzle form, each with two or more of its candidates."""
     indices = sorted(candidates)
     whole = Rectangle(0, 0, puzzle.rows, puzzle.cols)
-    board = Board(table_of([puzzle.clues[each] for each in indices], [candidates[each] for each in indices], whole))
+    table = table_of([puzzle.clues[each] for each in indices], [candidates[each] for each in indices], whole)
+    return _regions_in(table, indices, puzzle)
+
+
+def _regions_in(table: Table, indices: list[int], puzzle: Puzzle) -> list[Region]:
+    """`indices` has the puzzle's number for each clue of the table."""
+    board = Board(table)
     return [_region(board, group, [indices[clue] for clue in group], puzzle) for group in _groups(board)]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shikaku_sat.formats.answers.reader import AnswerLike, AnswerOptions, as_answers, with_warnings_told
-from shikaku_sat.puzzle.checker import BrokenRule, first_violation
+from shikaku_sat.puzzle.checker import BrokenRule, Solution, first_violation, solves
 from shikaku_sat.puzzle.model import Cell, Position, Puzzle, require_puzzle
 from shikaku_sat.runtime.schema import REASON, Field, Outcome
 from shikaku_sat.solving.result import ID, NAME
@@ -51,6 +51,8 @@ def check(puzzle: Puzzle, answer: AnswerLike, *, answer_layout: str | None = Non
     """
     require_puzzle(puzzle)
     verdict = Verdict(name=puzzle.name, id=puzzle.id)
+    if isinstance(answer, Solution) and answer_layout is None and solves(puzzle, tuple(answer.rectangles)):
+        return verdict
     for each in with_warnings_told(as_answers(puzzle, answer, AnswerOptions.of(answer_layout, strict))):
         if fault := first_violation(puzzle, each):
             return replace(verdict, rule=fault.rule, cell=fault.cell, reason=fault.message, reading=each.reading)

@@ -13,11 +13,10 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 from shikaku_sat.errors import CutShortError, WrongAnswerError
 from shikaku_sat.puzzle.checker import checked_tiling, clue_sum_problem
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, Tiling
-from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.runtime.stages import announce, side_stage
-from shikaku_sat.runtime.workers.pool import stream
+from shikaku_sat.runtime.workers.pool import assigned_worker, stream
 from shikaku_sat.solving.options import SolveOptions
-from shikaku_sat.solving.result import NO_TILING, OnEncoded, Progress, Run, Tilings, Update
+from shikaku_sat.solving.result import NO_TILING, OnEncoded, Progress, Result, Run, Tilings, Update
 
 # `auto` solves most puzzles with no formula, and importing these would add a fifth to its command's time.
 if TYPE_CHECKING:
@@ -112,6 +111,12 @@ class Engine(Protocol):
     def tilings(self, puzzle: Puzzle, progress: Progress) -> Iterator[Tiling]:
         """Every solution, once. They have not yet passed the rule checker."""
 
+    def at_once(self, puzzle: Puzzle, max_solutions: int) -> Result | None:
+        """The result, if a few milliseconds of our own code show the puzzle to be unique.
+
+        That needs no worker and no limit, and most puzzles take less time than the trip to a worker would.
+        """
+
     def seeded(self, seed: int, scramble: bool = False) -> Self:
         """The same engine, meeting its choices in another order for any seed but 0, or with its formula scrambled."""
 
@@ -201,31 +206,36 @@ class LoadedFormula:
         self.session.close()
 
 
-def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> Iterator[Run]:
-    """Many puzzles in one job, since on an easy one a trip to the worker and back takes longer than the solving.
+def pipelined_runs(puzzles: Sequence[Puzzle], engine: Engine, options: SolveOptions) -> Iterator[Run]:
+    """Many puzzles in one job of the assigned worker, to save a trip for each. Finish each run before the next.
 
-    They have no limits, as those are for each puzzle. Finish each run before taking the next.
+    Each has the whole time limit. A memory limit needs a job for each, or one would pay for what another left behind.
     """
-    pipeline = _Pipeline(puzzles, engine, max_solutions)
-    for index, puzzle in enumerate(puzzles):
-        yield Run(puzzle, engine.choices, partial(pipeline.updates, index))
+    if options.limits.memory is not None:
+        return (start_run(puzzle, engine, options) for puzzle in puzzles)
+    pipeline = _Pipeline(puzzles, engine, options)
+    return (Run(puzzle, engine.choices, partial(pipeline.updates, index)) for index, puzzle in enumerate(puzzles))
 
 
 class _Pipeline:
-    def __init__(self, puzzles: Sequence[Puzzle], engine: Engine, max_solutions: int) -> None:
-        self._puzzles, self._engine, self._max_solutions = puzzles, engine, max_solutions
+    def __init__(self, puzzles: Sequence[Puzzle], engine: Engine, options: SolveOptions) -> None:
+        self._puzzles, self._engine, self._options = puzzles, engine, options
         self._job: Iterator[Update | None] | None = None
         self._on_note: OnEncoded = lambda stats: None
 
     def updates(self, index: int, on_note: OnEncoded) -> Iterator[Update]:
-        self._on_note = on_note
-        # If this puzzle ends the job, by a crash or a bug, the next one starts another.
+        self._on_note, worker, limits = on_note, assigned_worker(), self._options.limits
+        assert worker
+        # If this puzzle ends the job, by a limit, a crash or a bug, the next one starts another.
         job, self._job = self._job, None
         if job is None:
-            arguments = self._puzzles[index:], self._engine, self._max_solutions
-            job = stream(_search_each, *arguments, limits=NO_LIMITS, warm_up=self._engine.load, on_note=self._note)
+            arguments = self._puzzles[index:], self._engine, self._options.max_solutions
+            job = stream(_search_each, *arguments, limits=limits, warm_up=self._engine.load, on_note=self._note)
+        worker.restart_clock(limits)
         while (update := next(job, None)) is not None:
             yield update
+        # Whoever reads our output may keep us waiting, and that is not the next puzzle's time.
+        worker.stop_clock()
         self._job = job
 
     def _note(self, stats: dict[str, float]) -> None:

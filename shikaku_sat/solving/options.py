@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from shikaku_sat.errors import UsageError, unknown_name
@@ -42,6 +41,12 @@ class SolveOptions:
     # If the caller has the formula already, then `encoding` and `presolve` say how that was made.
     given: Given | None = None
 
+    # What the options name. `solver` is None for `auto` and `portfolio`.
+    solver: Backend | None = field(init=False, repr=False, compare=False)
+    encoder: Encoder | None = field(init=False, repr=False, compare=False)
+    method: Method | None = field(init=False, repr=False, compare=False)
+    limits: Limits = field(init=False, repr=False, compare=False)
+
     def __post_init__(self) -> None:
         if self.solver_command is None and self.solver_format is not None:
             raise UsageError("a solver format goes with a solver command")
@@ -57,13 +62,16 @@ class SolveOptions:
             if self.backend != PORTFOLIO:
                 raise UsageError("jobs is the number of solvers that race, so it goes with the portfolio backend")
             object.__setattr__(self, "jobs", whole_number("jobs", self.jobs, 1))
-        # Looking these up refuses a wrong one.
-        _ = self.solver, self.encoder, self.method, self.limits
-        object.__setattr__(self, "max_solutions", whole_number("max_solutions", self.max_solutions, 0))
+        # The class is frozen, so these are set past its guard. Looking one up refuses it if it is wrong.
+        vars(self).update(
+            solver=self._solver(),
+            encoder=self._encoder(),
+            method=self._method(),
+            limits=checked_limits(self.timeout, self.memory),
+            max_solutions=whole_number("max_solutions", self.max_solutions, 0),
+        )
 
-    @cached_property
-    def solver(self) -> Backend | None:
-        """None for `auto` and `portfolio`."""
+    def _solver(self) -> Backend | None:
         if self.solver_command is not None:
             from shikaku_sat.backends.command import Command
 
@@ -74,22 +82,16 @@ class SolveOptions:
 
         return BACKENDS.find(self.backend, also_known=ENGINES)
 
-    @cached_property
-    def encoder(self) -> Encoder | None:
+    def _encoder(self) -> Encoder | None:
         if self.encoding is None:
             return None
         from shikaku_sat.encoders.registry import ENCODERS
 
         return ENCODERS.find(self.encoding)
 
-    @cached_property
-    def method(self) -> Method | None:
+    def _method(self) -> Method | None:
         if self.cardinality is None:
             return None
         from shikaku_sat.formula.cardinality.methods import KNOWN_METHODS, as_method
 
         return as_method(KNOWN_METHODS.find(self.cardinality))
-
-    @property
-    def limits(self) -> Limits:
-        return checked_limits(self.timeout, self.memory)

@@ -66,6 +66,9 @@ class Plan(NamedTuple):
     def plugins(self) -> list[object]:
         return self.recipe.plugins() if is_ours(self.backend) else [*self.recipe.plugins(), self.backend]
 
+    def at_once(self, puzzle: Puzzle, max_solutions: int) -> None:
+        return None
+
     def seeded(self, seed: int, scramble: bool = False) -> Self:
         return self._replace(recipe=self.recipe._replace(seed=seed, scramble=scramble))
 

@@ -85,6 +85,9 @@ class PortfolioEngine:
                     seen.add(update.found)
                     yield update.found
 
+    def at_once(self, puzzle: Puzzle, max_solutions: int) -> None:
+        return None
+
     def seeded(self, seed: int, scramble: bool = False) -> Self:
         return replace(self, members=tuple(member.seeded(seed, scramble) for member in self.members))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from shikaku_sat.errors import UsageError
@@ -45,7 +46,10 @@ def solve(
     """
     solver_and_formula = backend, encoding, cardinality, presolve, solver_command, solver_format
     options = SolveOptions(*solver_and_formula, max_solutions, timeout, memory, logic, jobs)
-    return _start(puzzle, options).finish()
+    puzzle, options = _with_its_formula(puzzle, options)
+    engine = make_engine(options)
+    result = engine.at_once(puzzle, options.max_solutions)
+    return start_run(puzzle, engine, options).finish() if result is None else result
 
 
 def iter_solutions(
@@ -69,18 +73,19 @@ def iter_solutions(
     """
     solver_and_formula = backend, encoding, cardinality, presolve, solver_command, solver_format
     options = SolveOptions(*solver_and_formula, max_solutions, timeout, memory, logic, jobs)
-    run = _start(puzzle, options)
+    puzzle, options = _with_its_formula(puzzle, options)
+    run = start_run(puzzle, make_engine(options), options)
     run.keeps_solutions = False
     return _raising_if_cut_short(run)
 
 
-def _start(puzzle: Puzzle | Encoded, options: SolveOptions) -> Run:
-    if not isinstance(puzzle, Puzzle):
-        # Whoever has an Encoded has imported this already, and a plain `solve` starts faster without it.
-        from shikaku_sat.solving.encoded import puzzle_and_options
+def _with_its_formula(puzzle: Puzzle | Encoded, options: SolveOptions) -> tuple[Puzzle, SolveOptions]:
+    if isinstance(puzzle, Puzzle):
+        return puzzle, options
+    # Whoever has an Encoded has imported this already, and a plain `solve` starts faster without it.
+    from shikaku_sat.solving.encoded import puzzle_and_options
 
-        puzzle, options = puzzle_and_options(puzzle, options)
-    return start_run(puzzle, make_engine(options), options)
+    return puzzle_and_options(puzzle, options)
 
 
 def _raising_if_cut_short(run: Run) -> Iterator[Solution]:
@@ -99,16 +104,23 @@ def make_engine(options: SolveOptions) -> Engine:
 
 
 def _auto(options: SolveOptions) -> Engine:
-    from shikaku_sat.solving.auto.engine import AUTO_ENGINE, AutoEngine
-
     presolves = options.presolve is None or options.presolve
     if presolves and not (options.encoder or options.method or options.logic):
-        return AUTO_ENGINE
+        return _plain_auto()
+    from shikaku_sat.solving.auto.engine import AutoEngine
     from shikaku_sat.solving.auto.learning import OneFormula
     from shikaku_sat.solving.plan import make_plan
 
     plan = make_plan(replace(options, presolve=presolves))._replace(is_auto=True)
     return AutoEngine([OneFormula(plan)], chosen_plan=plan) if presolves and not options.given else plan
+
+
+@cache
+def _plain_auto() -> Engine:
+    """Even of a module that is loaded, an import takes a fortieth of the time that a small puzzle does."""
+    from shikaku_sat.solving.auto.engine import AUTO_ENGINE
+
+    return AUTO_ENGINE
 
 
 def _portfolio(options: SolveOptions) -> Engine:

@@ -44,7 +44,8 @@ def _toml_types(annotation: Any) -> tuple[type, ...]:
 
 
 # A study gives a plugin by its name, and cannot give a formula, so those classes play no part here.
-_HINTS = get_type_hints(SolveOptions, None, dict.fromkeys(["Backend", "Encoder", "CardinalityMethod", "Given"], object))
+_CLASSES = dict.fromkeys(["Backend", "Encoder", "CardinalityMethod", "Method", "Given"], object)
+_HINTS = get_type_hints(SolveOptions, None, _CLASSES)
 _SOLVING: Types = {key: types for key, hint in _HINTS.items() if (types := _toml_types(hint))}
 # These options of solving hold for the whole study. Each configuration has its own of the others.
 _SETTINGS: Types = {key: _SOLVING[key] for key in ("timeout", "memory", "max_solutions")} | {

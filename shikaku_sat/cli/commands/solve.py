@@ -20,7 +20,6 @@ from shikaku_sat.errors import Cause, UsageError
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.checker import Solution
 from shikaku_sat.puzzle.model import Puzzle, plural
-from shikaku_sat.runtime.limits import NO_LIMITS
 from shikaku_sat.solving.enumeration import pipelined_runs, start_run
 from shikaku_sat.solving.options import AUTO, PORTFOLIO, SolveOptions
 from shikaku_sat.solving.result import Result, Run, Status
@@ -80,13 +79,18 @@ def solve(
     to_picture: list[Result] = []
 
     def work(some: Sequence[Puzzle]) -> Iterator[Callable[[], Result]]:
-        alone = (start_run(puzzle, engine, options) for puzzle in some)
-        # Confirming a verdict needs the worker between two puzzles.
-        are_piped = options.limits == NO_LIMITS and (engine.is_trusted or not require_unique)
-        runs = pipelined_runs(some, engine, max_solutions) if are_piped else alone
-        return (partial(finish, run) for run in runs)
+        results = [None if draws_as_found else engine.at_once(puzzle, max_solutions) for puzzle in some]
+        others = [puzzle for puzzle, result in zip(some, results, strict=True) if result is None]
+        if require_unique and not engine.is_trusted:
+            # Confirming a verdict needs the worker between two puzzles.
+            runs: Iterator[Run] = (start_run(puzzle, engine, options) for puzzle in others)
+        else:
+            runs = pipelined_runs(others, engine, options)
+        return (partial(finish, next(runs) if result is None else result) for result in results)
 
-    def finish(run: Run) -> Result:
+    def finish(run: Run | Result) -> Result:
+        if isinstance(run, Result):
+            return run
         if draws_as_found:
             _draw_one_by_one(run)
         result = run.result if draws_as_found else run.finish()

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from shikaku_sat.cli.io.progress import clear_stage_line
@@ -24,6 +24,7 @@ _STATUS_COLOURS = {"unique": 32, "solved": 32, "multiple": 33, "unsolvable": 31,
 _NO_SOLUTIONS = f'"{SOLUTIONS.name}": []'
 
 
+@cache
 def uses_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False

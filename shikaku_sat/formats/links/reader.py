@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, numbered_lines, raised
 from shikaku_sat.formats.links import penpa, puzzlink, pzprv3, share_link, tatham
+from shikaku_sat.formats.scanning import PLAIN_ID, from_game_id
 from shikaku_sat.puzzle.checker import Answer
 from shikaku_sat.puzzle.model import Puzzle
 
@@ -95,11 +96,11 @@ def _is_comment(line: str) -> bool:
 def read_links(text: str) -> Iterator[PuzzleOrError]:
     for number, line in numbered_lines(text):
         where = f"line {number}"
-        if not line.strip() or _is_comment(line):
-            continue
         # Looking for every kind of link would take longer than solving the puzzle.
-        if plain := tatham.PLAIN_ID.fullmatch(line):
-            yield attempt(tatham.from_match, plain, where=where)
+        if plain := PLAIN_ID.fullmatch(line):
+            yield attempt(from_game_id, plain, where=where)
+        elif not line.strip() or _is_comment(line):
+            continue
         elif found := _links_in(line):
             yield from (attempt(decode_link, link, where=where) for link in found)
         elif _ADDRESS.search(line) or not re.fullmatch(r"\s*(?:#.*|[^\W\d_]{2}[^/]*)", line):

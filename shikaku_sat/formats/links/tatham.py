@@ -7,7 +7,7 @@ from math import isqrt
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines, require_able
 from shikaku_sat.formats.links.puzzlink import skip_letters
-from shikaku_sat.formats.scanning import game_id_clues
+from shikaku_sat.formats.scanning import from_game_id, game_id_puzzle
 from shikaku_sat.puzzle.model import Puzzle, check_size
 
 GAME_ID = re.compile(
@@ -15,8 +15,6 @@ GAME_ID = re.compile(
 )
 # 7:a4b for 7x7:a4b. Since that also looks like a time of day, it must be a whole line or follow its page.
 SQUARE_ID = re.compile(r"(?:^\s*+|(?<=rect\.html#))(\d{1,30})((?:e[\d.]{1,12})?a?(?::|%3[Aa]|#|%23)[0-9a-z_]+)\s*$")
-# As the game itself writes it.
-PLAIN_ID = re.compile(r"([0-9]{1,30})x([0-9]{1,30}):([0-9a-z_]+)")
 _PAGE = re.compile(r"/(\w{1,30})\.html#")
 _TASKS = re.compile(r"(?:\s*+(?:#[^\n]*+|(?=[a-z_]*+[0-9])[a-z0-9_]++[ \t]*+(?:\n|\Z)))++\s*+")
 # A letter that is no empty cell of a grid, and no shape of a clue that stands alone.
@@ -36,14 +34,7 @@ def decode(link: str) -> Puzzle:
         raise InputError(
             "this is a random seed, which holds no puzzle; open it in the game and copy its game ID instead"
         )
-    return from_match(match)
-
-
-def from_match(match: re.Match[str]) -> Puzzle:
-    """Its groups are the width, the height and the body."""
-    cols, rows = int(match[1]), int(match[2])
-    check_size(rows, cols)
-    return Puzzle(rows, cols, game_id_clues(match[3], rows, cols))
+    return from_game_id(match)
 
 
 def is_save_file(text: str) -> bool:
@@ -95,7 +86,7 @@ def _from_task(task: str) -> Puzzle:
     if not cells or rows * cols != cells:
         raise InputError(f"{task[:20]!r} is no grid, and as a task string its {cells} cells are no square; {advice}")
     check_size(rows, cols)
-    puzzle = Puzzle(rows, cols, game_id_clues(task, rows, cols))
+    puzzle = game_id_puzzle(task, rows, cols)
     # Any word might count to a square, so the size needs the clue sum to vouch for it.
     if not adds_up(puzzle):
         raise InputError(f"{task[:20]!r} is no grid, and as a task string its clues do not add up; {advice}")

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from math import inf
 from typing import Any
 from weakref import WeakSet
 
@@ -89,6 +90,12 @@ class Worker:
                 self._watched = (process, limits, time.monotonic())
                 if limits != earlier:
                     self._changed.notify_all()
+
+    def stop_clock(self) -> None:
+        """The running job has no time limit until `restart_clock`."""
+        with self._changed:
+            if self._watched:
+                self._watched = (*self._watched[:2], inf)
 
     def extend_clock(self, seconds: float) -> None:
         """Give the running job this much more time, or less if it is negative."""
@@ -203,7 +210,7 @@ class Worker:
             process.kill()
             return None
         pause = _MEMORY_POLL_SECONDS if limits.memory else _LONGEST_PAUSE_SECONDS
-        return min(pause, limits.timeout - elapsed) if limits.timeout else pause
+        return min(pause, limits.timeout - max(0, elapsed)) if limits.timeout else pause
 
 
 def _current_folder() -> str | None:

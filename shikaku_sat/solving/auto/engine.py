@@ -1,14 +1,17 @@
 """The `auto` engine: presolve, then let strategies take turns on each open region. Backtracking goes first."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
-from shikaku_sat.puzzle.model import Puzzle, Tiling
+from shikaku_sat.puzzle.checker import checked_solution
+from shikaku_sat.puzzle.model import Puzzle, Tiling, cell_count, total_and_unknowns
 from shikaku_sat.search.depth_first import DepthFirst
-from shikaku_sat.search.presolve import presolve
+from shikaku_sat.search.presolve import first_tilings, presolve
 from shikaku_sat.search.region import Region
 from shikaku_sat.solving.auto import thresholds
 from shikaku_sat.solving.auto.turns import Findings, RegionState, Signal, Strategy, in_turns
@@ -21,7 +24,13 @@ if TYPE_CHECKING:
     from shikaku_sat.solving.formula import Recipe
     from shikaku_sat.solving.plan import Plan
 
-_CHOICES = {"backend": AUTO, "encoding": AUTO, "encoder_version": None, "cardinality": None, "presolve": True}
+_CHOICES: dict[str, Any] = {
+    "backend": AUTO,
+    "encoding": AUTO,
+    "encoder_version": None,
+    "cardinality": None,
+    "presolve": True,
+}
 
 
 class Backtracking(Strategy):
@@ -75,6 +84,8 @@ class AutoEngine:
     seed: int = 0
     # The formula that every region goes to, if the user chose one.
     chosen_plan: "Plan | None" = None
+    # Whether a short search on the whole board comes first. It decides nearly every published puzzle.
+    starts_on_masks: bool = False
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -93,6 +104,25 @@ class AutoEngine:
         return self.chosen_plan is None or self.chosen_plan.is_trusted
 
     def tilings(self, puzzle: Puzzle, progress: Progress) -> Iterator[Tiling]:
+        found, are_all = first_tilings(puzzle) if self.starts_on_masks else ([], False)
+        yield from found
+        if are_all:
+            return
+        with closing(self._by_regions(puzzle, progress)) as tilings:
+            yield from (each for each in tilings if list(each) not in found) if found else tilings
+
+    def at_once(self, puzzle: Puzzle, max_solutions: int) -> Result | None:
+        started = perf_counter()
+        # A ? can have a million candidates, even on a board that fits.
+        if not self.starts_on_masks or max_solutions == 1 or total_and_unknowns(puzzle) != (cell_count(puzzle), 0):
+            return None
+        found, are_all = first_tilings(puzzle)
+        if not (found and are_all):
+            return None
+        solutions, stats = [checked_solution(puzzle, found[0])], {"seconds": perf_counter() - started}
+        return Result(puzzle=puzzle, solutions=solutions, complete=True, stats=stats, **_CHOICES)
+
+    def _by_regions(self, puzzle: Puzzle, progress: Progress) -> Tilings:
         """Each way of choosing one tiling in each region."""
         if self.chosen_plan:
             self.chosen_plan.recipe.require_able(puzzle)
@@ -147,7 +177,7 @@ class AutoEngine:
         return self.backend.version()
 
 
-AUTO_ENGINE = AutoEngine(_UsualStrategies())
+AUTO_ENGINE = AutoEngine(_UsualStrategies(), starts_on_masks=True)
 
 
 class _Cursor:

@@ -199,6 +199,6 @@ def test_a_worker_that_cannot_be_started_whole_is_a_crash_and_leaves_nothing(mon
     monkeypatch.setattr(Scratch, "keep", refuse)
     before = set(psutil.Process().children())
     with closing(Pool()) as pool, pool.assign():
-        result = s.solve(s.parse("2 ."))
+        result = s.solve(s.parse("2 .\n. 2"))
     assert (result.status, result.cause) == ("unknown", "crash") and "too many processes" in result.reason
     assert set(psutil.Process().children()) <= before

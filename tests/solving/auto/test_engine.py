@@ -1,7 +1,6 @@
 """Whatever the budgets, `auto` loses and repeats nothing; and each strategy saves the work that it is there for."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import islice, product, takewhile
 from random import Random
 
@@ -10,7 +9,7 @@ from support import as_sets, brute_force, random_puzzle, trominoes
 
 import shikaku_sat as s
 from shikaku_sat.solving.auto import thresholds
-from shikaku_sat.solving.auto.engine import AUTO_ENGINE
+from shikaku_sat.solving.auto.engine import AUTO_ENGINE, AutoEngine
 from shikaku_sat.solving.auto.turns import Signal, Strategy
 from shikaku_sat.solving.result import Progress
 
@@ -18,7 +17,7 @@ BACKTRACKING, FLOW, GUESSING, LEARNING, WEIGHTS = AUTO_ENGINE.strategies
 
 
 def work(puzzle, tilings, *strategies):
-    engine, progress = replace(AUTO_ENGINE, strategies=strategies or AUTO_ENGINE.strategies), Progress()
+    engine, progress = AutoEngine(strategies or AUTO_ENGINE.strategies), Progress()
     return list(islice(engine.tilings(puzzle, progress), tilings)), Counter(progress.stats)
 
 
