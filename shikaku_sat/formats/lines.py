@@ -86,7 +86,8 @@ def blocks(text: str) -> Iterator[list[Line]]:
             block, cells = [], 0
         elif not _is_table_rule(stripped, block) and not stripped.startswith(("sep=", "```")):
             block.append(_line(number, line))
-            cells += len(block[-1].fields)
+            # With no separator, each character may be a cell.
+            cells += len(block[-1].fields) if len(block[-1].fields) > 1 else len(stripped)
             if len(block) > _MAX_LINES:
                 raise InputError(f"line {number}: it is over the limit of {_MAX_LINES:,} lines with no blank one")
             if cells > MAX_CELLS + _SPARE:

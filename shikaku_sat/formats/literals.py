@@ -13,7 +13,8 @@ from shikaku_sat.formats import synonyms
 from shikaku_sat.formats.cells import PuzzleOrError, Row, attempt, numbered_matches
 from shikaku_sat.formats.layouts import Layout
 from shikaku_sat.formats.lists import puzzle_from_matrix, puzzle_from_triples
-from shikaku_sat.puzzle.model import MAX_SIDE, Puzzle
+from shikaku_sat.puzzle.model import MAX_CELLS, MAX_SIDE, Puzzle
+from shikaku_sat.runtime.json_text import check_value_size
 
 # A # that stands alone between commas or quotes is a hole.
 _COMMENT = re.compile(r"""%[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|(?<!['"])#(?![ \t]*+[,\])])[^\n]*""")
@@ -30,10 +31,13 @@ _HEAD = re.compile(r"^[ \t]*+[a-z]\w{0,60}+\(", re.MULTILINE)
 _FACT = re.compile(r"([^\[\]]{1,200}),\s*+(\d{1,30})\s*+,\s*+(\d{1,30})\s*+,\s*+\[(?=\s*+[(\]])")
 _TRIPLE = re.compile(r"\s*+\(\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+,\s*+(\d{1,9})\s*+\)\s*+,?")
 _END = re.compile(r"\s*+\]\s*+\)")
+# The largest board takes about three characters a cell. To search a longer text to its end takes many seconds.
+_LONGEST_MATRIX = 4 * MAX_CELLS
 
 
 def detect(text: str) -> bool:
     """JSON matrices look the same, but start the text."""
+    text = text[:_LONGEST_MATRIX]
     if not re.search(r"[\[(]\s*+[\[(]|\[\]\(\s*+\[\]\(", text) or re.match(r"\s*+(?:\{|\[(?:\s*+//.*+)*+\s*+\{)", text):
         return False
     if re.match(r"\s*+\[\s*+\[", text):
@@ -49,6 +53,7 @@ def without_comments(text: str) -> str:
 
 def matrices(text: str) -> Iterator[tuple[str, list[list[str]]]]:
     """Each with its place."""
+    check_value_size(text)
     for where, match in numbered_matches(_MATRIX, without_comments(text)):
         if len(match[0]) == 1:
             raise InputError(f"{where}: this is not a whole matrix of rows; is it cut short?")

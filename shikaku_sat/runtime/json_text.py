@@ -9,13 +9,24 @@ from typing import Any
 from shikaku_sat.errors import InputError
 
 MAX_NESTING = 32
+# A value takes up to 30 times its text in memory. With a clue in each cell, the largest board has 6,250,000 objects.
+# Its solution has as many, each with four commas.
+MAX_BRACKETS = 7_000_000
+MAX_COMMAS = 4 * MAX_BRACKETS
 
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _WHOLE = re.compile(r"\s*(-?[0-9]{1,18})(?:\.0*)?\s*")
 
 
-def check_nesting(text: str) -> None:
+def check_value_size(text: str) -> None:
+    """For one JSON value or a text of source code, before its parts are made."""
+    if len(text) > MAX_BRACKETS and (sum(map(text.count, "[{(")) > MAX_BRACKETS or text.count(",") > MAX_COMMAS):
+        limit = f"{MAX_BRACKETS:,} opening brackets and {MAX_COMMAS:,} commas"
+        raise InputError(f"it is over the limit of {limit}; save many puzzles as JSON Lines, one on each line")
+
+
+def _check_nesting(text: str) -> None:
     brackets = re.sub(r"[^\[\]{}]+", "", _STRING.sub("", text))
     if max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)), default=0) > MAX_NESTING:
         raise InputError(f"brackets nest deeper than the limit of {MAX_NESTING}")
@@ -23,7 +34,8 @@ def check_nesting(text: str) -> None:
 
 def load(text: str, first_line: int) -> Any:
     try:
-        check_nesting(text)
+        check_value_size(text)
+        _check_nesting(text)
         return json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {first_line + error.lineno - 1}, column {error.colno}"

@@ -16,7 +16,7 @@ from shikaku_sat.formats.json.clue_lists import from_clue_list, is_by_index
 from shikaku_sat.formats.layouts import Layout
 from shikaku_sat.formats.links.reader import decode_link, is_link
 from shikaku_sat.formats.lists import puzzle_from_matrix, puzzle_from_triples
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, check_format_version, relabelled
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, check_format_version, check_size, relabelled
 from shikaku_sat.runtime.json_text import fields, load, shown, whole
 
 Object = dict[str, Any]
@@ -72,6 +72,9 @@ def _find(value: Any, where: str, around: Objects, layout: Layout | None, is_exp
 
 
 def _find_in_list(value: list[Any], where: str, around: Objects, find: Callable[..., Found]) -> Found:
+    if not any(isinstance(item, dict | list | str) for item in value):
+        return []
+    check_puzzle_count(len(value))
     pack = tuple({key: each[key] for key in _FROM_A_PACK if key in each} for each in around)
     places = [f"{where}, item {index}" for index in range(1, len(value) + 1)]
     found = [find(item, place, pack) for item, place in zip(value, places, strict=True)]
@@ -212,6 +215,8 @@ def _from_matrices(keys: list[str], within: Objects, layout: Layout | None) -> P
 
 def _from_matrix(matrix: list[list[Any]], within: Objects, key: str, layout: Layout | None) -> Puzzle:
     """Arrays of three numbers are clues if a layout says so, or if their key does and the board has another shape."""
+    if len(matrix[0]) != 3:
+        check_size(len(matrix), len(matrix[0]))
     rows = [
         Row(f"row {n}", ["" if each is None else str(each).strip() for each in row]) for n, row in enumerate(matrix, 1)
     ]
