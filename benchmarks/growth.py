@@ -25,11 +25,12 @@ ROUNDS = 3
 
 class Job(NamedTuple):
     name: str
-    # From the factor of its size, 1 or GROWTH, to the puzzles.
-    puzzles: Callable[[int], list[s.Puzzle]]
+    # From the factor of its size, 1 or GROWTH, to the puzzles or to a text that holds none.
+    puzzles: Callable[[int], list[s.Puzzle] | str]
     # IN stands for the puzzles' file, COUNT for their number, ANSWER for a solution and OUT for an output.
     # Only the last command is measured.
     commands: list[str]
+    exit_code: int = 0
 
 
 def unique(factor: int) -> list[s.Puzzle]:
@@ -62,6 +63,15 @@ def strip(factor: int) -> list[s.Puzzle]:
     return [s.Puzzle(1, 2 * half, [(0, half // 2, half), (0, half + half // 2, half)])]
 
 
+def one_large_clue(factor: int) -> list[s.Puzzle]:
+    side = isqrt(625_000 * factor)
+    return [s.Puzzle(side, side, [(side // 3, side // 2, side * side)])]
+
+
+def repeated(start: str, part: str, megabytes: int) -> Callable[[int], str]:
+    return lambda factor: start + part * (megabytes * factor * 10**6 // len(part))
+
+
 JOBS = [
     Job("solve, 90x90", unique, ["solve IN"]),
     Job("solve on glucose, 90x90", unique, ["solve IN --backend glucose"]),
@@ -82,6 +92,11 @@ JOBS = [
     Job("repair, 90x90", unique, ["repair IN -o OUT"]),
     Job("generate, 100 puzzles", pack, ["generate 10x10 --count COUNT --seed 1 -o OUT"]),
     Job("report, 100 runs", pack, ["bench IN --backend auto -o OUT", "report OUT"]),
+    Job("explain, 790x790 with one clue", one_large_clue, ["explain IN"]),
+    Job("prove by weights, 790x790 with one clue", one_large_clue, ["prove IN --method weights -o OUT"]),
+    Job("refusing a picture of each step, 90x90", unique, ["explain IN --picture OUT.pdf --timeout 30"], 2),
+    Job("refusing 24 MB of `[],`", repeated("[", "[],", 24), ["solve IN"], 2),
+    Job("refusing 25 MB of dots", repeated("", "." * 5_000 + "\n", 25), ["solve IN"], 2),
 ]
 
 
@@ -89,16 +104,16 @@ def measure(job: Job, factor: int) -> tuple[float, float]:
     """Seconds and MiB."""
     with tempfile.TemporaryDirectory() as scratch:
         puzzles = job.puzzles(factor)
-        Path(scratch, "IN").write_text(s.convert(puzzles))
+        Path(scratch, "IN").write_text(puzzles if isinstance(puzzles, str) else s.convert(puzzles))
         words = {name: str(Path(scratch, name)) for name in ("IN", "OUT", "OUT.pdf", "ANSWER")}
         words["COUNT"] = str(len(puzzles))
-        if "ANSWER" in job.commands[-1]:
+        if "ANSWER" in job.commands[-1] and not isinstance(puzzles, str):
             Path(words["ANSWER"]).write_text(json.dumps(s.solve(puzzles[0]).solutions[0].to_json()))
         *preparations, measured = ([words.get(word, word) for word in command.split()] for command in job.commands)
         for command in preparations:
             run_command(command)
         peaks: list[float] = []
-        (seconds,) = in_turns([lambda: peaks.append(run_command(measured))], ROUNDS)
+        (seconds,) = in_turns([lambda: peaks.append(run_command(measured, exit_code=job.exit_code))], ROUNDS)
     return seconds, max(peaks)
 
 

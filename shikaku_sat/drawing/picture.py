@@ -1,18 +1,24 @@
 """Pictures of puzzles, solutions, results, certificates, explanations and hints, as SVG, PNG and PDF."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from html import escape
+from importlib import import_module
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from shikaku_sat.drawing.charts import drawing_text
-from shikaku_sat.drawing.scene import INK, Panel, Scene, compose, solution_panels
-from shikaku_sat.errors import UsageError
+from shikaku_sat.drawing.scene import INK, MAX_PICTURE_CELLS, Panel, Scene, compose, solution_panels
+from shikaku_sat.errors import CutShortError, InputError, UsageError
 from shikaku_sat.puzzle.checker import Solution
 from shikaku_sat.puzzle.model import Puzzle, Rectangle, require_puzzle
 from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.writing import replacing, write_file
+from shikaku_sat.runtime.limits import Limits, checked_limits
+from shikaku_sat.runtime.stages import announce
+from shikaku_sat.runtime.workers.pool import call
+from shikaku_sat.runtime.writing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,35 +44,78 @@ class WithSolutions(Protocol):
 class Narration(Protocol):
     """An explanation or a hint."""
 
-    def _panels(self) -> list[Panel]: ...
+    def _panels(self) -> Iterable[Panel]: ...
 
 
 Drawable = Puzzle | Solution | WithSolutions | Narration
 # Each step is a whole board, so a page of a PDF holds few.
 _PANELS_PER_PAGE = 6
+# Either takes about a minute to draw.
+_MAX_PAGES, _MAX_CELLS_IN_A_PDF = 2_000, 1_000_000
 
 
-def save_picture(subjects: Drawable | Iterable[Drawable], path: StrPath) -> None:
-    """Draw to a .svg, .png or .pdf file. Several subjects share a sheet, or get a page each in a PDF."""
-    groups = []
-    for panels in map(_panels, [subjects] if isinstance(subjects, Drawable) else subjects):
-        groups += [panels[start : start + _PANELS_PER_PAGE] for start in range(0, len(panels), _PANELS_PER_PAGE)]
-    if not groups:
+def save_picture(
+    subjects: Drawable | Iterable[Drawable], path: StrPath, *, timeout: float | None = None, memory: int | None = None
+) -> None:
+    """Draw to a .svg, .png or .pdf file. Several subjects share a sheet, or get a page each in a PDF.
+
+    `timeout` is for each subject. Raises CutShortError.
+    """
+    limits, kind = checked_limits(timeout, memory), picture_kind(path)
+    subjects = [subjects] if isinstance(subjects, Drawable) else list(subjects)
+    if not subjects:
         raise UsageError("there is nothing to draw")
-    kind = picture_kind(path)
-    if kind == "pdf":
-        save_pages(path, map(compose, groups))
-        return
-    scene = compose([panel for group in groups for panel in group])
-    if kind == "svg":
-        write_file(path, [svg(scene)])
-        return
+    pages = _pages(subjects, _MAX_CELLS_IN_A_PDF if kind == "pdf" else MAX_PICTURE_CELLS, kind)
+    save_drawing(path, partial(_picture, pages, kind), limits.for_all(len(subjects)))
+
+
+def _pages(subjects: Sequence[Drawable], most_cells: int, kind: str) -> list[list[Panel]]:
+    """Too many are refused before they are all made."""
+    pages: list[list[Panel]] = []
+    cells = 0
+    for subject in subjects:
+        for index, panel in enumerate(_panels(subject)):
+            if index % _PANELS_PER_PAGE == 0:
+                pages.append([])
+            pages[-1].append(panel)
+            cells += panel.puzzle.rows * panel.puzzle.cols
+            if cells > most_cells:
+                whole = "a PDF" if kind == "pdf" else "a picture"
+                raise InputError(f"{panel.puzzle.name}: {whole} holds at most {most_cells:,} cells, in all its boards")
+            if kind == "pdf" and len(pages) > _MAX_PAGES:
+                raise InputError(f"{panel.puzzle.name}: a PDF holds at most {_MAX_PAGES:,} pages")
+    return pages
+
+
+def save_drawing(path: StrPath, draw: Callable[[], bytes], limits: Limits) -> None:
+    """Only this process writes, so a limit leaves no file half made."""
+    try:
+        drawn = call(draw, limits=limits, warm_up=None if picture_kind(path) == "svg" else _load_matplotlib)
+    except CutShortError as error:
+        raise CutShortError(f"{path} was not drawn: {error}", error.cause) from None
     with replacing(path) as file:
-        pixels_per_cell = min(_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE / max(scene.width, scene.height))
-        _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
+        file.write(drawn)
 
 
-def _panels(subject: Drawable) -> list[Panel]:
+def _load_matplotlib() -> None:
+    """The first time, this also lists the machine's fonts, which can take many seconds."""
+    import_module("matplotlib.backends.backend_pdf")
+
+
+def _picture(pages: Sequence[Sequence[Panel]], kind: str) -> bytes:
+    if kind == "pdf":
+        return pdf(map(compose, pages))
+    announce("drawing")
+    scene = compose([panel for page in pages for panel in page])
+    if kind == "svg":
+        return svg(scene).encode(errors="replace")
+    file = BytesIO()
+    pixels_per_cell = min(_PNG_PIXELS_PER_CELL, _LONGEST_PNG_SIDE / max(scene.width, scene.height))
+    _figure(scene).savefig(file, format="png", dpi=max(4, pixels_per_cell / scene.inches_per_unit))
+    return file.getvalue()
+
+
+def _panels(subject: Drawable) -> Iterable[Panel]:
     if isinstance(subject, Narration):
         return subject._panels()
     if isinstance(subject, Solution):
@@ -85,13 +134,15 @@ def picture_kind(path: StrPath) -> str:
     return kind
 
 
-def save_pages(path: StrPath, scenes: Iterable[Scene], title: str | None = None) -> None:
+def pdf(scenes: Iterable[Scene], title: str | None = None) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages
 
-    metadata = {"CreationDate": None, "Title": title}
-    with replacing(path) as file, drawing_text(), PdfPages(file, metadata=metadata) as pages:  # type: ignore[no-untyped-call,unused-ignore]
+    announce("drawing the pages")
+    file, metadata = BytesIO(), {"CreationDate": None, "Title": title}
+    with drawing_text(), PdfPages(file, metadata=metadata) as pages:  # type: ignore[no-untyped-call,unused-ignore]
         for scene in scenes:
             pages.savefig(_figure(scene))  # type: ignore[no-untyped-call,unused-ignore]
+    return file.getvalue()
 
 
 def missing_glyphs(text: str) -> str:

@@ -1,7 +1,8 @@
 """Why a puzzle has one solution, many or none. For none, a solver may find a small set that cannot be covered."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from shikaku_sat.backends.base import Session
 from shikaku_sat.backends.pysat.solvers import GLUCOSE
@@ -91,11 +92,11 @@ class Explanation(Outcome):
         Field("free_regions", list[list[Position]] | None, "The cells of each part that varies.", _free_regions),
     )
 
-    def _panels(self) -> list[Panel]:
+    def _panels(self) -> Iterable[Panel]:
         if self.common is not None and self.free_regions is not None:
             return [regions_panel(self.puzzle, self.common, self.free_regions)]
         marked = [conflict_panel(self.puzzle, self.conflict)] if self.conflict else []
-        return [*marked, *step_panels(self.puzzle, [], self.steps)] or [Panel(self.puzzle)]
+        return chain(marked, step_panels(self.puzzle, [], self.steps)) if marked or self.steps else [Panel(self.puzzle)]
 
 
 def explain(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Explanation:

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
-from itertools import accumulate, filterfalse, pairwise
+from itertools import accumulate, compress, filterfalse, pairwise
 from typing import NamedTuple
 
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle, open_cells
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, name_cell, name_cells, name_clue, name_rectangle
 from shikaku_sat.search.coverage import Coverage
 from shikaku_sat.search.flow import Imbalance
 from shikaku_sat.search.table import Candidates, table_of
@@ -49,6 +49,17 @@ class ContradictionError(Exception):
         self.why = why
 
 
+def _cells_in_doubt(puzzle: Puzzle, candidates: Candidates) -> list[int]:
+    """A clue with one candidate is placed before any cell is looked at, so its cells have nothing to tell."""
+    in_doubt = bytearray([True]) * (puzzle.rows * puzzle.cols)
+    for row, col in puzzle.holes:
+        in_doubt[row * puzzle.cols + col] = False
+    for top, left, height, width in (own[0] for own in candidates if len(own) == 1):
+        for start in range(top * puzzle.cols + left, (top + height) * puzzle.cols, puzzle.cols):
+            in_doubt[start : start + width] = bytes(width)
+    return list(compress(range(len(in_doubt)), in_doubt))
+
+
 class State:
     def __init__(self, puzzle: Puzzle, candidates: Candidates) -> None:
         self.puzzle = puzzle
@@ -56,7 +67,7 @@ class State:
         self.coverage = Coverage(self.table)
         self.rectangles = [rectangle for own in candidates for rectangle in own]
         self.clue_of = [clue for clue, own in enumerate(candidates) for _ in own]
-        self.cells = [row * puzzle.cols + col for row, col in open_cells(puzzle)]
+        self.cells = _cells_in_doubt(puzzle, candidates)
         ends = list(accumulate(map(len, candidates), initial=0))
         self._ever_options = [range(first, end) for first, end in pairwise(ends)]
         self.options = [set(own) for own in self._ever_options]
@@ -76,7 +87,7 @@ class State:
         return self._clue_agendas[-1]
 
     def watch_cells(self) -> Agenda:
-        """All cells at first; afterwards, those that lose a candidate."""
+        """All cells in doubt at first; afterwards, those that lose a candidate."""
         self._cell_agendas.append(dict.fromkeys(reversed(self.cells)))
         return self._cell_agendas[-1]
 

@@ -8,12 +8,20 @@ from shikaku_sat.errors import Cause, CutShortError, UsageError
 
 # Some thirty years, which is what `inf` comes to.
 LONGEST_TIMEOUT = 10**9
+# A very short limit is meant for the solver. A disk or a busy machine can take longer than that.
+_LEAST_SECONDS = 1
 
 
 class Limits(NamedTuple):
     # Seconds on the clock, and MiB of resident memory with that of any program the job starts.
     timeout: float | None = None
     memory: int | None = None
+
+    def for_all(self, count: int) -> "Limits":
+        """For work beside the solving, such as reading or drawing, where the time of many puzzles adds up."""
+        if self.timeout is None:
+            return self
+        return self._replace(timeout=min(count * max(self.timeout, _LEAST_SECONDS), LONGEST_TIMEOUT))
 
     def out_of_time(self) -> CutShortError:
         return CutShortError(f"the time limit of {self.timeout:g} s ran out", Cause.TIMEOUT)

@@ -26,14 +26,15 @@ _FIRST_TERMS_PER_CELL = 40
 def find_weights(puzzle: Puzzle, solution: Sequence[Rectangle] | None) -> list[list[int]] | None:
     """A row of weights for each row of the board: for "only this solution", or with None for "no solution"."""
     size, cols = puzzle.rows * puzzle.cols, puzzle.cols
-    cells = [row * cols + col for row, col in open_cells(puzzle)]
     if solution is not None:
         weights = _singling_out(solution, candidate_table(puzzle).candidates(), size, cols)
     elif clue_sum_problem(puzzle):
-        too_much = sum(clue.area or 1 for clue in puzzle.clues) > len(cells)
-        weight_of = dict.fromkeys(cells, -1 if too_much else 1)
-        weights = [weight_of.get(cell, 0) for cell in range(size)]
+        too_much = sum(clue.area or 1 for clue in puzzle.clues) > size - len(puzzle.holes)
+        weights = [-1 if too_much else 1] * size
+        for row, col in puzzle.holes:
+            weights[row * cols + col] = 0
     else:
+        cells = [row * cols + col for row, col in open_cells(puzzle)]
         weights = refuting_weights(cells, _candidates_to_refute(puzzle), size, cols)
     return None if weights is None else [weights[start : start + cols] for start in range(0, size, cols)]
 

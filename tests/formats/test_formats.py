@@ -14,11 +14,13 @@ from shikaku_sat import Puzzle
 from shikaku_sat.conformance.cases import with_random_shapes
 from shikaku_sat.drawing import box
 from shikaku_sat.drawing.colours import backgrounds
-from shikaku_sat.formats import cells, reading, registry
+from shikaku_sat.formats import cells, lines, reading, registry
 from shikaku_sat.formats.answers.reader import read_answers
 from shikaku_sat.formats.grid import text as reader
 from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.registry import READERS, WRITERS
+from shikaku_sat.puzzle.model import MAX_CELLS
+from shikaku_sat.runtime import json_text
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -186,6 +188,31 @@ def test_too_many_puzzles_are_refused_unread(form, monkeypatch):
     monkeypatch.setattr(Puzzle, "__init__", None)
     for text in (s.convert([PUZZLE] * 51, form), json.dumps([MATRIX] * 51), "1\n\n" * 51, "2b2\n" * 51):
         assert ["limit of 50 puzzles" in str(each) for each in read_text(text)] == [True]
+
+
+@pytest.mark.parametrize("text", [str([[]] * 101), str({"a": [0] * 402}).replace("'", '"'), str([["x"]] * 101)])
+def test_too_large_a_value_is_refused_unread(text, monkeypatch):
+    monkeypatch.setattr(json_text, "MAX_BRACKETS", 100)
+    monkeypatch.setattr(json_text, "MAX_COMMAS", 400)
+    assert list(read_text(s.convert([PUZZLE] * 101, "json"))) == [PUZZLE] * 101
+    monkeypatch.setattr(json, "loads", None)
+    assert ["limit of 100 opening brackets and 400 commas" in str(each) for each in read_text(text)] == [True]
+
+
+def test_the_largest_board_and_its_solution_are_within_the_limit_of_a_value():
+    puzzle = Puzzle(20, 30, [(row, col, 1) for row in range(20) for col in range(30)])
+    shaped = Puzzle(20, 30, puzzle.clues, shapes={clue[:2]: "square" for clue in puzzle.clues})
+    for text in map(json.dumps, (shaped.to_json(), s.solve(puzzle).to_json())):
+        growth = MAX_CELLS / len(puzzle.clues)
+        assert (text.count("{") + text.count("[")) * growth < json_text.MAX_BRACKETS
+        assert text.count(",") * growth < json_text.MAX_COMMAS
+
+
+@pytest.mark.parametrize("row", ["." * 100, ". " * 100, ".," * 99 + "."])
+def test_a_grid_is_refused_at_the_line_that_passes_the_limit(row, monkeypatch):
+    monkeypatch.setattr(lines, "MAX_CELLS", 1_000)
+    (error,) = read_text("Too large\n\n" + (row + "\n") * 500)
+    assert str(error) == "line 23: the grid is over the limit of 1,000 cells"
 
 
 def test_what_may_be_a_rule_is_warned_of_once(tmp_path):

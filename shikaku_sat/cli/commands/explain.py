@@ -78,7 +78,7 @@ def explain(
     # The line for a puzzle that fails has an explanation's fields, also among hints.
     code = batch.run_in_workers(work, show, library.Explanation if as_json else None, jobs)
     if picture and to_picture:
-        library.save_picture(to_picture, destination(picture, code))
+        library.save_picture(to_picture, destination(picture, code), timeout=timeout, memory=memory)
     return code
 
 

@@ -155,7 +155,7 @@ def generate(
         puzzles.close()
         if seed is None and made:
             warn(f"seed {chosen_seed}")
-        writer.finish(Exit.DONE if made == count else Exit.CUT_SHORT)
+        writer.finish(Exit.DONE if made == count else Exit.CUT_SHORT, limits)
     return Exit.DONE
 
 

@@ -15,6 +15,7 @@ from shikaku_sat.cli.io.terminal import say_json, say_status, show_solutions, wa
 from shikaku_sat.exchange.certificates.certificate import FORMULA, MANIFEST, PROOF
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.runtime.limits import Limits
 
 # A drawing of this many rows and columns just fills a large terminal. The verdict is what matters here.
 _DRAWN_UP_TO = 25
@@ -73,16 +74,16 @@ def prove(
         else:
             detail = f", no certificate: {certificate.reason or 'there are at least 2 solutions'}"
         say_status(certificate.puzzle.name, certificate.status, detail)
-    return finish(certificate, picture)
+    return finish(certificate, picture, Limits(timeout, memory))
 
 
 def fits_a_terminal(puzzle: Puzzle) -> bool:
     return max(puzzle.rows, puzzle.cols) <= _DRAWN_UP_TO
 
 
-def finish(certificate: library.Certificate, picture: str | None) -> Exit:
+def finish(certificate: library.Certificate, picture: str | None, limits: Limits) -> Exit:
     if picture and certificate.verified:
-        library.save_picture(certificate, picture)
+        library.save_picture(certificate, picture, timeout=limits.timeout, memory=limits.memory)
     elif picture:
         warn(f"note: with no verified certificate, {picture} was not drawn")
     return exit_for(certificate.cause, no=not certificate.verified)

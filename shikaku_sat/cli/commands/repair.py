@@ -13,6 +13,7 @@ from shikaku_sat.cli.io.terminal import say, say_json, show_board, warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
+from shikaku_sat.runtime.limits import Limits
 
 
 def repair(
@@ -65,7 +66,7 @@ def repair(
             show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
     if result.puzzle and (to or output or picture):
         writer.add(result.puzzle)
-        writer.finish(Exit.DONE)
+        writer.finish(Exit.DONE, Limits(timeout, memory))
     return exit_for(result.cause, no=result.puzzle is None)
 
 

@@ -115,7 +115,7 @@ def solve(
         counts = ", ".join(f"{tally[status]:,} {status}" for status in Status if tally[status])
         say(f"{plural(len(batch.entries), 'puzzle')}: {counts}")
     if picture and to_picture:
-        library.save_picture(to_picture, destination(picture, code))
+        library.save_picture(to_picture, destination(picture, code), timeout=timeout, memory=memory)
     return code
 
 

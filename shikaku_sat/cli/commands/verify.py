@@ -14,6 +14,7 @@ from shikaku_sat.cli.io.streams import Exit
 from shikaku_sat.cli.io.terminal import say_json, say_status, show_board, show_solutions
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.model import Puzzle, plural
+from shikaku_sat.runtime.limits import Limits
 
 
 @showing_stages
@@ -51,7 +52,7 @@ def verify(
         say_json(certificate.to_json())
     else:
         _show_check(certificate, folder, meant)
-    return finish(certificate, picture)
+    return finish(certificate, picture, Limits(timeout, memory))
 
 
 def _show_check(certificate: library.Certificate, folder: str, meant: Puzzle | None) -> None:

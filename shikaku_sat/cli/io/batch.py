@@ -26,9 +26,6 @@ from shikaku_sat.solving.result import failure_json
 # A command has one worker, which keeps a solver's abort or a deaf library from trapping it.
 COMMAND_POOL = Pool(may_fork=True)
 
-# A very short limit is meant for the solver. A disk or a busy machine can take longer than that.
-_LEAST_READING_SECONDS = 1
-
 T = TypeVar("T")
 # For some puzzles, a task each. The tasks are called in order.
 Work = Callable[[Sequence[Puzzle]], Iterable[Callable[[], T]]]
@@ -52,23 +49,22 @@ def in_worker(jobs: int = 1) -> Iterator[None]:
 
 def read_entries(sources: Iterable[str], options: ReadOptions, timeout: float | None) -> Iterator[Entry]:
     """Reading each puzzle may take `timeout`."""
-    seconds = checked_limits(timeout, None).timeout
-    if seconds is None:
+    if timeout is None:
         announce("reading")
         return entries(sources, partial(readings, options=options))
-    return entries(sources, partial(_read_in_worker, options=options, seconds=max(seconds, _LEAST_READING_SECONDS)))
+    return entries(sources, partial(_read_in_worker, options=options, limits=checked_limits(timeout, None)))
 
 
-def _read_in_worker(source: str, options: ReadOptions, seconds: float) -> Iterator[PuzzleOrError]:
+def _read_in_worker(source: str, options: ReadOptions, limits: Limits) -> Iterator[PuzzleOrError]:
     # Only this process has these open. The wait is the time of the program that writes to them, and is not counted.
     is_stream = source == "-" or descriptor_of(source) is not None
     text = source_text(source) if is_stream else None
     with COMMAND_POOL.lend() as worker:
 
         def allow_for(puzzles: int) -> None:
-            worker.restart_clock(Limits(puzzles * seconds))
+            worker.restart_clock(limits.for_all(puzzles))
 
-        for reading in worker.run(_read, (source, text, options), Limits(seconds), on_note=allow_for):
+        for reading in worker.run(_read, (source, text, options), limits.for_all(1), on_note=allow_for):
             allow_for(1)
             yield reading
 

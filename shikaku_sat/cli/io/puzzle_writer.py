@@ -13,6 +13,7 @@ from shikaku_sat.formats.reading import read_text
 from shikaku_sat.formats.registry import WRITERS
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import read_file
+from shikaku_sat.runtime.limits import NO_LIMITS, Limits
 from shikaku_sat.runtime.writing import format_named_by
 
 _SUFFIXES = {"csv": ".csv", "json": ".json"}
@@ -74,8 +75,8 @@ class PuzzleWriter:
             return box.write(puzzles, ascii_only=True)
         return convert(puzzles, self._to)
 
-    def finish(self, code: Exit) -> None:
-        """`code` says how the job ended."""
+    def finish(self, code: Exit, limits: Limits = NO_LIMITS) -> None:
+        """`code` says how the job ended. The limits are for the picture."""
         if self._folder:
             self._folder.finish(code)
         if self._texts:
@@ -85,7 +86,7 @@ class PuzzleWriter:
         if self._picture and self._puzzles:
             from shikaku_sat import save_picture
 
-            save_picture(self._puzzles, destination(self._picture, code))
+            save_picture(self._puzzles, destination(self._picture, code), timeout=limits.timeout, memory=limits.memory)
 
 
 def _labelled(grid: str, puzzle: Puzzle, is_csv: bool) -> str:

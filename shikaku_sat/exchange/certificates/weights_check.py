@@ -6,7 +6,7 @@ solution is strictly its clue's heaviest, any other choice weighs less, so that 
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import accumulate, product
+from itertools import accumulate
 
 # Row, column and area, which is None for a ?.
 Clue = tuple[int, int, int | None]
@@ -50,6 +50,17 @@ def candidates(clue: Clue, shape: str | None, obstacles: Sums) -> Iterator[Box]:
                     yield from ((top, left, height, width) for left in fitting)
 
 
+def covers_each_cell_once(rows: int, cols: int, boxes: Sequence[Box]) -> bool:
+    """The boxes must lie on the board."""
+    covered = [[False] * cols for _ in range(rows)]
+    for top, left, height, width in boxes:
+        for row in covered[top : top + height]:
+            if any(row[left : left + width]):
+                return False
+            row[left : left + width] = [True] * width
+    return all(map(all, covered))
+
+
 def fault_in_weights(
     clues: Sequence[Clue],
     shapes: Mapping[tuple[int, int], str],
@@ -58,10 +69,10 @@ def fault_in_weights(
     solution: Sequence[Box] | None,
 ) -> str | None:
     """None if the weights show that `solution` is the only one or, without it, that there is none."""
-    cells = set(product(range(len(weights)), range(len(weights[0])))).difference(holes)
-    taken = {*holes, *((row, col) for row, col, _ in clues)}
-    obstacles = Sums([[(y, x) in taken for x in range(len(row))] for y, row in enumerate(weights)])
-    sums = Sums(weights)
+    taken = [[0] * len(row) for row in weights]
+    for row, col in (*holes, *(clue[:2] for clue in clues)):
+        taken[row][col] = 1
+    obstacles, sums = Sums(taken), Sums(weights)
 
     def options(clue: Clue) -> Iterator[Box]:
         return candidates(clue, shapes.get(clue[:2]), obstacles)
@@ -73,13 +84,12 @@ def fault_in_weights(
             if weight is None:
                 return None  # This clue has no rectangle at all.
             heaviest += weight
-        board = sum(weights[y][x] for y, x in cells)
+        board = sum(map(sum, weights)) - sum(weights[row][col] for row, col in set(holes))
         return None if heaviest < board else "the clues' heaviest rectangles weigh at least as much as the board"
     pairs = list(zip(clues, solution, strict=False))
     if len(solution) != len(clues) or any(chosen not in options(clue) for clue, chosen in pairs):
         return "the solution does not give each clue a rectangle that it may take"
-    covered = [cell for y, x, height, width in solution for cell in product(range(y, y + height), range(x, x + width))]
-    if sorted(covered) != sorted(cells):
+    if not covers_each_cell_once(len(weights), len(weights[0]), [*solution, *((*hole, 1, 1) for hole in set(holes))]):
         return "the solution does not cover each cell once"
     for clue, chosen in pairs:
         if any(sums.of(*box) >= sums.of(*chosen) for box in options(clue) if box != chosen):

@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Iterable
+from functools import partial
 
 from shikaku_sat.drawing.book_pages import PAPERS, Entry, Layout
-from shikaku_sat.drawing.picture import missing_glyphs, save_pages
+from shikaku_sat.drawing.picture import missing_glyphs, pdf, save_drawing
 from shikaku_sat.errors import CutShortError, InputError, InputWarning, UsageError, unknown_name
 from shikaku_sat.explaining.rating import rate
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import StrPath
-from shikaku_sat.runtime.limits import whole_number
+from shikaku_sat.runtime.limits import checked_limits, whole_number
 from shikaku_sat.runtime.writing import check_file_writable
 
 # In millimetres. A pencil needs about this much to draw between the numbers.
@@ -53,7 +54,7 @@ def save_book(
         warnings.warn(f"the smallest cells are only {layout.smallest_cell:.1f} mm wide{advice}", InputWarning, 2)
     if lacking := missing_glyphs("".join(caption.text for page in pages for caption in page.captions)):
         warnings.warn(f"the book's font lacks {lacking[:20]}, which will print as boxes", InputWarning, 2)
-    save_pages(path, pages, title)
+    save_drawing(path, partial(pdf, pages, title), checked_limits(timeout, memory).for_all(len(entries)))
     return len(pages)
 
 
