@@ -8,7 +8,7 @@ from typing import Self
 
 from shikaku_sat.generation.request import SYMMETRIES, Request
 from shikaku_sat.generation.tiler import Sizes, Tiler
-from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Shape, shape_of
+from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Shape, plain_puzzle, shape_of
 from shikaku_sat.search.region import Region
 
 # Pairing is given up after this many re-tilings for each unpaired rectangle. It mostly takes a few.
@@ -56,6 +56,10 @@ class Draft:
         """The puzzle, and its planted solution."""
         planted = sorted(self.clue_cell, key=self.clue_cell.__getitem__)
         tiler, shapes = self.tiler, self._shapes_of(planted)
+        if not tiler.holes and not shapes:
+            # A walk makes hundreds of puzzles, and to check each would take longer than to change it.
+            numbers = [number for each in planted for number in (*self.clue_cell[each], each.height * each.width)]
+            return plain_puzzle(tiler.rows, tiler.cols, numbers), planted
         return Puzzle(tiler.rows, tiler.cols, self._clues_of(planted), tiler.holes, shapes=shapes), planted
 
     def region(self, window: Iterable[Cell]) -> Region:

@@ -25,8 +25,10 @@ cdef class Coverage:
     cpdef set overlapping(self, int index, bint ever=*)
     cpdef list clues_on(self, int cell)
     cpdef list reach(self, int clue)
-    @cython.locals(index=int, top=int, left=int, bottom=int, right=int)
-    cpdef tuple common_box(self, object candidates)
+    @cython.locals(own=int)
+    cdef int only_clue_on(self, int cell) except -2
+    @cython.locals(top=int, left=int, bottom=int, right=int)
+    cpdef tuple common_box(self, int cell)
     @cython.locals(top=int, left=int, bottom=int, right=int)
     cpdef list crowded(self, tuple box, int most)
     @cython.locals(cell=int, row=int)

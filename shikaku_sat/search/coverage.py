@@ -131,13 +131,26 @@ class Coverage:
             self._collect_cells(self.order[slot], cells)
         return cells
 
-    def common_box(self, candidates: Iterable[int]) -> Box:
-        """The cells that are in all of these."""
-        table = self.table
+    def only_clue_on(self, cell: int) -> int:
+        """The clue of all the open candidates on it, or NONE if they are of several."""
+        table, clue, own = self.table, self.clue_of[self.first_on(cell)], 0
+        row, col = cell // self.cols, cell % self.cols
+        for slot in range(table.first[clue], table.first[clue] + self.open[clue]):
+            own += self._meets(self.order[slot], row, col, row + 1, col + 1)
+        return clue if own == self.counts[cell] else NONE
+
+    def common_box(self, cell: int) -> Box:
+        """The cells that are in every open candidate on this one."""
+        table, board = self.table, self.board
         top, left, bottom, right = 0, 0, table.rows, table.cols
-        for index in candidates:
-            top, bottom = max(top, table.top[index]), min(bottom, table.bottom[index])
-            left, right = max(left, table.left[index]), min(right, table.right[index])
+        row, col, link = cell // self.cols, cell % self.cols, board.first_link[cell]
+        while link != NONE:
+            clue, link = board.linked_clue[link], board.next_link[link]
+            for slot in range(table.first[clue], table.first[clue] + self.open[clue]):
+                index = self.order[slot]
+                if self._meets(index, row, col, row + 1, col + 1):
+                    top, bottom = max(top, table.top[index]), min(bottom, table.bottom[index])
+                    left, right = max(left, table.left[index]), min(right, table.right[index])
         return top, left, bottom, right
 
     def crowded(self, box: Box, most: int) -> list[int]:

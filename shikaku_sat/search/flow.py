@@ -224,13 +224,16 @@ def lost_cells(demands: Mapping[int, Demand], owner: Mapping[int, int]) -> Itera
     A clue can take another's cell just when the two lie on a cycle of such takings (Régin's
     filtering for the global cardinality constraint). `?` clues close cycles through their slack.
     """
-    load = Counter(owner.values())
-    edges = {clue: set(map(owner.__getitem__, each.cells)) for clue, each in demands.items()}
-    edges[_SLACK] = {clue for clue, each in demands.items() if load[clue] < each.most}
-    for clue, each in demands.items():
-        if load[clue] > each.least:
-            edges[clue].add(_SLACK)
+    edges = {clue: {owner[cell] for cell in each.cells} for clue, each in demands.items()}
+    if unknowns := {clue: each for clue, each in demands.items() if each.least < each.most}:
+        load = Counter(owner.values())
+        edges[_SLACK] = {clue for clue, each in unknowns.items() if load[clue] < each.most}
+        for clue, each in unknowns.items():
+            if load[clue] > each.least:
+                edges[clue].add(_SLACK)
     component = _strong_components(edges)
+    if len(set(component.values())) == 1:
+        return
     for clue, each in demands.items():
         if any(component[holder] != component[clue] for holder in edges[clue] - {_SLACK}):
             yield clue, sorted(cell for cell in each.cells if component[owner[cell]] != component[clue])

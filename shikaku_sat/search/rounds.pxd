@@ -28,8 +28,8 @@ cdef class RoundPlayer:
     cpdef int open_count(self) except -1
     @cython.locals(clue=int)
     cdef list _undecided_clues(self)
-    cdef set _crossing_certain_cells(self, int clue)
-    cdef set _missing_lone_cell(self, int cell)
+    cdef int _note_certain_cells(self, int cell) except -1
+    cdef int _note_lone_cell(self, int cell) except -1
     @cython.locals(slot=int)
     cdef set _open_of(self, int clue)
     cdef int _note_move(self, set ruled_out) except -1

@@ -57,9 +57,12 @@ class RoundPlayer:
     def room(self) -> int:
         for cell in self.room_cells:
             self.is_seen_by_room[cell] = True
-            if self.coverage.count(cell) > 1:
-                clue = self.clue_at[cell]
-                self._note_move(self._missing_lone_cell(cell) if clue == NONE else self._crossing_certain_cells(clue))
+            if self.coverage.count(cell) <= 1:
+                continue
+            if self.clue_at[cell] == NONE:
+                self._note_lone_cell(cell)
+            else:
+                self._note_certain_cells(cell)
         self.room_cells = []
         return self._make_moves()
 
@@ -77,13 +80,12 @@ class RoundPlayer:
         coverage, seen = self.coverage, set()
         for cell in range(self.table.rows * self.table.cols):
             if coverage.count(cell) > 1:
-                here = coverage.on_cells([cell])
-                box = coverage.common_box(here)
+                box, count = coverage.common_box(cell), coverage.count(cell)
                 # Two cells that agree in these have the same candidates, and so the same moves.
-                if (box, len(here)) not in seen:
-                    seen.add((box, len(here)))
-                    for other in coverage.crowded(box, len(here)):
-                        self._note_move(coverage.on_cells([other]) - here)
+                if (box, count) not in seen:
+                    seen.add((box, count))
+                    for other in coverage.crowded(box, count):
+                        self._note_move(coverage.on_cells([other]) - coverage.on_cells([cell]))
         return self._make_moves()
 
     def lookahead(self) -> int:
@@ -110,18 +112,18 @@ class RoundPlayer:
                 undecided.append(clue)
         return undecided
 
-    def _crossing_certain_cells(self, clue: int) -> set[int]:
-        """Other clues' candidates that cross a cell which all of this clue's cover."""
-        coverage, own = self.coverage, self._open_of(clue)
-        return coverage.on_cells(coverage.crowded(coverage.common_box(own), len(own))) - own
-
-    def _missing_lone_cell(self, cell: int) -> set[int]:
-        """If only one clue reaches the cell, those of its candidates that do not cover it."""
+    def _note_certain_cells(self, cell: int) -> None:
+        """Other clues' candidates cannot cross a cell which all those of the clue in this cell cover."""
         coverage = self.coverage
-        clues = coverage.clues_on(cell)
-        if len(clues) > 1 or coverage.count(cell) == coverage.open[clues[0]]:
-            return set()
-        return self._open_of(clues[0]) - coverage.on_cells([cell])
+        if contested := coverage.crowded(coverage.common_box(cell), coverage.count(cell)):
+            self._note_move(coverage.on_cells(contested) - self._open_of(self.clue_at[cell]))
+
+    def _note_lone_cell(self, cell: int) -> None:
+        """If only one clue reaches the cell, those of its candidates that do not cover it go."""
+        coverage = self.coverage
+        clue = coverage.only_clue_on(cell)
+        if clue != NONE and coverage.count(cell) < coverage.open[clue]:
+            self._note_move(self._open_of(clue) - coverage.on_cells([cell]))
 
     def _open_of(self, clue: int) -> set[int]:
         first = self.table.first[clue]

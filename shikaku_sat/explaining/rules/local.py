@@ -63,7 +63,8 @@ class Room(Rule):
 
     def _certain_cells(self, clue: int) -> Deduction | None:
         state, own = self.state, self.state.options[clue]
-        contested = state.coverage.crowded(state.coverage.common_box(own), len(own))
+        row, col, _ = state.puzzle.clues[clue]
+        contested = state.coverage.crowded(state.coverage.common_box(row * state.puzzle.cols + col), len(own))
         if not contested:
             return None
 
@@ -120,7 +121,7 @@ class Subset(Rule):
         while self.cells:
             # It leaves the agenda only once all its ties have been taken.
             cell = next(reversed(self.cells))
-            box, count = coverage.common_box(coverage.on_cells([cell])), coverage.count(cell)
+            box, count = coverage.common_box(cell), coverage.count(cell)
             if (box, count) not in without_ties:
                 others = coverage.crowded(box, count)
                 if not others:

@@ -122,7 +122,7 @@ class Goal:
 
     def numbers_to_hide(self, puzzle: Puzzle) -> int:
         """How many more it must hide."""
-        return max(0, self.hidden_counts(puzzle).start - hidden_count(puzzle))
+        return max(0, self.hidden_counts(puzzle).start - hidden_count(puzzle)) if self.hides else 0
 
     def distance(self, profile: Profile) -> Distance:
         to_hide, grades_to_rise = self.numbers_to_hide(profile.puzzle), self._grades_to_rise(profile)
