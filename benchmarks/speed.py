@@ -20,7 +20,7 @@ from yardstick import yardstick
 import shikaku_sat as s
 from shikaku_sat.runtime.arrays import BUILD_KIND
 
-ID_COPIES = 20
+COPIES = 20
 NAMED_BACKENDS = ("glucose", "cadical", "minicard", "cpsat", "z3")
 
 Sets = dict[str, list[s.Puzzle]]
@@ -61,12 +61,22 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
     row(name, backend, shown(theirs), shown(ours), f"{theirs / ours:.1f}")
 
 
-def many_ids(puzzles: list[s.Puzzle], scratch: Path) -> None:
-    (path := scratch / "ids.txt").write_text(s.convert(puzzles, "tatham") * ID_COPIES)
-    sides = [lambda: list(map(yardstick, puzzles)), partial(run_command, ["solve", str(path)], ROOT)]
-    once, ours = in_turns(sides, 5)
-    theirs = once * ID_COPIES
-    row(f"janko x {ID_COPIES}, the whole command", "auto", shown(theirs), shown(ours), f"{theirs / ours:.1f}")
+def many_puzzles(puzzles: list[s.Puzzle], scratch: Path) -> None:
+    (ids := scratch / "ids.txt").write_text(s.convert(puzzles * COPIES, "tatham"))
+    (grids := scratch / "grids.txt").write_text(s.convert(puzzles * COPIES, "grid"))
+    commands = [[ids], [grids], [ids, "--timeout", 10]]
+    sides = [partial(run_command, ["solve", "--jobs", "1", *map(str, command)]) for command in commands]
+    once, as_ids, as_grids, limited = in_turns([lambda: list(map(yardstick, puzzles)), *sides], 7)
+    theirs = once * COPIES
+    row(f"janko x {COPIES}, the whole command", "auto", shown(theirs), shown(as_ids), f"{theirs / as_ids:.1f}")
+    row("the same as grids", "auto", "", shown(as_grids), f"{as_grids / as_ids:.2f} x the time of game IDs")
+    row("the same with --timeout", "auto", "", shown(limited), f"{limited / as_ids:.2f} x the time without")
+
+
+def checking(puzzles: list[s.Puzzle]) -> None:
+    solutions = [s.solve(puzzle).solutions[0] for puzzle in puzzles]
+    solving, checks = in_turns([lambda: list(map(s.solve, puzzles)), lambda: list(map(s.check, puzzles, solutions))], 7)
+    row("janko, `check` of each solution", "", "", shown(checks), f"{checks / solving:.2f} x the time of `solve`")
 
 
 def listing() -> None:
@@ -128,7 +138,8 @@ def main() -> None:
     if options.janko_only:
         return
     with tempfile.TemporaryDirectory() as scratch:
-        many_ids(sets["janko"], Path(scratch))
+        many_puzzles(sets["janko"], Path(scratch))
+        checking(sets["janko"])
         compare("mixed-100", sets["mixed-100"], "auto", 15)
         compare("big-clues-200", sets["big-clues-200"], "auto", 3)
         compare("equal", sets["equal"], "auto", 1)
