@@ -29,6 +29,7 @@ cdef class RoundPlayer:
     @cython.locals(clue=int)
     cdef list _undecided_clues(self)
     cdef int _note_certain_cells(self, int cell) except -1
+    @cython.locals(clue=int)
     cdef int _note_lone_cell(self, int cell) except -1
     @cython.locals(slot=int)
     cdef set _open_of(self, int clue)
