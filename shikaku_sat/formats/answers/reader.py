@@ -13,6 +13,7 @@ from shikaku_sat.formats.answers.tables import AnswerOptions as AnswerOptions, c
 from shikaku_sat.formats.cells import Row, attempt, raised
 from shikaku_sat.formats.grid import drawn
 from shikaku_sat.formats.json.reader import is_json, is_matrix, json_values, rectangles_in
+from shikaku_sat.formats.layouts import RECTANGLES
 from shikaku_sat.formats.links import penpa, pzprv3, share_link
 from shikaku_sat.formats.links.reader import answers_in_links, has_links
 from shikaku_sat.formats.reading import normalised, read_text
@@ -43,6 +44,9 @@ def as_answers(puzzle: Puzzle, answer: AnswerLike, options: AnswerOptions = PLAI
     numbers = [list(map(plain_int, each)) if isinstance(each, Iterable) else [] for each in listed]
     if not all(len(each) >= 4 and set(map(type, each)) == {int} for each in numbers):
         raise InputError("an answer is text, or rectangles of four whole numbers: top, left, height, width")
+    if not options.layout and all(isinstance(each, tuple) and len(each) == 4 for each in listed):
+        # Such a tuple stands for a Rectangle, so it is no row of labels even on a board that is four cells wide.
+        options = options._replace(layout=RECTANGLES.usual[0])
     return [_from_json(numbers, puzzle, options)]
 
 

@@ -46,18 +46,26 @@ def from_rows(rows: Sequence[Row], puzzle: Puzzle, options: AnswerOptions, headi
 
 
 def _is_a_table(rows: Sequence[Row], puzzle: Puzzle, given: Layout | None) -> bool:
-    """Numbers as wide as the board may also be labels. They are if they mark as many regions as there are clues."""
+    """Numbers as wide as the board may also be labels. They may be if they mark as many regions as there are clues."""
     layout = given or RECTANGLES.usual[0]
     widths = (*TABLE_WIDTHS, len(layout.columns))
     if not any(len(row.tokens) in widths and _has_numbers(row.tokens) for row in rows[:2]):
         return False
     labels = attempt(answer_from_labels, [row.tokens for row in rows], puzzle)
+    rectangles = attempt(_rectangles_in, rows, layout)
     if not given and isinstance(labels, Answer) and len(labels.rectangles) + len(labels.crooked) == len(puzzle.clues):
-        return False
+        if isinstance(rectangles, InputError) or any(placement_violation(puzzle, each, set()) for each in rectangles):
+            return False
+        # Labels very seldom spell out rectangles that the clues could take.
+        if is_right(puzzle, labels.rectangles) and not is_right(puzzle, rectangles):
+            raise InputError(
+                f"{rows[0].where}: these numbers may be rectangles or a grid of labels. If they are labels, "
+                f"write letters; if they are rectangles, {setting(RECTANGLES.option, layout)}"
+            )
+        return True
     if given or len(rows[0].tokens) != puzzle.cols or len(rows) == len(puzzle.clues):
         return True
     # It cannot be right either way. This only chooses the message, and serves a player who has just begun.
-    rectangles = attempt(_rectangles_in, rows, layout)
     if isinstance(rectangles, InputError):
         return isinstance(labels, InputError)
     return 2 * sum(not placement_violation(puzzle, each, set()) for each in rectangles) >= len(rows)

@@ -124,3 +124,19 @@ def test_a_solution_with_no_puzzle_may_not_overlap():
     assert len(s.Solution.from_json(rectangles)) == 3
     with pytest.raises(s.InputError, match="row 2, columns 3-4 overlaps"):
         s.Solution.from_json([*rectangles, {"top": 1, "left": 2, "height": 1, "width": 2}])
+
+
+def test_rectangles_on_a_board_that_is_four_wide_are_not_taken_for_labels():
+    squares = s.parse("4 . 4 .\n. . . .")
+    for answer in ("[[0,0,2,2],[0,2,2,2]]", "0 0 2 2\n0 2 2 2", [(0, 0, 2, 2), (0, 2, 2, 2)], "1 1 2 2\n1 1 2 2"):
+        assert s.check(squares, answer)
+    begun = [[1, 3, 2, 1], [1, 0, 2, 1], [1, 1, 1, 2]]
+    assert not s.hint(s.parse("4 . . .\n2 2 . 2\n. 1 1 ."), begun).mistakes
+
+
+def test_numbers_that_are_right_only_as_labels_but_could_be_rectangles_are_refused():
+    strip = s.parse("2 . 1 1")
+    with pytest.raises(s.InputError, match="may be rectangles or a grid of labels"):
+        s.check(strip, "[[0,0,1,2]]")
+    assert s.check(strip, "a a b c") and s.check(strip, [[5, 5, 6, 7]])
+    assert not s.check(strip, [(0, 0, 1, 2)]) and not s.check(strip, [(5, 5, 6, 7)])
