@@ -163,7 +163,8 @@ class AutoEngine:
     def seeded(self, seed: int, scramble: bool = False) -> Self:
         """With no formula chosen, it starts from the puzzle, and there is nothing to scramble."""
         if self.chosen_plan is None:
-            return replace(self, seed=seed)
+            # The search on masks takes the candidates in one fixed order, which a seed is meant to change.
+            return replace(self, seed=seed, starts_on_masks=self.starts_on_masks and seed == 0)
         from shikaku_sat.solving.auto.learning import OneFormula
 
         return replace(self, seed=seed, strategies=[OneFormula(self.chosen_plan.seeded(seed, scramble))])
