@@ -27,7 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run([command, *arguments.split()], cwd=folder, capture_output=True, timeout=300)
         if expected.encode() not in done.stdout + done.stderr:
             sys.exit(f"shikaku-sat {arguments} did not say {expected!r}: {done}")
-for data in ("service/static/index.html", "service/static/board/view.js", "backends/pysat_options.json"):
+for data in ("service/static/index.html", "service/static/board/view.js", "backends/pysat/options.json"):
     if not files("shikaku_sat").joinpath(data).is_file():
         sys.exit(f"{data} was not installed")
 print(f"the {sys.argv[1]} install works")
