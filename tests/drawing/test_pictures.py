@@ -48,12 +48,12 @@ def test_a_time_limit_covers_the_drawing(tmp_path, clock, save, name):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
-@pytest.mark.parametrize("command", ["solve", "explain", "repair", "prove -o certificate", "generate 5x5 --pattern"])
+@pytest.mark.parametrize("command", ["solve", "explain", "repair", "prove -o certificate", "generate --pattern"])
 @pytest.mark.exhaustive
 def test_each_command_gives_its_limits_to_the_picture(tmp_path, command):
-    # It is enough to solve a small puzzle, and not to load matplotlib as well.
-    words = [tmp_path / word if word == "certificate" else word for word in command.split()]
-    done = run(*words, SMALL, "--memory", 55, "--picture", tmp_path / "p.png")
+    # The job itself takes under half of this memory on any machine, and the picture's pixels alone take twice as much.
+    (tmp_path / "wide").write_text(s.convert(s.Puzzle(99, 100, [(0, 0, 9900)])))
+    done = run(*command.split(), "wide", "--memory", 120, "--picture", "p.png", cwd=tmp_path)
     assert (done.returncode, (tmp_path / "p.png").exists()) == (3, False)
     assert "p.png was not drawn: the memory limit" in done.stderr
 

@@ -149,8 +149,8 @@ class Worker:
             if limits.memory and before:
                 after = process.megabytes()
                 self._leftover += after - before
-                # A short job can be over before the watchdog first looks.
-                if after > limits.memory and message == Message.FINISHED:
+                # A short job can be over before the watchdog first looks, or between its look and its kill.
+                if max(after, self.peak.megabytes) > limits.memory and message == Message.FINISHED:
                     raise limits.out_of_memory()
             reusable = self._leftover < _MAX_LEFTOVER_MEGABYTES
             if message == Message.FAILED:

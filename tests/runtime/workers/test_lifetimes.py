@@ -91,7 +91,7 @@ def test_nohup_is_respected(clock):
 def test_a_timeout_ends_an_outside_solver_whose_path_needs_quotes(tmp_path, clock):
     (solver := tmp_path / "it's my solver.py").write_text(
         f"{clock.setup}import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\n"
-        "clock.run_out(); time.sleep(600)"
+        "while True: clock.run_out(); time.sleep(1)"
     )
     result = s.solve(s.load(SMALL)[0], solver_command=f'"{sys.executable}" "{solver}" {{}}', timeout=LIMIT)
     pid = int((tmp_path / "pid").read_text())

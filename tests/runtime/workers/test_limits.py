@@ -167,10 +167,10 @@ def test_a_file_that_never_ends_costs_only_itself_but_standard_input_may_take_it
     process = start("solve", *sources, "--timeout", LIMIT, stdin=subprocess.PIPE, setup=clock.setup)
     # This waits until the command has opened the other end.
     with open(tmp_path / "pipe", "w") as pipe:
-        clock.run_out()
         closed = select.poll()
         closed.register(pipe, select.POLLERR)
-        wait_for(lambda: closed.poll(0))
+        # The first jump can come before the parent has started its watch.
+        wait_for(lambda: clock.run_out() or closed.poll(1000))
     # It has given the pipe up, and waits for standard input.
     clock.run_out()
     assert process.communicate("2 .")[0].endswith("4 puzzles: 2 unique, 1 unknown, 1 error\n")
