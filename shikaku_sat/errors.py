@@ -14,7 +14,7 @@ class Cause(StrEnum):
     MEMORY = "memory"
     CRASH = "crash"
     INPUT = "input"
-    # A way of proving or of checking does not reach this case, however long it is given.
+    # A way of proving, checking or generating does not reach this case, however long it is given.
     METHOD = "method"
 
 

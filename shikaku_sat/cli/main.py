@@ -98,6 +98,18 @@ class _Command(TyperCommand):
                 option.help = o.with_lists(option.help)
         super().format_help(ctx, formatter)
 
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Without Rich, Typer would put the options of all panels together."""
+        panels: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for each in self.get_params(ctx):
+            if record := each.get_help_record(ctx):
+                title = (each.rich_help_panel or "Options") if isinstance(each, TyperOption) else "Arguments"
+                panels.setdefault(title, []).append(record)
+        for title, records in panels.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
 
 def _guarded(command: Callable[..., Exit]) -> Callable[..., None]:
     @wraps(command)

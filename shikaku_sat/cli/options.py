@@ -13,10 +13,12 @@ from shikaku_sat.errors import UsageError
 _MARK = re.compile(r"<[a-z ]+>")
 
 
-def one_of(help: str, *flags: str, metavar: str = "NAME") -> Any:
+def one_of(help: str, *flags: str, metavar: str = "NAME", panel: str | None = None) -> Any:
     """An option whose help has a mark. A shell completes its value from that list."""
     (mark,) = _MARK.findall(help)
-    return Option(*flags, metavar=metavar, help=help, autocompletion=lambda: list(_names_for(mark)))
+    return Option(
+        *flags, metavar=metavar, help=help, rich_help_panel=panel, autocompletion=lambda: list(_names_for(mark))
+    )
 
 
 def with_lists(help: str) -> str:

@@ -1,4 +1,4 @@
-"""How hard a puzzle with one solution is: a grade and a score of effort, as packs and books give them.
+"""How hard a puzzle with one solution is: a grade and a score, as packs and books give them.
 
 The ladder takes one step at a time, so what it counts depends on where it starts. Here each *round* takes all the
 moves that the easiest rule has open, at once. Nothing then depends on an order, or on how the board is turned.
@@ -44,7 +44,7 @@ class Grade(StrEnum):
 # As with `CauseName`, this lets a type checker find a misspelt text. mypy does so only for a field with no default.
 GradeName = Literal[Grade.EASY, Grade.MEDIUM, Grade.HARD, Grade.EXPERT] | Literal["easy", "medium", "hard", "expert"]
 GRADE = Field("grade", Grade | None, "Only a puzzle with one solution has a grade.")
-SCORE = Field("score", float | None, "The effort that solving it takes a person.")
+SCORE = Field("score", float | None, "How much work a player has, on a finer scale than the grade.")
 
 
 class Round(NamedTuple):
@@ -134,7 +134,7 @@ class Rating(Outcome):
 
 
 def rate(puzzle: Puzzle, *, timeout: float | None = None, memory: int | None = None) -> Rating:
-    """The grade, the score of effort and the solution, without the steps that `explain` would also word."""
+    """The grade, the score and the solution, without the steps that `explain` would also word."""
     require_puzzle(puzzle)
     try:
         return call(_rate, puzzle, limits=checked_limits(timeout, memory))

@@ -208,7 +208,7 @@ def without_twins(
             fresh = next((each for each in islice(puzzles, patience) if twin_key(each) not in seen), None)
             if fresh is None:
                 message = f"the last {patience} puzzles were all twins of earlier ones; there may be no others"
-                raise CutShortError(message, Cause.TIMEOUT)
+                raise CutShortError(message, Cause.METHOD)
             if distinct:
                 seen.add(twin_key(fresh))
             yield fresh

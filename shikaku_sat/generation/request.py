@@ -33,15 +33,15 @@ _AT_LEAST_ONE = ("min_area", "max_area", "max_side", "min_clues", "max_clues", "
 _LEAST_VALUES = {**dict.fromkeys(_AT_LEAST_ONE, 1), "variation": 0}
 
 
+def symmetries_for(rows: int, cols: int) -> list[str]:
+    """Those that a board of this size can have."""
+    return [name for name in SYMMETRIES if name != QUARTER_TURN or rows == cols]
+
+
 def symmetries_of(puzzle: Puzzle) -> list[str]:
-    places = clue_at(puzzle)
-    return [
-        name
-        for name, image in SYMMETRIES.items()
-        if places
-        and (name != QUARTER_TURN or puzzle.rows == puzzle.cols)
-        and all(image(*cell, puzzle.rows, puzzle.cols) in places for cell in places)
-    ]
+    places, size = clue_at(puzzle), (puzzle.rows, puzzle.cols)
+    possible = symmetries_for(*size) if places else []
+    return [name for name in possible if all(SYMMETRIES[name](*cell, *size) in places for cell in places)]
 
 
 def orbit(cell: Cell, names: Collection[str], rows: int, cols: int) -> list[Cell]:

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from shikaku_sat.puzzle.model import Cell, Puzzle, Shape
@@ -38,6 +39,18 @@ def stored_name(puzzle: Puzzle) -> str:
 def twin_key(puzzle: Puzzle) -> str:
     """Equal for puzzles that are rotations or mirror images of each other."""
     return min(map(content_hash, turned_every_way(puzzle)))
+
+
+def twin_groups(puzzles: Sequence[Puzzle]) -> list[list[str]]:
+    """The names in each group of two or more twins."""
+    # Turning is slow, and only puzzles with the same numbers can be twins.
+    numbers = [tuple(sorted(clue.area or 0 for clue in puzzle.clues)) for puzzle in puzzles]
+    uses = Counter(numbers)
+    groups: dict[str, list[str]] = {}
+    for puzzle, own in zip(puzzles, numbers, strict=True):
+        if uses[own] > 1:
+            groups.setdefault(twin_key(puzzle), []).append(puzzle.name)
+    return [names for names in groups.values() if len(names) > 1]
 
 
 def turned_every_way(puzzle: Puzzle) -> Iterator[Puzzle]:

@@ -111,6 +111,9 @@ class Table:
     def candidates(self) -> list[list[Rectangle]]:
         return [self.of_clue(clue) for clue in range(self.clues)]
 
+    def clues_without_candidates(self) -> list[int]:
+        return [clue for clue in range(self.clues) if self.first[clue] == self.first[clue + 1]]
+
     def cells_covered(self) -> int:
         """The sum of the candidates' areas."""
         total = 0

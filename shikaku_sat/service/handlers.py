@@ -89,9 +89,11 @@ class Handlers:
         return self._text(body, puzzle, library.convert, {})
 
     def repair(self, body: bodies.RepairBody) -> Json:
-        """Change as few clues as will leave one solution."""
-        options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
-        return library.repair(self._puzzle(body), **options, **self._limits(body)._asdict()).to_json()
+        """Undo the likeliest mistake, or change as few clues as will leave one solution."""
+        puzzle = self._puzzle(body)
+        refuse_above(body.choices, min(self._settings.max_solutions, _room_for_copies(puzzle)), "choices")
+        options = body.model_dump(include={"choices", "renumber", "pinned", "keep_symmetry"})
+        return library.repair(puzzle, **options, **self._limits(body)._asdict()).to_json()
 
     def generate(self, body: bodies.GenerateBody) -> Json:
         """Make puzzles with one solution, or instances for solvers."""
@@ -216,9 +218,14 @@ def capped_limits(body: Body, settings: Settings) -> Limits:
 
 def capped_solutions(asked: int, puzzle: Puzzle, settings: Settings) -> int:
     """0 asks for as many as the server allows."""
-    room = max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
+    room = _room_for_copies(puzzle)
     refuse_above(asked, room, "solutions for a puzzle with so many clues")
     return asked or min(settings.max_solutions, room)
+
+
+def _room_for_copies(puzzle: Puzzle) -> int:
+    """How many solutions, or repairs, one reply may hold."""
+    return max(2, MAX_RECTANGLES // max(1, len(puzzle.clues)))
 
 
 def read_puzzle(text: str, options: ReadOptions, max_cells: int) -> Puzzle:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from shikaku_sat.formula.terms import Model
     from shikaku_sat.solving.formula import Recipe
 
-# Looking for a better reason than NO_TILING takes too long on boards beyond this.
+# Looking for a better reason takes too long on boards beyond this.
 _EXPLAIN_UP_TO_CELLS = 120_000
 # A solution with fewer rectangles is sent whole in less time than it takes to find what has changed.
 _CHANGES_FROM_CLUES = 200
@@ -81,7 +81,7 @@ def search_and_say_why(
         else:
             yield update
         previous = update.found
-    if update.reason == NO_TILING and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
+    if update.reason and puzzle.rows * puzzle.cols <= _EXPLAIN_UP_TO_CELLS:
         from shikaku_sat.solving.reasons import simple_conflict
 
         with suppress(CutShortError):

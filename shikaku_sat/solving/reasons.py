@@ -1,5 +1,6 @@
 """Reasons for having no solution that a person can check against the bare puzzle."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,7 @@ from shikaku_sat.runtime.schema import Field, HasSchema
 from shikaku_sat.search.board import Board
 from shikaku_sat.search.candidates import candidate_table
 from shikaku_sat.search.flow import Imbalance, Sharing, demands_on
+from shikaku_sat.search.table import Table
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,33 @@ class Conflict(HasSchema):
 def simple_conflict(puzzle: Puzzle) -> Conflict | None:
     """The simplest reason that needs no solver, if there is one."""
     if problem := clue_sum_problem(puzzle):
+        # A mistyped number often has no room. The candidates of a ? could be many, and it is not to blame.
+        cramped = next((each for each in _without_room(puzzle, candidate_table(puzzle, False, 1)) if each.area), None)
+        if cramped:
+            return Conflict("sum", f"{problem}, and {_has_no_room(puzzle, cramped)}", clues=(cramped,))
         return Conflict("sum", problem)
-    board = Board(candidate_table(puzzle))
-    demands = demands_on(board)
-    for clue, demand in zip(puzzle.clues, demands.values(), strict=True):
-        if not demand.cells:
-            shape = puzzle.shapes.get(clue[:2])
-            with_shape = "area and shape" if clue.area else "shape"
-            kind = with_shape if shape else "area"
-            sentence = f"{name_clue(clue, shape)} has no room: no rectangle of that {kind} fits around it"
-            return Conflict("no_room", sentence, clues=(clue,))
+    table = candidate_table(puzzle)
+    if cramped := next(_without_room(puzzle, table), None):
+        return Conflict("no_room", _has_no_room(puzzle, cramped), clues=(cramped,))
+    board = Board(table)
     reached = set(board.cells_to_cover())
     for row, col in open_cells(puzzle):
         if row * puzzle.cols + col not in reached:
             return Conflict("out_of_reach", f"no clue can reach {name_cell(row, col)}", cells=((row, col),))
-    imbalance = Sharing(demands).imbalance
+    imbalance = Sharing(demands_on(board)).imbalance
     return imbalance and imbalance_conflict(puzzle, imbalance)
+
+
+def _without_room(puzzle: Puzzle, table: Table) -> Iterator[Clue]:
+    return (puzzle.clues[index] for index in table.clues_without_candidates())
+
+
+def _has_no_room(puzzle: Puzzle, clue: Clue) -> str:
+    shape = puzzle.shapes.get(clue[:2])
+    with_shape = "area and shape" if clue.area else "shape"
+    return (
+        f"{name_clue(clue, shape)} has no room: no rectangle of that {with_shape if shape else 'area'} fits around it"
+    )
 
 
 def imbalance_conflict(puzzle: Puzzle, imbalance: Imbalance) -> Conflict:

@@ -23,6 +23,9 @@ def book(
     paper: Annotated[str, Option(metavar="SIZE", help="The paper, which is a4 or letter.")] = "a4",
     title: Annotated[str, Option(metavar="TEXT", help="The title on the first page.")] = "Shikaku",
     by_score: Annotated[bool, Option("--by-score", help="Put the puzzles in rising order of score.")] = False,
+    by_grade: Annotated[
+        bool, Option("--by-grade", help="Make a chapter for each grade, rising by size and then by score.")
+    ] = False,
     timeout: o.Timeout = 60,
     memory: o.Memory = None,
     format: o.Format = None,
@@ -47,6 +50,7 @@ def book(
             paper=paper,
             title=title,
             by_score=by_score,
+            by_grade=by_grade,
             timeout=timeout,
             memory=memory,
         )

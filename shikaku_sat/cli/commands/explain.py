@@ -105,7 +105,7 @@ def _show_hint(hint: library.Hint, named: bool) -> None:
 def _show(result: library.Explanation, *, every_step: bool, brief: bool) -> None:
     uses = Counter(step.rule for step in result.steps)
     tally = ", ".join(f"{rule} {times}" for rule, times in uses.items())
-    graded = f"{result.grade} ({plural(uses.total(), 'step')}: {tally}), effort {result.score}"
+    graded = f"{result.grade} ({plural(uses.total(), 'step')}: {tally}), score {result.score}"
     say_status(result.puzzle.name, result.status, f", {result.reason or graded}")
     if brief:
         return

@@ -21,6 +21,9 @@ from shikaku_sat.generation.request import parse_size
 from shikaku_sat.puzzle.model import Cell, Puzzle, plural
 from shikaku_sat.runtime.limits import Limits
 
+_FAMILIES = "Instances for solvers"
+_of_families = partial(Option, rich_help_panel=_FAMILIES)
+
 
 def generate(
     size: Annotated[
@@ -61,23 +64,25 @@ def generate(
     solutions: Annotated[int | None, Option(metavar="N", help="Give each puzzle exactly this many solutions.")] = None,
     family: Annotated[
         str | None,
-        o.one_of("Make instances for solvers, which need not be unique. One of <families>, or file.py:NAME."),
+        o.one_of("Make instances, which need not be unique. One of <families>, or file.py:NAME.", panel=_FAMILIES),
     ] = None,
-    area: Annotated[int | None, Option(metavar="N", help="The value of every clue in the equal-area family.")] = None,
+    area: Annotated[
+        int | None, _of_families(metavar="N", help="The value of every clue in the equal-area family.")
+    ] = None,
     solvable: Annotated[
         bool | None,
-        Option(
+        _of_families(
             "--solvable/--unsolvable", help="Choose the verdict of a bottleneck or trominoes board.", show_default=False
         ),
     ] = None,
     variation: Annotated[
-        int | None, Option(metavar="N", help="Turn N random pieces of such a board into clues of 1.")
+        int | None, _of_families(metavar="N", help="Turn N random pieces of such a board into clues of 1.")
     ] = None,
     share: Annotated[
-        float | None, Option(metavar="X", help="The share of 1s in the punched family. The default is 0.03.")
+        float | None, _of_families(metavar="X", help="The share of 1s in the punched family. The default is 0.03.")
     ] = None,
     parameter: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="A parameter for a family of your own. Repeatable.")
+        list[str] | None, _of_families(metavar="NAME=VALUE", help="A parameter for a family of your own. Repeatable.")
     ] = None,
     to: o.PuzzleFormat = None,
     output: o.Output = None,
@@ -90,7 +95,9 @@ def generate(
     memory: o.Memory = None,
     layout: o.Layout = None,
     strict: o.Strict = False,
-    as_json: o.Json = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print each puzzle as a line of JSON, which includes its solution.")
+    ] = False,
 ) -> Exit:
     """Make puzzles with exactly one solution, or instances for solvers.
 
@@ -146,8 +153,9 @@ def generate(
     try:
         with in_worker(jobs), progress_bar("puzzles", count > 1) as advance:
             counted = _with_progress(puzzles, count, advance)
+            as_level = partial(level_json, limits=limits, family_seed=chosen_seed if family else None)
             for puzzle in in_rising_order(counted, limits) if by_score else counted:
-                writer.add(puzzle, partial(level_json, limits=limits, family_seed=chosen_seed if family else None))
+                writer.add(puzzle, as_level, prefix=f"{made + 1:0{max(2, len(str(count)))}}-" if by_score else "")
                 made += 1
     except CutShortError as error:
         raise CutShortError(f"made {made} of {count}, then stopped: {error}", error.cause) from None

@@ -12,13 +12,15 @@ from shikaku_sat.cli.io.streams import Exit, exit_for
 from shikaku_sat.cli.io.terminal import say, say_json, show_board, warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.reading import ReadOptions
-from shikaku_sat.puzzle.model import Cell, name_cell, name_clue, plural
+from shikaku_sat.generation.repair.mistakes import Move
+from shikaku_sat.puzzle.model import Cell, Puzzle, name_cell, name_clue, plural
 from shikaku_sat.runtime.limits import Limits
 
 
 def repair(
     puzzle: o.OnePuzzle,
-    renumber: Annotated[bool, Option("--renumber", help="Change numbers instead of moving clues.")] = False,
+    choices: Annotated[int, Option(metavar="N", help="List up to this many repairs, the likeliest first.")] = 1,
+    renumber: Annotated[bool, Option("--renumber", help="Change only numbers, as many as it takes.")] = False,
     pin: Annotated[
         list[str] | None, Option(metavar="ROW,COL", help="Leave this clue as it is. The first cell is 1,1. Repeatable.")
     ] = None,
@@ -35,7 +37,7 @@ def repair(
     strict: o.Strict = False,
     as_json: o.Json = False,
 ) -> Exit:
-    """Make a puzzle unique by moving or renumbering as few clues as it can.
+    """Find the mistake in a typed puzzle, or move as few clues as will make a puzzle unique.
 
     Example: shikaku-sat repair instances/examples/ambiguous-2x2.txt -o repaired.txt
     """
@@ -48,6 +50,7 @@ def repair(
     with in_worker():
         result = library.repair(
             subject,
+            choices=choices,
             renumber=renumber,
             pinned=list(map(_cell, pin or ())),
             keep_symmetry=keep_symmetry,
@@ -59,11 +62,17 @@ def repair(
         say_json(result.to_json())
     elif result.puzzle is None:
         tell(f"{subject.name}: not repaired: {result.reason}")
+    elif choices > 1 and result.choices:
+        tell(f"{result.name}: {plural(len(result.choices), 'way')} to make it unique, the likeliest first")
+        for number, choice in enumerate(result.choices, 1):
+            tell(f"Choice {number}: {' '.join(map(_in_words, choice.moves))}")
+            if not piped:
+                _show(*choice)
     else:
-        for line in _told(result, renumber):
+        for line in _told(result):
             tell(line)
         if not piped:
-            show_board(result.puzzle, None, {clue[:2] for move in result.moves for clue in move})
+            _show(result.puzzle, result.moves)
     if result.puzzle and (to or output or picture):
         writer.add(result.puzzle)
         writer.finish(Exit.DONE, Limits(timeout, memory))
@@ -75,17 +84,39 @@ def _cell(text: str) -> Cell:
     return row - 1, col - 1
 
 
-def _told(result: library.Repair, renumbered: bool) -> list[str]:
-    done = f"unique after {'renumbering' if renumbered else 'moving'} {plural(len(result.moves), 'clue')}"
-    lines = [f"{result.name}: {done if result.moves else 'already unique'}"]
-    for before, after in result.moves:
-        if renumbered:
-            lines.append(f"Changed {name_clue(before)} to {after.area}.")
-        else:
-            lines.append(f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}.")
-    if result.moves and result.symmetry_kept:
+def _show(puzzle: Puzzle, moves: list[Move]) -> None:
+    show_board(puzzle, None, {clue[:2] for move in moves for clue in move if clue})
+
+
+def _in_words(move: Move) -> str:
+    before, after = move
+    if before is None:
+        assert after
+        return f"Added {name_clue(after)}."
+    if after is None:
+        return f"Removed {name_clue(before)}."
+    if before.area != after.area:
+        return f"Changed {name_clue(before)} to {after.area}."
+    return f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}."
+
+
+def _verb(move: Move) -> str:
+    before, after = move
+    if before is None or after is None:
+        return "adding" if after else "removing"
+    return "moving" if before.area == after.area else "renumbering"
+
+
+def _told(result: library.Repair) -> list[str]:
+    if not result.moves:
+        return [f"{result.name}: already unique"]
+    lines = [f"{result.name}: unique after {_verb(result.moves[0])} {plural(len(result.moves), 'clue')}"]
+    lines += map(_in_words, result.moves)
+    if result.symmetry_kept:
         lines.append(f"The clues keep their {' and '.join(result.symmetry_kept)} symmetry.")
     if result.symmetry_broken:
         broken = " and ".join(result.symmetry_broken)
         lines.append(f"This broke the clues' {broken} symmetry; --renumber keeps it, if numbers can do the job.")
+    if result.status == "unsolvable" and len(result.moves) == 1:
+        lines.append("That is the likeliest mistake. If it was not yours, --choices 5 lists any others.")
     return lines

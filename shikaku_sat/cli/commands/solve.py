@@ -1,5 +1,6 @@
 """`solve`: each puzzle's solutions, and its verdict."""
 
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ from shikaku_sat.cli.io.outputs import check_outputs, destination
 from shikaku_sat.cli.io.progress import showing_stages
 from shikaku_sat.cli.io.streams import Exit, exit_for
 from shikaku_sat.cli.io.terminal import say, say_result, say_verdict, show_numbered, show_solutions, warn
-from shikaku_sat.errors import Cause, UsageError
+from shikaku_sat.errors import Cause, UsageError, unknown_name
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.puzzle.checker import Solution
 from shikaku_sat.puzzle.model import Puzzle, plural
@@ -44,6 +45,9 @@ def solve(
     require_unique: Annotated[
         bool, Option("--require-unique", help="Exit with 0 only if each puzzle is verified to be unique.")
     ] = False,
+    only: Annotated[
+        str | None, Option(metavar="STATUS,STATUS", help="Print only the puzzles with these statuses, and count all.")
+    ] = None,
     draw: Annotated[bool, Option("--draw", help="Draw the solutions even when there are many puzzles.")] = False,
     picture: o.Picture = None,
     jobs: Annotated[int | None, Option("--jobs", "-j", metavar="N", help=_JOBS_HELP)] = None,
@@ -67,12 +71,13 @@ def solve(
     engine = make_engine(options)
     if require_unique and max_solutions == 1:
         raise UsageError("--require-unique needs the uniqueness test, which --max-solutions 1 skips")
-    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout)
+    shown = _statuses_in(only)
+    batch = Batch(puzzles, ReadOptions(format, layout, strict), timeout, shown)
     if picture is not None:
         check_outputs(batch.files(), picture=picture)
     draws = not as_json and (draw or not batch.many)
     # Of two solutions, the first drawing waits for the second, to mark where they differ.
-    draws_as_found = draws and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
+    draws_as_found = draws and only is None and max_solutions not in (1, 2) and (jobs == 1 or not batch.many)
     draw_all = show_solutions if max_solutions in (1, 2) else _draw_one_by_one
     tell = say_result if as_json else say_verdict
     tally: Counter[str] = Counter()
@@ -97,26 +102,51 @@ def solve(
         return confirmed(result, options) if require_unique else result
 
     def show(result: Result) -> Exit:
-        if draws and not draws_as_found:
-            draw_all(result.solutions)
-        tell(result)
-        if result.cause is Cause.CRASH and (as_json or not sys.stdout.isatty()):
+        status = result.status
+        tally[status] += 1
+        if status in shown:
+            if draws and not draws_as_found:
+                draw_all(result.solutions)
+            tell(result)
+            if picture:
+                to_picture.append(result)
+        if result.cause is Cause.CRASH and (as_json or status not in shown or not sys.stdout.isatty()):
             warn(f"error: {result.puzzle.name}: {result.reason}")
-        tally[result.status] += 1
-        if picture:
-            to_picture.append(result)
-        refused = result.status is Status.UNSOLVABLE or (require_unique and result.status is Status.MULTIPLE)
+        refused = status is Status.UNSOLVABLE or (require_unique and status is Status.MULTIPLE)
         return exit_for(result.cause, no=refused)
 
     code = batch.run_in_workers(work, show, Result if as_json else None, jobs, _PUZZLES_PER_TRIP)
-    if batch.many and not as_json:
+    if only is not None or (batch.many and not as_json):
         tally[Status.UNKNOWN] += batch.cut_short()
         tally[Status.ERROR] = len(batch.entries) - tally.total()
         counts = ", ".join(f"{tally[status]:,} {status}" for status in Status if tally[status])
-        say(f"{plural(len(batch.entries), 'puzzle')}: {counts}")
+        (warn if as_json else say)(f"{plural(len(batch.entries), 'puzzle')}: {counts}")
+    if sys.stdout.isatty() and not as_json:
+        reading = [word for flag in (("--format", format), ("--layout", layout)) if flag[1] for word in flag]
+        _say_what_helps(tally, [*puzzles, *map(str, reading)], is_one=not batch.many, is_filtered=only is not None)
     if picture and to_picture:
         library.save_picture(to_picture, destination(picture, code), timeout=timeout, memory=memory)
     return code
+
+
+def _statuses_in(words: str | None) -> set[str]:
+    known = list(map(str, Status))
+    statuses = known if words is None else words.lower().replace(",", " ").split()
+    for status in statuses or [""]:
+        if status not in known:
+            raise unknown_name("status", status, known)
+    return set(statuses)
+
+
+def _say_what_helps(tally: Counter[str], arguments: list[str], *, is_one: bool, is_filtered: bool) -> None:
+    given = shlex.join(arguments) if is_one else "FILE"
+    if not (is_one or is_filtered) and 0 < tally[Status.UNIQUE] < tally.total():
+        others = ",".join(status for status in Status if tally[status] and status is not Status.UNIQUE)
+        say(f"To list only the others, add --only {others}")
+    if tally[Status.UNSOLVABLE]:
+        say(f"To find a typing mistake: shikaku-sat repair {given} --choices 5")
+    if tally[Status.MULTIPLE] and is_one:
+        say(f"To make it unique: shikaku-sat repair {given}")
 
 
 def _draw_one_by_one(solutions: Iterable[Solution]) -> None:

@@ -36,7 +36,7 @@ def survey(
         return code
     with in_worker(jobs), progress_bar("puzzles") as advance:
         result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
-    unknown = result.solution_counts.get("unknown")
+    unknown = result.solution_counts.get("unknown", 0) + result.grades.get("unknown", 0)
     code = max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
     if plots:
         result.save_plots(destination(plots, code))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import TypeVar
@@ -21,7 +21,7 @@ from shikaku_sat.runtime.schema import HasSchema
 from shikaku_sat.runtime.stages import announce
 from shikaku_sat.runtime.workers.parallel import in_order
 from shikaku_sat.runtime.workers.pool import Pool
-from shikaku_sat.solving.result import failure_json
+from shikaku_sat.solving.result import Status, failure_json
 
 # A command has one worker, which keeps a solver's abort or a deaf library from trapping it.
 COMMAND_POOL = Pool(may_fork=True)
@@ -124,7 +124,15 @@ def _done_now(task: Callable[[], T]) -> Callable[[], T]:
 
 
 class Batch:
-    def __init__(self, sources: Sequence[str], reading: ReadOptions, timeout: float | None = None) -> None:
+    def __init__(
+        self,
+        sources: Sequence[str],
+        reading: ReadOptions,
+        timeout: float | None = None,
+        statuses: Collection[str] = tuple(Status),
+    ) -> None:
+        """A puzzle that fails gets a line of JSON only if its status is among these."""
+        self._statuses = statuses
         self.entries = list(read_entries(sources, reading, timeout))
 
     @property
@@ -156,12 +164,12 @@ class Batch:
             for done, entry in enumerate(self.entries):
                 advance(done, len(self.entries))
                 if isinstance(entry, Unreadable):
-                    worst = max(worst, _fail(entry.name, entry.error(), json_of))
+                    worst = max(worst, self._fail(entry.name, entry.error(), json_of))
                     continue
                 try:
                     worst = max(worst, show(next(tasks)()))
                 except (InputError, InternalError) as error:
-                    worst = max(worst, _fail(entry.name, error, json_of))
+                    worst = max(worst, self._fail(entry.name, error, json_of))
         return worst
 
     def _tasks(self, work: Work[T], jobs: int, group: int) -> Generator[Callable[[], T], None, None]:
@@ -193,12 +201,11 @@ class Batch:
         puzzles: list[Puzzle] = []
         return puzzles, self.each(puzzles.append)
 
-
-def _fail(name: str, error: Exception, json_of: type[HasSchema] | None) -> Exit:
-    code = complain(error, name if isinstance(error, InternalError) else "")
-    if json_of is not None:
-        say_json(failure_json(name, json_of, error))
-    return code
+    def _fail(self, name: str, error: Exception, json_of: type[HasSchema] | None) -> Exit:
+        code = complain(error, name if isinstance(error, InternalError) else "")
+        if json_of is not None and (line := failure_json(name, json_of, error))["status"] in self._statuses:
+            say_json(line)
+        return code
 
 
 @contextmanager

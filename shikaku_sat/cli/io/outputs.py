@@ -114,9 +114,11 @@ class Folder:
         # The file that each is to replace, if the run succeeds.
         self._waiting: dict[Path, Path] = {}
 
-    def write(self, puzzle: Puzzle, pieces: Iterable[str], may_replace: Callable[[Path], bool]) -> Path:
+    def write(
+        self, puzzle: Puzzle, pieces: Iterable[str], may_replace: Callable[[Path], bool], prefix: str = ""
+    ) -> Path:
         """A file that it may not replace stays, and the puzzle gets another name."""
-        stem = self._untaken(_stem_for(stored_name(puzzle)))
+        stem = self._untaken(prefix + _stem_for(stored_name(puzzle)))
         usual = path = Path(self._path, stem + self._suffix)
         if would_replace(path, self._inputs.get(os.path.realpath(path).casefold(), ())):
             raise UsageError(f"{path} is also an input; write to another folder")

@@ -55,15 +55,15 @@ class PuzzleWriter:
         self._puzzles: list[Puzzle] = []
         self._texts: list[str] = []
 
-    def add(self, puzzle: Puzzle, as_json: Callable[[Puzzle], object] | None = None) -> None:
-        """`as_json` gives more than the puzzle's own JSON."""
+    def add(self, puzzle: Puzzle, as_json: Callable[[Puzzle], object] | None = None, prefix: str = "") -> None:
+        """`as_json` gives more than the puzzle's own JSON. In a folder, its file's name starts with the `prefix`."""
         text = json.dumps(as_json(puzzle)) + "\n" if as_json and self._to == "json" else self._text([puzzle])
         if self._keeps_labels:
             text = _labelled(text, puzzle, is_csv=self._to == "csv")
         gap = "\n" if self._puzzles and self._to in _PARTED_BY_BLANK_LINES else ""
         if self._folder:
             # Even a file of the same board may have more in it, such as notes or a solution.
-            self._folder.write(puzzle, [text], may_replace=lambda path: attempt(read_file, path) == text)
+            self._folder.write(puzzle, [text], lambda path: attempt(read_file, path) == text, prefix)
         elif self._streaming:
             emit(None, [gap + text])
         elif not self._silent:

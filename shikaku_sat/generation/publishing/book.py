@@ -7,8 +7,9 @@ from functools import partial
 from shikaku_sat.drawing.book_pages import PAPERS, Entry, Layout
 from shikaku_sat.drawing.picture import missing_glyphs, pdf, save_drawing
 from shikaku_sat.errors import CutShortError, InputError, InputWarning, UsageError, unknown_name
-from shikaku_sat.explaining.rating import rate
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.explaining.rating import Grade, rate
+from shikaku_sat.puzzle.identity import twin_groups
+from shikaku_sat.puzzle.model import Puzzle, cell_count, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import checked_limits, whole_number
 from shikaku_sat.runtime.writing import check_file_writable
@@ -26,12 +27,14 @@ def save_book(
     paper: str = "a4",
     title: str = "Shikaku",
     by_score: bool = False,
+    by_grade: bool = False,
     timeout: float | None = None,
     memory: int | None = None,
 ) -> int:
     """The rules, the puzzles and their solutions, in vector graphics and grey alone. Gives the number of pages.
 
-    Every puzzle must have exactly one solution. By default a page has as many as leave room to write in.
+    Every puzzle must have exactly one solution, and no twin in the book. By default a page has as many as leave room to
+    write in. `by_grade` makes a chapter for each grade, which rises by size and then by score.
     """
     if not str(path).lower().endswith(".pdf"):
         raise UsageError(f"a book is a PDF; end {str(path)!r} in .pdf")
@@ -42,13 +45,15 @@ def save_book(
         if per_page > _MOST_PER_PAGE:
             raise UsageError(f"a page holds at most {_MOST_PER_PAGE} puzzles, not {per_page}")
     check_file_writable(path)
-    entries = [_entry(puzzle, timeout, memory) for puzzle in ([puzzles] if isinstance(puzzles, Puzzle) else puzzles)]
+    entries = [_entry(puzzle, timeout, memory) for puzzle in _without_twins(puzzles)]
     if not entries:
         raise UsageError("there are no puzzles for the book")
-    if by_score:
+    if by_grade:
+        entries.sort(key=lambda entry: (list(Grade).index(Grade(entry.grade)), cell_count(entry.puzzle), entry.score))
+    elif by_score:
         entries.sort(key=lambda entry: entry.score)
     layout = Layout(PAPERS[paper.lower()], title, per_page)
-    pages = layout.pages(entries)
+    pages = layout.pages(entries, has_chapters=by_grade)
     if layout.smallest_cell < _SMALLEST_USABLE_CELL:
         advice = "; put fewer on a page" if per_page and per_page > 1 else ""
         warnings.warn(f"the smallest cells are only {layout.smallest_cell:.1f} mm wide{advice}", InputWarning, 2)
@@ -56,6 +61,18 @@ def save_book(
         warnings.warn(f"the book's font lacks {lacking[:20]}, which will print as boxes", InputWarning, 2)
     save_drawing(path, partial(pdf, pages, title), checked_limits(timeout, memory).for_all(len(entries)))
     return len(pages)
+
+
+def _without_twins(given: Iterable[Puzzle]) -> list[Puzzle]:
+    puzzles: list[Puzzle] = [given] if isinstance(given, Puzzle) else list(given)
+    for puzzle in puzzles:
+        require_puzzle(puzzle)
+    if groups := twin_groups(puzzles):
+        more = f"; `survey` lists all {len(groups)} such groups" if len(groups) > 1 else ""
+        raise InputError(
+            f"{' and '.join(groups[0])} are the same puzzle, or twins by a turn or a mirror; keep one{more}"
+        )
+    return puzzles
 
 
 def _entry(puzzle: Puzzle, timeout: float | None, memory: int | None) -> Entry:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import ceil, erfc, sqrt
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from shikaku_sat.drawing.charts import new_chart, save_charts
 from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.explaining.rating import Grade, grade_of
-from shikaku_sat.puzzle.identity import twin_key
+from shikaku_sat.puzzle.identity import twin_groups
 from shikaku_sat.puzzle.model import Puzzle, cell_count, require_puzzle
 from shikaku_sat.runtime.files import StrPath
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
@@ -87,6 +88,7 @@ class _Examined(NamedTuple):
     solutions: int | None
     # Also None for a puzzle with no solution.
     ambiguous: bool | None
+    # None for a puzzle that is not unique, and where a limit ran out.
     grade: Grade | None
 
 
@@ -106,7 +108,7 @@ class Survey(Outcome):
     _schema = (
         Field("puzzles", int, "How many puzzles there are."),
         Field("solution_counts", dict[str, int], "How many puzzles have each number of solutions."),
-        Field("grades", dict[str, int], "How many puzzles have each grade."),
+        Field("grades", dict[str, int], "How many have each grade. It is `unknown` where a limit ran out."),
         Field("clue_sizes", dict[str, int], "How many clues have each number."),
         Field("density", float, "Clues per cell."),
         Field("heat_map", list[list[float]], "The density across the board, with every puzzle stretched to one size."),
@@ -131,18 +133,18 @@ def survey(
     boards = [finding.puzzle for finding in findings]
     fewest_first = sorted(findings, key=lambda each: (each.solutions is None, each.solutions))
     counts = Counter(_count_band(each.solutions) for each in fewest_first)
-    grades = Counter(finding.grade for finding in findings)
+    grades = Counter(finding.grade for finding in findings if finding.solutions == 1)
     sizes = Counter(area for puzzle in boards for _, _, area in puzzle.clues)
     return Survey(
         puzzles=len(findings),
         solution_counts=dict(counts),
-        grades={grade.value: grades[grade] for grade in Grade},
+        grades={grade.value: grades[grade] for grade in Grade} | ({"unknown": grades[None]} if grades[None] else {}),
         clue_sizes={str(area or "?"): sizes[area] for area in sorted(sizes, key=lambda a: (a is None, a))},
         density=sizes.total() / max(1, sum(map(cell_count, boards))),
         heat_map=_heat_map(boards),
         bias=leans(boards),
         ambiguity={"mean_clue": _relation(findings, _mean_clue), "density": _relation(findings, _density)},
-        twins=_twins(boards),
+        twins=twin_groups(boards),
     )
 
 
@@ -159,23 +161,10 @@ def _examine(limits: Limits, puzzle: Puzzle) -> _Examined:
     require_puzzle(puzzle)
     counted, grade = count(puzzle, timeout=limits.timeout, memory=limits.memory), None
     if counted.count == 1:
-        try:
+        with suppress(CutShortError):
             grade = call(grade_of, puzzle, limits=limits)
-        except CutShortError:
-            return _Examined(puzzle, None, False, None)
     is_settled = counted.lower_bound > 1 or counted.count == 1
     return _Examined(puzzle, counted.count, counted.lower_bound > 1 if is_settled else None, grade)
-
-
-def _twins(puzzles: Sequence[Puzzle]) -> list[list[str]]:
-    # Turning is slow, and only puzzles with the same numbers can be twins.
-    numbers = [tuple(sorted(clue.area or 0 for clue in puzzle.clues)) for puzzle in puzzles]
-    uses = Counter(numbers)
-    groups: dict[str, list[str]] = {}
-    for puzzle, own in zip(puzzles, numbers, strict=True):
-        if uses[own] > 1:
-            groups.setdefault(twin_key(puzzle), []).append(puzzle.name)
-    return [names for names in groups.values() if len(names) > 1]
 
 
 def _count_band(solutions: int | None) -> str:

@@ -170,7 +170,7 @@ def with_orbits_moved(original: Puzzle, symmetries: Collection[str], pinned: Col
     The search goes on from the placing that has the fewest clues in doubt, and among those the fewest moved.
     """
     everywhere = [clue[:2] for clue in original.clues]
-    doubtful = _in_doubt(original) or everywhere
+    doubtful = in_doubt(original) or everywhere
     waiting, seen = [(len(doubtful), 0, tuple(original.clues), doubtful)], {tuple(original.clues)}
     trials = _TRIAL_CELLS // max(_CELLS_PER_TRIAL_AT_LEAST, original.rows * original.cols)
     while waiting and len(seen) < trials:
@@ -181,7 +181,7 @@ def with_orbits_moved(original: Puzzle, symmetries: Collection[str], pinned: Col
             if moved in seen:
                 continue
             seen.add(moved)
-            left = _in_doubt(with_clues(original, moved))
+            left = in_doubt(with_clues(original, moved))
             if left == []:
                 return moved
             if left:
@@ -189,7 +189,7 @@ def with_orbits_moved(original: Puzzle, symmetries: Collection[str], pinned: Col
     return None
 
 
-def _in_doubt(puzzle: Puzzle) -> list[Cell] | None:
+def in_doubt(puzzle: Puzzle) -> list[Cell] | None:
     """The clues of the regions that have two tilings. None if there is no solution."""
     presolved = presolve(puzzle)
     if presolved is None:

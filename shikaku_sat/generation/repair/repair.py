@@ -1,15 +1,16 @@
-"""Making a puzzle unique by moving or renumbering as few clues as can be found."""
+"""Making a puzzle unique: by undoing one mistake, or else by moving or renumbering as few clues as can be found."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from math import comb, perm
 from typing import NamedTuple
 
 from shikaku_sat.errors import Cause, CauseName, CutShortError, InternalError, UsageError
 from shikaku_sat.formula.cardinality.methods import unary_counter
 from shikaku_sat.generation.numbering import Numbering, open_candidates
+from shikaku_sat.generation.repair.mistakes import Move, mended
 from shikaku_sat.generation.repair.moves import with_clues_moved, with_orbits_moved
 from shikaku_sat.generation.request import symmetries_of
 from shikaku_sat.puzzle.checker import clue_sum_problem
@@ -26,7 +27,7 @@ from shikaku_sat.puzzle.model import (
     require_puzzle,
     with_clues,
 )
-from shikaku_sat.runtime.limits import checked_limits
+from shikaku_sat.runtime.limits import checked_limits, whole_number
 from shikaku_sat.runtime.schema import CAUSE, REASON, Field, Outcome
 from shikaku_sat.runtime.workers.pool import call
 from shikaku_sat.solving.auto.engine import is_unique, solve_or_raise
@@ -41,9 +42,9 @@ _CELLS_PER_TRIAL_AT_LEAST = 50
 _CONFLICTS = 30_000
 
 
-class Move(NamedTuple):
-    before: Clue
-    after: Clue
+class Choice(NamedTuple):
+    puzzle: Puzzle
+    moves: list[Move]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,7 @@ class Repair(Outcome):
     status: StatusName
     puzzle: Puzzle | None = field(default=None, repr=False)
     moves: list[Move] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list, repr=False)
     minimal: bool = False
     symmetry_kept: list[str] = field(default_factory=list)
     symmetry_broken: list[str] = field(default_factory=list)
@@ -67,7 +69,13 @@ class Repair(Outcome):
         NAME._replace(get=None),
         STATUS,
         Field("puzzle", Puzzle | None, "The repaired puzzle, as puzzle JSON."),
-        Field("moves", list[Move], "Each clue that changed.", blank=[]),
+        Field(
+            "moves",
+            list[Move],
+            "Each clue that changed. `before` is null if it is new, and `after` if it went.",
+            blank=[],
+        ),
+        Field("choices", list[Choice], "This repair, and then less likely ones. A unique puzzle has none.", blank=[]),
         Field("minimal", bool, "Whether it is proven that changing fewer clues would not do.", blank=False),
         Field("symmetry_kept", list[str], "The symmetries of the clues that the repair keeps.", blank=[]),
         Field("symmetry_broken", list[str], "The symmetries of the clues that the repair breaks.", blank=[]),
@@ -79,20 +87,22 @@ class Repair(Outcome):
 def repair(
     puzzle: Puzzle,
     *,
+    choices: int = 1,
     renumber: bool = False,
     pinned: Iterable[Cell] = (),
     keep_symmetry: bool = True,
     timeout: float | None = None,
     memory: int | None = None,
 ) -> Repair:
-    """Move, or `renumber`, as few clues as can be found until the puzzle has one solution.
+    """Undo the likeliest mistake, or move as few clues as can be found, so that the puzzle has one solution.
 
-    The clues in the cells `pinned` stay as they are. A symmetry of the clues' positions is kept if a way is found.
+    The result lists up to `choices` repairs. With `renumber`, only numbers change. The clues in the cells `pinned` stay
+    as they are. A symmetry of the clues' positions is kept if a way is found.
     """
     require_puzzle(puzzle)
-    free = _not_pinned(puzzle, pinned)
+    arguments = puzzle, _not_pinned(puzzle, pinned), whole_number("choices", choices, 1), renumber, keep_symmetry
     try:
-        return call(_repair, puzzle, free, renumber, keep_symmetry, limits=checked_limits(timeout, memory))
+        return call(_repair, *arguments, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Repair(name=puzzle.name, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
 
@@ -105,28 +115,43 @@ def _not_pinned(puzzle: Puzzle, pinned: Iterable[Cell]) -> list[int]:
     return [index for cell, index in clue_at(puzzle).items() if cell not in cells]
 
 
-def _repair(original: Puzzle, free: list[int], renumber: bool, keep_symmetry: bool) -> Repair:
+def _repair(original: Puzzle, free: list[int], wanted: int, renumber: bool, keep_symmetry: bool) -> Repair:
     result = solve_or_raise(original)
     bare = Repair(name=original.name, status=result.status)
     if result.status is Status.UNIQUE:
-        outcome = _with_clues(bare, original, original.clues, minimal=True)
-    elif renumber:
-        outcome = _by_renumbering(bare, original, free)
+        return replace(bare, puzzle=original, minimal=True, symmetry_kept=symmetries_of(original))
+    pinned = set(clue_at(original)).difference(original.clues[index][:2] for index in free)
+    # A puzzle that has solutions may be just as its setter meant it, so its numbers stay unless they are asked for.
+    any_kind = not (renumber or result.solutions)
+    found = mended(original, pinned, moving=not renumber, renumbering=renumber or any_kind, adding_or_removing=any_kind)
+    singles = [Choice(puzzle, [move]) for move, puzzle in islice(found, wanted)]
+    if singles:
+        best = _chosen(bare, original, singles[0], minimal=True)
     else:
-        outcome = _by_moving(bare, original, free, result)
-        if keep_symmetry and not clue_sum_problem(original) and (outcome.symmetry_broken or not outcome.puzzle):
-            outcome = _symmetrically(bare, original, free, outcome)
-    return outcome
+        best = _by_renumbering(bare, original, free) if renumber else _by_moving(bare, original, free, result)
+    if keep_symmetry and not (renumber or clue_sum_problem(original)) and (best.symmetry_broken or not best):
+        best = _symmetrically(bare, original, pinned, best)
+    others = [each for each in singles if each.puzzle != best.puzzle]
+    return replace(best, choices=[*best.choices, *others][:wanted])
+
+
+def _chosen(bare: Repair, original: Puzzle, choice: Choice, *, minimal: bool) -> Repair:
+    if not is_unique(choice.puzzle):
+        raise InternalError("a repaired puzzle is not unique")
+    had, has = symmetries_of(original), symmetries_of(choice.puzzle)
+    return replace(
+        bare,
+        puzzle=choice.puzzle,
+        moves=choice.moves,
+        choices=[choice],
+        minimal=minimal,
+        symmetry_kept=[name for name in had if name in has],
+        symmetry_broken=[name for name in had if name not in has],
+    )
 
 
 def _with_clues(bare: Repair, original: Puzzle, clues: Sequence[Clue], *, minimal: bool) -> Repair:
-    puzzle, had = with_clues(original, clues), symmetries_of(original)
-    if not is_unique(puzzle):
-        raise InternalError("a repaired puzzle is not unique")
-    kept = [name for name in had if name in symmetries_of(puzzle)]
-    broken = [name for name in had if name not in kept]
-    moves = _moves(original, clues)
-    return replace(bare, puzzle=puzzle, moves=moves, minimal=minimal, symmetry_kept=kept, symmetry_broken=broken)
+    return _chosen(bare, original, Choice(with_clues(original, clues), _moves(original, clues)), minimal=minimal)
 
 
 def _by_renumbering(bare: Repair, original: Puzzle, free: list[int]) -> Repair:
@@ -139,8 +164,9 @@ def _by_renumbering(bare: Repair, original: Puzzle, free: list[int]) -> Repair:
 
 
 def _by_moving(bare: Repair, original: Puzzle, free: list[int], result: Result) -> Repair:
-    if problem := clue_sum_problem(original):
-        return replace(bare, reason=f"no moving of clues can help: {problem}; try renumbering")
+    if clue_sum_problem(original):
+        why = f"no single change was found, and no moving of clues can help: {result.reason}; try renumbering"
+        return replace(bare, reason=why)
     best = with_clues_moved(original, result.solutions[0], set(free)) if result.solutions else None
     to_beat = len(free) + 1 if best is None else len(_moves(original, best))
     # No repair moves fewer clues than this.
@@ -160,10 +186,9 @@ def _by_moving(bare: Repair, original: Puzzle, free: list[int], result: Result) 
     return replace(bare, cause=Cause.TIMEOUT, reason=f"the search ran out of trials{tried}")
 
 
-def _symmetrically(bare: Repair, original: Puzzle, free: list[int], plain: Repair) -> Repair:
+def _symmetrically(bare: Repair, original: Puzzle, pinned: Collection[Cell], plain: Repair) -> Repair:
     """With all its symmetries, or else one; or failing that, the `plain` outcome."""
     had = symmetries_of(original)
-    pinned = set(clue_at(original)).difference(original.clues[index][:2] for index in free)
     singly = [[name] for name in had if len(had) > 1 and not plain.symmetry_kept]
     for symmetries in filter(None, [had, *singly]):
         if clues := with_orbits_moved(original, symmetries, pinned):
@@ -203,8 +228,6 @@ class Renumbered(NamedTuple):
 
 def renumbered(puzzle: Puzzle, changeable: Collection[int]) -> Renumbered:
     """Of a puzzle that is not unique."""
-    if clue_sum_problem(puzzle) and (clues := _with_one_number_mended(puzzle, changeable)):
-        return Renumbered(clues, True)
     candidates = open_candidates(puzzle, changeable, lambda _: True)
     with closing(Numbering(puzzle, changeable, candidates, seed=0)) as numbering:
         # Each is true if its clue keeps its number.
@@ -214,19 +237,6 @@ def renumbered(puzzle: Puzzle, changeable: Collection[int]) -> Renumbered:
             numbering.add_clauses([[-variable, *same]])
         found = _by_giving_up_cores(numbering, list(keeps.values()))
         return found if found.clues is None else _with_fewer_changes(numbering, keeps, puzzle, found.clues)
-
-
-def _with_one_number_mended(puzzle: Puzzle, changeable: Collection[int]) -> list[Clue] | None:
-    """The sum says by how much. A solver would meet a pigeonhole problem in finding that out."""
-    missing = cell_count(puzzle) - sum(clue.area or 1 for clue in puzzle.clues)
-    for index in sorted(changeable):
-        clues = list(puzzle.clues)
-        area = (clues[index].area or 0) + missing
-        if area > 0:
-            clues[index] = clues[index]._replace(area=area)
-            if is_unique(with_clues(puzzle, clues)):
-                return clues
-    return None
 
 
 def _by_giving_up_cores(numbering: Numbering, kept: list[int]) -> Renumbered:

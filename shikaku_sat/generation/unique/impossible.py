@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, islice, product
-from math import ceil, lgamma, log
+from math import ceil, inf, lgamma, log
 
 from shikaku_sat.errors import UsageError
 from shikaku_sat.explaining.rating import Grade
@@ -81,6 +81,8 @@ def _kind_that_is_easy(request: Request, counts: Sequence[int]) -> str | None:
         return "a board of one row or column"
     if not request.pattern and max(areas_of(allowed_sizes(request))) <= 2:
         # A solution matches clues to cells, and a bipartite graph with just one such matching has a leaf.
+        if (request.max_area or inf) > 2 and max(request.areas or [inf]) > 2 and request.max_side != 1:
+            return f"a {request.rows}x{request.cols} board is too small for the numbers above 2, and a puzzle with none"
         return "a puzzle with no number above 2"
     return None
 

@@ -57,7 +57,7 @@ export function explain() {
   update({ tab: "steps", anchor: null });
   runOnPuzzle("Explaining…", async task => {
     const told = await task.ask("explain");
-    const grade = told.grade ? `Grade: ${told.grade}; effort ${told.score}.` : "";
+    const grade = told.grade ? `Grade: ${told.grade}; score ${told.score}.` : "";
     task.find({ verdict: verdictOf(told, grade), frames: explanationFrames(told) }, solutionIn(told));
   });
 }

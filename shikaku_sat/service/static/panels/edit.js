@@ -69,7 +69,7 @@ function fill() {
 
 function openLevel({ puzzles: [level], reason }, done) {
   if (!level) throw new Failure(sentence(reason));
-  openUnique(level, `${done} Unique; grade ${level.grade}, effort ${level.score}.`);
+  openUnique(level, `${done} Unique; grade ${level.grade}, score ${level.score}.`);
 }
 
 function openUnique(json, text, frames = []) {
