@@ -20,6 +20,14 @@ def opening(puzzle: s.Puzzle) -> float:
     return profile_of(puzzle).opening / len(puzzle.clues)
 
 
+def small_clues(rows: int, cols: int, grade: s.Grade | None, symmetry: str | None) -> tuple[float, float]:
+    """Their share in 100 puzzles, and the time to make those."""
+    puzzles: list[s.Puzzle] = []
+    making = s.generate(rows, cols, count=100, seed=1, difficulty=grade, symmetry=symmetry)
+    taken = seconds(partial(puzzles.extend, making))
+    return fmean(clue.area in (1, 2, 3) for puzzle in puzzles for clue in puzzle.clues), taken
+
+
 def main() -> None:
     program = shutil.which("sgt-rect", path=f"{os.environ['PATH']}:/usr/games")
     if not program:
@@ -52,6 +60,15 @@ def main() -> None:
     ):
         if shares := list(map(opening, puzzles)):
             row(name, len(shares), f"{median(shares):.0%}", f"{fmean(shares):.0%}")
+
+    heading("12x18", "symmetry", "clues of 3 or less", "without symmetry", "time, over that without")
+    for grade in (None, *s.Grade):
+        plain_share, plain_time = small_clues(12, 18, grade, None)
+        for symmetry in ("half-turn", "mirror"):
+            share, taken = small_clues(12, 18, grade, symmetry)
+            row(grade or "any grade", symmetry, f"{share:.0%}", f"{plain_share:.0%}", f"{taken / plain_time:.1f}")
+    (share, taken), (plain_share, plain_time) = (small_clues(12, 12, None, each) for each in ("quarter-turn", None))
+    row("12x12, any grade", "quarter-turn", f"{share:.0%}", f"{plain_share:.0%}", f"{taken / plain_time:.1f}")
 
     heading("filling a pattern of ? alone", "median", "slowest of 10")
     for side in (10, 17, 30):

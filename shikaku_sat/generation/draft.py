@@ -1,7 +1,8 @@
 """A puzzle in the making: a tiling, and a cell in each rectangle for its clue. The first draft is random."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Self
@@ -11,7 +12,7 @@ from shikaku_sat.generation.tiler import Sizes, Tiler
 from shikaku_sat.puzzle.model import Cell, Clue, Puzzle, Rectangle, Shape, plain_puzzle, shape_of
 from shikaku_sat.search.region import Region
 
-# Pairing is given up after this many re-tilings for each unpaired rectangle. It mostly takes a few.
+# Pairing is given up after this many changes for each unpaired rectangle. It mostly takes a few.
 _PAIRING_STEPS_PER_CLUE = 200
 # In rectangles. Past that, tiling the place again is quicker than a longer search.
 _LONGEST_PAIRING_SEARCH = 25
@@ -26,6 +27,16 @@ class DraftError(Exception):
     """This draft cannot be finished; another may be."""
 
 
+class _Images(dict[Cell, Cell]):
+    """Where the symmetry takes each cell. Pairing asks so often that the answers are kept."""
+
+    def __init__(self, symmetry: str | None, rows: int, cols: int) -> None:
+        self._symmetry, self._size = symmetry, (rows, cols)
+
+    def __missing__(self, cell: Cell) -> Cell:
+        return self.setdefault(cell, SYMMETRIES[self._symmetry](*cell, *self._size)) if self._symmetry else cell
+
+
 class Draft:
     """Only the clues' positions are symmetric. The tiling is not, so one half does not give the other away."""
 
@@ -34,8 +45,10 @@ class Draft:
     ) -> None:
         """If it is `shaped`, each clue demands its rectangle's shape. No change takes it out of `clue_counts`."""
         self._shaped = shaped
-        self._clue_counts, self._clue_count = clue_counts, len(tiler.rectangles())
+        self._clue_counts = clue_counts
+        self._clue_count = self._usual_count = len(tiler.rectangles())
         self.tiler, self.rng, self.symmetry = tiler, tiler.rng, symmetry
+        self._image = _Images(symmetry, tiler.rows, tiler.cols)
         self.clue_cell: dict[Rectangle, Cell] = {}
         # Each change to `clue_cell` since the last re-tiling began, with the cell it had before.
         self._journal: list[tuple[Rectangle, Cell | None]] = []
@@ -79,10 +92,10 @@ class Draft:
         """Move a rectangle's clue to one of `cells`, if it is still there to move."""
         if rectangle not in self.clue_cell:
             return
-        usable = [cell for cell in cells if self._partner(rectangle, cell)]
+        partner_at = {cell: partner for partner, own in self._partners(rectangle).items() for cell in own}
+        usable = [cell for cell in cells if cell in partner_at]
         # Keeping its partner leaves every other clue where it is.
-        partner = self._partner(rectangle, self.clue_cell[rectangle])
-        keeping_it = [cell for cell in usable if self._partner(rectangle, cell) == partner]
+        keeping_it = [cell for cell in usable if partner_at[cell] == partner_at[self.clue_cell[rectangle]]]
         if not usable or (not keeping_it and self.rng.random() < 0.5):
             self.retile(self.clue_cell[rectangle])
             return
@@ -101,8 +114,7 @@ class Draft:
         if changed is None:
             return None
         old, new = changed
-        clue_count = self._clue_count + len(new) - len(old)
-        if self._clue_counts and clue_count not in self._clue_counts:
+        if not self._allows_count(old, new):
             self.tiler.lay(old)
             return None
         self._journal = []
@@ -110,7 +122,7 @@ class Draft:
             [freed for each in old for freed in self._take_clue(each)] + [*new, *without_clue]
         )
         if len(unpaired) <= 1:
-            self._clue_count = clue_count
+            self._clue_count += len(new) - len(old)
             return unpaired
         self.tiler.lay(old)
         for entry in self._journal[::-1]:
@@ -122,20 +134,11 @@ class Draft:
         if cell:
             self.clue_cell[rectangle] = cell
 
-    def _image(self, cell: Cell) -> Cell:
-        return SYMMETRIES[self.symmetry](*cell, self.tiler.rows, self.tiler.cols) if self.symmetry else cell
-
-    def _partner(self, rectangle: Rectangle, cell: Cell) -> Rectangle | None:
-        """The rectangle that gets the matching clue, if a clue may stand in this cell."""
-        image = self._image(cell)
-        partner = self.tiler.owner.get(image)
-        return partner if partner != rectangle or image == cell else None
-
     def _take_clue(self, rectangle: Rectangle) -> list[Rectangle]:
         """Remove a clue and its image, and give the rectangle that held the image."""
         cell = self.clue_cell.get(rectangle)
         self._set_clue(rectangle, None)
-        if cell is None or (image := self._image(cell)) == cell:
+        if cell is None or (image := self._image[cell]) == cell:
             return []
         # Re-tiling may have replaced the partner, which then loses its clue in its own turn.
         partner = self.tiler.owner[image]
@@ -145,7 +148,7 @@ class Draft:
 
     def _put_clue(self, rectangle: Rectangle, cell: Cell) -> list[Rectangle]:
         """Place a clue and its image, and give the rectangles that lost theirs to make way."""
-        image = self._image(cell)
+        image = self._image[cell]
         partner = self.tiler.owner[image]
         freed = self._take_clue(partner)
         self._set_clue(rectangle, cell)
@@ -157,12 +160,39 @@ class Draft:
         for _ in range(_PAIRING_STEPS_PER_CLUE * (len(waiting) + 3)):
             if not waiting:
                 return
-            for rectangle in self._unpaired_after_trying([waiting.pop()]):
-                # Re-tiling around it or its image changes which rectangles can pair up, and how many there are.
-                cell = self.rng.choice(list(rectangle.cells()))
-                unpaired = self._retile(self.rng.choice((cell, self._image(cell))), rectangle)
-                waiting += [rectangle] if unpaired is None else unpaired
+            rectangle = waiting.pop()
+            if self.tiler.owner[rectangle[:2]] != rectangle or rectangle in self.clue_cell:
+                continue
+            if crowd := self._pair(rectangle):
+                waiting += self._relieved(crowd)
         raise DraftError("the clues could not be placed symmetrically")
+
+    def _relieved(self, crowd: list[Rectangle]) -> list[Rectangle]:
+        """Change the tiling where these rectangles have too few partners. Gives those that then lack a clue.
+
+        One fewer among them will do, or one more among their images. To take those in turn keeps the sizes as they
+        were, where new tilings would cut the board ever finer.
+        """
+        tiler, rng = self.tiler, self.rng
+        images = {partner: None for each in crowd for partner in self._partners(each)}
+        ways = [partial(tiler.joinings, crowd), partial(tiler.cuts, images)]
+        if self._clue_count < self._usual_count:
+            ways.reverse()
+        for way in ways:
+            changes = [(old, new) for old, new in way() if self._allows_count(old, new)]
+            if changes:
+                old, new = rng.choice(changes)
+                freed = [each for rectangle in old for each in self._take_clue(rectangle)]
+                tiler.lay(new)
+                self._clue_count += len(new) - len(old)
+                return self._unpaired_after_trying([*freed, *new, crowd[0]])
+        # The sizes allow neither, so it is left to chance.
+        cell = rng.choice(list(crowd[0].cells()))
+        unpaired = self._retile(rng.choice((cell, self._image[cell])), crowd[0])
+        return crowd[:1] if unpaired is None else unpaired
+
+    def _allows_count(self, old: Sequence[Rectangle], new: Sequence[Rectangle]) -> bool:
+        return not self._clue_counts or self._clue_count + len(new) - len(old) in self._clue_counts
 
     def _unpaired_after_trying(self, rectangles: list[Rectangle]) -> list[Rectangle]:
         """Give a clue to each that is still on the board and lacks one, where that can be done."""
@@ -172,32 +202,46 @@ class Draft:
             if rectangle in self.clue_cell:
                 continue
             if self.symmetry:
-                for link in self._pairing_chain(rectangle):
-                    self._put_clue(*link)
+                self._pair(rectangle)
             else:
                 top, left, height, width = rectangle
                 self._set_clue(rectangle, (top + rng.randrange(height), left + rng.randrange(width)))
         return [rectangle for rectangle in present if rectangle not in self.clue_cell]
 
-    def _pairing_chain(self, first: Rectangle) -> list[tuple[Rectangle, Cell]]:
-        """Symmetric clues are a matching of rectangles. Find a short augmenting path for it.
+    def _partners(self, rectangle: Rectangle) -> dict[Rectangle, list[Cell]]:
+        """Each that it could pair with, and the cells for its own clue that do that."""
+        partners: dict[Rectangle, list[Cell]] = {}
+        images, owner = self._image, self.tiler.owner
+        for cell in rectangle.cells():
+            partner = owner.get(images[cell])
+            # It can be its own partner only on the axis or at the centre.
+            if partner and (partner != rectangle or images[cell] == cell):
+                partners.setdefault(partner, []).append(cell)
+        return partners
 
-        Each rectangle of the chain takes the partner of the next, and the last finds a free one.
+    def _pair(self, first: Rectangle) -> list[Rectangle]:
+        """Symmetric clues are a matching of rectangles. Give this one a clue, by a short augmenting path.
+
+        Each rectangle of the chain takes the partner of the next, and the last finds a free one. If there is no such
+        chain, this gives the *crowd*, which is the rectangles that compete for too few partners.
         """
-        queue: list[tuple[Rectangle, list[tuple[Rectangle, Cell]]]] = [(first, [])]
+        queue: list[tuple[Rectangle, list[tuple[Rectangle, list[Cell]]]]] = [(first, [])]
         seen = {first}
         for rectangle, chain in islice(queue, _LONGEST_PAIRING_SEARCH):
-            for cell in self.rng.sample(list(rectangle.cells()), rectangle.area):
-                partner = self._partner(rectangle, cell)
-                if partner is None or (partner in seen and partner != rectangle):
+            # A large overlap leaves the two clues room to move together.
+            partners = sorted(self._partners(rectangle).items(), key=lambda each: -len(each[1]) * self.rng.random())
+            for partner, cells in partners:
+                if partner in seen and partner != rectangle:
                     continue
                 held = self.clue_cell.get(partner)
-                displaced = held and self.tiler.owner[self._image(held)]
+                displaced = held and self.tiler.owner[self._image[held]]
                 if partner == rectangle or displaced is None or displaced == partner:
-                    return [*chain, (rectangle, cell)]
+                    for link, own in [*chain, (rectangle, cells)]:
+                        self._put_clue(link, self.rng.choice(own))
+                    return []
                 seen.update((partner, displaced))
-                queue.append((displaced, [*chain, (rectangle, cell)]))
-        return []
+                queue.append((displaced, [*chain, (rectangle, cells)]))
+        return [rectangle for rectangle, _ in queue]
 
 
 def random_draft(request: Request, sizes: Sizes, rng: Random) -> Draft:

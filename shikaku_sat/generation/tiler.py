@@ -12,6 +12,8 @@ from shikaku_sat.puzzle.model import Cell, Rectangle, as_rectangle
 T = TypeVar("T")
 Size = tuple[int, int]
 Sizes = Mapping[Size, float]
+# Rectangles, and those that would take their place.
+Change = tuple[list[Rectangle], list[Rectangle]]
 
 # Mending a gap re-tiles the rectangles within these distances of it, each in turn.
 _MENDING_RADII = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 7, 9, *(1, 2, 3) * 4)
@@ -79,14 +81,35 @@ class Tiler:
             top, left, height, width = rectangle
             if self.owner[top, left] != rectangle:
                 continue
-            sides = (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
-            for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(sides))):
+            for other in filter(None, map(self.owner.get, rng.choice(_SIDE_ORDERS)(_beside(rectangle)))):
                 union = _joined(rectangle, other)
                 if union and union[2:] in self.sizes:
                     odds = self.sizes[union[2:]] / self.sizes[height, width]
                     if rng.random() < odds * _MERGE_ODDS:
                         self.lay([union])
                         break
+
+    def joinings(self, rectangles: Iterable[Rectangle]) -> list[Change]:
+        """Each way to join one of these to a neighbour."""
+        changes: list[Change] = []
+        for rectangle in rectangles:
+            for other in filter(None, map(self.owner.get, _beside(rectangle))):
+                union = _joined(rectangle, other)
+                if union and union[2:] in self.sizes:
+                    changes.append(([rectangle, other], [union]))
+        return changes
+
+    def cuts(self, rectangles: Iterable[Rectangle]) -> list[Change]:
+        """Each way to cut one of these in two."""
+        changes: list[Change] = []
+        for rectangle in rectangles:
+            top, left, height, width = rectangle
+            halves = [((top, left, at, width), (top + at, left, height - at, width)) for at in range(1, height)]
+            halves += [((top, left, height, at), (top, left + at, height, width - at)) for at in range(1, width)]
+            for one, other in halves:
+                if one[2:] in self.sizes and other[2:] in self.sizes:
+                    changes.append(([rectangle], [as_rectangle(one), as_rectangle(other)]))
+        return changes
 
     def lay_regular(self) -> bool:
         """One size repeated, for limits too tight to scatter. False if no size divides the board."""
@@ -110,7 +133,7 @@ class Tiler:
         cols = range(max(0, cell[1] - radius), min(self.cols, cell[1] + radius + 1))
         return (each for each in product(rows, cols) if each not in self.holes)
 
-    def retile(self, cell: Cell, radius: int) -> tuple[list[Rectangle], list[Rectangle]] | None:
+    def retile(self, cell: Cell, radius: int) -> Change | None:
         """Tile afresh the gaps and rectangles near a cell. Gives the old and the new, or None if it failed."""
         window = list(self.near(cell, radius))
         old = list(dict.fromkeys(self.owner[each] for each in window if each in self.owner))
@@ -181,6 +204,12 @@ def _cells(rectangle: Rectangle) -> list[Cell]:
     """Compiled, this is several times faster than `Rectangle.cells`."""
     top, left, height, width = rectangle
     return [(row, col) for row in range(top, top + height) for col in range(left, left + width)]
+
+
+def _beside(rectangle: Rectangle) -> tuple[Cell, ...]:
+    """A cell beyond each side."""
+    top, left, height, width = rectangle
+    return (top - 1, left), (top + height, left), (top, left - 1), (top, left + width)
 
 
 def _joined(one: Rectangle, other: Rectangle) -> Rectangle | None:

@@ -148,3 +148,25 @@ def test_a_line_of_many_solutions_is_the_text_that_json_would_write(tmp_path):
     line = json.loads(text)
     assert text == json.dumps(line) + "\n" and line["id"] == puzzle.id
     assert line["solutions"] == s.solve(puzzle, max_solutions=0).to_json()["solutions"]
+
+
+def test_only_some_statuses_are_printed_and_all_are_counted(tmp_path):
+    for name, text in {"good": "2 .", "loose": "2 .\n. 2", "wrong": "3 .", "broken": "2 .\n. . 2"}.items():
+        (tmp_path / name).write_text(text)
+    count = "4 puzzles: 1 unique, 1 multiple, 1 unsolvable, 1 error"
+    done = run("solve", ".", "--only", "Multiple, unsolvable", cwd=tmp_path)
+    *lines, last = done.stdout.splitlines()
+    assert ([line.split(":")[0] for line in lines], last, done.returncode) == (["./loose", "./wrong"], count, 2)
+    for only, statuses in (("unique", ["unique"]), ("error,multiple", ["error", "multiple"])):
+        done = run("solve", ".", "--only", only, "--json", cwd=tmp_path)
+        assert [line["status"] for line in json_lines(done.stdout)] == statuses and count in done.stderr
+    assert run("solve", SMALL, "--only", "multiple", "--max-solutions", 0).stdout == "1 puzzle: 1 unique\n"
+    assert "did you mean multiple" in run("solve", SMALL, "--only", "multipel").stderr
+
+
+@posix_only
+def test_a_terminal_is_told_the_command_that_helps_next(tmp_path):
+    (path := tmp_path / "my puzzle").write_text("3 .")
+    assert f"shikaku-sat repair '{path}' --choices 5" in on_a_terminal("solve", path, exit_code=1)
+    assert "--only multiple" in on_a_terminal("solve", SMALL, AMBIGUOUS)
+    assert "repair" not in run("solve", path).stdout + on_a_terminal("solve", SMALL)

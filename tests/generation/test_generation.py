@@ -2,6 +2,7 @@ import signal
 import subprocess
 from itertools import product
 from random import Random
+from statistics import fmean
 
 import pytest
 from support import AMBIGUOUS, COMMAND, SMALL, brute_force, busy_descendants, exhaustive, json_lines, random_puzzle, run
@@ -229,5 +230,24 @@ def test_the_repair_command(tmp_path):
     assert "moving 1 clue" in done.stdout and s.parse(done.stdout) == s.load(tmp_path / "p")[0]
     assert s.solve(s.parse(done.stdout)).status == "unique"
     assert json_lines(run("repair", SMALL, "--json").stdout)[0]["moves"] == []
-    hopeless = run("repair", "-", stdin="3 .\n")
+    hopeless = run("repair", "-", stdin="5 . 5\n")
     assert hopeless.returncode == 1 and "no moving of clues can help" in hopeless.stdout
+
+
+@pytest.mark.parametrize("symmetry", ["half-turn", "mirror"])
+@pytest.mark.parametrize("grade", [None, "easy"])
+def test_symmetry_does_not_fill_a_board_with_small_clues(symmetry, grade):
+    def share_of_small(symmetry):
+        puzzles = s.generate(12, 18, symmetry=symmetry, difficulty=grade, count=30, seed=1)
+        return fmean(clue.area <= 3 for puzzle in puzzles for clue in puzzle.clues)
+
+    assert share_of_small(symmetry) == pytest.approx(share_of_small(None), abs=0.05)
+
+
+def test_a_survey_keeps_the_count_when_only_the_grading_is_cut_short(monkeypatch):
+    def too_slow(_):
+        raise s.CutShortError("the time ran out", s.Cause.TIMEOUT)
+
+    monkeypatch.setattr("shikaku_sat.generation.publishing.survey.grade_of", too_slow)
+    result = s.survey(s.load(SMALL) + s.load(AMBIGUOUS))
+    assert (result.solution_counts, result.grades["unknown"]) == ({"1": 1, "2": 1}, 1)

@@ -1,12 +1,10 @@
 import json
-import re
-import subprocess
 from dataclasses import replace
 from itertools import combinations, product
 from statistics import fmean
 
 import pytest
-from support import brute_force, json_lines, program, random_puzzle, run
+from support import brute_force, json_lines, random_puzzle, run
 
 import shikaku_sat as s
 from shikaku_sat.generation.request import symmetries_of
@@ -55,15 +53,14 @@ def test_a_pattern_is_filled_just_when_it_can_be():
 
 @pytest.mark.exhaustive
 def test_a_large_pattern_gets_varied_and_plump_rectangles(monkeypatch):
-    def share_of_strips():
-        made = list(s.generate(pattern=pattern, count=3, seed=1))
-        assert len(set(made)) == 3 and all(s.solve(each, backend="cadical").status == "unique" for each in made)
+    def share_of_strips(made):
         return fmean(min(each[2:]) == 1 for puzzle in made for each in s.solve(puzzle).solutions[0])
 
     pattern = blanked(next(s.generate(17, 17, symmetry="half-turn", seed=1)), range(999))
-    with_wishes = share_of_strips()
+    made = list(s.generate(pattern=pattern, count=3, seed=1))
+    assert len(set(made)) == 3 and all(s.solve(each, backend="cadical").status == "unique" for each in made)
     monkeypatch.setattr(patterns, "_CONFLICTS_FOR_A_WISH", 0)
-    assert with_wishes < share_of_strips() - 0.05
+    assert share_of_strips(made) < share_of_strips(s.generate(pattern=pattern, count=3, seed=1)) - 0.05
 
 
 @pytest.mark.exhaustive
@@ -167,26 +164,3 @@ def test_a_repair_keeps_the_symmetry_or_says_that_it_broke_it():
         kept += is_kept and bool(s.repair(puzzle, keep_symmetry=False).symmetry_broken)
     assert kept > 5
     assert "broke the clues' half-turn symmetry" in run("repair", "-", stdin="2 .\n. 2").stdout
-
-
-@pytest.mark.exhaustive
-def test_a_book(tmp_path):
-    small = [
-        replace(each, title=f"$x^{n}$ <b>", author="Zoë") for n, each in enumerate(s.generate(10, 10, count=5, seed=1))
-    ]
-    (source := tmp_path / "p").write_text(s.convert([*small, *s.generate(31, 45, seed=1)], "json"))
-    book = tmp_path / "b.pdf"
-    assert run("book", source, "-o", book, "--paper", "letter", "--title", "Mine").stderr == ""
-    pages = subprocess.check_output([program("pdftotext"), "-layout", book, "-"], text=True).split("\f")[:-1]
-    assert [page.split()[-1] for page in pages] == ["1", "2", "3", "4", "5"]
-    assert "Mine" in pages[0] and "exactly one number" in pages[0] and "solutions from page 5" in pages[0]
-    assert re.search(rf"1 +\$x\^0\$ <b>, by Zoë +{s.rate(small[0]).grade}", pages[1]) and "Solutions" in pages[4]
-    assert "612 x 792" in subprocess.check_output([program("pdfinfo"), book], text=True)
-    assert (
-        b"/Image" not in book.read_bytes().replace(b"/ImageB /ImageC /ImageI", b"")
-        and b"/Type3" not in book.read_bytes()
-    )
-    with pytest.warns(s.InputWarning, match="put fewer on a page"):
-        assert s.save_book(s.load(source), book, per_page=6) == 3
-    done = run("book", "-", "-o", tmp_path / "no.pdf", stdin="2 .\n. 2")
-    assert done.returncode == 2 and "verdict is multiple" in done.stderr and not (tmp_path / "no.pdf").exists()

@@ -257,3 +257,28 @@ def test_hard_packs_are_as_varied_as_ungraded_ones():
 def test_one_clue_need_not_be_easy_once_its_number_is_hidden():
     (puzzle,) = s.generate(3, 3, max_clues=1, hide_numbers=True, difficulty="medium", seed=1)
     assert [clue.area for clue in puzzle.clues] == [None] and s.rate(puzzle).grade == "medium"
+
+
+def test_files_are_numbered_in_the_order_of_their_scores(tmp_path):
+    run("generate", "6x8", "--count", 12, "--by-score", "--seed", 1, "-o", f"{tmp_path}/")
+    files = sorted(tmp_path.iterdir())
+    assert [path.name[:3] for path in files] == [f"{number:02}-" for number in range(1, 13)]
+    assert [s.load(path)[0] for path in files] == list(s.generate(6, 8, count=12, by_score=True, seed=1))
+
+
+def test_running_out_of_distinct_puzzles_is_no_timeout():
+    with pytest.raises(s.CutShortError, match="twins") as caught:
+        list(s.generate(2, 2, count=5, distinct=True, seed=1))
+    assert caught.value.cause == "method"
+
+
+def test_a_board_too_small_for_a_grade_is_named_as_the_cause():
+    with pytest.raises(s.UsageError, match="2x2 board is too small"):
+        next(s.generate(2, 2, difficulty="expert", max_area=4))
+    with pytest.raises(s.UsageError, match="expert: a puzzle with no number above 2"):
+        next(s.generate(8, 8, difficulty="expert", max_area=2))
+
+
+def test_the_help_warns_of_the_solutions_and_keeps_the_families_apart():
+    options, families = " ".join(run("generate", "--help").stdout.split()).split("Instances for solvers:")
+    assert "includes its solution" in options and "--variation" in families and "--variation" not in options
