@@ -6,7 +6,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 from clock import Clock
-from support import ROOT, program
+from support import QUIET, ROOT, program
 
 from shikaku_sat.runtime.workers.child import collect_seldom
 
@@ -45,10 +45,9 @@ def clock(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     with playwright.sync_playwright() as driver:
         playwright.expect.set_options(timeout=30_000)
-        chromium = driver.chromium.launch(executable_path=program("chromium"), args=quiet)
+        chromium = driver.chromium.launch(executable_path=program("chromium"), args=QUIET)
         yield chromium
         chromium.close()
 

@@ -32,6 +32,8 @@ SMALL, AMBIGUOUS = EXAMPLES / "small-5x5.txt", EXAMPLES / "ambiguous-2x2.txt"
 HARD, FAIRLY_HARD = (ROOT / "instances" / "punched" / f"unsolvable-{grade}.txt" for grade in (5, 2))
 CORPUS = ROOT.parent / "shared" / "corpus"
 COMMAND = [sys.executable, "-m", "shikaku_sat"]
+# With these, Chromium calls nobody but the server of the test.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 TINY_PUZZLES = [
     *load(EXAMPLES)[:2],

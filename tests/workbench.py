@@ -1,6 +1,7 @@
 """Working the page as a person does."""
 
 from playwright.sync_api import expect
+from support import wait_for
 
 import shikaku_sat as s
 
@@ -85,3 +86,19 @@ class Workbench:
         found = s.parse(self.download("JSON"))
         self.open("Edit")
         return found
+
+
+def holding(page, route):
+    """Requests to the route wait in the list that this gives."""
+    held = []
+    page.route(f"**/{route}", lambda request: held.append(request))
+    return held
+
+
+def wait_on(page, condition):
+    """Playwright handles requests only while it is being called."""
+    wait_for(lambda: page.evaluate("0") or condition())
+
+
+def board(page):
+    return s.parse(page.url)

@@ -24,7 +24,8 @@ class Admission:
         self._pool = Pool(jobs, warm_up=warm_up)
         self._jobs, self._room, self._warm_up = jobs, jobs + queue, warm_up
         self._started = asyncio.Event()
-        self._tickets: set[Ticket[Any]] = set()
+        # In the order of their coming, each with the id of its request.
+        self._tickets: dict[Ticket[Any], str | None] = {}
         # The requests that have a place, whether at a worker or in the queue.
         self.admitted = 0
         self.is_draining = False
@@ -34,8 +35,9 @@ class Admission:
         return self._pool.busy
 
     @property
-    def waiting(self) -> int:
-        return sum(not (ticket.future.running() or ticket.future.done()) for ticket in self._tickets)
+    def waiting(self) -> list[str | None]:
+        """The ids of the requests in the queue, in its order."""
+        return [name for ticket, name in self._tickets.items() if not (ticket.future.running() or ticket.future.done())]
 
     async def start(self) -> None:
         # Each holds its worker until all have one, so that none is warmed twice in place of another.
@@ -78,14 +80,14 @@ class Admission:
         finally:
             self.admitted -= 1
 
-    async def run(self, job: Callable[[], T]) -> T:
+    async def run(self, job: Callable[[], T], request_id: str | None = None) -> T:
         """Library calls in `job` go to a worker. Cancelling this kills what the worker is doing."""
         ticket = self._pool.submit(job)
-        self._tickets.add(ticket)
+        self._tickets[ticket] = request_id
         try:
             return await asyncio.wrap_future(ticket.future)
         except asyncio.CancelledError:
             ticket.cancel()
             raise
         finally:
-            self._tickets.remove(ticket)
+            del self._tickets[ticket]

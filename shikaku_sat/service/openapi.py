@@ -155,4 +155,5 @@ GENERATE = _reply("GenerateReply", [*_TEXT, _SEED, _SEED_TEXT, _LEVELS, CAUSE, R
 BATCH = _object("BatchReply", [Field("results", GenericAlias(list, SOLVE.model), "One for each puzzle, in order.")])
 BACKENDS = GenericAlias(list, _object("Backend", BACKEND_FIELDS))
 LIMITS = _object("Limits", [Field(name, get_type_hints(Settings)[name], meaning) for name, meaning in TOLD.items()])
+QUEUE = _object("Queue", [Field("place", int | None, "1 is next. It is null if no such request waits.")])
 PROBE = _object("Probe", [Field("status", Literal["ok"], "")])

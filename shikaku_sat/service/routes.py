@@ -14,7 +14,7 @@ from shikaku_sat.service import bodies, openapi
 from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.batch import Batch
 from shikaku_sat.service.handlers import Handlers, Json, cut_short
-from shikaku_sat.service.records import Metrics, verdict_of
+from shikaku_sat.service.records import REQUEST_ID, Metrics, verdict_of
 from shikaku_sat.service.replies import error_reply, json_reply
 from shikaku_sat.service.settings import TOLD, Settings
 from shikaku_sat.solving.catalogue import list_backends
@@ -29,7 +29,7 @@ def add_job_routes(app: FastAPI, settings: Settings, admission: Admission, metri
     def add_job(handler: Callable[[Any], Json], body_type: type[bodies.Body], reply: openapi.JobReply) -> None:
         async def route(request: Request, body: body_type) -> Response:  # type: ignore[valid-type]
             job = partial(_answer, handler, body, reply, request, metrics)
-            return await _admitted(request, admission, partial(admission.run, job))
+            return await _admitted(request, admission, partial(admission.run, job, request.headers.get(REQUEST_ID)))
 
         name = handler.__name__
         app.post(**described(f"/v1/{name}", name, reply.model, _JOB_ERRORS), description=handler.__doc__)(route)
@@ -52,7 +52,7 @@ def add_job_routes(app: FastAPI, settings: Settings, admission: Admission, metri
 
         async def take_turns() -> Response:
             while not work.is_done:
-                await admission.run(work.take_turn)
+                await admission.run(work.take_turn, request.headers.get(REQUEST_ID))
             for cause in work.causes():
                 metrics.cut_short.labels(cause).inc()
             request.state.verdict = ", ".join(f"{count} {status}" for status, count in work.statuses().items())
@@ -74,6 +74,12 @@ def add_status_routes(app: FastAPI, settings: Settings, admission: Admission, me
     async def limits() -> Response:
         """Give this server's limits."""
         return json_reply({name: getattr(settings, name) for name in TOLD})
+
+    @app.get(**described("/v1/queue", "queue", openapi.QUEUE, [*_CALLER_ERRORS, 422]))
+    async def queue(request_id: str) -> Response:
+        """Say whether the request that you sent with this X-Request-ID still waits for a worker."""
+        waiting = admission.waiting
+        return json_reply({"place": waiting.index(request_id) + 1 if request_id in waiting else None})
 
     @app.get(**described("/healthz", "health", openapi.PROBE, [403]))
     async def health() -> Response:

@@ -55,7 +55,7 @@ def create_app(settings: Settings, on_ready: Callable[[], None]) -> FastAPI:
     """Its `state` has the `admission` and the `metrics`."""
     admission, metrics = Admission(settings.jobs, settings.queue, warm_up), Metrics(settings.timeout)
     metrics.busy.set_function(lambda: admission.busy)
-    metrics.queued.set_function(lambda: admission.waiting)
+    metrics.queued.set_function(lambda: len(admission.waiting))
 
     async def start() -> None:
         await admission.start()

@@ -2,7 +2,6 @@
 
 import re
 import signal
-from xml.etree import ElementTree
 
 import pytest
 from support import SMALL, endless, tool_file, trominoes, wait_for
@@ -47,11 +46,11 @@ def test_setting_a_puzzle(api, page):
     bench.press("Fill in each ?")
     bench.says("Filled")
     assert bench.puzzle() == s.parse("2 . 1\n. 3 .")
-    for way in ("moving", "renumbering"):
+    for way, button in (("moving", "Repair"), ("renumbering", "Repair by renumbering")):
         bench.load("2 . 1\n. 2 1")
         bench.says("Ambiguous")
         bench.shows("differing", 2)
-        bench.press(f"Repair by {way}")
+        bench.press(button)
         bench.says(f"Unique after {way}")
         assert s.solve(bench.puzzle()).status == "unique"
     assert page.locator("#keys").get_attribute("inputmode") == "numeric"
@@ -137,9 +136,9 @@ def test_following_an_explanation(api, page):
     current, shown = (page.locator(each).bounding_box() for each in ("[aria-current=step]", "#step-list"))
     assert shown["y"] <= current["y"] <= shown["y"] + shown["height"] - current["height"]
     # Nothing is drawn for a wrong sum, so nothing may speak of a drawing.
-    bench.load("3 .")
+    bench.load("1 .")
     bench.press("Explain")
-    bench.says("add up to 3")
+    bench.says("add up to 1")
     expect(page.get_by_label("Legend")).to_be_empty()
     expect(bench.caption).to_be_hidden()
 
@@ -167,18 +166,17 @@ def test_comparing_solvers_and_looking_into_a_clue(api, page):
 def test_every_export_and_that_none_disturbs_anything(api, page):
     page.may_fail, puzzle = True, s.parse(TEXT)
     bench = Workbench(page, api.url, TEXT)
-    for job, verdict in (("Count", "Exactly 1"), ("Explain", "Grade")):
-        page.reload()
-        bench.press(job)
-        bench.says(verdict)
-        expect(page.locator("#stop")).to_be_disabled()
-        borders = ElementTree.fromstring(bench.download("SVG")).find("*[@data-layer='borders']")
-        assert borders.get("d").count("M") == len(puzzle.clues)
+    bench.press("Explain"), bench.says("Grade")
+    for to, name in (("dimacs", "DIMACS"), ("smtlib", "SMT-LIB"), ("opb", "OPB")):
+        usual = s.decode(s.export(puzzle, to), "unsat").encoding
+        assert s.decode(bench.download(name), "unsat").encoding == usual
+        expect(page.locator("#export-encoding")).to_contain_text(f"{usual} for {name}")
     bench.open("Solvers")
     page.locator("#backend").select_option("z3")
     page.locator("#encoding").select_option("placement")
     decoded = [s.decode(bench.download(name), "unsat") for name in ("SMT-LIB", "OPB", "DIMACS")]
     assert [(each.puzzle, each.encoding) for each in decoded] == [(puzzle, "placement")] * 3
+    expect(page.locator("#export-encoding")).to_contain_text("is placement,")
     assert {s.parse(bench.download(name)) for name in ("grid", "CSV", "box drawing", "JSON", "pzprv3")} == {puzzle}
     for name in ("puzz.link", "Penpa+", "Tatham game ID"):
         with page.expect_response("**/v1/convert"):
@@ -241,7 +239,7 @@ def test_the_largest_board_fits_zooms_pans_and_is_solved(api, page):
 
 @slow
 @at_both_widths
-def test_errors_are_seen_name_their_cause_and_clear_the_board(api, page):
+def test_errors_are_seen_and_name_their_cause(api, page):
     page.may_fail = True
     bench = Workbench(page, api.url, TEXT)
     bench.press("Solve")
@@ -249,7 +247,7 @@ def test_errors_are_seen_name_their_cause_and_clear_the_board(api, page):
     bench.load("0 0 2\n1 1 2")
     expect(bench.alert).to_contain_text('set the format to "grid"')
     expect(bench.alert).to_be_in_viewport()
-    bench.shows("done", 0)
+    bench.shows("done", 9)
     bench.load("2 .\n. <b>")
     expect(bench.alert).to_contain_text("'<b>'")
     page.locator("#format").select_option("grid")

@@ -1,4 +1,8 @@
-"""Random work on the page, in two browsers. After each action, all that is shown must belong to the board on screen."""
+"""Random work on the page, in two browsers.
+
+After each action, all that is shown must be true of the board on screen, nothing that was known of that board may be
+gone, and what the action asked to see must be in view.
+"""
 
 import json
 import re
@@ -17,15 +21,31 @@ from serving import serving
 
 pytestmark = pytest.mark.exhaustive
 
-ACTIONS = 200
-WEIGHTS = {"tab": 5, "button": 8, "job": 3, "board": 3, "undo": 3, "paste": 2, "hold": 2, "release": 1, "catch up": 3}
-TEXTS = ["4 . 2\n. . .", "2 . 1\n. 2 1", "3 . .\n. . 2", "2 . 3\n. 2 .\n. 2 .", "2 . . 2\n. 2 2 .", ". 4\n. .\n2 ."]
+ACTIONS = 300
+WEIGHTS = {
+    "tab": 6,
+    "button": 10,
+    "job": 4,
+    "board": 3,
+    "step": 2,
+    "undo": 2,
+    "paste": 2,
+    "hold": 2,
+    "release": 1,
+    "catch up": 3,
+    "outage": 1,
+}
+TEXTS = ["4 . 2\n. . .", "2 . 1\n. 2 1", "3 . .\n. . 2", "2 . 3\n. 2 .\n. 2 .", "2 . . 2\n. 2 2 .", "stray words"]
 # A reply is held back on request, and is then delivered even if its request was aborted, as the worst of races would.
 HOLDING_REPLIES = """(() => {
     const send = window.fetch;
-    Object.assign(window, {held: [], holds: false, underWay: 0});
+    Object.assign(window, {held: [], holds: false, underWay: 0, isDown: false, saved: null});
+    // A download is kept for the test.
+    URL.createObjectURL = blob => (window.saved = blob, "#");
+    HTMLAnchorElement.prototype.click = () => {};
     window.fetch = async (url, options) => {
         if (!url.startsWith("v1/")) return send(url, options);
+        if (window.isDown) throw new TypeError("Failed to fetch");
         window.underWay += 1;
         const reply = await send(url, {...options, signal: null}), text = await reply.text();
         window.underWay -= 1;
@@ -33,25 +53,41 @@ HOLDING_REPLIES = """(() => {
         return {ok: reply.ok, status: reply.status, text: async () => text};
     };
 })()"""
-SCREEN = """new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn))).then(() => {
-    const shown = name => document.getElementById(name).checkVisibility() ? document.getElementById(name) : null;
-    const paths = layer => [...document.querySelectorAll(`#board [data-layer=${layer}]`)].map(e => e.getAttribute("d"));
+SCREEN = """new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn))).then(async () => {
+    const byId = name => document.getElementById(name);
+    const shown = name => byId(name).checkVisibility({visibilityProperty: true}) ? byId(name) : null;
+    const paths = (layer, picture = byId("board")) =>
+        [...picture.querySelectorAll(`[data-layer=${layer}]`)].map(each => each.getAttribute("d")).join("");
+    const saved = window.saved && new DOMParser().parseFromString(await window.saved.text(), "image/svg+xml");
+    window.saved = null;
+    const {top, bottom, height} = byId("frame").getBoundingClientRect();
     return {
         address: location.hash,
         numbers: [...document.querySelectorAll("#board [data-layer=clues] text")].map(each => each.textContent),
         tab: document.querySelector("[role=tab][aria-selected=true]").dataset.tab,
-        verdict: shown("verdict").textContent,
-        done: paths("done").join(""),
-        caption: shown("caption")?.textContent,
-        link: shown("link")?.value,
+        verdict: byId("finding").textContent,
+        working: byId("working").textContent,
+        // Jobs that cannot end by themselves.
+        waiting: window.holds ? byId("working").textContent : "",
+        problem: shown("problem")?.textContent ?? "",
+        done: paths("done"),
+        saved: saved && paths("done", saved),
+        candidates: paths("candidates"),
+        caption: shown("caption")?.textContent ?? "",
+        hasStepper: Boolean(shown("next")),
+        steps: byId("step-list").children.length,
+        link: shown("link")?.value ?? "",
+        canUndo: byId("undo").getAttribute("aria-disabled") === "false",
+        isInView: top >= document.querySelector("header").offsetHeight - 1 && bottom <= innerHeight + 1,
+        height,
     };
 })"""
 BUTTONS = {
-    "edit": ["#move", "#paste-form button"],
+    "edit": ["#repair", "#fill", "#paste-form button"],
     "play": ["#check", "#hint", "#pointer", "#restart"],
-    "steps": [],
+    "steps": ["#explain"],
     "compare": ["#run-comparison", "#stop-solver"],
-    "files": ["[data-link=penpa]", "[data-link=tatham]", "[data-link=play]", "[data-link=page]"],
+    "files": ["[data-link=penpa]", "[data-link=play]", "[data-link=page]", "#svg"],
 }
 
 
@@ -101,20 +137,46 @@ def check_screen(screen):
         "No mistakes": is_right_so_far and f" {len(puzzle.clues) - len(drawn)} rectangle" in verdict,
         " wrong.": not is_right_so_far,
         # An explanation has its steps.
-        "Grade": bool(screen.get("caption")),
+        "Grade": screen["steps"] > 0,
     }
     checked = {words for words in claims if words in verdict}
     assert all(claims[words] for words in checked)
     assert screen["numbers"] == [str(clue.area) for clue in puzzle.clues]
     if screen["tab"] == "play":
         assert done == drawn or (" wrong." in verdict and done < drawn)
-    elif done and solutions:
+        assert not (drawn and "Unique" in verdict)
+    elif done and solutions and not (screen["tab"] == "files" and done <= drawn):
         assert any(done <= each for each in solutions)
         checked.add("rectangles")
-    if screen.get("link"):
-        assert s.parse(screen["link"]) == puzzle
+    if screen["link"]:
+        assert s.parse(screen["link"]) == puzzle and drawn_in(screen["link"]) in (drawn, set())
         checked.add("link")
+    if screen["saved"] is not None:
+        assert rectangles_in(screen["saved"]) == done
+        checked.add("picture")
+    if screen["candidates"]:
+        assert not screen["caption"] and not screen["hasStepper"]
+        checked.add("candidates")
     return checked
+
+
+def check_change(before, action, after):
+    is_same_puzzle = s.parse(f"http://page/{before['address']}") == s.parse(f"http://page/{after['address']}")
+    # Several replies at once may take the board away and bring it back.
+    if is_same_puzzle and action != "catch up":
+        assert after["steps"] or not before["steps"]
+        assert after["verdict"] or not before["verdict"] or "play" in (before["tab"], after["tab"])
+    if is_same_puzzle and action in ("#check", "#hint", "#pointer", "#fill", "#count"):
+        assert all(
+            job in after["working"] for job in ("Explaining", "Solving", "Comparing") if job in before["waiting"]
+        )
+    if action == "#undo" and before["canUndo"]:
+        assert after["address"] != before["address"]
+        assert is_same_puzzle or before["tab"] != "play"
+    if after["caption"] and (after["caption"], after["address"]) != (before["caption"], before["address"]):
+        assert after["isInView"]
+    if not before["problem"] and not after["problem"]:
+        assert after["height"] == before["height"]
 
 
 def act(browser, screen, rng):
@@ -122,19 +184,26 @@ def act(browser, screen, rng):
     puzzle, tab = s.parse(f"http://page/{screen['address']}"), screen["tab"]
     (action,) = rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
     cells = [(rng.randrange(puzzle.rows), rng.randrange(puzzle.cols)) for _ in range(2)]
-    if action == "tab":
-        browser.click(f"#{rng.choice(list(BUTTONS))}-tab")
-    elif action == "button" and BUTTONS[tab]:
-        browser.click(rng.choice(BUTTONS[tab]))
-    elif action == "job":
-        browser.click(rng.choice(["#solve", "#explain", "#count", "#stop"]))
+    buttons = {
+        "tab": [f"#{name}-tab" for name in BUTTONS],
+        "button": BUTTONS[tab],
+        "job": ["#solve", "#explain", "#count", "#stop"],
+        "undo": ["#undo", "#undo", "#redo"],
+        "step": ["#next"] if screen["hasStepper"] else ["#fit"],
+    }
+    if action in buttons:
+        browser.click(action := rng.choice(buttons[action]))
+    elif action == "outage":
+        browser.value("window.isDown = true"), browser.click("#count")
+        wait_for(lambda: "cannot be reached" in browser.text("problem") or browser.value("held.length"))
+        browser.value("(window.isDown = window.holds = false, held.splice(0).forEach(release => release()))")
+        wait_for(lambda: "cannot be reached" not in browser.text("problem"))
+        action = "catch up"
     elif action == "board" and tab == "play":
         browser.drag(*cells)
     elif action == "board":
         browser.drag(cells[0])
         browser.keys(rng.choice(["1", "2", "3", "Backspace"]))
-    elif action == "undo":
-        browser.click(rng.choice(["#undo", "#undo", "#redo"]))
     elif action == "paste":
         text = json.dumps(rng.choice(TEXTS))
         browser.value(f"(box => (box.value = {text}, box.dispatchEvent(new Event('input'))))(window.text)")
@@ -160,9 +229,8 @@ def test_whatever_is_shown_belongs_to_the_board(api, any_browser, seed):
         before, screen = screen, any_browser.value(SCREEN)
         print(actions[-1], screen)
         checked |= check_screen(screen)
-        if actions[-1] == "undo" and before["tab"] == "play":
-            assert screen["numbers"] == before["numbers"]
-    assert len(checked) >= 5
+        check_change(before, actions[-1], screen)
+    assert len(checked) >= 6
 
 
 def test_typing_explaining_and_playing(api, any_browser):

@@ -10,7 +10,7 @@ import shikaku_sat as s
 pytest.importorskip("fastapi")
 expect = pytest.importorskip("playwright.sync_api").expect
 from serving import serving  # noqa: E402
-from workbench import DESKTOP, PHONE, Workbench  # noqa: E402
+from workbench import DESKTOP, PHONE, Workbench, board, holding, wait_on  # noqa: E402
 
 pytestmark = pytest.mark.exhaustive
 
@@ -25,22 +25,6 @@ def api():
         yield client
 
 
-def holding(page, route):
-    """Requests to the route wait in the list that this gives."""
-    held = []
-    page.route(f"**/{route}", lambda request: held.append(request))
-    return held
-
-
-def wait_on(page, condition):
-    """Playwright handles requests only while it is being called."""
-    wait_for(lambda: page.evaluate("0") or condition())
-
-
-def board(page):
-    return s.parse(page.url)
-
-
 def test_solve_means_the_text_in_the_box_unless_the_board_is_newer(api, page):
     page.may_fail, bench = True, Workbench(page, api.url, TEXT)
     box = page.get_by_label("Paste a puzzle or link")
@@ -52,7 +36,7 @@ def test_solve_means_the_text_in_the_box_unless_the_board_is_newer(api, page):
     for _ in range(2):
         bench.press("Count")
         expect(bench.alert).to_contain_text("Line 2")
-        expect(bench.verdict).to_be_empty()
+        expect(bench.verdict).not_to_contain_text("Exactly")
     bench.keys("1")
     bench.press("Solve")
     bench.says("add up to 3")
@@ -143,7 +127,7 @@ def test_a_link_to_play_has_no_answer(api, page):
         assert s.parse(link) == s.parse(TEXT)
         other = Workbench(page.context.new_page(), link)
         expect(other.page.get_by_role("tab", name="Play")).to_have_attribute("aria-selected", "true")
-        other.says("Unique"), other.shows("done", rectangles)
+        other.shows("done", rectangles)
         other.load(AMBIGUOUS), other.load(link), other.open("Play"), other.shows("done", rectangles)
 
 
@@ -159,7 +143,7 @@ def test_pasting_on_the_board_loads_as_one_step(api, page):
     assert board(page) == large
     page.get_by_label("Rows").fill("2")
     bench.press("Resize this one"), bench.says("Resizing cut off")
-    bench.keys(*["Control+z"] * 3)
+    bench.keys(*["Control+z"] * 2)
     wait_on(page, lambda: board(page) == s.parse("1 .\n. 2"))
     bench.keys("Control+z")
     wait_on(page, lambda: board(page) == s.parse(AMBIGUOUS))
@@ -210,17 +194,23 @@ def test_one_solver_of_a_comparison_is_stopped_and_none_is_dropped(api, page):
     expect(page.get_by_role("row", name="dfs, reach")).to_contain_text("Cannot run")
 
 
-def test_a_picture_has_a_solution_after_any_job_that_found_one(api, page):
-    bench = Workbench(page, api.url, AMBIGUOUS)
+def test_a_picture_holds_what_the_board_shows(api, page):
+    def rectangles_saved():
+        return ElementTree.fromstring(bench.download("SVG")).find("*[@data-layer='borders']").get("d").count("M")
+
+    bench = Workbench(page, api.url, TEXT)
     for tab, job, verdict, rectangles in [
-        ("Edit", "Fit", "Ambiguous", 0),
-        ("Solvers", "Compare", "finished", 2),
-        ("Edit", "Explain", "same in every", 2),
+        ("Edit", "Count", "Exactly", 0),
+        ("Solvers", "Compare", "finished", 0),
+        ("Edit", "Explain", "Grade", 1),
+        ("Edit", "Solve", "ms)", 9),
     ]:
-        page.reload()
         bench.open(tab), bench.press(job), bench.says(verdict)
-        borders = ElementTree.fromstring(bench.download("SVG")).find("*[@data-layer='borders']")
-        assert borders.get("d").count("M") == rectangles
+        assert rectangles_saved() == rectangles
+        bench.shows("done", rectangles)
+    bench.open("Play"), bench.drag((0, 0), (0, 2)), bench.drag((4, 0), (4, 1))
+    assert rectangles_saved() == 2
+    bench.shows("done", 2)
 
 
 def test_a_count_that_found_nothing_claims_nothing(api, page):
@@ -282,6 +272,8 @@ def test_steps_draw_what_they_say_and_next_stays_put(api, page):
             button.click()
             places.add(button.bounding_box()["y"])
     assert len(places) == 1
+    expect(bench.caption).to_contain_text("contradiction at")
+    bench.shows("wrong", len(steps[last].cells)), bench.shows("wrong", "> 0")
 
 
 @pytest.mark.parametrize("page", [NARROW_PHONE], indirect=True)

@@ -90,7 +90,7 @@ class Lookahead(Rule):
             gone, supposing = set(state.trail[:removals]), state.ever_rivals(candidate)
             chain = needed_for(behind, trial, gone | supposing)
             rests_on = behind.union(*(each.argument().rests_on for each in chain)) & (gone - supposing)
-            cells = [why] if isinstance(why, int) else []
+            cells = [why] if isinstance(why, int) else why.cells
             return Argument([clue], cells, rests_on, {candidate}, lambda _: sentence(len(chain)), supposing, chain)
 
         return Deduction(self.name, [candidate], argument)

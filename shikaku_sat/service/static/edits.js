@@ -12,7 +12,11 @@ export function moveCursor(cell) {
   const row = Math.max(0, Math.min(state.puzzle.rows - 1, cell.row));
   const col = Math.max(0, Math.min(state.puzzle.cols - 1, cell.col));
   const isNew = row !== state.cursor.row || col !== state.cursor.col;
-  update({ cursor: isNew ? { row, col } : state.cursor, typing: null });
+  update({ cursor: isNew ? { row, col } : state.cursor, typing: null, ...(state.tab === "compare" && { wanted: "clue" }) });
+}
+
+export function setCell(text) {
+  if (text !== cellAt(state.puzzle, state.cursor)) editPuzzle(withCell(state.puzzle, state.cursor, text));
 }
 
 // The digits and backspaces of one number are one step to undo, since each starts from the history before the first.
@@ -20,11 +24,11 @@ export function typeKey(key) {
   const shown = cellAt(state.puzzle, state.cursor), time = performance.now();
   const continues = state.typing && time - state.typing.time < PAUSE_MILLISECONDS && /^(\d|Backspace)$/.test(key);
   const text = afterKey(shown, key, continues);
-  const history = continues ? state.typing.history : state.history, { puzzle } = history.present;
+  const history = continues ? state.typing.history : state.history;
   const isOpenNumber = continues ? text !== "" : /^[1-9]$/.test(key);
   const typing = isOpenNumber ? { history, time } : null;
   if (text === shown) update({ typing });
-  else editPuzzle(text === cellAt(puzzle, state.cursor) ? puzzle : withCell(puzzle, state.cursor, text), { typing }, history);
+  else editPuzzle(withCell(history.present.puzzle, state.cursor, text), { typing }, history);
 }
 
 // A key that means nothing in a cell changes nothing.

@@ -1,9 +1,9 @@
 // A frame is what to paint over the puzzle, with a caption. Each of its layers is a list of rectangles:
-//   done, placed, suggested, supposed, focus, cells, struck, wrong, differing, candidates; and regions, a list of such lists.
+// `done`, and those in board/palette.js. Only `regions` is a list of such lists.
 // `done` may be a function, since a long explanation would otherwise hold every step's board.
 
 import { sentence } from "./api.js";
-import { asRectangle, isSame, plural } from "./puzzle.js";
+import { asRectangle, isSame, nameCell, plural } from "./puzzle.js";
 
 // More outlines than this hide the board. A caption says so when some are left out.
 const MOST_STRUCK = 24;
@@ -21,7 +21,7 @@ export function differences(solution, other) {
   return solution.filter((rectangle, clue) => !isSame(rectangle, other[clue]));
 }
 
-// A lookahead is followed by its chain.
+// A lookahead is followed by its chain, and by the contradiction that ends it.
 export function stepFrames(steps) {
   return steps.flatMap((step, index) => {
     const done = () => placedBy(steps.slice(0, index + 1));
@@ -43,7 +43,20 @@ function framesOfStep(step, number, total, layers) {
     const within = `${number}.${index + 1}`;
     return { ...frameOfStep(link, within, `Supposing that, step ${within}`), done: layers.done, supposed, isWithin: true };
   });
-  return [{ ...frameOfStep(step, number, heading), ...layers }, ...chain];
+  const ending = step.rule === "lookahead" ? [{ ...contradictionOf(step, `${number}.${chain.length + 1}`), done: layers.done }] : [];
+  return [{ ...frameOfStep(step, number, heading), ...layers }, ...chain, ...ending];
+}
+
+function contradictionOf(step, number) {
+  const place = step.cells.length === 1 ? nameCell(step.cells[0]) : "the marked cells";
+  const text = `That is a contradiction at ${place}, so what was supposed is wrong.`;
+  return {
+    supposed: [...step.removed, ...placedBy(step.chain)],
+    wrong: step.cells.map(asRectangle),
+    caption: `Supposing that, step ${number}. ${text}`,
+    entry: `${number}. ${text}`,
+    isWithin: true,
+  };
 }
 
 function frameOfStep(step, number, heading) {

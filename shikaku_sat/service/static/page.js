@@ -14,6 +14,7 @@ import { setUpHeader } from "./panels/header.js";
 import { setUpPlayPanel } from "./panels/play.js";
 import { setUpSteps } from "./panels/steps.js";
 import { setUpTabs } from "./panels/tabs.js";
+import { setUpReloading } from "./reloading.js";
 
 setUpNavigation();
 setUpRunner();
@@ -29,3 +30,4 @@ setUpSteps();
 setUpComparePanel();
 setUpFilesPanel();
 setUpConnection();
+setUpReloading();

@@ -65,6 +65,15 @@ export function isSame(one, other) {
   return ["top", "left", "height", "width"].every(key => one[key] === other[key]);
 }
 
+export function areSameRectangles(some, others) {
+  const keys = rectangles => rectangles.map(({ top, left, height, width }) => [top, left, height, width].join()).sort().join(" ");
+  return some.length === others.length && keys(some) === keys(others);
+}
+
+export function isSamePuzzle(one, other) {
+  return one.rows === other.rows && one.cols === other.cols && one.cells.every((text, index) => text === other.cells[index]);
+}
+
 export function nameCell({ row, col }) {
   return `row ${row + 1}, column ${col + 1}`;
 }

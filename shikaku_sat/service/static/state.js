@@ -1,38 +1,48 @@
 // The page's one state. Everything on screen is drawn from it.
 //
-// Two rules keep it right. Only this file changes the history, and with it the puzzle and the drawn rectangles.
-// And whatever is known about those goes in the same moment as they do.
+// Three rules keep it right. Only this file changes the history, and with it the puzzle and the drawn rectangles.
+// Whatever is known about those goes in the same moment as they do, and at no other.
+// And it holds nothing that can be worked out from the rest; shown.js does that.
 
 import { parseAddress } from "./address.js";
+import { areSameRectangles, isSamePuzzle } from "./puzzle.js";
 import { advanced, redone, startingAt, undone } from "./timeline.js";
 
 const SAMPLE = parseAddress("#p=7x7:F4B6E14D2C6G6E4A4_3G");
 
-// What the server said: a verdict, and frames to paint (see frames.js).
-export const NO_FINDINGS = { verdict: null, frames: [], frameIndex: 0 };
+// A reel is frames to paint (see frames.js), and the one that the user has come to.
+export function reelOf(frames, index = 0) {
+  return { frames, index };
+}
 
-// These belong to the puzzle on the board.
+const NO_FRAMES = reelOf([]);
+
+// These belong to the puzzle on the board. Each job writes only its own.
 const ABOUT_THE_PUZZLE = {
-  found: NO_FINDINGS,
+  // The latest thing that the server said of it: {status, text}.
+  verdict: null,
+  // Its solutions, its faults or its repairs; and its explanation.
+  marks: NO_FRAMES,
+  steps: NO_FRAMES,
   // A remark on how it came to be here, such as a guess that was made in reading it.
   notice: "",
-  // Whether the user has asked a question whose answer is a solution, and that solution if the answer had it.
-  wantsSolution: false,
-  solution: null,
   comparison: [],
   excerpt: null,
-  link: "",
+  // The kind of link that was asked for, and its text if the server made it: {to, text}.
+  link: null,
   exportNote: "",
-  // Text that is newer than the board, and so is what Solve should solve: {text, isPasted}.
-  unloaded: null,
+  // Whether the text box has changed since the board did, and so is what Solve should solve.
+  isTextNewer: false,
 };
 
 // These belong to the drawn rectangles too.
 const ABOUT_THE_MOVES = {
   // The findings of Check and Hint.
-  review: NO_FINDINGS,
-  // What went wrong with the last job: {text, retry}.
+  reviewVerdict: null,
+  review: NO_FRAMES,
+  // What went wrong with the last job: {text, retry}. It has no text if the cause is the `outage`.
   problem: null,
+  wasStopped: false,
   // The first corner of a rectangle that is being drawn.
   anchor: null,
   // The number that is being typed (see edits.js).
@@ -50,23 +60,26 @@ export const state = {
   opened: null,
 
   tab: "edit",
+  // What the user last asked to see: "marks", "steps", "review", or the candidates of a "clue".
+  wanted: "marks",
   cursor: { row: 0, col: 0 },
   // Pixels for a cell, and where the board's corner is; null fits it to the window.
   camera: null,
 
-  // The label of the running job, and in a comparison the way to stop only the solver at work.
-  job: null,
+  // The running Tasks that have a label, and in a comparison the way to stop only the solver at work.
+  jobs: [],
   stopSolver: null,
 
-  // Whether `limits` and `backends` are those of the server that is running now, and why it does not answer.
+  // Whether `limits` and `backends` are those of the server that is running now.
   isConnected: false,
+  // Why the server took no request, as of its latest answer or silence (see api.js).
   outage: null,
   token: "",
-  needsToken: false,
   backends: [],
   limits: null,
 
-  // How the text box is to be read.
+  // The text box, and how it is to be read.
+  text: "",
   format: "",
   layout: "",
   backend: "auto",
@@ -90,28 +103,36 @@ export function update(changes) {
   }
 }
 
-// Play has findings of its own. So a player is not shown the solution, and it is still there on the other tabs.
-export function shownSlot() {
-  return state.tab === "play" ? "review" : "found";
+// Another puzzle, as one step to undo. The puzzle that is already there stays, with all that is known of it.
+export function openPuzzle(puzzle, more, drawn = []) {
+  if (!isSamePuzzle(puzzle, state.puzzle)) return show(withStep(state.history, asStep({ puzzle, drawn })), { opened: puzzle, ...more });
+  if (drawn.length) makeMove(drawn);
+  update({ isTextNewer: false, typing: null, ...more });
 }
 
-export function shownFindings() {
-  return state[shownSlot()];
-}
-
-// Another puzzle, as one step to undo. The first of all takes the sample's place.
-export function openWork(work, more, { isFirst = false } = {}) {
-  show(isFirst ? startingAt(asStep(work)) : advanced(state.history, asStep(work)), { opened: work.puzzle, ...more });
+// The work in the address. The first of all takes the sample's place. Back and Forward leave Redo its steps.
+export function openAddress(work, more, { isFirst = false } = {}) {
+  if (!isFirst && isSamePuzzle(work.puzzle, state.puzzle)) {
+    makeMove(work.drawn);
+    return update(more);
+  }
+  const history = isFirst ? startingAt(asStep(work)) : { ...withStep(state.history, asStep(work)), future: state.history.future };
+  show(history, { opened: work.puzzle, ...more });
 }
 
 // The puzzle with a change. Given an earlier history, it takes the place of the edits since then.
 export function editPuzzle(puzzle, more, history = state.history) {
   const { present } = history;
-  show(puzzle === present.puzzle ? history : advanced(history, { ...present, puzzle }), more);
+  show(isSamePuzzle(puzzle, present.puzzle) ? history : withStep(history, { ...present, puzzle }), more);
+}
+
+// In place of the last edit.
+export function amendPuzzle(puzzle, more) {
+  show({ ...state.history, present: { ...state.history.present, puzzle } }, more);
 }
 
 export function makeMove(drawn) {
-  changeMoves(moves => advanced(moves, drawn));
+  if (!areSameRectangles(drawn, state.drawn)) changeMoves(moves => advanced(moves, drawn, each => each.length));
 }
 
 // In Play, Undo and Redo go through the moves. Elsewhere they go through the puzzles.
@@ -141,6 +162,10 @@ function withPresentMoves(history) {
 
 function asStep({ puzzle, drawn }) {
   return { puzzle, origin: puzzle, moves: startingAt(drawn) };
+}
+
+function withStep(history, step) {
+  return advanced(history, step, each => each.puzzle.cells.length);
 }
 
 function changeMoves(change) {

@@ -1,16 +1,20 @@
 // The keyboard on the board, by way of one unseen input, and what a screen reader says of the cursor.
 
 import { byId } from "../dom.js";
-import { eraseRectangle, finishRectangle, moveCursor, typeKey } from "../edits.js";
-import { load } from "../jobs/loading.js";
+import { eraseRectangle, finishRectangle, moveCursor, setCell, typeKey } from "../edits.js";
+import { loadPasted } from "../jobs/loading.js";
 import { solve } from "../jobs/solving.js";
 import { HOLE, SHAPES, asRectangle, cellAt, clueParts, nameCell, overlap, spanning } from "../puzzle.js";
+import { openTab } from "../shown.js";
 import { redo, state, undo, update, watch } from "../state.js";
 import { READABLE, revealCursor, zoom } from "./camera.js";
 import { ZOOM_STEP } from "./view.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
+const CELL_KEY = /^([\d?#.swtSWT]|Delete|Backspace)$/;
+// A clue, a hole, or a mark for an empty cell. Such text is no puzzle.
+const ONE_CELL = /^(([1-9]\d{0,6}|\?)[swt]?|[#.0_-])$/;
 
 export function setUpKeys() {
   const keys = byId("keys");
@@ -27,6 +31,7 @@ export function setUpKeys() {
   });
   document.addEventListener("paste", paste);
   document.addEventListener("keydown", undoOrRedo);
+  document.addEventListener("keydown", typeFromElsewhere);
   watch(["tab"], () => keys.setAttribute("inputmode", state.tab === "edit" ? "numeric" : "none"));
   watch(["puzzle", "drawn", "cursor", "anchor", "tab"], describeCursor);
 }
@@ -37,15 +42,31 @@ export function typeOnBoard(keys) {
   revealCursor(READABLE);
 }
 
-function paste(event) {
-  const text = event.clipboardData.getData("text");
-  if (isInTextField(event) || !text.trim()) return;
+export function focusBoard() {
+  byId("keys").focus({ preventScroll: true });
+}
+
+// After a click on a button, the focus is there. What is typed is still meant for the board.
+function typeFromElsewhere(event) {
+  const isOurs = state.tab === "edit" && CELL_KEY.test(event.key) && !(event.ctrlKey || event.metaKey);
+  if (!isOurs || event.target.matches("input, textarea, select")) return;
   event.preventDefault();
-  // The text of one cell is no puzzle.
-  if (clueParts(text.trim()).area) return typeOnBoard([...text.trim()]);
-  // Undo in Play would not take it back.
-  if (state.tab === "play") update({ tab: "edit", anchor: null });
-  load({ text, isPasted: true });
+  focusBoard();
+  typeOnBoard([event.key]);
+}
+
+function paste(event) {
+  const text = event.clipboardData.getData("text"), word = text.trim().toLowerCase();
+  if (isInTextField(event) || !word) return;
+  event.preventDefault();
+  if (!ONE_CELL.test(word)) {
+    // Undo in Play would not take it back.
+    if (state.tab === "play") openTab("edit");
+    loadPasted(text);
+  } else if (state.tab === "edit") {
+    setCell(word === HOLE || (clueParts(word).area && word !== "0") ? word : "");
+    revealCursor(READABLE);
+  }
 }
 
 // A text field has a paste and an undo of its own.

@@ -21,6 +21,8 @@ export const currentPalette = () => (darkScheme.matches ? DARK : LIGHT);
 // In the order of painting.
 export const LAYERS = [
   { key: "placed", name: "placed now", fill: "green" },
+  { key: "changed", name: "changed by the repair", fill: "green" },
+  { key: "emptied", name: "where a clue was", stroke: "red", isDashed: true },
   { key: "suggested", name: "for you to draw next", stroke: "advice", isDashed: true },
   { key: "supposed", name: "only supposed", fill: "violet", stroke: "faint", isDashed: true },
   { key: "differing", name: "can be cut another way", fill: "orange" },

@@ -1,8 +1,9 @@
 // The board on screen: the picture, the row and column numbers, the cursor and the legend.
 
 import { byId, element, onClicks, setAvailable, svgElement } from "../dom.js";
-import { asRectangle, spanning } from "../puzzle.js";
-import { redo, shownFindings, state, timelineInUse, undo, update, watch } from "../state.js";
+import { spanning } from "../puzzle.js";
+import { SHOWN, shownFrame } from "../shown.js";
+import { redo, state, timelineInUse, undo, update, watch } from "../state.js";
 import { READABLE, RULER, camera, cellsInView, frameSize, reveal, zoom } from "./camera.js";
 import { UNIT, outlined, paint } from "./painter.js";
 import { LAYERS, currentPalette, darkScheme, legendOf } from "./palette.js";
@@ -14,9 +15,9 @@ const ROOM_FOR_A_NUMBER = 22;
 let isDue = false, revealed = null;
 
 export function setUpView() {
-  watch(["puzzle", "drawn", "tab", "cursor", "anchor", "camera", "found", "review", "excerpt"], drawSoon);
-  watch(["found", "review", "excerpt", "tab"], drawLegend);
-  watch(["found", "review", "tab"], revealFrame);
+  watch([...SHOWN, "puzzle", "cursor", "anchor", "camera"], drawSoon);
+  watch(SHOWN, drawLegend);
+  watch(SHOWN, revealFrame);
   watch(["history", "tab"], () => {
     setAvailable("undo", timelineInUse().past.length);
     setAvailable("redo", timelineInUse().future.length);
@@ -29,20 +30,14 @@ export function setUpView() {
   onClicks({ undo, redo, "zoom-in": () => zoom(ZOOM_STEP), "zoom-out": () => zoom(1 / ZOOM_STEP), fit: () => update({ camera: null }) });
 }
 
-function shownFrame() {
-  const { frames, frameIndex } = shownFindings();
-  if (state.tab === "compare" && state.excerpt?.candidates) {
-    return { candidates: state.excerpt.candidates, focus: [asRectangle(state.excerpt.cell)] };
-  }
-  return frames[frameIndex] ?? (state.tab === "play" ? { done: state.drawn } : {});
-}
-
+// A frame that the user has asked for is brought into view. A quiet one comes unasked, and moves nothing.
 function revealFrame() {
-  const { frames, frameIndex } = shownFindings(), frame = frames[frameIndex];
-  // Not for the live verdict, since while someone types the view must stay with the cursor.
-  if (!frame || frame.isLive || frame === revealed) return;
+  const frame = shownFrame();
+  if (frame.isQuiet || frame === revealed) return;
   revealed = frame;
   reveal(LAYERS.flatMap(({ key }) => frame[key] ?? []), READABLE);
+  // Once the caption is there too. If the two do not fit on a phone, the board comes first.
+  queueMicrotask(() => ["caption", "frame"].forEach(id => byId(id).scrollIntoView({ block: "nearest" })));
 }
 
 function drawSoon() {

@@ -2,9 +2,9 @@
 
 import { Failure, sentence } from "../api.js";
 import { plural } from "../puzzle.js";
-import { state } from "../state.js";
+import { state, update } from "../state.js";
 import { runOnPuzzle } from "./loading.js";
-import { solutionIn, verdictOf } from "./solving.js";
+import { verdictOf } from "./solving.js";
 
 export const AUTO = "auto";
 // These are at their best when they choose their own encodings.
@@ -18,19 +18,22 @@ export function nameOf({ backend, encoding }) {
   return encoding ? `${backend}, ${encoding}` : backend;
 }
 
+// After an outage, Try again runs the same work once more, which goes on where it was.
 export function compare() {
-  runOnPuzzle("Comparing…", async task => {
-    const chosen = configurations(), rows = [];
+  const chosen = configurations();
+  let rows = [], puzzle = null;
+  runOnPuzzle("compare", "Comparing…", async task => {
     if (!chosen.length) throw new Failure("Choose at least one backend.");
-    task.report({ comparison: [] });
-    for (const [index, configuration] of chosen.entries()) {
-      task.report({ job: `Comparing: ${nameOf(configuration)}, ${index + 1} of ${chosen.length}…` });
-      const result = await resultOf(configuration, task);
-      const { status, cause, reason, stats = {} } = result;
-      rows.push({ ...configuration, status, cause, reason, stats });
-      task.report({ comparison: [...rows], ...solutionIn(result) });
+    if (puzzle !== task.puzzle) [rows, puzzle] = [[], task.puzzle];
+    task.report({ comparison: rows });
+    task.signal.addEventListener("abort", () => update({ stopSolver: null }));
+    for (const configuration of chosen.slice(rows.length)) {
+      task.announce(`Comparing: ${nameOf(configuration)}, ${rows.length + 1} of ${chosen.length}…`);
+      const { status, cause, reason, stats = {} } = await resultOf(configuration, task);
+      rows = [...rows, { ...configuration, status, cause, reason, stats }];
+      task.report({ comparison: rows });
     }
-    task.find({ verdict: summary(rows) });
+    task.report({ verdict: summary(rows) });
   });
 }
 

@@ -1,6 +1,6 @@
 // Learning what the server offers: at the start, and again whenever it has been away.
 
-import { ask } from "../api.js";
+import { ask, needsToken } from "../api.js";
 import { state, update, watch } from "../state.js";
 
 // Soon enough to notice a restart before the user does.
@@ -9,17 +9,23 @@ const MILLISECONDS_BETWEEN_TRIES = 2000;
 let nextTry;
 
 export function setUpConnection() {
-  watch(["isConnected"], () => state.isConnected || connect());
+  connect();
+  watch(["isConnected", "outage"], tryLater);
 }
 
 export async function connect() {
   try {
     const limits = await ask("limits");
     const backends = (await ask("backends")).filter(each => each.available);
-    update({ limits, backends, isConnected: true, outage: null, needsToken: false, ...(state.needsToken && { problem: null }) });
+    update({ limits, backends, isConnected: true });
   } catch (error) {
-    update({ outage: error.message, ...(state.needsToken && { problem: null }) });
-    clearTimeout(nextTry);
-    if (error.isPassing) nextTry = setTimeout(connect, MILLISECONDS_BETWEEN_TRIES);
+    if (!error.isPassing) update({ problem: { text: error.message } });
+    else tryLater();
   }
+}
+
+// Only the user can give a token.
+function tryLater() {
+  clearTimeout(nextTry);
+  if (!state.isConnected && !needsToken()) nextTry = setTimeout(connect, MILLISECONDS_BETWEEN_TRIES);
 }

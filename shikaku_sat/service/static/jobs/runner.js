@@ -1,39 +1,45 @@
-// One job runs at a time. Another, a change to what it is about, or Stop ends it.
+// Jobs run side by side, and none ends another's work. One ends early only if it is asked for again, if what it is
+// about changes, or at Stop.
 
 import { Failure } from "../api.js";
 import { state, update, watch } from "../state.js";
 import { Task } from "./task.js";
 
-let running = null;
+// By the job's name.
+const running = new Map();
 
 export function setUpRunner() {
-  watch(["puzzle", "drawn"], () => running && !running.isCurrent && cancel());
+  watch(["puzzle", "drawn", "opened"], () => {
+    for (const [name, task] of running) if (!task.isCurrent) end(name);
+  });
 }
 
-// `work` gets a Task. With no label the job runs unannounced, and keeps quiet about trouble that will pass.
-export async function run(label, work, taskOptions) {
-  running?.cancel();
-  const task = running = new Task(taskOptions);
-  if (label) task.find({}, { job: label, stopSolver: null, problem: null, excerpt: null, typing: null });
+// `work` gets a Task. This gives what that gives, or false if it fails or is ended.
+export async function run(name, label, work, { tiedTo, retry = () => run(name, label, work, { tiedTo }) } = {}) {
+  running.get(name)?.cancel();
+  const task = Object.assign(new Task(tiedTo), { label });
+  running.set(name, task);
+  update({ jobs: [...running.values()], problem: null, wasStopped: false, typing: null });
   try {
-    await work(task);
+    return await work(task);
   } catch (error) {
-    if (!task.isCurrent || (!label && error.isPassing)) return;
-    if (!(error instanceof Failure)) console.error(error);
-    task.find({}, { problem: { text: error.message, retry: error.isPassing && (() => run(label, work, taskOptions)) } });
+    if (task.isCurrent && !(error instanceof Failure)) console.error(error);
+    task.report({ problem: { text: error.isOutage ? null : error.message, retry: error.isPassing && retry } });
+    return false;
   } finally {
-    if (running === task) cancel();
+    if (running.get(name) === task) end(name);
   }
 }
 
-function cancel() {
-  running.cancel();
-  running = null;
-  update({ job: null, stopSolver: null });
+function end(name) {
+  running.get(name).cancel();
+  running.delete(name);
+  update({ jobs: [...running.values()] });
 }
 
+// A download may only be waiting for the worker of the job that the user means, so it takes a second press.
 export function stop() {
-  if (!state.job) return;
-  if (!state[running.slot].verdict) running.find({ verdict: { text: "Stopped." } });
-  cancel();
+  const names = [...running.keys()], jobs = names.filter(name => !name.startsWith("download"));
+  (jobs.length ? jobs : names).forEach(end);
+  if (names.length) update({ wasStopped: true });
 }

@@ -2,9 +2,10 @@
 
 import { sentence } from "../api.js";
 import { conflictFrames, differences, explanationFrames, solutionFrames } from "../frames.js";
-import { state, update, watch } from "../state.js";
+import { lookAtMarks } from "../shown.js";
+import { reelOf, state, watch } from "../state.js";
 import { runOnPuzzle } from "./loading.js";
-import { run } from "./runner.js";
+import { Task } from "./task.js";
 
 export const VERDICTS = {
   unique: "Unique: it has exactly one solution.",
@@ -15,35 +16,27 @@ export const VERDICTS = {
 };
 // The live verdict waits for a pause in the typing, and takes little of the server's time.
 const PAUSE_MILLISECONDS = 250, LIVE_SECONDS = 3;
+// If the server's queue is full, it asks again after as long as the server suggests.
+const BUSY = "The server is busy. The verdict will follow.", BUSY_MILLISECONDS = 1000;
 
 export function verdictOf({ status, reason }, more = "") {
   return { status, text: [VERDICTS[status], sentence(reason), more].filter(Boolean).join(" ") };
-}
-
-// What a picture of the puzzle should show after this result.
-export function solutionIn({ status, solutions = [] }) {
-  const isSolvable = ["unique", "multiple", "solved"].includes(status);
-  return isSolvable ? { wantsSolution: true, solution: solutions[0] ?? state.solution } : {};
 }
 
 export function milliseconds(seconds) {
   return (1000 * seconds).toLocaleString("en", { maximumSignificantDigits: 3 });
 }
 
-// The tab changes at the press of the button. If it changed with the reply, it could interrupt a game.
-function leavePlay() {
-  if (state.tab === "play") update({ tab: "edit", anchor: null });
-}
-
 export function solve() {
-  leavePlay();
-  runOnPuzzle("Solving…", async task => {
+  lookAtMarks();
+  runOnPuzzle("solve", "Solving…", async task => {
     const result = await task.ask("solve", { backend: state.backend, encoding: state.encoding || null });
     const how = result.cause ? "" : `(${result.backend}, ${milliseconds(result.stats.seconds)} ms)`;
-    task.find({ verdict: verdictOf(result, how), frames: solutionFrames(result.solutions) }, solutionIn(result));
+    task.report({ verdict: verdictOf(result, how), marks: reelOf(solutionFrames(result.solutions)) });
     if (result.status !== "unsolvable") return;
-    task.report({ job: `${VERDICTS.unsolvable} Looking for the reason…` });
-    task.find(await whyUnsolvable(result, {}, task));
+    task.announce("Looking for the reason…");
+    const { verdict, frames } = await whyUnsolvable(result, {}, task);
+    task.report({ verdict, marks: reelOf(frames) });
   });
 }
 
@@ -53,21 +46,17 @@ async function whyUnsolvable(result, limits, task) {
   return { verdict: verdictOf(conflict ? { ...result, reason } : result), frames: conflictFrames(conflict) };
 }
 
-export function explain() {
-  update({ tab: "steps", anchor: null });
-  runOnPuzzle("Explaining…", async task => {
-    const told = await task.ask("explain");
+export function explain(step = 0) {
+  runOnPuzzle("explain", "Explaining…", async task => {
+    const told = await task.ask("explain"), frames = explanationFrames(told);
     const grade = told.grade ? `Grade: ${told.grade}; score ${told.score}.` : "";
-    task.find({ verdict: verdictOf(told, grade), frames: explanationFrames(told) }, solutionIn(told));
+    task.report({ verdict: verdictOf(told, grade), steps: reelOf(frames, frames[step] ? step : 0) });
   });
 }
 
 export function count() {
-  leavePlay();
-  runOnPuzzle("Counting…", async task => {
-    const verdict = verdictOfCount(await task.ask("count"));
-    task.find({ verdict }, solutionIn(verdict));
-  });
+  if (state.tab === "play") lookAtMarks();
+  runOnPuzzle("count", "Counting…", async task => task.report({ verdict: verdictOfCount(await task.ask("count")) }));
 }
 
 function verdictOfCount({ count: exact, lower_bound: least, reason }) {
@@ -83,23 +72,39 @@ function solutions(digits) {
 }
 
 export function setUpLiveVerdict() {
-  let timer;
-  watch(["puzzle", "isConnected", "job"], () => {
+  let timer, task;
+  const judgeAfter = pause => {
+    task?.cancel();
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      if (state.isConnected && !state.job && !state.found.verdict && !state.problem) run(null, judge);
-    }, PAUSE_MILLISECONDS);
+    timer = setTimeout(async () => {
+      const own = task = new Task();
+      try {
+        await judge(own);
+      } catch (error) {
+        if (!own.isCurrent || error.isOutage) return;
+        // A verdict that is already proven stays.
+        if (!state.verdict?.status) own.report({ verdict: { text: error.isPassing ? BUSY : error.message, isPending: error.isPassing } });
+        if (error.isPassing) judgeAfter(BUSY_MILLISECONDS);
+      }
+    }, pause);
+  };
+  watch(["puzzle", "isConnected", "jobs"], () => {
+    task?.cancel();
+    clearTimeout(timer);
+    // A job may bring a verdict of its own, and must not be slowed down.
+    if (state.isConnected && !state.jobs.length && (!state.verdict || state.verdict.isPending)) judgeAfter(PAUSE_MILLISECONDS);
   });
 }
 
-// It marks what is wrong, and does not show the solution.
+// It marks what is wrong, and does not show the solution. While someone types, the view must stay with the cursor.
 async function judge(task) {
-  if (task.puzzle.cells.every(text => !text)) return task.find({ verdict: { text: "Choose a cell, and type a number." } });
+  const quietly = frames => reelOf(frames.map(frame => ({ ...frame, isQuiet: true })));
+  if (task.puzzle.cells.every(text => !text)) return task.report({ verdict: { text: "Choose a cell, and type a number." } });
   const result = await task.ask("solve", { timeout: LIVE_SECONDS });
   const [first, second] = result.solutions;
-  if (result.cause) return task.find({ verdict: { text: "No quick verdict. Solve will take longer over it." } });
-  task.find({ verdict: verdictOf(result), frames: second ? [{ differing: differences(first, second), isLive: true }] : [] });
+  if (result.cause) return task.report({ verdict: { text: "No quick verdict. Solve will take longer over it." } });
+  task.report({ verdict: verdictOf(result), marks: quietly(second ? [{ differing: differences(first, second) }] : []) });
   if (first) return;
-  const why = await whyUnsolvable(result, { timeout: LIVE_SECONDS }, task);
-  task.find({ ...why, frames: why.frames.map(frame => ({ ...frame, isLive: true })) });
+  const { verdict, frames } = await whyUnsolvable(result, { timeout: LIVE_SECONDS }, task);
+  task.report({ verdict, marks: quietly(frames) });
 }

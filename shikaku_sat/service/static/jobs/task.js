@@ -3,24 +3,25 @@
 
 import { ask } from "../api.js";
 import { asGrid } from "../puzzle.js";
-import { NO_FINDINGS, state, update } from "../state.js";
+import { state, update } from "../state.js";
 
 export class Task {
   #controller = new AbortController();
+  #tiedTo;
 
-  // The slot is where its findings go. A "review" is also tied to the drawn rectangles.
-  // A task that `outlastsEdits` brings a puzzle of its own, and so is not about the one on the board.
-  constructor({ slot = "found", outlastsEdits = false } = {}) {
-    this.slot = slot;
-    this.outlastsEdits = outlastsEdits;
+  // `tiedTo` names the parts of the state whose change makes it pointless.
+  constructor(tiedTo = ["puzzle"]) {
+    this.#tiedTo = tiedTo.map(key => [key, state[key]]);
     this.puzzle = state.puzzle;
     this.drawn = state.drawn;
     this.signal = this.#controller.signal;
+    // For the header: what it is doing, and its place if it waits for one of the server's workers.
+    this.label = "";
+    this.place = null;
   }
 
   get isCurrent() {
-    const isOnBoard = state.puzzle === this.puzzle && (this.slot !== "review" || state.drawn === this.drawn);
-    return !this.signal.aborted && (isOnBoard || this.outlastsEdits);
+    return !this.signal.aborted && this.#tiedTo.every(([key, value]) => state[key] === value);
   }
 
   // This also frees its worker on the server.
@@ -28,15 +29,23 @@ export class Task {
     this.#controller.abort();
   }
 
-  ask(route, options, signal = this.signal) {
-    return ask(route, { puzzle: asGrid(this.puzzle), format: "grid", ...options }, signal);
+  ask(route, options, signal) {
+    return this.send(route, { puzzle: asGrid(this.puzzle), format: "grid", ...options }, signal);
+  }
+
+  // For a request that is not about the puzzle on the board.
+  async send(route, body, signal = this.signal) {
+    const reply = await ask(route, body, signal, this.label ? place => this.announce(this.label, place) : null);
+    this.signal.throwIfAborted();
+    return reply;
+  }
+
+  announce(label, place = null) {
+    Object.assign(this, { label, place });
+    update({ jobs: [...state.jobs] });
   }
 
   report(changes) {
     if (this.isCurrent) update(changes);
-  }
-
-  find(findings, more) {
-    this.report({ [this.slot]: { ...NO_FINDINGS, ...findings }, ...more });
   }
 }

@@ -8,18 +8,34 @@ import { state, update, watch } from "../state.js";
 import { setUpExcerpt } from "./excerpt.js";
 
 const HEADINGS = ["solver", "ms", "conflicts", "variables", "constraints"];
+// The longest that systems allow by default.
+const DOUBLE_CLICK_MILLISECONDS = 500;
 
 export function setUpComparePanel() {
   byId("backend").addEventListener("change", ({ target: { value: backend } }) => {
     update({ backend, encoding: encodingsOf(backend).includes(state.encoding) ? state.encoding : "" });
   });
   byId("encoding").addEventListener("change", ({ target }) => update({ encoding: target.value }));
-  onClicks({ "run-comparison": compare, "stop-solver": () => state.stopSolver?.() });
-  watch(["stopSolver"], () => setAvailable("stop-solver", state.stopSolver));
+  onClicks({ "run-comparison": compare });
+  setUpStopButton();
   watch(["backends", "backend"], drawChoices);
   watch(["backends"], drawRivals);
   watch(["comparison"], drawTable);
   setUpExcerpt();
+}
+
+// It rests after a press, or a double click would stop the next solver too.
+function setUpStopButton() {
+  let isResting = false;
+  const draw = () => setAvailable("stop-solver", state.stopSolver && !isResting);
+  const rest = rests => { isResting = rests; draw(); };
+  byId("stop-solver").addEventListener("click", () => {
+    if (!state.stopSolver || isResting) return;
+    state.stopSolver();
+    rest(true);
+    setTimeout(() => rest(false), DOUBLE_CLICK_MILLISECONDS);
+  });
+  watch(["stopSolver"], draw);
 }
 
 function drawChoices() {

@@ -1,7 +1,7 @@
-// The clue under the cursor: its candidates on the board, and its clauses here. It runs beside any job.
+// The clue under the cursor: its candidates on the board, and its clauses here.
 
 import { sentence } from "../api.js";
-import { byId, element } from "../dom.js";
+import { byId, element, onClicks } from "../dom.js";
 import { Task } from "../jobs/task.js";
 import { cellAt, clueParts, nameCell, plural } from "../puzzle.js";
 import { state, update, watch } from "../state.js";
@@ -9,37 +9,55 @@ import { state, update, watch } from "../state.js";
 let latest = null;
 
 export function setUpExcerpt() {
-  watch(["tab", "cursor", "puzzle", "encoding"], fetchExcerpt);
+  watch(["tab", "cursor", "puzzle", "encoding", "isConnected"], () => {
+    if (state.tab !== "compare" || isUpToDate()) return;
+    latest?.cancel();
+    const isClue = clueParts(cellAt(state.puzzle, state.cursor)).area;
+    update({ excerpt: isClue ? { note: state.isConnected ? "Encoding…" : "This waits for the server." } : null });
+    if (isClue && state.isConnected) fetchClauses({ cell: state.cursor, asked: state.encoding, pages: [] });
+  });
   watch(["excerpt"], draw);
+  onClicks({ "more-clauses": () => fetchClauses(state.excerpt) });
 }
 
-async function fetchExcerpt() {
+function isUpToDate() {
+  return state.excerpt?.cell === state.cursor && state.excerpt.asked === state.encoding;
+}
+
+// The server gives them a page at a time.
+async function fetchClauses(earlier) {
   latest?.cancel();
-  const task = latest = new Task(), cell = state.cursor;
-  const isWanted = state.tab === "compare" && clueParts(cellAt(state.puzzle, cell)).area;
-  update({ excerpt: isWanted ? { note: "Encoding…" } : null });
-  if (!isWanted) return;
+  const task = latest = new Task(), { cell, asked, pages } = earlier;
+  const failed = note => task.report({ excerpt: pages.length ? { ...earlier, note } : { note } });
   try {
-    const reply = await task.ask("clue", { ...cell, encoding: state.encoding || null });
-    task.report({ excerpt: reply.cause ? { note: sentence(reply.reason) } : { cell, ...reply } });
+    const reply = await task.ask("clue", { ...cell, encoding: asked || null, offset: listedIn(pages) });
+    if (reply.cause) failed(sentence(reply.reason));
+    else task.report({ excerpt: { cell, asked, candidates: reply.candidates, pages: [...pages, reply] } });
   } catch (error) {
-    task.report({ excerpt: { note: error.message } });
+    if (!error.isOutage) failed(error.message);
   }
 }
 
-function draw() {
-  const { note = "Choose a clue on the board to see its candidates and its clauses.", ...excerpt } = state.excerpt ?? {};
-  byId("excerpt").replaceChildren(...(excerpt.rules ? described(excerpt) : [element("p", {}, note)]));
+function listedIn(pages) {
+  return pages.flatMap(page => page.rules).reduce((sum, rule) => sum + rule.clauses.length, 0);
 }
 
-function described({ cell, encoding, candidates, variables, rules, clauses }) {
-  const listed = rules.reduce((sum, rule) => sum + rule.clauses.length, 0);
+function draw() {
+  const { cell, pages, note } = state.excerpt ?? { note: "Choose a clue on the board to see its candidates and its clauses." };
+  byId("excerpt").replaceChildren(...(pages ? described(cell, pages) : []), ...(note ? [element("p", {}, note)] : []));
+  byId("more-clauses").hidden = !pages || listedIn(pages) >= pages[0].clauses;
+}
+
+function described(cell, pages) {
+  const [{ encoding, candidates, clauses }] = pages, listed = listedIn(pages);
   const summary = `The clue at ${nameCell(cell)} has ${plural(candidates.length, "candidate")}, and is in ${plural(clauses, "clause")} of ${encoding}.`;
-  const meanings = variables.map(({ number, meaning }) => element("li", {}, `x${number}: ${meaning}`));
+  const variables = new Map(pages.flatMap(page => page.variables).map(({ number, meaning }) => [number, meaning]));
+  const meanings = [...variables].sort(([one], [other]) => one - other).map(([number, meaning]) => element("li", {}, `x${number}: ${meaning}`));
+  const ofRule = rule => element("div", {}, element("h3", {}, sentence(rule.text)), rule.clauses.map(clause => element("code", {}, asLogic(clause))));
   return [
-    element("p", {}, summary + (listed < clauses ? ` These are the first ${listed}.` : "")),
+    element("p", {}, summary + (listed < clauses ? ` These are the first ${listed.toLocaleString("en")}.` : "")),
     element("details", {}, element("summary", {}, "What the variables mean"), element("ul", {}, meanings)),
-    ...rules.flatMap(rule => [element("h3", {}, sentence(rule.text)), ...rule.clauses.map(clause => element("code", {}, asLogic(clause)))]),
+    ...pages.flatMap(page => page.rules).map(ofRule),
   ];
 }
 

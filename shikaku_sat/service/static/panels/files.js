@@ -1,81 +1,88 @@
-// Downloads and links. They run beside any job, and leave the verdict and the board alone.
+// Downloads and links. They leave the verdict and the board alone.
 
 import { toAddress } from "../address.js";
 import { Failure, sentence } from "../api.js";
 import { UNIT, paint } from "../board/painter.js";
 import { LIGHT } from "../board/palette.js";
 import { byId, element, onClicks, onDataClicks, svgElement } from "../dom.js";
-import { Task } from "../jobs/task.js";
+import { run } from "../jobs/runner.js";
+import { shownFrame } from "../shown.js";
 import { state, update, watch } from "../state.js";
 
-const FORMULAS = { dimacs: "puzzle.cnf", opb: "puzzle.opb", smtlib: "puzzle.smt2" };
+// Each one's file, and the encoding that it has unless the user has chosen another.
+const FORMULAS = {
+  dimacs: { file: "puzzle.cnf", usual: "reach" },
+  smtlib: { file: "puzzle.smt2", usual: "placement" },
+  opb: { file: "puzzle.opb", usual: "cover" },
+};
 const FILES = { grid: "puzzle.txt", csv: "puzzle.csv", box: "puzzle-box.txt", json: "puzzle.json", pzprv3: "puzzle-pzprv3.txt" };
-// A browser opens six connections to a server. The job, the clue's clauses and the health check need one each.
-const MOST_AT_ONCE = 3;
+// These links are worked out anew each time, so they never hold rectangles that have gone.
+const OWN_LINKS = {
+  page: () => ({ puzzle: state.puzzle, drawn: state.drawn }),
+  play: () => ({ puzzle: state.puzzle, drawn: [], opensInPlay: true }),
+};
 
-// Each export waits for the one that began this many before it.
-const lanes = Array(MOST_AT_ONCE).fill(Promise.resolve());
-let latestLink = null;
+let downloads = 0;
 
 export function setUpFilesPanel() {
   onDataClicks("formula", to => {
-    const options = { to, encoding: state.encoding || null, annotate: byId("annotate").checked };
-    exporting(async task => save(FORMULAS[to], await textOf(task, "export", options)));
+    const { file, usual } = FORMULAS[to];
+    download(file, "export", { to, encoding: state.encoding || usual, annotate: byId("annotate").checked });
   });
-  onDataClicks("file", to => exporting(async task => save(FILES[to], await textOf(task, "convert", { to }))));
-  onDataClicks("link", to => exporting(task => showLink(task, to)));
-  onClicks({ svg: () => exporting(async task => save("puzzle.svg", picture(task.puzzle, await frameToSave(task)))) });
-  watch(["exportNote", "link"], () => {
-    byId("export-note").textContent = state.exportNote;
-    byId("link-label").hidden = !state.link;
-    byId("link").value = state.link;
+  onDataClicks("file", to => download(FILES[to], "convert", { to }));
+  onDataClicks("link", showLink);
+  onClicks({ svg: () => tell(save("puzzle.svg", picture(state.puzzle, shownFrame()))) });
+  watch(["exportNote", "link", "drawn"], drawLink);
+  watch(["encoding"], () => {
+    const { dimacs, smtlib, opb } = FORMULAS;
+    byId("export-encoding").textContent = state.encoding
+      ? `The encoding is ${state.encoding}, which you chose under Solvers.`
+      : `The encoding is ${dimacs.usual} for DIMACS, ${smtlib.usual} for SMT-LIB and ${opb.usual} for OPB. You can choose another under Solvers.`;
   });
+}
+
+function drawLink() {
+  const { to, text } = state.link ?? {};
+  const link = OWN_LINKS[to] ? new URL(toAddress(OWN_LINKS[to]()), location.href).href : text ?? "";
+  const remark = to === "penpa" && !link.includes("&a=") ? "The link has no answer check, since the puzzle is not unique." : "The link is ready to copy.";
+  byId("export-note").textContent = link ? remark : state.exportNote;
+  byId("link-label").hidden = !link;
+  byId("link").value = link;
+}
+
+function tell(exportNote, link = null) {
+  update({ exportNote, link });
+  if (link) byId("link").select();
+  byId("export-note").scrollIntoView({ block: "nearest" });
 }
 
 // A download that was asked for still comes if the puzzle changes meanwhile. A link does not, since it stays on screen.
-async function exporting(work) {
-  const task = new Task();
-  update({ exportNote: "Preparing…", link: "" });
-  try {
-    task.report({ exportNote: await work(task) });
-  } catch (error) {
-    task.report({ exportNote: `Not exported. ${error.message}` });
-  }
-  if (task.isCurrent) byId("export-note").scrollIntoView({ block: "nearest" });
+function download(file, route, options) {
+  run(`download ${downloads++}`, "Exporting…", async task => {
+    const text = await textOf(task, route, options), note = text && save(file, text);
+    if (note && task.puzzle === state.puzzle) tell(note);
+  }, { tiedTo: [] });
 }
 
-function askInTurn(task, route, options) {
-  const reply = lanes.shift().then(() => task.ask(route, options));
-  lanes.push(reply.catch(() => {}));
-  return reply;
+function showLink(to) {
+  run("link", "Making the link…", async task => {
+    const text = OWN_LINKS[to] ? "" : await textOf(task, "convert", { to });
+    if (text !== null) tell("", { to, text: text.trim() });
+  });
 }
 
+// Null if the server cannot write this puzzle so. Trouble that may pass goes to the header, which can try again.
 async function textOf(task, route, options) {
-  const { text, reason } = await askInTurn(task, route, options);
-  if (!text) throw new Failure(sentence(reason));
-  return text;
-}
-
-async function showLink(task, to) {
-  latestLink?.cancel();
-  latestLink = task;
-  const { puzzle, drawn } = task;
-  const own = { page: { puzzle, drawn }, play: { puzzle, drawn: [], opensInPlay: true } }[to];
-  const link = own ? new URL(toAddress(own), location.href).href : (await textOf(task, "convert", { to })).trim();
-  task.report({ link });
-  if (task.isCurrent) byId("link").select();
-  return to === "penpa" && !link.includes("&a=") ? "The link has no answer check, since the puzzle is not unique." : "The link is ready to copy.";
-}
-
-// The solution on show; or else a solution, once the user has asked for a verdict; or else what the player has drawn.
-async function frameToSave(task) {
-  const shown = state.found.frames[state.found.frameIndex];
-  if (shown?.differing && shown.done) return shown;
-  if (!state.wantsSolution) return { done: task.drawn };
-  if (state.solution) return { done: state.solution };
-  const { solutions: [done], reason } = await askInTurn(task, "solve", { max_solutions: 1 });
-  if (!done) throw new Failure(sentence(reason));
-  return { done };
+  update({ exportNote: "", link: null });
+  try {
+    const { text, reason } = await task.ask(route, options);
+    if (!text) throw new Failure(sentence(reason));
+    return text;
+  } catch (error) {
+    if (error.isPassing || !task.isCurrent || task.puzzle !== state.puzzle) throw error;
+    tell(`Not exported. ${error.message}`);
+    return null;
+  }
 }
 
 function picture(puzzle, frame) {

@@ -1,37 +1,54 @@
 // The main buttons, and the messages beside them.
 
+import { OUTAGES, needsToken, useToken } from "../api.js";
 import { byId, onClicks, onSubmit, setAvailable } from "../dom.js";
 import { connect } from "../jobs/connection.js";
 import { stop } from "../jobs/runner.js";
 import { VERDICTS, count, explain, solve } from "../jobs/solving.js";
-import { state, update, watch } from "../state.js";
+import { openTab } from "../shown.js";
+import { state, timelineInUse, watch } from "../state.js";
+
+const BACK_AGAIN = "The server answers again, but your last request was not done.";
 
 export function setUpHeader() {
-  onClicks({ solve, explain, count, stop, retry: () => state.problem.retry() });
+  onClicks({ solve, count, stop, retry: () => state.problem.retry() });
+  onClicks({ explain: () => { openTab("steps"); explain(); } });
   onSubmit("token-form", () => {
-    update({ token: byId("token").value.trim() });
+    useToken(byId("token").value.trim());
     connect();
   });
-  watch(["found", "review", "tab", "job", "notice"], () => {
-    const { text, status = "" } = state.job ? { text: state.job } : shownVerdict();
-    byId("verdict").textContent = [state.notice, text].filter(Boolean).join(" ");
+  watch(["verdict", "reviewVerdict", "tab", "notice", "history"], () => {
+    const { text, status = "" } = shownVerdict(), { past, isCutShort } = timelineInUse();
+    const undoNote = isCutShort && !past.length ? "Undo ends here, since earlier steps took too much memory." : "";
+    byId("finding").textContent = [undoNote, state.notice, text].filter(Boolean).join(" ");
     byId("verdict").dataset.status = status;
-    setAvailable("stop", state.job);
   });
-  watch(["problem", "outage", "needsToken"], () => {
-    const text = state.problem?.text ?? state.outage;
+  watch(["jobs", "wasStopped"], () => {
+    const told = [...new Set(state.jobs.map(describe))];
+    byId("working").textContent = [state.wasStopped && "Stopped.", ...told].filter(Boolean).join(" ");
+    setAvailable("stop", told.length);
+  });
+  watch(["problem", "outage"], () => {
+    const text = OUTAGES[state.outage] ?? (state.problem && (state.problem.text ?? BACK_AGAIN));
     byId("trouble").hidden = !text;
     byId("problem").textContent = text;
-    byId("retry").hidden = !state.problem?.retry;
-    byId("token-form").hidden = !state.needsToken;
+    byId("retry").hidden = !state.problem?.retry || needsToken();
+    byId("token-form").hidden = !needsToken();
   });
   // On a phone the header stays on top of the page, and whatever is scrolled into view must stop below it.
   const header = document.querySelector("header");
   new ResizeObserver(() => document.documentElement.style.setProperty("--header-height", `${header.offsetHeight}px`)).observe(header);
 }
 
+function describe({ label, place }) {
+  return place ? `${label} It is number ${place} in the queue for a free worker.` : label;
+}
+
 // Play does not show the puzzle's marks and steps, so it leaves out the words that go with them too.
+// Once a rectangle is drawn, "Unique" would read as approval of it.
 function shownVerdict() {
-  const { status, text } = state.found.verdict ?? {};
-  return state.tab === "play" ? state.review.verdict ?? { status, text: VERDICTS[status] } : { status, text };
+  if (state.tab !== "play") return state.verdict ?? {};
+  const { status } = state.verdict ?? {};
+  if (status === "multiple" || status === "unsolvable") return state.reviewVerdict ?? { status, text: VERDICTS[status] };
+  return state.reviewVerdict ?? { text: status === "unique" && !state.drawn.length ? VERDICTS.unique : "" };
 }

@@ -6,14 +6,17 @@ import { hintFrames } from "../frames.js";
 import { run } from "../jobs/runner.js";
 import { verdictOf } from "../jobs/solving.js";
 import { HOLE, asRectangle, clueCount, isSame, plural } from "../puzzle.js";
-import { makeMove, state, watch } from "../state.js";
+import { makeMove, reelOf, state, watch } from "../state.js";
+
+// A review is about the drawn rectangles too.
+const OF_THE_MOVES = { tiedTo: ["puzzle", "drawn"] };
 
 export function setUpPlayPanel() {
   onClicks({
     check,
     pointer: () => review("Looking for a clue…", { pointer: true }, pointedAt),
     hint: () => review("Looking for a hint…", { hint: true }, hinted),
-    restart: () => state.drawn.length && makeMove([]),
+    restart: () => makeMove([]),
   });
   onSubmit("answer-form", judgePasted);
   // The last rectangle needs no press of Check.
@@ -34,12 +37,12 @@ function check() {
 
 function judgePasted() {
   const asked = { answer: byId("answer").value, answer_layout: byId("answer-layout").value.trim() || null };
-  run("Checking…", async task => {
+  run("review", "Checking…", async task => {
     const reply = await task.ask("check", asked);
     const judged = reply.valid ? "The pasted answer is right." : `The pasted answer is wrong: ${reply.reason}.`;
     const text = [judged, ...(reply.warnings ?? []).map(sentence)].join(" ");
-    task.find({ verdict: reply.cause ? verdictOf(reply) : { status: reply.valid ? "right" : "wrong", text } });
-  }, { slot: "review" });
+    show({ verdict: reply.cause ? verdictOf(reply) : { status: reply.valid ? "right" : "wrong", text } }, task);
+  }, OF_THE_MOVES);
 }
 
 function pointedAt({ pointer, reason }, { drawn }) {
@@ -52,13 +55,17 @@ function hinted({ steps }, { drawn }) {
 
 // `ifUnfinished` gives the findings for an answer that is right so far.
 function review(label, options, ifUnfinished) {
-  run(label, async task => {
+  run("review", label, async task => {
     const hint = await task.ask("explain", { ...options, answer: task.drawn });
-    if (hint.cause || hint.status === "unsolvable") task.find({ verdict: verdictOf(hint) });
-    else if (hint.mistakes.length) task.find(shownMistakes(hint.mistakes, task.drawn));
-    else if (!hint.pointer) task.find({ verdict: { status: "right", text: "Solved. Well done!" } });
-    else task.find(ifUnfinished(hint, task));
-  }, { slot: "review" });
+    if (hint.cause || hint.status === "unsolvable") show({ verdict: verdictOf(hint) }, task);
+    else if (hint.mistakes.length) show(shownMistakes(hint.mistakes, task.drawn), task);
+    else if (!hint.pointer) show({ verdict: { status: "right", text: "Solved. Well done!" } }, task);
+    else show(ifUnfinished(hint, task), task);
+  }, OF_THE_MOVES);
+}
+
+function show({ verdict, frames = [] }, task) {
+  task.report({ reviewVerdict: verdict, review: reelOf(frames) });
 }
 
 function shownMistakes(mistakes, drawn) {
