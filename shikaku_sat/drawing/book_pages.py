@@ -27,7 +27,7 @@ _LETTER = 0.58
 _LARGEST_CELL, _PLEASANT_CELL = 13.0, 7.0
 _SOLUTION_CELL, _SMALLEST_SOLUTION_CELL = 3.8, 2.6
 # More than this would crowd a page.
-_MOST_PER_PAGE = 6
+_USUAL_MOST_PER_PAGE = 6
 # A page's cells shrink by this factor until its puzzles fit.
 _SHRINKING = 0.99
 # Turning the book is a bother, so a board is turned only if its cells are cramped and then grow by this much.
@@ -122,7 +122,7 @@ class Layout:
 
     def _count_that_fits(self, waiting: Sequence[Numbered], heading: str) -> int:
         """How many of the first ones share a page with cells that are pleasant to write in. A large one is alone."""
-        for count in range(min(_MOST_PER_PAGE, len(waiting)), 1, -1):
+        for count in range(min(_USUAL_MOST_PER_PAGE, len(waiting)), 1, -1):
             if self._fit([_puzzle_size(*each, _PLEASANT_CELL) for each in waiting[:count]], heading):
                 return count
         return 1

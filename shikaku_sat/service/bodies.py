@@ -163,7 +163,7 @@ class ExplainBody(AnswerBody):
 
 
 class RepairBody(PuzzleBody):
-    choices: Whole = Field(1, description="How many repairs to list at most, the likeliest first.")
+    choices: Whole = Field(1, description="How many repairs to list at most. The server's limit on solutions caps it.")
     renumber: bool = Field(False, description="Change numbers, and move no clue.")
     pinned: Cells = Field([], description="[row, col] pairs of the clues that must stay as they are.")
     keep_symmetry: bool = Field(True, description="Keep the clues symmetric, even if that takes more moves.")

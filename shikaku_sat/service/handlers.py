@@ -91,9 +91,9 @@ class Handlers:
     def repair(self, body: bodies.RepairBody) -> Json:
         """Undo the likeliest mistake, or change as few clues as will leave one solution."""
         puzzle = self._puzzle(body)
-        refuse_above(body.choices, min(self._settings.max_solutions, _room_for_copies(puzzle)), "choices")
-        options = body.model_dump(include={"choices", "renumber", "pinned", "keep_symmetry"})
-        return library.repair(puzzle, **options, **self._limits(body)._asdict()).to_json()
+        choices = min(body.choices, self._settings.max_solutions, _room_for_copies(puzzle))
+        options = body.model_dump(include={"renumber", "pinned", "keep_symmetry"})
+        return library.repair(puzzle, choices=choices, **options, **self._limits(body)._asdict()).to_json()
 
     def generate(self, body: bodies.GenerateBody) -> Json:
         """Make puzzles with one solution, or instances for solvers."""

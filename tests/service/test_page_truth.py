@@ -28,7 +28,7 @@ def api():
 @at_both_widths
 def test_the_choices_of_a_repair_take_turns_on_the_board_and_are_one_step_to_undo(api, page):
     typed = s.parse("2 . 2\n. . .")
-    choices = s.repair(typed, choices=5).choices
+    choices = s.repair(typed, choices=12).choices
     bench = Workbench(page, api.url, s.convert(typed))
     bench.says("Unsolvable"), bench.press("Repair")
     for number, choice in enumerate(choices, 1):
@@ -38,6 +38,7 @@ def test_the_choices_of_a_repair_take_turns_on_the_board_and_are_one_step_to_und
         expect(bench.caption).to_be_in_viewport()
         bench.says("Unique after"), bench.shows("changed", 1)
         assert board(page) == choice.puzzle
+    bench.press("Solve"), bench.shows("done", "> 0"), bench.press("Repair"), bench.shows("changed", 1)
     bench.press("Undo")
     assert board(page) == typed and len(choices) > 2
 
@@ -62,6 +63,14 @@ def test_a_link_has_the_moves_of_now_and_play_approves_of_none_unasked(api, page
     expect(page.locator("#link")).to_have_value(re.compile("&r=4.0.1.2$"))
     bench.open("Play"), bench.press("Start again"), bench.open("Export")
     assert "&r=" not in page.locator("#link").input_value()
+
+
+def test_neither_the_end_of_a_number_nor_a_count_gives_the_answer_away(api, page):
+    bench = Workbench(page, f"{api.url}/#p=2x3:B2C")
+    bench.keys("4", "Enter"), bench.says("Unique")
+    expect(bench.verdict).not_to_contain_text("ms)")
+    bench.keys("Enter"), bench.shows("done", 2)
+    bench.open("Play"), bench.press("Count"), bench.says("Exactly 1"), bench.shows("done", 0)
 
 
 def test_trouble_with_the_server_is_told_only_while_it_lasts(api, page):
@@ -107,6 +116,8 @@ def test_a_check_leaves_another_job_running(api, page, button, label):
     bench, held = Workbench(page, api.url, TEXT), []
     page.route(f"**/v1/{button.lower()}", lambda route: route.continue_() if held else held.append(route))
     bench.press(button), wait_on(page, lambda: held)
+    if button == "Generate":
+        page.locator("#text").fill("3 . .\n3 . ."), bench.open("Export"), wait_on(page, lambda: board(page).rows == 2)
     bench.open("Play"), bench.drag((0, 0), (0, 2)), bench.press("Check")
     bench.says("No mistakes"), bench.says(label)
     held[0].continue_()
@@ -224,6 +235,8 @@ def test_a_phone_shows_each_hint_step_and_solution(api, page):
         page.evaluate("scrollTo(0, 5000)")
         page.locator(press).dispatch_event("click")
         bench.says(done), is_in_view()
+        if press == "#hint":
+            expect(page.locator(press)).to_be_in_viewport(ratio=1)
 
 
 def test_the_board_stays_put_when_a_caption_appears(api, page):
@@ -263,12 +276,15 @@ def test_the_text_of_one_cell_sets_that_cell_and_no_change_is_no_step(api, page)
         ("#", "hA2C"),
         ("#", "hA2C"),
         (".", "B2C"),
+        ("8.0", "8A2C"),
+        ("--", "B2C"),
+        ("X", "B2C"),
         ("12", "12A2C"),
     ):
         page.evaluate("text => navigator.clipboard.writeText(text)", text)
         bench.keys("Control+v")
         assert page.evaluate("location.hash") == f"#p=2x3:{address}"
-    bench.press("Resize this one"), bench.load("12 . 2\n. . ."), bench.keys(*["Control+z"] * 4)
+    bench.press("Resize this one"), bench.load("12 . 2\n. . ."), bench.keys(*["Control+z"] * 6)
     expect(page.locator("#undo")).to_be_disabled()
     bench.open("Play"), bench.drag((0, 0), (1, 1)), bench.drag((1, 1), (0, 0)), bench.press("Undo")
     expect(page.locator("#undo")).to_be_disabled()

@@ -213,11 +213,12 @@ def test_a_picture_holds_what_the_board_shows(api, page):
     bench.shows("done", 2)
 
 
-def test_a_count_that_found_nothing_claims_nothing(api, page):
+def test_a_count_that_found_nothing_claims_nothing_and_leaves_the_verdict(api, page):
     bench = Workbench(page, api.url, TEXT)
+    bench.says("Unique")
     page.route("**/v1/count", lambda route: route.fulfill(json={"lower_bound": "0", "reason": "out of time"}))
     bench.press("Count")
-    expect(bench.verdict).to_have_text("Not counted. Out of time.")
+    expect(bench.verdict).to_have_text("Unique: it has exactly one solution. Not counted. Out of time.")
 
 
 def test_a_busy_server_is_not_a_dead_one(page):

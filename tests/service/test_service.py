@@ -53,6 +53,7 @@ def test_each_route(api):
     assert post("generate", pattern="? . 4\n. . .", seed=0)["text"] == "2 . 4\n. . .\n"
     assert post("generate", pattern="? .\n. ?").items() >= {"status": "unsolvable", "puzzles": []}.items()
     assert len(post("repair", puzzle="2 . 2\n. . .", choices=3)["choices"]) == 3
+    assert len(post("repair", puzzle="2 . 2\n. . .", choices=10**9)["choices"]) > 3
     assert post("repair", puzzle="2 .\n. 2", pinned=[[0, 0]])["moves"][0]["before"] == {"row": 1, "col": 1, "area": 2}
     assert "rule" in post("count", puzzle={"size": 1, "clues": [{"r": 0, "c": 0, "v": 1, "rule": 2}]})["warnings"][0]
     excerpt = post("clue", puzzle="2 .\n. 2", row=0, col=0, encoding="cover")

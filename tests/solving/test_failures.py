@@ -15,7 +15,7 @@ def test_a_result_that_can_fail_is_false_when_it_does(tmp_path):
     (unique,), (ambiguous,) = s.load(SMALL), s.load(AMBIGUOUS)
     assert not s.prove(ambiguous, tmp_path) and s.prove(unique, tmp_path)
     assert not s.verify(tmp_path, puzzle=ambiguous) and s.verify(tmp_path, puzzle=unique)
-    assert not s.repair(s.parse("5 5")) and s.repair(ambiguous)
+    assert not s.repair(s.parse("5 . 5")) and s.repair(ambiguous)
 
 
 @pytest.mark.parametrize("job", [s.solve, s.count, s.explain, s.hint, s.rate, lambda puzzle: s.survey([puzzle])])

@@ -1,5 +1,6 @@
 """`repair`: making a puzzle unique."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Option
@@ -63,9 +64,11 @@ def repair(
     elif result.puzzle is None:
         tell(f"{subject.name}: not repaired: {result.reason}")
     elif choices > 1 and result.choices:
-        tell(f"{result.name}: {plural(len(result.choices), 'way')} to make it unique, the likeliest first")
+        more = "; there may be more" if len(result.choices) == choices else ""
+        tell(f"{result.name}: {plural(len(result.choices), 'way')} to make it unique, the likeliest first{more}")
         for number, choice in enumerate(result.choices, 1):
-            tell(f"Choice {number}: {' '.join(map(_in_words, choice.moves))}")
+            sentences = [_in_words(move)[1] for move in choice.moves]
+            tell(" ".join([f"Choice {number}:", *sentences, *(_of_symmetry(result) if number == 1 else ())]))
             if not piped:
                 _show(*choice)
     else:
@@ -88,35 +91,32 @@ def _show(puzzle: Puzzle, moves: list[Move]) -> None:
     show_board(puzzle, None, {clue[:2] for move in moves for clue in move if clue})
 
 
-def _in_words(move: Move) -> str:
+def _in_words(move: Move) -> tuple[str, str]:
+    """A word for its kind, and a sentence."""
     before, after = move
     if before is None:
         assert after
-        return f"Added {name_clue(after)}."
+        return "adding", f"Added {name_clue(after)}."
     if after is None:
-        return f"Removed {name_clue(before)}."
+        return "removing", f"Removed {name_clue(before)}."
     if before.area != after.area:
-        return f"Changed {name_clue(before)} to {after.area}."
-    return f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}."
-
-
-def _verb(move: Move) -> str:
-    before, after = move
-    if before is None or after is None:
-        return "adding" if after else "removing"
-    return "moving" if before.area == after.area else "renumbering"
+        return "renumbering", f"Changed {name_clue(before)} to {after.area}."
+    return "moving", f"Moved {name_clue(before)} to {name_cell(after.row, after.col)}."
 
 
 def _told(result: library.Repair) -> list[str]:
     if not result.moves:
         return [f"{result.name}: already unique"]
-    lines = [f"{result.name}: unique after {_verb(result.moves[0])} {plural(len(result.moves), 'clue')}"]
-    lines += map(_in_words, result.moves)
-    if result.symmetry_kept:
-        lines.append(f"The clues keep their {' and '.join(result.symmetry_kept)} symmetry.")
-    if result.symmetry_broken:
-        broken = " and ".join(result.symmetry_broken)
-        lines.append(f"This broke the clues' {broken} symmetry; --renumber keeps it, if numbers can do the job.")
+    verbs, sentences = zip(*map(_in_words, result.moves), strict=True)
+    lines = [f"{result.name}: unique after {verbs[0]} {plural(len(verbs), 'clue')}", *sentences, *_of_symmetry(result)]
     if result.status == "unsolvable" and len(result.moves) == 1:
         lines.append("That is the likeliest mistake. If it was not yours, --choices 5 lists any others.")
     return lines
+
+
+def _of_symmetry(result: library.Repair) -> Iterator[str]:
+    if result.symmetry_kept:
+        yield f"The clues keep their {' and '.join(result.symmetry_kept)} symmetry."
+    if result.symmetry_broken:
+        broken = " and ".join(result.symmetry_broken)
+        yield f"This broke the clues' {broken} symmetry; --renumber keeps it, if numbers can do the job."

@@ -6,7 +6,7 @@ times how likely that mistake is in typing it. None of that needs a solver, so t
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
@@ -16,11 +16,13 @@ from shikaku_sat.explaining.state import ContradictionError
 from shikaku_sat.generation.repair.moves import in_doubt
 from shikaku_sat.generation.request import SYMMETRIES, orbit, symmetries_for
 from shikaku_sat.generation.sizes import DEFAULT_MAX_AREA
-from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.puzzle.model import (
     Cell,
     Clue,
     Puzzle,
+    Rectangle,
+    Shape,
+    bounding_box,
     cell_count,
     clue_at,
     has_unknowns,
@@ -41,9 +43,14 @@ _ONE_KEY_OFF, _ANY_NUMBER = 0.2, 0.02
 # A puzzle's own numbers say which are likely in it. The usual ones count as this many more of its clues.
 _USUAL_CLUES = 5
 
-# A trial costs about as much as the board has cells. Past this many in all, which take some seconds, only the cells
-# within reach of the trouble are suspected. Deduction seldom runs further from a mistake before it fails.
-_TRIAL_CELLS, _REACH = 12_000_000, 10
+# A trial costs about as much as the board has cells. Trials are made in batches of this many cells, which take a second
+# or two, but of no fewer changes than lie around one place. Published puzzles need only one batch.
+_CELLS_PER_BATCH, _SMALLEST_BATCH = 8_000_000, 500
+# A larger board has more, and those nearest to the trouble come first. Deduction seldom runs further from a mistake
+# than this many reach.
+_MOST_BATCHES = 4
+# One slip does not settle a clue that is further away than this.
+_REACH_OF_A_SLIP = 15
 
 
 class Move(NamedTuple):
@@ -54,18 +61,35 @@ class Move(NamedTuple):
 
 
 def mended(
-    puzzle: Puzzle, pinned: Collection[Cell], *, moving: bool, renumbering: bool, adding_or_removing: bool
+    puzzle: Puzzle, pinned: Collection[Cell], *, is_ambiguous: bool, only_numbers: bool
 ) -> Iterator[tuple[Move, Puzzle]]:
-    """Each single change of these kinds that leaves one solution, the likeliest first."""
-    suspects = _Suspects(puzzle, pinned, moving, renumbering, adding_or_removing)
-    weighed = list(suspects.among(open_cells(puzzle)))
-    if len(weighed) * cell_count(puzzle) > _TRIAL_CELLS and (trouble := _trouble(puzzle)):
-        weighed = list(suspects.among(_near_all_of(trouble, puzzle)))
-    symmetry = _Symmetry(puzzle)
-    weighed.sort(key=lambda each: each[1] * (_SYMMETRIC if symmetry.holds_after(each[0]) else 1), reverse=True)
-    for move, _ in weighed:
-        if is_unique(changed := _changed(puzzle, move)):
-            yield move, changed
+    """Single changes that leave one solution, the likeliest first.
+
+    An ambiguous puzzle may be just as its setter meant it, so its numbers stay unless they are asked for.
+    """
+    any_kind = not (only_numbers or is_ambiguous)
+    suspects = _Suspects(puzzle, pinned, not only_numbers, only_numbers or any_kind, any_kind)
+    weighed = list(suspects.among(open_cells(puzzle))) if puzzle.clues else []
+    doubtful = in_doubt(puzzle) if is_ambiguous else None
+    if doubtful and not only_numbers:
+        distance = _distance_from(doubtful)
+        weighed = [each for each in weighed if distance(each[0]) <= _REACH_OF_A_SLIP]
+    size = max(_SMALLEST_BATCH, _CELLS_PER_BATCH // cell_count(puzzle))
+    if len(weighed) > size and (trouble := doubtful or _where_deduction_fails(puzzle)):
+        distance = _distance_from(trouble)
+        weighed.sort(key=lambda each: distance(each[0]))
+        batches = [weighed[start : start + size] for start in range(0, _MOST_BATCHES * size, size)]
+    else:
+        batches = [weighed]
+    symmetry, is_found = _Symmetry(puzzle), False
+    for batch in batches:
+        batch.sort(key=lambda each: each[1] * (_SYMMETRIC if symmetry.holds_after(each[0]) else 1), reverse=True)
+        for move, _ in batch:
+            for changed in filter(is_unique, _changed(puzzle, move)):
+                is_found = True
+                yield move, changed
+        if is_found:
+            return
 
 
 class _Suspects:
@@ -114,7 +138,11 @@ class _Suspects:
 
     def _numbers_in_place_of(self, typed: int) -> list[int]:
         """With no ? on the board, the sum leaves just one."""
-        numbers = range(1, self._largest + 1) if self._has_unknowns else [typed + self._spare]
+        numbers = [typed + self._spare]
+        if self._has_unknowns:
+            # A larger number than usual may have lost a digit.
+            larger = (area for area in range(self._largest + 1, 100) if typed and _is_one_key_off(typed, area))
+            numbers = [*range(1, self._largest + 1), *larger]
         return [area for area in numbers if 0 < area != typed and self._can_add_up(area - typed)]
 
     def _can_add_up(self, added: int) -> bool:
@@ -159,30 +187,38 @@ class _Symmetry:
         return False
 
 
-def _changed(puzzle: Puzzle, move: Move) -> Puzzle:
+def _changed(puzzle: Puzzle, move: Move) -> Iterator[Puzzle]:
+    """A clue keeps its shape. If every clue has one, a new clue is tried with each."""
     before, after = move
     clues, shapes = [clue for clue in puzzle.clues if clue != before], dict(puzzle.shapes)
-    shape = shapes.pop(before[:2], None) if before else None
+    options: Iterable[Shape | None] = [None]
+    if before:
+        options = [shapes.pop(before[:2], None)]
+    elif len(shapes) == len(clues):
+        options = Shape
     if after:
         insort(clues, after, key=lambda clue: clue[:2])
-        if shape:
-            shapes[after[:2]] = shape
-    return relabelled(replace(puzzle, clues=tuple(clues), shapes=shapes), _stored_name=puzzle._stored_name)
+    for shape in options:
+        own = {after[:2]: shape} if after and shape else {}
+        yield relabelled(replace(puzzle, clues=tuple(clues), shapes=shapes | own), _stored_name=puzzle._stored_name)
 
 
-def _trouble(puzzle: Puzzle) -> list[Cell] | None:
-    """The clues in doubt if it has several solutions, and otherwise the cell at which deduction fails."""
-    if not clue_sum_problem(puzzle) and (doubtful := in_doubt(puzzle)):
-        return doubtful
+def _where_deduction_fails(puzzle: Puzzle) -> list[Cell]:
     try:
         Ladder(puzzle, candidates_to_explain(puzzle), graded=False).run("subset")
     except ContradictionError as error:
-        return [divmod(error.why, puzzle.cols)] if isinstance(error.why, int) else None
-    return None
+        if isinstance(error.why, int):
+            return [divmod(error.why, puzzle.cols)]
+        return [puzzle.clues[clue][:2] for clue in error.why.clues]
+    return []
 
 
-def _near_all_of(cells: list[Cell], puzzle: Puzzle) -> Iterator[Cell]:
-    rows, cols = zip(*cells, strict=True)
-    near_rows = range(max(0, max(rows) - _REACH), min(puzzle.rows, min(rows) + _REACH + 1))
-    near_cols = range(max(0, max(cols) - _REACH), min(puzzle.cols, min(cols) + _REACH + 1))
-    return (cell for cell in product(near_rows, near_cols) if cell not in puzzle.holes)
+def _distance_from(cells: list[Cell]) -> Callable[[Move], int]:
+    """From a change to the furthest of these cells, in a king's moves."""
+    top, left, height, width = bounding_box(Rectangle(*cell, 1, 1) for cell in cells)
+
+    def distance(move: Move) -> int:
+        row, col, _ = next(filter(None, move))
+        return max(row - top, top + height - 1 - row, col - left, left + width - 1 - col)
+
+    return distance

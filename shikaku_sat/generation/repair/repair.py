@@ -76,7 +76,7 @@ class Repair(Outcome):
             blank=[],
         ),
         Field("choices", list[Choice], "This repair, and then less likely ones. A unique puzzle has none.", blank=[]),
-        Field("minimal", bool, "Whether it is proven that changing fewer clues would not do.", blank=False),
+        Field("minimal", bool, "Whether it is proven that fewer changes of the same kind would not do.", blank=False),
         Field("symmetry_kept", list[str], "The symmetries of the clues that the repair keeps.", blank=[]),
         Field("symmetry_broken", list[str], "The symmetries of the clues that the repair breaks.", blank=[]),
         CAUSE,
@@ -100,30 +100,28 @@ def repair(
     as they are. A symmetry of the clues' positions is kept if a way is found.
     """
     require_puzzle(puzzle)
-    arguments = puzzle, _not_pinned(puzzle, pinned), whole_number("choices", choices, 1), renumber, keep_symmetry
+    arguments = puzzle, _checked_pins(puzzle, pinned), whole_number("choices", choices, 1), renumber, keep_symmetry
     try:
         return call(_repair, *arguments, limits=checked_limits(timeout, memory))
     except CutShortError as error:
         return Repair(name=puzzle.name, status=Status.UNKNOWN, cause=error.cause, reason=str(error))
 
 
-def _not_pinned(puzzle: Puzzle, pinned: Iterable[Cell]) -> list[int]:
+def _checked_pins(puzzle: Puzzle, pinned: Iterable[Cell]) -> frozenset[Cell]:
     cells = as_cells("pinned", pinned)
     for cell in cells:
         if cell not in clue_at(puzzle):
             raise UsageError(f"there is no clue to pin at {name_cell(*cell)}")
-    return [index for cell, index in clue_at(puzzle).items() if cell not in cells]
+    return cells
 
 
-def _repair(original: Puzzle, free: list[int], wanted: int, renumber: bool, keep_symmetry: bool) -> Repair:
+def _repair(original: Puzzle, pinned: Collection[Cell], wanted: int, renumber: bool, keep_symmetry: bool) -> Repair:
     result = solve_or_raise(original)
     bare = Repair(name=original.name, status=result.status)
     if result.status is Status.UNIQUE:
         return replace(bare, puzzle=original, minimal=True, symmetry_kept=symmetries_of(original))
-    pinned = set(clue_at(original)).difference(original.clues[index][:2] for index in free)
-    # A puzzle that has solutions may be just as its setter meant it, so its numbers stay unless they are asked for.
-    any_kind = not (renumber or result.solutions)
-    found = mended(original, pinned, moving=not renumber, renumbering=renumber or any_kind, adding_or_removing=any_kind)
+    free = [index for cell, index in clue_at(original).items() if cell not in pinned]
+    found = mended(original, pinned, is_ambiguous=bool(result.solutions), only_numbers=renumber)
     singles = [Choice(puzzle, [move]) for move, puzzle in islice(found, wanted)]
     if singles:
         best = _chosen(bare, original, singles[0], minimal=True)
@@ -165,8 +163,8 @@ def _by_renumbering(bare: Repair, original: Puzzle, free: list[int]) -> Repair:
 
 def _by_moving(bare: Repair, original: Puzzle, free: list[int], result: Result) -> Repair:
     if clue_sum_problem(original):
-        why = f"no single change was found, and no moving of clues can help: {result.reason}; try renumbering"
-        return replace(bare, reason=why)
+        advice = "it seems to have several mistakes, so mend one and repair it again, or let renumbering change any"
+        return replace(bare, reason=f"no moving of clues can help: {result.reason}; {advice}")
     best = with_clues_moved(original, result.solutions[0], set(free)) if result.solutions else None
     to_beat = len(free) + 1 if best is None else len(_moves(original, best))
     # No repair moves fewer clues than this.

@@ -54,7 +54,9 @@ export async function ask(route, body, signal, onPlace) {
     if (response.status === 401) throw token === state.token ? outage(token ? "wrongToken" : "noToken") : new Failure("", { isOutage: true });
     if (!reply || !(response.ok || reply.error?.message)) throw outage("proxy");
     update({ outage: null });
-    if (!response.ok) throw new Failure(sentence(reply.error.message), { isPassing: response.status === 503 });
+    // The server's own words would soon be untrue.
+    if (response.status === 503) throw new Failure("That was not done, since the server was busy or restarting.", { isPassing: true });
+    if (!response.ok) throw new Failure(sentence(reply.error.message));
     return reply;
   } catch (error) {
     throw signal?.aborted || error instanceof Failure ? error : outage("unreachable");

@@ -49,7 +49,7 @@ function writeAddress() {
 }
 
 function hasTurn() {
-  const now = Date.now();
+  const now = performance.now();
   if (owedUntil - now > BURST * MILLISECONDS_EACH) return false;
   owedUntil = Math.max(owedUntil, now) + MILLISECONDS_EACH;
   return true;

@@ -4,7 +4,7 @@ import { asRectangle } from "./puzzle.js";
 import { reelOf, state, update } from "./state.js";
 
 // The parts of the state on which that depends.
-export const SHOWN = ["tab", "wanted", "marks", "steps", "review", "excerpt", "drawn"];
+export const SHOWN = ["tab", "wanted", "marks", "steps", "repairs", "review", "excerpt", "drawn"];
 
 // What each tab is for. Export has no picture of its own, so it keeps that of the tab before.
 const WANTED_ON = { edit: "marks", play: "review", steps: "steps", compare: "clue" };

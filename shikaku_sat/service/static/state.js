@@ -17,13 +17,14 @@ export function reelOf(frames, index = 0) {
 
 const NO_FRAMES = reelOf([]);
 
-// These belong to the puzzle on the board. Each job writes only its own.
+// These belong to the puzzle on the board.
 const ABOUT_THE_PUZZLE = {
   // The latest thing that the server said of it: {status, text}.
   verdict: null,
-  // Its solutions, its faults or its repairs; and its explanation.
+  // Its solutions or its faults, its explanation, and the repairs of which it is one.
   marks: NO_FRAMES,
   steps: NO_FRAMES,
+  repairs: NO_FRAMES,
   // A remark on how it came to be here, such as a guess that was made in reading it.
   notice: "",
   comparison: [],
@@ -60,7 +61,7 @@ export const state = {
   opened: null,
 
   tab: "edit",
-  // What the user last asked to see: "marks", "steps", "review", or the candidates of a "clue".
+  // What the user last asked to see: "marks", "steps", "repairs", "review", or the candidates of a "clue".
   wanted: "marks",
   cursor: { row: 0, col: 0 },
   // Pixels for a cell, and where the board's corner is; null fits it to the window.

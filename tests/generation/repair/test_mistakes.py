@@ -107,10 +107,36 @@ def test_holes_shapes_and_hidden_numbers_stay():
 @pytest.mark.parametrize("kind", ["changed", "forgotten"])
 def test_a_large_board_is_searched_only_near_the_trouble(kind, monkeypatch):
     (meant,), trials = s.generate(50, 70, seed=1), []
-    monkeypatch.setattr(mistakes, "_TRIAL_CELLS", 0)
+    monkeypatch.setattr(mistakes, "_CELLS_PER_BATCH", 0)
     monkeypatch.setattr(mistakes, "is_unique", lambda each: trials.append(each) or each == meant)
     assert s.repair(mistyped(meant, kind, Random(1)), choices=2).puzzle == meant
-    assert len(trials) <= {"changed": 100, "forgotten": 21 * 21}[kind]
+    assert len(trials) <= mistakes._SMALLEST_BATCH
+
+
+def test_a_mistake_is_still_found_far_from_where_deduction_fails(monkeypatch):
+    (meant,) = s.generate(20, 30, seed=1)
+    clue = max(meant.clues, key=lambda each: each.row + each.col)
+    monkeypatch.setattr(mistakes, "_CELLS_PER_BATCH", 0), monkeypatch.setattr(mistakes, "_SMALLEST_BATCH", 40)
+    monkeypatch.setattr(mistakes, "_where_deduction_fails", lambda _: [(0, 0)])
+    assert s.repair(with_move(meant, clue, (*clue[:2], 11 * clue.area))).puzzle == meant
+
+
+def test_no_slip_is_tried_where_a_puzzle_is_ambiguous_all_over(monkeypatch):
+    monkeypatch.setattr(mistakes, "is_unique", None)
+    assert s.repair(next(s.generate(45, 50, family="mixed", seed=1)))
+
+
+def test_a_number_that_lost_a_digit_beside_a_hidden_one_and_a_board_with_no_clues():
+    typed = s.Puzzle(1, 23, [(0, 0, 2), (0, 21, None)], [(0, 20)])
+    assert [((0, 0, 2), (0, 0, 20))] in [each.moves for each in s.repair(typed, choices=99).choices]
+    assert not s.repair(s.Puzzle(3, 4, []))
+
+
+def test_a_forgotten_clue_gets_its_shape_back():
+    (meant,) = s.generate(6, 7, shapes=True, symmetry="half-turn", seed=1)
+    gone, *others = meant.clues
+    shapes = {cell: shape for cell, shape in meant.shapes.items() if cell != gone[:2]}
+    assert s.repair(s.Puzzle(6, 7, others, shapes=shapes)).puzzle == meant
 
 
 def test_a_wrong_sum_names_a_clue_that_has_no_room():

@@ -14,7 +14,7 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 const CELL_KEY = /^([\d?#.swtSWT]|Delete|Backspace)$/;
 // A clue, a hole, or a mark for an empty cell. Such text is no puzzle.
-const ONE_CELL = /^(([1-9]\d{0,6}|\?)[swt]?|[#.0_-])$/;
+const ONE_CELL = /^(([1-9]\d{0,6}|\?)[swt]?|#|([^\w\s?#]|[0_x])\3?)$/;
 
 export function setUpKeys() {
   const keys = byId("keys");
@@ -57,14 +57,16 @@ function typeFromElsewhere(event) {
 
 function paste(event) {
   const text = event.clipboardData.getData("text"), word = text.trim().toLowerCase();
+  // A spreadsheet may copy a cell as "8", 8.0 or 8,
+  const cell = word.replace(/^"(.+)"$/, "$1").replace(/(?<=\d)(\.0+|[,;])$/, "");
   if (isInTextField(event) || !word) return;
   event.preventDefault();
-  if (!ONE_CELL.test(word)) {
+  if (!ONE_CELL.test(cell)) {
     // Undo in Play would not take it back.
     if (state.tab === "play") openTab("edit");
     loadPasted(text);
   } else if (state.tab === "edit") {
-    setCell(word === HOLE || (clueParts(word).area && word !== "0") ? word : "");
+    setCell(cell === HOLE || (clueParts(cell).area && !cell.startsWith("0")) ? cell : "");
     revealCursor(READABLE);
   }
 }
@@ -88,7 +90,7 @@ function pressed({ key, shiftKey }) {
   } else if (isPlaying && (key === " " || key === "Enter")) {
     if (state.anchor) finishRectangle();
     else update({ anchor: state.cursor });
-  } else if (key === "Escape") {
+  } else if (key === "Escape" || (key === "Enter" && state.typing)) {
     update({ anchor: null, typing: null });
   } else if (key === "Enter") {
     solve();

@@ -4,7 +4,7 @@ import { Failure, sentence } from "../api.js";
 import { plural } from "../puzzle.js";
 import { state, update } from "../state.js";
 import { runOnPuzzle } from "./loading.js";
-import { verdictOf } from "./solving.js";
+import { keepingProof, verdictOf } from "./solving.js";
 
 export const AUTO = "auto";
 // These are at their best when they choose their own encodings.
@@ -33,7 +33,7 @@ export function compare() {
       rows = [...rows, { ...configuration, status, cause, reason, stats }];
       task.report({ comparison: rows });
     }
-    task.report({ verdict: summary(rows) });
+    task.report({ verdict: keepingProof(summary(rows)) });
   });
 }
 

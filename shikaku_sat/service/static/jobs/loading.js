@@ -6,9 +6,6 @@ import { fromJson } from "../puzzle.js";
 import { openPuzzle, state, update } from "../state.js";
 import { run } from "./runner.js";
 
-// A job that brings a puzzle of its own outlasts an edit to the one on the board, but not the coming of another.
-export const BRINGING = { tiedTo: ["opened"] };
-
 // The reading that is under way, as a promise of whether it works.
 let reading = null;
 
@@ -40,6 +37,7 @@ export function loadPasted(text) {
   load({ retry: () => loadPasted(text) }, task => read(text, {}, task));
 }
 
+// It outlasts an edit to the puzzle on the board, but not the coming of another.
 function load({ isOfBox = false, retry }, reader) {
   const own = reading = { isOfBox };
   own.outcome = run("load", "Reading…", async task => {
@@ -48,7 +46,7 @@ function load({ isOfBox = false, retry }, reader) {
     const found = await reader(task);
     if (found) openPuzzle(found.puzzle, { notice: found.notice }, found.drawn);
     return true;
-  }, { ...BRINGING, retry });
+  }, { tiedTo: ["opened"], retry });
   return own.outcome;
 }
 

@@ -19,16 +19,22 @@ export async function run(name, label, work, { tiedTo, retry = () => run(name, l
   running.get(name)?.cancel();
   const task = Object.assign(new Task(tiedTo), { label });
   running.set(name, task);
-  update({ jobs: [...running.values()], problem: null, wasStopped: false, typing: null });
+  // Another job's Try again may be the only way to go on with it.
+  const problem = state.problem?.retry && state.problem.name !== name && isExport(name) ? state.problem : null;
+  update({ jobs: [...running.values()], problem, wasStopped: false, typing: null });
   try {
     return await work(task);
   } catch (error) {
     if (task.isCurrent && !(error instanceof Failure)) console.error(error);
-    task.report({ problem: { text: error.isOutage ? null : error.message, retry: error.isPassing && retry } });
+    task.report({ problem: { name, text: error.isOutage ? null : error.message, retry: error.isPassing && retry } });
     return false;
   } finally {
     if (running.get(name) === task) end(name);
   }
+}
+
+function isExport(name) {
+  return name === "link" || name.startsWith("download");
 }
 
 function end(name) {

@@ -14,6 +14,7 @@ export const VERDICTS = {
   unsolvable: "Unsolvable.",
   unknown: "Unknown.",
 };
+const PROVEN = ["unique", "multiple", "unsolvable"];
 // The live verdict waits for a pause in the typing, and takes little of the server's time.
 const PAUSE_MILLISECONDS = 250, LIVE_SECONDS = 3;
 // If the server's queue is full, it asks again after as long as the server suggests.
@@ -21,6 +22,13 @@ const BUSY = "The server is busy. The verdict will follow.", BUSY_MILLISECONDS =
 
 export function verdictOf({ status, reason }, more = "") {
   return { status, text: [VERDICTS[status], sentence(reason), more].filter(Boolean).join(" ") };
+}
+
+// A job that was cut short adds what it has to say to a verdict that is proven, and does not replace that.
+export function keepingProof(verdict) {
+  const { status } = state.verdict ?? {};
+  if (!PROVEN.includes(status) || !["unknown", "solved"].includes(verdict.status)) return verdict;
+  return { status, text: `${VERDICTS[status]} ${verdict.text.replace(VERDICTS[verdict.status], "").trim()}` };
 }
 
 export function milliseconds(seconds) {
@@ -32,7 +40,8 @@ export function solve() {
   runOnPuzzle("solve", "Solving…", async task => {
     const result = await task.ask("solve", { backend: state.backend, encoding: state.encoding || null });
     const how = result.cause ? "" : `(${result.backend}, ${milliseconds(result.stats.seconds)} ms)`;
-    task.report({ verdict: verdictOf(result, how), marks: reelOf(solutionFrames(result.solutions)) });
+    task.report({ verdict: keepingProof(verdictOf(result, how)) });
+    if (result.solutions.length) task.report({ marks: reelOf(solutionFrames(result.solutions)) });
     if (result.status !== "unsolvable") return;
     task.announce("Looking for the reason…");
     const { verdict, frames } = await whyUnsolvable(result, {}, task);
@@ -50,13 +59,18 @@ export function explain(step = 0) {
   runOnPuzzle("explain", "Explaining…", async task => {
     const told = await task.ask("explain"), frames = explanationFrames(told);
     const grade = told.grade ? `Grade: ${told.grade}; score ${told.score}.` : "";
-    task.report({ verdict: verdictOf(told, grade), steps: reelOf(frames, frames[step] ? step : 0) });
+    task.report({ verdict: keepingProof(verdictOf(told, grade)) });
+    if (frames.length) task.report({ steps: reelOf(frames, frames[step] ? step : 0) });
   });
 }
 
 export function count() {
-  if (state.tab === "play") lookAtMarks();
-  runOnPuzzle("count", "Counting…", async task => task.report({ verdict: verdictOfCount(await task.ask("count")) }));
+  runOnPuzzle("count", "Counting…", async task => {
+    const counted = verdictOfCount(await task.ask("count"));
+    task.report({ verdict: keepingProof(counted) });
+    // A player gets it with no colour, which would seem to judge the moves.
+    if (state.tab === "play") task.report({ reviewVerdict: { text: counted.text }, review: reelOf([]) });
+  });
 }
 
 function verdictOfCount({ count: exact, lower_bound: least, reason }) {

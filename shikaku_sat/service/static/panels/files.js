@@ -45,14 +45,13 @@ function drawLink() {
   const { to, text } = state.link ?? {};
   const link = OWN_LINKS[to] ? new URL(toAddress(OWN_LINKS[to]()), location.href).href : text ?? "";
   const remark = to === "penpa" && !link.includes("&a=") ? "The link has no answer check, since the puzzle is not unique." : "The link is ready to copy.";
-  byId("export-note").textContent = link ? remark : state.exportNote;
+  byId("export-note").textContent = [link && remark, state.exportNote].filter(Boolean).join(" ");
   byId("link-label").hidden = !link;
   byId("link").value = link;
 }
 
-function tell(exportNote, link = null) {
-  update({ exportNote, link });
-  if (link) byId("link").select();
+function tell(exportNote) {
+  update({ exportNote });
   byId("export-note").scrollIntoView({ block: "nearest" });
 }
 
@@ -66,14 +65,18 @@ function download(file, route, options) {
 
 function showLink(to) {
   run("link", "Making the link…", async task => {
+    update({ link: null });
     const text = OWN_LINKS[to] ? "" : await textOf(task, "convert", { to });
-    if (text !== null) tell("", { to, text: text.trim() });
+    if (text === null) return;
+    update({ link: { to, text: text.trim() } });
+    byId("link").select();
+    tell("");
   });
 }
 
 // Null if the server cannot write this puzzle so. Trouble that may pass goes to the header, which can try again.
 async function textOf(task, route, options) {
-  update({ exportNote: "", link: null });
+  update({ exportNote: "" });
   try {
     const { text, reason } = await task.ask(route, options);
     if (!text) throw new Failure(sentence(reason));

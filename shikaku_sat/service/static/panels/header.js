@@ -8,7 +8,7 @@ import { VERDICTS, count, explain, solve } from "../jobs/solving.js";
 import { openTab } from "../shown.js";
 import { state, timelineInUse, watch } from "../state.js";
 
-const BACK_AGAIN = "The server answers again, but your last request was not done.";
+const BACK_AGAIN = "The server answers again, but a request of yours was not done.";
 
 export function setUpHeader() {
   onClicks({ solve, count, stop, retry: () => state.problem.retry() });
