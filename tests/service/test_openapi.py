@@ -45,8 +45,8 @@ def calls():
     for answer in ("a a\nb b", "a b\nb a", [[0, 0, 2, 2]]):
         yield "check", {"puzzle": "2 .\n. 2", "answer": answer}
         yield "explain", {"puzzle": "2 2\n. .", "answer": answer}
-    for puzzle in ("2 .\n. 2", "3 .", labelled):
-        yield "repair", {"puzzle": puzzle}
+    for puzzle in ("2 .\n. 2", "3 .", "2 . 2\n. . .", "4 . 7 .", "5 . 5", labelled):
+        yield "repair", {"puzzle": puzzle, "choices": 5}
     for route in ("solve", "count", "explain", "repair", "export"):
         yield route, {"puzzle": endless(), "timeout": 0.001}
     yield "solve", {"puzzle": TEXT, "backend": "glucose"}
@@ -63,6 +63,7 @@ def test_each_reply_has_just_the_fields_that_the_document_gives_it(api):
     document = closed(api.get("/openapi.json").json())
     replies = [api.post(f"/v1/{route}", json=body, headers=TOKEN) for route, body in calls()]
     replies += [api.get(path, headers=TOKEN) for path in ("/v1/backends", "/v1/limits", "/healthz", "/readyz")]
+    replies += [api.get("/v1/queue?request_id=none", headers=TOKEN)]
     replies += [api.get("/metrics"), api.post("/v1/solve", content="{", headers=TOKEN)]
     for reply in replies:
         operation = document["paths"][reply.url.path][reply.request.method.lower()]

@@ -2,11 +2,11 @@
 
 import { state, update } from "./state.js";
 
-// What `state.outage` can be. Only this file sets it, and any later answer ends it.
-export const OUTAGES = {
+// The kinds of `state.outage`. Only this file sets it, and any later answer ends it.
+const OUTAGES = {
   frozen: "The server has stopped answering, or is very busy. This page will go on waiting for it.",
   unreachable: "The server cannot be reached. Check that `shikaku-sat serve` is running.",
-  proxy: "Something in front of the server, such as a proxy, answered in its place. The server may be down or restarting.",
+  proxy: "Something in front of the server, such as a proxy, answered with status {status}. The server may be down or restarting.",
   noToken: "This server needs an access token.",
   wrongToken: "That token was not accepted. Check it, and enter it again.",
 };
@@ -26,6 +26,10 @@ export class Failure extends Error {
     super(message);
     Object.assign(this, { isOutage, isPassing });
   }
+}
+
+export function outageInWords() {
+  return OUTAGES[state.outage]?.replace("{status}", state.outageStatus);
 }
 
 export function needsToken() {
@@ -52,7 +56,7 @@ export async function ask(route, body, signal, onPlace) {
     const reply = parsed(await response.text());
     signal?.throwIfAborted();
     if (response.status === 401) throw token === state.token ? outage(token ? "wrongToken" : "noToken") : new Failure("", { isOutage: true });
-    if (!reply || !(response.ok || reply.error?.message)) throw outage("proxy");
+    if (!reply || !(response.ok || reply.error?.message)) throw outage("proxy", response.status);
     update({ outage: null });
     // The server's own words would soon be untrue.
     if (response.status === 503) throw new Failure("That was not done, since the server was busy or restarting.", { isPassing: true });
@@ -68,9 +72,9 @@ export async function ask(route, body, signal, onPlace) {
   }
 }
 
-function outage(kind) {
-  update({ outage: kind, isConnected: false });
-  return new Failure(OUTAGES[kind], { isOutage: true });
+function outage(kind, outageStatus = null) {
+  update({ outage: kind, outageStatus, isConnected: false });
+  return new Failure(outageInWords(), { isOutage: true });
 }
 
 function headers() {

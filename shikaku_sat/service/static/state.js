@@ -75,6 +75,7 @@ export const state = {
   isConnected: false,
   // Why the server took no request, as of its latest answer or silence (see api.js).
   outage: null,
+  outageStatus: null,
   token: "",
   backends: [],
   limits: null,

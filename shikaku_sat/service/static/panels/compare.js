@@ -24,13 +24,13 @@ export function setUpComparePanel() {
   setUpExcerpt();
 }
 
-// It rests after a press, or a double click would stop the next solver too.
+// It rests after a press, or a double press would stop the next solver too.
 function setUpStopButton() {
   let isResting = false;
   const draw = () => setAvailable("stop-solver", state.stopSolver && !isResting);
   const rest = rests => { isResting = rests; draw(); };
-  byId("stop-solver").addEventListener("click", () => {
-    if (!state.stopSolver || isResting) return;
+  byId("stop-solver").addEventListener("click", ({ detail: clicks }) => {
+    if (!state.stopSolver || isResting || clicks > 1) return;
     state.stopSolver();
     rest(true);
     setTimeout(() => rest(false), DOUBLE_CLICK_MILLISECONDS);

@@ -1,6 +1,6 @@
 // The main buttons, and the messages beside them.
 
-import { OUTAGES, needsToken, useToken } from "../api.js";
+import { needsToken, outageInWords, useToken } from "../api.js";
 import { byId, onClicks, onSubmit, setAvailable } from "../dom.js";
 import { connect } from "../jobs/connection.js";
 import { stop } from "../jobs/runner.js";
@@ -28,8 +28,8 @@ export function setUpHeader() {
     byId("working").textContent = [state.wasStopped && "Stopped.", ...told].filter(Boolean).join(" ");
     setAvailable("stop", told.length);
   });
-  watch(["problem", "outage"], () => {
-    const text = OUTAGES[state.outage] ?? (state.problem && (state.problem.text ?? BACK_AGAIN));
+  watch(["problem", "outage", "outageStatus"], () => {
+    const text = outageInWords() ?? (state.problem && (state.problem.text ?? BACK_AGAIN));
     byId("trouble").hidden = !text;
     byId("problem").textContent = text;
     byId("retry").hidden = !state.problem?.retry || needsToken();
