@@ -80,6 +80,7 @@ SCREEN = """new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))
         canUndo: byId("undo").getAttribute("aria-disabled") === "false",
         isInView: top >= document.querySelector("header").offsetHeight - 1 && bottom <= innerHeight + 1,
         height,
+        header: document.querySelector("header").offsetHeight,
     };
 })"""
 BUTTONS = {
@@ -175,7 +176,8 @@ def check_change(before, action, after):
         assert is_same_puzzle or before["tab"] != "play"
     if after["caption"] and (after["caption"], after["address"]) != (before["caption"], before["address"]):
         assert after["isInView"]
-    if not before["problem"] and not after["problem"]:
+    # Only a long message may take room from the board.
+    if after["header"] == before["header"]:
         assert after["height"] == before["height"]
 
 

@@ -12,7 +12,7 @@ export const ZOOM_STEP = 1.5;
 // In pixels, on a ruler.
 const ROOM_FOR_A_NUMBER = 22;
 
-let isDue = false, revealed = null;
+let isDue = false, lastShown = null;
 
 export function setUpView() {
   watch([...SHOWN, "puzzle", "cursor", "anchor", "camera"], drawSoon);
@@ -32,9 +32,9 @@ export function setUpView() {
 
 // A frame that the user has asked for is brought into view. A quiet one comes unasked, and moves nothing.
 function revealFrame() {
-  const frame = shownFrame();
-  if (frame.isQuiet || frame === revealed) return;
-  revealed = frame;
+  const frame = shownFrame(), isNew = frame !== lastShown;
+  lastShown = frame;
+  if (frame.isQuiet || !isNew) return;
   reveal(LAYERS.flatMap(({ key }) => frame[key] ?? []), READABLE);
   // Once the caption is there too. If the two do not fit on a phone, the board comes first.
   queueMicrotask(() => ["caption", "frame"].forEach(id => byId(id).scrollIntoView({ block: "nearest" })));
