@@ -35,9 +35,20 @@ export function setUpHeader() {
     byId("retry").hidden = !state.problem?.retry || needsToken();
     byId("token-form").hidden = !needsToken();
   });
-  // On a phone the header stays on top of the page, and whatever is scrolled into view must stop below it.
+  keepClearOfHeader();
+}
+
+// On a phone the header stays on top of the page, and whatever is scrolled into view must stop below it.
+function keepClearOfHeader() {
   const header = document.querySelector("header");
-  new ResizeObserver(() => document.documentElement.style.setProperty("--header-height", `${header.offsetHeight}px`)).observe(header);
+  let height = 0;
+  new ResizeObserver(() => {
+    const { top } = byId("frame").getBoundingClientRect(), wasClear = top >= height - 1;
+    height = header.offsetHeight;
+    document.documentElement.style.setProperty("--header-height", `${height}px`);
+    // A longer message must not come to cover the board.
+    if (wasClear && top < height) byId("frame").scrollIntoView({ block: "nearest" });
+  }).observe(header);
 }
 
 function describe({ label, place }) {
