@@ -143,7 +143,7 @@ class _CommandSession(Session):
 
     def proof(self) -> list[str]:
         try:
-            return list(drat.lines(drat.read(self._proof.read_bytes())))
+            return list(drat.lines(drat.Proof(self._proof.read_bytes())))
         except OSError:
             raise self._failure("wrote no proof to {proof}") from None
         except InputError as error:

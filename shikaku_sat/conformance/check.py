@@ -154,7 +154,7 @@ def _false_declarations(backend: Backend) -> Iterator[str]:
                 yield "does not go on after a budget"
     if backend.proofs:
         formula = _pigeonhole(4)
-        proof = drat.read("\n".join(backend.refute(formula) or ()).encode())
+        proof = drat.Proof("\n".join(backend.refute(formula) or ()).encode())
         if check_proof(formula.clauses, proof).finding is not Finding.HOLDS:
             yield "gives a proof that does not verify"
         if backend.refute(BooleanFormula(2, [(1, 2)])) is not None:

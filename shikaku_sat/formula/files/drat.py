@@ -35,10 +35,6 @@ class Proof:
         return _binary_steps(self._data) if b"\0" in self._data else _text_steps(self._data)
 
 
-def read(data: bytes) -> list[ProofStep]:
-    return list(Proof(data))
-
-
 def lines(steps: Iterable[ProofStep]) -> Iterator[str]:
     """The text form, without line ends."""
     for literals, deletes in steps:

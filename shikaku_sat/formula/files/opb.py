@@ -6,7 +6,7 @@ from itertools import chain
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formula.boolean import Flat, flat_parts
-from shikaku_sat.formula.files.options import PLAIN, FileOptions, line_by_line, under_headings
+from shikaku_sat.formula.files.options import PLAIN, FileOptions, under_headings
 from shikaku_sat.formula.model import Formula, as_boolean
 from shikaku_sat.formula.terms import Cardinality, Clause
 
@@ -19,8 +19,8 @@ def write(formula: Formula, options: FileOptions = PLAIN) -> Iterator[str]:
     clauses, counts = flat = flat_parts(as_boolean(formula))
     yield _header(formula.variables, flat)
     yield from (f"* {line}\n" for line in options.comments)
-    yield from under_headings(clauses.count, clauses.runs, line_by_line(clauses.row, _clause), wording, "*")
-    yield from under_headings(counts.count, counts.runs, line_by_line(counts.constraint, _cardinality), wording, "*")
+    yield from under_headings(clauses.count, clauses.runs, clauses.row, _clause, wording, "*")
+    yield from under_headings(counts.count, counts.runs, counts.constraint, _cardinality, wording, "*")
     if not clauses.count and not counts.count:
         yield "+1 x1 >= 0 ;\n"
 

@@ -25,19 +25,15 @@ def by_rule(count: int, runs: Runs, wording: Callable[[Label], str]) -> Iterator
 
 
 def under_headings(
-    count: int, runs: Runs, text_of: Callable[[range], Iterable[str]], wording: Wording, mark: str
+    count: int, runs: Runs, constraint_at: Callable[[int], T], line: Callable[[T], str], wording: Wording, mark: str
 ) -> Iterator[str]:
-    """The text of `count` constraints. `mark` starts a comment."""
+    """A line for each of `count` constraints. `mark` starts a comment."""
     if wording is None:
-        yield from text_of(range(count))
+        yield from map(line, map(constraint_at, range(count)))
         return
     for rule, positions in by_rule(count, runs, wording):
         yield f"{mark} rule {rule}\n"
-        yield from text_of(positions)
-
-
-def line_by_line(item_at: Callable[[int], T], line: Callable[[T], str]) -> Callable[[range], Iterable[str]]:
-    return lambda positions: map(line, map(item_at, positions))
+        yield from map(line, map(constraint_at, positions))
 
 
 class FileOptions(NamedTuple):

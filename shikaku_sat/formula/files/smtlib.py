@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.files.options import PLAIN, FileOptions, Wording, line_by_line, under_headings
+from shikaku_sat.formula.files.options import PLAIN, FileOptions, Wording, under_headings
 from shikaku_sat.formula.integer import IntegerFormula, rules_of
 from shikaku_sat.formula.lowerings.bit_vectors import BitVectors
 from shikaku_sat.formula.model import BooleanFormula, Formula
@@ -98,10 +98,10 @@ class Script:
     def assertions(self, formula: Formula, wording: Wording = None) -> Iterator[str]:
         if isinstance(formula, BooleanFormula):
             clauses, counts = flat_parts(formula)
-            lines = line_by_line(clauses.row, _assert_literals)
-            yield from under_headings(clauses.count, clauses.runs, lines, wording, ";")
-            lines = line_by_line(counts.constraint, self.assert_cardinality)
-            yield from under_headings(counts.count, counts.runs, lines, wording, ";")
+            yield from under_headings(clauses.count, clauses.runs, clauses.row, _assert_literals, wording, ";")
+            yield from under_headings(
+                counts.count, counts.runs, counts.constraint, self.assert_cardinality, wording, ";"
+            )
             return
         assert not formula.boxes
         if wording:
@@ -111,8 +111,8 @@ class Script:
                 yield _assert_literals([-variable])
             elif variable in self._integers:
                 yield self._assert_choice([(Linear((variable,), ">=", low), Linear((variable,), "<=", high))])
-        lines = line_by_line(formula.choices.__getitem__, self._assert_choice)
-        yield from under_headings(len(formula.choices), rules_of(formula), lines, wording, ";")
+        choices, rules = formula.choices, rules_of(formula)
+        yield from under_headings(len(choices), rules, choices.__getitem__, self._assert_choice, wording, ";")
 
     def assert_clause(self, clause: MixedClause) -> str:
         return f"(assert {_joined('or', list(map(self._member, clause)), 'false')})\n"

@@ -14,6 +14,8 @@ from shikaku_sat.formula.files.smtlib_reading import Term
 
 _LITERAL = re.compile(r"([-~+]?)x?([0-9]{1,12})")
 _SMT_VARIABLE = re.compile(r"\|?x([0-9]{1,12})\|?")
+# A comment, or a bracket that opens no list of literals.
+_START_OF_TERMS = re.compile(r";|\((?! ?[-+]?[0-9])")
 # Boolector writes x for a bit whose value does not matter.
 _BITS = re.compile(r"x([0-9]{1,12}) ([01x]{1,999})")
 _TABLE_ROW = re.compile(r"x([0-9]{1,12}) (-?[0-9]{1,9}(?:\.[0-9]{1,20})?(?:e-[0-9]{1,3})?) \(obj:[^)]*\)")
@@ -57,7 +59,7 @@ class PrintedModel(NamedTuple):
             raise InputError(f"its model is cut short, or is of another formula: {mismatch}")
 
 
-def is_literals(line: str) -> bool:
+def _is_literals(line: str) -> bool:
     return all(map(_LITERAL.fullmatch, _words(line)))
 
 
@@ -65,7 +67,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,\[\]()]+", text)
 
 
-def read_literals(lines: Sequence[str]) -> PrintedModel:
+def _read_literals(lines: Sequence[str]) -> PrintedModel:
     """Such as `1 -2 0`, `+1 -2`, `[1, -2]` or `x1 -x2`."""
     text = " ".join(lines).strip()
     if text.count("[") != text.count("]") or text.count("(") != text.count(")"):
@@ -82,11 +84,7 @@ def read_literals(lines: Sequence[str]) -> PrintedModel:
     return PrintedModel(_one_value_each(pairs), Ending.MARKED if is_marked else Ending.ALL_LISTED)
 
 
-def is_terms(lines: Sequence[str]) -> bool:
-    return lines[0].startswith(("(", ";")) and not re.match(r"\( ?[-+]?[0-9]", lines[0])
-
-
-def read_terms(lines: Sequence[str]) -> PrintedModel:
+def _read_terms(lines: Sequence[str]) -> PrintedModel:
     """SMT-LIB's `(define-fun x1 () Int 5)` or `(x1 5)` within brackets, or Yices' `(= x1 5)` within none."""
     terms = smtlib_reading.parse("\n".join(lines))
     values = _one_value_each(_definitions(terms))
@@ -113,11 +111,7 @@ def _definition(term: Term) -> tuple[int, int] | None:
     return None
 
 
-def is_bits(lines: Sequence[str]) -> bool:
-    return bool(_BITS.fullmatch(lines[0]))
-
-
-def read_bits(lines: Sequence[str], is_last_line_whole: bool) -> PrintedModel:
+def _read_bits(lines: Sequence[str], is_last_line_whole: bool) -> PrintedModel:
     """Boolector's `x1 0101`. A single bit is a Boolean."""
     if not is_last_line_whole:
         raise InputError("it is cut short within a line")
@@ -131,7 +125,7 @@ def read_bits(lines: Sequence[str], is_last_line_whole: bool) -> PrintedModel:
     return PrintedModel(_one_value_each(pairs), Ending.ALL_LISTED)
 
 
-def read_table(lines: Sequence[str], is_own_file: bool) -> PrintedModel:
+def _read_table(lines: Sequence[str], is_own_file: bool) -> PrintedModel:
     """SCIP's rows of a variable, its value and its cost. On standard output, an empty line ends them."""
     pairs: list[tuple[int, int]] = []
     for line in lines:
@@ -224,17 +218,18 @@ def _verdicts(lines: Sequence[str]) -> dict[int, SolverSays]:
 
 def _model(lines: Sequence[str], verdict_at: int, is_last_line_whole: bool) -> PrintedModel:
     if v_lines := _v_lines(lines):
-        return read_literals(v_lines)
+        return _read_literals(v_lines)
     for number, line in enumerate(lines):
         if line.startswith("objective value:"):
-            return read_table(lines[number + 1 :], is_own_file=lines[verdict_at].startswith("solution status"))
+            return _read_table(lines[number + 1 :], is_own_file=lines[verdict_at].startswith("solution status"))
     rest = _without_comments(lines[verdict_at + 1 :])
-    if rest and is_terms(rest):
-        return read_terms(rest)
-    if rest and is_bits(rest):
-        return read_bits(rest, is_last_line_whole)
-    if rest and (is_literals(rest[0]) or lines[verdict_at] == "SAT"):
-        return read_literals(rest)
+    first = rest[0] if rest else ""
+    if _START_OF_TERMS.match(first):
+        return _read_terms(rest)
+    if _BITS.fullmatch(first):
+        return _read_bits(rest, is_last_line_whole)
+    if rest and (_is_literals(first) or lines[verdict_at] == "SAT"):
+        return _read_literals(rest)
     raise InputError(
         "it says satisfiable but has no model; it is cut short, or the solver needs an option to print one, or it "
         "writes its model to a result file, as MiniSat does (in a solver command, name that file {out})"
@@ -244,9 +239,9 @@ def _model(lines: Sequence[str], verdict_at: int, is_last_line_whole: bool) -> P
 def _model_alone(lines: Sequence[str]) -> PrintedModel:
     """Glucose's result file has only the literals, and so has a model that a script prints."""
     rows = _v_lines(lines) or _without_comments(lines)
-    if not rows or not all(map(is_literals, rows)):
+    if not rows or not all(map(_is_literals, rows)):
         raise InputError("it has no verdict such as 's SATISFIABLE', 'UNSAT' or 'sat'; is it cut short?")
-    return read_literals(rows)
+    return _read_literals(rows)
 
 
 def _v_lines(lines: Sequence[str]) -> list[str]:

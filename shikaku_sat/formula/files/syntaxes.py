@@ -1,6 +1,6 @@
 """The languages in which formulas go to other solvers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from shikaku_sat.errors import unknown_name
@@ -8,11 +8,6 @@ from shikaku_sat.formula.cardinality.methods import ADAPTIVE, NATIVE
 from shikaku_sat.formula.files import dimacs, opb, smtlib, smtlib_reading
 from shikaku_sat.formula.files.options import FileOptions
 from shikaku_sat.formula.model import BOOLEAN_KINDS, Formula, Kind
-
-
-class Writer(Protocol):
-    def __call__(self, formula: Formula, options: FileOptions, /) -> Iterator[str]:
-        """The text of a file, in pieces of whole lines."""
 
 
 class Reader(Protocol):
@@ -34,7 +29,8 @@ class Syntax(NamedTuple):
     default_method: str
     # Whether it can hold cardinality constraints whole.
     native_cardinality: bool
-    write: Writer
+    # It gives the text of a file, in pieces of whole lines.
+    write: Callable[[Formula, FileOptions], Iterator[str]]
     reader: Reader
 
     def __reduce__(self) -> tuple[object, ...]:

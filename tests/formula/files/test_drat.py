@@ -15,8 +15,8 @@ STEPS = [((-63, -8193), True), ((129, -8191), False), ((), False)]
     ],
 )
 def test_text_and_binary_read_alike(data):
-    assert drat.read(data) == STEPS
-    assert list(drat.lines(drat.read(data))) == ["d -63 -8193 0", "129 -8191 0", "0"]
+    assert list(drat.Proof(data)) == STEPS
+    assert list(drat.lines(drat.Proof(data))) == ["d -63 -8193 0", "129 -8191 0", "0"]
 
 
 @pytest.mark.parametrize(
@@ -35,4 +35,4 @@ def test_text_and_binary_read_alike(data):
 )
 def test_damage_is_named(data, why):
     with pytest.raises(InputError, match=why):
-        drat.read(data)
+        list(drat.Proof(data))
