@@ -71,7 +71,7 @@ class Command(Backend):
 
     def files(self) -> list[str]:
         """Those whose hashes are its version."""
-        return programs.named_files(self.words) + programs.files_behind(self.words)
+        return programs.files_run_by(self.words)
 
     def start(self, formula: Formula) -> Session:
         return _CommandSession(self, formula)

@@ -10,14 +10,13 @@ from typing import Any
 from shikaku_sat.backends.base import Backend, Options, Session
 from shikaku_sat.errors import Cause, CutShortError, UsageError
 from shikaku_sat.formula.boolean import flat_parts
-from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind, by_class
+from shikaku_sat.formula.model import BooleanFormula, Formula, IntegerFormula, Kind
 from shikaku_sat.formula.terms import (
     Choice,
     Clause,
     Linear,
     Model,
     Relation,
-    Values,
     blocking_clause,
     blocking_comparisons,
     weighted_terms,
@@ -118,7 +117,13 @@ class _CpSatSession(Session):
         return values_in(self._solver, self._variables)
 
     def exclude(self, values: Sequence[tuple[int, int]]) -> None:
-        exclude(self._model, values, self._is_boolean)
+        model = self._model
+        if self._is_boolean:
+            add_clause(model, blocking_clause(values))
+            return
+        writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
+        choice = [(comparison,) for comparison in blocking_comparisons(values)]
+        writer.add_choice(choice, [model.new_bool_var("") for _ in choice])
 
     def statistics(self) -> Mapping[str, int]:
         return self._totals
@@ -129,7 +134,10 @@ def as_cp_model(formula: Formula) -> Any:
 
     model = cp_model.CpModel()
     writer = _Writer(model, {})
-    by_class(formula, writer.add_boolean, writer.add_integer)
+    if isinstance(formula, BooleanFormula):
+        writer.add_boolean(formula)
+    else:
+        writer.add_integer(formula)
     return model
 
 
@@ -145,16 +153,6 @@ def add_clause(model: Any, literals: Clause) -> None:
     """To a model that `as_cp_model` gave."""
     variables = {abs(literal): model.get_bool_var_from_proto_index(abs(literal) - 1) for literal in literals}
     model.add_bool_or(_Writer(model, variables).literals(literals))
-
-
-def exclude(model: Any, values: Values, is_boolean: bool) -> None:
-    """Forbid this combination of (variable, value), in a model that `as_cp_model` gave."""
-    if is_boolean:
-        add_clause(model, blocking_clause(values))
-        return
-    writer = _Writer(model, {variable: model.get_int_var_from_proto_index(variable - 1) for variable, _ in values})
-    choice = [(comparison,) for comparison in blocking_comparisons(values)]
-    writer.add_choice(choice, [model.new_bool_var("") for _ in choice])
 
 
 def values_in(solver: Any, variables: int) -> Model:

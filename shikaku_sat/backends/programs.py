@@ -31,20 +31,18 @@ _EVERYDAY = re.compile(
 _VERSION = re.compile(r"(?<![\w.])v?(\d+(?:\.\d+)+[\w+-]{0,20})|\A\s*([\w-]{0,20}\d[\w-]{0,20})[ \t\r]*$", re.MULTILINE)
 
 
-def named_files(words: Sequence[str]) -> list[str]:
-    """Each program and script in a command, since the first may be only `python` or `taskset`."""
-    return [path for word in words if (path := _runnable(word))]
+def files_run_by(words: Sequence[str]) -> list[str]:
+    """Each program and script in a command, since the first may be only `python` or `taskset`.
 
-
-def files_behind(words: Sequence[str]) -> list[str]:
-    """The further programs and scripts that those scripts name, as far as their text shows."""
-    named = named_files(words)
+    After those come the further ones that the scripts name, as far as their text shows.
+    """
+    found = [path for word in words if (path := _runnable(word))]
     # A word with spaces may be the script of `sh -c`.
-    found = [*named, *(path for word in words if " " in word for path in _named_in(word, "", is_shell=True))]
+    found += [path for word in words if " " in word for path in _named_in(word, "", is_shell=True)]
     for path in found:
         # This list grows as it is read, so a script that another one calls is followed too.
         found += [each for each in dict.fromkeys(_called_by(path)) if each not in found]
-    return found[len(named) :]
+    return found
 
 
 def _runnable(word: str) -> str | None:

@@ -75,8 +75,8 @@ class _Script(smtlib.Script):
         operator = f"(_ {_OPERATORS[relation]} {bound}{' 1' * len(literals)})"
         return f"(assert ({operator} {' '.join(map(smtlib.literal, literals))}))\n"
 
-    def text(self, variables: int, assertions: Iterable[str]) -> str:
-        return "".join((*self.declarations(range(1, variables + 1)), *assertions))
+    def text(self, formula: Formula) -> str:
+        return "".join((*self.declarations(range(1, formula.variables + 1)), *self.assertions(formula)))
 
 
 class _Z3Session(Session):
@@ -92,7 +92,7 @@ class _Z3Session(Session):
         self._seconds = 0.0
         for name, value in backend.options.items():
             self._solver.set(name, value)
-        self._solver.from_string(self._script.text(formula.variables, self._script.assertions(formula)))
+        self._solver.from_string(self._script.text(formula))
 
     def solve(self) -> Model | None:
         return self.attempt().model
@@ -145,8 +145,7 @@ def as_assertions(formula: Formula, logic: str | None) -> list[Any]:
     """The formula as Z3's own objects."""
     import z3
 
-    script = _Script(formula, logic)
-    return list(z3.parse_smt2_string(script.text(formula.variables, script.assertions(formula))))
+    return list(z3.parse_smt2_string(_Script(formula, logic).text(formula)))
 
 
 def add_clause(solver: Any, literals: Clause) -> None:

@@ -1,15 +1,13 @@
 """The kinds of formula, and what can be asked of a formula of any kind."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from shikaku_sat.formula.boolean import BooleanFormula as BooleanFormula, flat_parts
 from shikaku_sat.formula.integer import IntegerFormula as IntegerFormula, rules_of
 from shikaku_sat.formula.labels import Label, Runs
 from shikaku_sat.formula.terms import Linear, Values, as_comparison, blocking_clause, blocking_comparisons
-
-T = TypeVar("T")
 
 
 class Kind(StrEnum):
@@ -34,12 +32,6 @@ def kind_for(kind: Kind, taken: Collection[Kind]) -> Kind | None:
     if kind in taken:
         return kind
     return kind_for(_LOWERS_TO[kind], taken) if kind in _LOWERS_TO else None
-
-
-def by_class(
-    formula: Formula, if_boolean: Callable[[BooleanFormula], T], if_integer: Callable[[IntegerFormula], T]
-) -> T:
-    return if_boolean(formula) if isinstance(formula, BooleanFormula) else if_integer(formula)
 
 
 def as_boolean(formula: Formula) -> BooleanFormula:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -112,20 +112,16 @@ class PySatSession(Session):
         self._budgeted = self._budgeted or conflicts is not None
         if self._budgeted:
             self._solver.conf_budget(-1 if conflicts is None else min(max(1, conflicts), _MAX_BUDGET))
-        satisfiable = self._interruptibly(
-            self._solver.solve_limited if self._budgeted else self._solver.solve, assumptions
-        )
-        if satisfiable is None and conflicts is None:
-            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
-        return satisfiable
-
-    def _interruptibly(self, solve: Callable[..., bool | None], assumptions: Sequence[int]) -> bool | None:
+        solve = self._solver.solve_limited if self._budgeted else self._solver.solve
         try:
-            return solve(assumptions=assumptions)
+            satisfiable: bool | None = solve(assumptions=assumptions)
         except Exception as error:
             # An interrupted solver can hang when it is deleted, so it is left to leak.
             self._solver.solver.delete = lambda: None
             reraise_interrupt(error)
+        if satisfiable is None and conflicts is None:
+            raise CutShortError("the solver gave up without an answer", Cause.CRASH)
+        return satisfiable
 
     def _model(self) -> Model:
         # Models stop at the highest variable that a clause uses.
