@@ -106,13 +106,11 @@ class Encoded:
             return f"not: {self.name(-literal)}"
         is_unnamed = literal > self._encoder_s_variables and meaning_of(formula, literal) == (None, None)
         text = "a variable that was added to the formula" if is_unnamed else str(self._glossary.meaning(literal).text)
-        if isinstance(formula, IntegerFormula) and not formula.is_boolean(literal):
+        if isinstance(formula, BooleanFormula):
+            return text
+        if not formula.is_boolean(literal):
             return f"{text} (in to_pysat: it is at least {formula.bounds[literal - 1][0] + 1})"
-        if (
-            isinstance(formula, IntegerFormula)
-            and literal in formula.reserved
-            and literal <= self._order.result.variables
-        ):
+        if literal in formula.reserved and literal <= self._order.result.variables:
             in_clauses = Encoding(self._order.result, Choices([{} for _ in self.puzzle.clues]))
             return str(Glossary(self.puzzle, in_clauses).meaning(literal).text)
         return text

@@ -148,6 +148,11 @@ class LoadedFormula:
     def conflicts(self) -> int:
         return int(self._counted.get("conflicts", 0))
 
+    def new_variable(self) -> int:
+        """For clauses that are added to the session."""
+        self.variables += 1
+        return self.variables
+
     def next_tiling(self) -> Tiling | None:
         started = perf_counter()
         model = self.session.solve()

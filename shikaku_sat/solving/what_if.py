@@ -190,10 +190,8 @@ class Questions:
     def tilings(self, conditions: Sequence[Condition], progress: Progress) -> Tilings:
         if self._formula is None:
             encoding = self._plan.built(self._puzzle, progress)
-            self._formula, self._size = (
-                conditional(self._puzzle, encoding, self._plan, progress),
-                encoding.formula.size(),
-            )
+            self._formula = _conditional(self._puzzle, encoding, self._plan, progress)
+            self._size = encoding.formula.size()
         progress.stats.update(self._size)
         progress.verified = self._plan.is_trusted
         return self._formula.tilings(conditions, progress)
@@ -311,7 +309,6 @@ class _ByAssumptions(Conditional):
     def __init__(self, puzzle: Puzzle, encoding: Encoding, backend: Backend, progress: Progress) -> None:
         super().__init__(puzzle, encoding, backend)
         self._loaded = LoadedFormula(encoding, backend, progress)
-        self._last_variable = encoding.formula.variables
         self._switch_of: dict[Condition, int] = {}
         # The switch of the last search's blocking clauses, if it made any.
         self._blocking: int | None = None
@@ -339,20 +336,16 @@ class _ByAssumptions(Conditional):
         """0 for a condition that always holds."""
         if condition not in self._switch_of:
             clauses = self._clauses(condition)
-            switch = self._switch_of[condition] = self._new_variable() if clauses else 0
+            switch = self._switch_of[condition] = self._loaded.new_variable() if clauses else 0
             self._loaded.session.add_clauses([[-switch, *clause] for clause in clauses])
         return self._switch_of[condition]
 
     def _block(self, tiling: Tiling, assumptions: list[int]) -> None:
         if self._blocking is None:
-            self._blocking = self._new_variable()
+            self._blocking = self._loaded.new_variable()
             assumptions.append(self._blocking)
         formula, projection = self._encoding
         self._loaded.session.add_clauses([[-self._blocking, *not_all_of(formula, projection.values(tiling))]])
-
-    def _new_variable(self) -> int:
-        self._last_variable += 1
-        return self._last_variable
 
 
 class _ByReloading(Conditional):
@@ -378,7 +371,7 @@ def _forbid_by_exact_cover(formula: Formula, clause: Sequence[int]) -> None:
     exact_cover.add_cardinality([rival, -literal], "=", 1)
 
 
-def conditional(puzzle: Puzzle, encoding: Encoding, plan: Plan, progress: Progress) -> Conditional:
+def _conditional(puzzle: Puzzle, encoding: Encoding, plan: Plan, progress: Progress) -> Conditional:
     backend = plan.backend
     has_integers = plan.recipe.kind in (Kind.INTEGER, Kind.PACKING)
     if backend.assumptions and (backend.integer_assumptions or not has_integers):

@@ -145,8 +145,8 @@ def _assume(loaded: LoadedFormula, guess: Guess) -> dict[int, float]:
                 variable for variable, share in zip(variable_of.values(), shares, strict=True) if share < cutoff
             ]
             if unlikely:
-                loaded.variables += 1
-                clauses += [(-loaded.variables, -variable) for variable in unlikely]
-                cutoff_of[loaded.variables] = cutoff
+                assumption = loaded.new_variable()
+                clauses += [(-assumption, -variable) for variable in unlikely]
+                cutoff_of[assumption] = cutoff
     loaded.session.add_clauses(clauses)
     return cutoff_of
