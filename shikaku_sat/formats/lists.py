@@ -11,15 +11,13 @@ from shikaku_sat.formats.cells import PuzzleOrError, Row, adds_up, attempt, numb
 from shikaku_sat.formats.grid.board import with_a_mark_as_holes
 from shikaku_sat.formats.grid.captions import STATED_SIZE
 from shikaku_sat.formats.layouts import CLUES, Layout
-from shikaku_sat.formats.lines import SPREADSHEET_ERROR, split_fields
+from shikaku_sat.formats.lines import LETTER, SPREADSHEET_ERROR, split_fields
 from shikaku_sat.formats.rule import Reading, by_the_rule, could_be_clues, lookalike_problem, setting
 from shikaku_sat.puzzle.model import MAX_CELLS, Puzzle, check_size, has_unknowns, plural
 from shikaku_sat.runtime.json_text import whole
 
 _NUMBER = re.compile(r"([0-9]{1,9})(?:\.0+)?")
 _ONLY_NUMBERS = re.compile(r"""(?:[0-9]{1,9}+(?:\.0++)?+(?![0-9.])|[\s,;:|xX×"'()])*+""")
-# A title or a heading has a word in it.
-_WORD = re.compile(r"[^\W\d_xX]")
 _STARTS_LIKE_A_CLUE = re.compile(r"^(?:[0-9]++[ \t,;]++){2}[1-9]", re.MULTILINE)
 _ENDS_LIKE_A_CLUE = re.compile(r"[\s,;][0-9]++[\s,;]++[0-9]++[\s,;]*+$")
 # A comment, Excel's line that names the separator, or the rule below the heading of a Markdown table.
@@ -121,7 +119,7 @@ def detect(text: str, has_layout: bool) -> bool:
     if any(line.has_several_clues for line in lines):
         return True
     triples = [line.numbers for line in lines if len(line.numbers) == 3 and not line.fault]
-    has_gaps = any(_GAP.search(line) for line in sample.split("\n") if not _WORD.search(line))
+    has_gaps = any(_GAP.search(line) for line in sample.split("\n") if not LETTER.search(line))
     if has_gaps or len(triples) < max(1, len(lines) // 2 - 1) or not could_be_clues(triples):
         return False
     if has_layout:
@@ -157,7 +155,8 @@ def _lines(text: str, given: Layout | None) -> list[_Line]:
     # Those of the heading, with the ones that are passed over.
     columns: Sequence[str] = ()
     for number, line in numbered_lines(text):
-        is_words = bool(_WORD.search(line))
+        # A title or a heading has a word in it.
+        is_words = bool(LETTER.search(line))
         with located(f"line {number}"):
             named = CLUES.from_heading(line, given) if is_words else None
         is_comment = _PASSED_OVER.match(line) and not SPREADSHEET_ERROR.match(line)

@@ -64,12 +64,10 @@ def parse_quietly(given: object, options: ReadOptions) -> Puzzle:
         raise UsageError(f"parse() takes text or loaded JSON, not a {type(given).__name__}; load() reads files")
     text = as_text(given)
     check_file_size(len(text))
-    puzzle, *others = read_text(text, options)
-    for other in (puzzle, *others):
-        raised(other)
+    puzzle, *others = map(raised, read_text(text, options))
     if others:
         raise InputError(f"the text holds {len(others) + 1} puzzles, where one is wanted")
-    return raised(puzzle)
+    return puzzle
 
 
 def load(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from shikaku_sat.errors import InputError, located
-from shikaku_sat.formats.cells import answer_from_borders, require_able
+from shikaku_sat.formats.cells import answer_from_borders, attempt, require_able
 from shikaku_sat.formats.links import puzzlink
 from shikaku_sat.puzzle.checker import Answer
 from shikaku_sat.puzzle.model import Cell, Puzzle, Tiling, check_size, name_cell, open_cells
@@ -165,16 +165,6 @@ def decode_answer(link: str) -> tuple[Puzzle, Answer]:
     return puzzle, answer_from_borders(puzzle.rows, puzzle.cols, puzzle.holes, parted)
 
 
-def _json(text: str, kind: type[T], what: str) -> T:
-    try:
-        value = load(text, 1)
-    except InputError:
-        value = None
-    if not isinstance(value, kind):
-        raise InputError(f"this Penpa+ link's {what} is damaged")
-    return value
-
-
 class _Board:
     def __init__(self, payload: str) -> None:
         text = unpacked(payload, abbreviated=True)
@@ -195,7 +185,10 @@ class _Board:
             self._crop()
 
     def _line(self, number: int, kind: type[T], what: str) -> T:
-        return _json(self.lines.get(number, ""), kind, what)
+        value = attempt(load, self.lines.get(number, ""), 1)
+        if not isinstance(value, kind):
+            raise InputError(f"this Penpa+ link's {what} is damaged")
+        return value
 
     def _cells_in_play(self) -> set[Cell]:
         steps = self._line(_CELLS, list, "list of cells")

@@ -1,7 +1,7 @@
 """puzz.link URLs. They are decoded, never fetched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from shikaku_sat.errors import InputError
@@ -77,15 +77,20 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _body(puzzle: Puzzle) -> str:
+    return clues_and_runs(puzzle, lambda area: _number(area, puzzle.name), "g")
+
+
+def clues_and_runs(puzzle: Puzzle, spelt: Callable[[int | None], str], one: str, separator: str = "") -> str:
+    """The cells in reading order. `separator` parts two clues that have no empty cell between them."""
     parts: list[str] = []
     cell = 0
     for row, col, area in puzzle.clues:
-        parts += skip_letters(row * puzzle.cols + col - cell, "g"), _number(area, puzzle.name)
+        parts += _skip_letters(row * puzzle.cols + col - cell, one) or (separator if cell else ""), spelt(area)
         cell = row * puzzle.cols + col + 1
-    return "".join(parts) + skip_letters(puzzle.rows * puzzle.cols - cell, "g")
+    return "".join(parts) + _skip_letters(puzzle.rows * puzzle.cols - cell, one)
 
 
-def skip_letters(cells: int, one: str) -> str:
+def _skip_letters(cells: int, one: str) -> str:
     """A run of empty cells in letters from `one`, which skips one, up to z."""
     whole, rest = divmod(cells, ord("z") - ord(one) + 1)
     return "z" * whole + (chr(ord(one) + rest - 1) if rest else "")

@@ -6,7 +6,7 @@ from math import isqrt
 
 from shikaku_sat.errors import InputError
 from shikaku_sat.formats.cells import PuzzleOrError, adds_up, attempt, numbered_lines, require_able
-from shikaku_sat.formats.links.puzzlink import skip_letters
+from shikaku_sat.formats.links.puzzlink import clues_and_runs
 from shikaku_sat.formats.scanning import from_game_id, game_id_puzzle
 from shikaku_sat.puzzle.model import Puzzle, check_size
 
@@ -57,12 +57,7 @@ def write(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _body(puzzle: Puzzle) -> str:
-    parts: list[str] = []
-    cell = 0
-    for row, col, area in puzzle.clues:
-        parts += skip_letters(row * puzzle.cols + col - cell, "a") or ("_" if cell else ""), str(area)
-        cell = row * puzzle.cols + col + 1
-    return "".join(parts) + skip_letters(puzzle.rows * puzzle.cols - cell, "a")
+    return clues_and_runs(puzzle, str, "a", separator="_")
 
 
 def has_tasks(text: str) -> bool:
