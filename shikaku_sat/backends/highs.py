@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from math import inf
 from typing import NamedTuple
 
 from shikaku_sat.runtime.interrupts import wait_interruptibly
@@ -24,7 +23,7 @@ def load() -> None:
     import highspy  # noqa: F401
 
 
-def smallest_solution(unknowns: int, constraints: Sequence[AtMost], seconds: float = inf) -> list[float] | None:
+def smallest_solution(unknowns: int, constraints: Sequence[AtMost], seconds: float) -> list[float] | None:
     """Real values that meet the constraints with the least sum of magnitudes; None if none are found."""
     import highspy
     import numpy as np

@@ -51,7 +51,7 @@ class IntegerFormula:
     choices: Sequence[Choice] = _view_of("choices", "add_choice")
     boxes: Sequence[Box] = _view_of("boxes", "add_box")
 
-    def __init__(self, bounds: Iterable[tuple[int, int]] = (), choices: Iterable[Choice] = ()) -> None:
+    def __init__(self, bounds: Iterable[tuple[int, int]] = ()) -> None:
         self._bounds: list[tuple[int, int]] = []
         self._booleans: set[int] = set()
         self._reserved: set[int] = set()
@@ -61,8 +61,6 @@ class IntegerFormula:
         self._groups, self._rules = Runs(), Runs()
         for low, high in bounds:
             self.new_variable(low, high)
-        for choice in choices:
-            self.add_choice(choice)
 
     @property
     def variables(self) -> int:

@@ -78,7 +78,8 @@ def test_mistakes_with_integers(call, why):
 
 def test_comparisons_count_towards_the_limit(monkeypatch):
     monkeypatch.setattr(formula_terms, "MAX_FORMULA_SIZE", 10)
-    formula = IntegerFormula([(0, 9)] * 6, [[[Linear((1, 2, 3, 4, 5, 6), "<=", 9)]]])
+    formula = IntegerFormula([(0, 9)] * 6)
+    formula.require(Linear((1, 2, 3, 4, 5, 6), "<=", 9))
     with pytest.raises(s.CutShortError, match="over the limit"):
         formula.require(Linear((1, 2, 3, 4, 5), ">=", 1))
 

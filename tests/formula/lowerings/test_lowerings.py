@@ -147,16 +147,22 @@ def test_a_long_sum_takes_polynomially_many_clauses():
     assert by_order(formula)[0].size()["constraints"] < 2 * 60**2
 
 
+def requiring(bounds, comparison):
+    formula = IntegerFormula(bounds)
+    formula.require(comparison)
+    return formula
+
+
 def test_bounds_that_hold_no_value():
-    assert models_by_order(IntegerFormula([(0, 3), (2, 1)], [[[Linear((1, 2), "<=", 9)]]])) == set()
+    assert models_by_order(requiring([(0, 3), (2, 1)], Linear((1, 2), "<=", 9))) == set()
 
 
 @pytest.mark.parametrize(
     "formula",
     [
         IntegerFormula([(0, 10**12)]),
-        IntegerFormula([(0, 5000)] * 3, [[[Linear((1, 2, -3), "=", 0)]]]),
-        IntegerFormula([(0, 1)] * 64, [[[Linear(tuple((3**each, each) for each in range(1, 65)), "<=", 3**63)]]]),
+        requiring([(0, 5000)] * 3, Linear((1, 2, -3), "=", 0)),
+        requiring([(0, 1)] * 64, Linear(tuple((3**each, each) for each in range(1, 65)), "<=", 3**63)),
     ],
     ids=["wide", "a product", "a sum with many values"],
 )
