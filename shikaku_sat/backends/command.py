@@ -49,6 +49,8 @@ class Command(Backend):
     outside = True
 
     def __init__(self, command: str, format: str | None = None, logic: str | None = None) -> None:
+        if not isinstance(command, str):
+            raise UsageError(f"the solver command is one text, such as 'cadical -q {{}}', not {command!r:.60}")
         try:
             self.words = _split(command)
         except ValueError as error:

@@ -1,6 +1,7 @@
 """Any solver program as a backend."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from support import SMALL, TINY_PUZZLES as PUZZLES, as_sets, brute_force, program, run
@@ -60,3 +61,9 @@ def test_a_solver_command_gets_no_shell(tmp_path):
     done = run("solve", SMALL, "--solver-command", f"echo {{}} > {tmp_path}/made; $(true)")
     assert done.returncode == 3 and not list(tmp_path.iterdir())
     assert "no program" in run("solve", SMALL, "--solver-command", "no-such-solver {}").stderr
+
+
+@pytest.mark.parametrize("command", [["cadical", "-q", "{}"], Path("cadical")])
+def test_a_command_that_is_no_text_is_refused(command):
+    with pytest.raises(s.UsageError, match="the solver command is one text"):
+        s.solve(s.parse("2 ."), solver_command=command)
