@@ -37,7 +37,8 @@ def checked_limits(timeout: float | None, memory: int | None) -> Limits:
     if timeout is None and memory is None:
         return NO_LIMITS
     if timeout is not None:
-        if not (isinstance(timeout, Real) and float(timeout) > 0):
+        # An integer can be too large for a float.
+        if not (isinstance(timeout, Real) and float(min(timeout, LONGEST_TIMEOUT)) > 0):
             raise UsageError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
         timeout = min(timeout if type(timeout) is int else float(timeout), LONGEST_TIMEOUT)
     return Limits(timeout, None if memory is None else whole_number("memory", memory, 1))

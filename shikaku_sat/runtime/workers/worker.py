@@ -127,7 +127,7 @@ class Worker:
             raise not_importable(error) from None
         has_limits = limits != NO_LIMITS
         # Libraries that earlier jobs loaded must not use up this one's memory.
-        if limits.memory and self._process and self._process.megabytes() > limits.memory / 2:
+        if limits.memory and self._process and 2 * self._process.megabytes() > limits.memory:
             self.stop()
         process, reusable, before = self.start(), False, 0.0
         try:

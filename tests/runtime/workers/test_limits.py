@@ -200,3 +200,10 @@ def test_a_file_of_many_puzzles_gets_the_limit_for_each_of_them(tmp_path, monkey
         monkeypatch.setattr("shikaku_sat.cli.io.batch.COMMAND_POOL", pool)
         assert list(read_entries([str(tmp_path / "many")], PLAINLY, LIMIT)) == [EASY] * 50
     assert given[0] >= 50 * LIMIT and given[1:] == [LIMIT] * 50
+
+
+@pytest.mark.parametrize("limit", ["timeout", "memory"])
+def test_a_limit_may_be_too_large_for_a_float(limit):
+    # The second job finds a warm worker, whose memory is held to the limit before it starts.
+    for _ in range(2):
+        assert s.solve(EASY, backend="glucose", **{limit: 10**400}).complete
