@@ -1,7 +1,8 @@
 """Solving plus the uniqueness verdict against the CP-SAT yardstick.
 
-python benchmarks/speed.py            # on the corpus
-python benchmarks/speed.py --fresh 7  # on instances generated from seed 7
+python benchmarks/speed.py                   # on the corpus
+python benchmarks/speed.py --fresh 7         # on instances generated from seed 7
+python benchmarks/speed.py --rival ./tatham  # against a program that reads game IDs, such as tatham.c
 """
 
 import argparse
@@ -31,6 +32,7 @@ def corpus_sets() -> Sets:
         "janko": "janko",
         **{name: f"large/{name}.txt" for name in ("mixed-100", "mixed-1000", "big-clues-200")},
         "equal": "hard/equal-*",
+        "punched": "punched/30-*",
     }
     return {name: [p for path in sorted(CORPUS.glob(glob)) for p in s.load(path)] for name, glob in patterns.items()}
 
@@ -45,6 +47,7 @@ def fresh_sets(seed: int) -> Sets:
         **{f"mixed-{side}": made(side, side, family="mixed") for side in (100, 1000)},
         "big-clues-200": made(200, 200, family="mixed", max_area=200),
         "equal": [p for side, area in equal for p in made(side, side, family="equal-area", area=area, count=2)],
+        "punched": made(30, 30, family="punched", count=6),
     }
 
 
@@ -61,6 +64,11 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
     row(name, backend, shown(theirs), shown(ours), f"{theirs / ours:.1f}")
 
 
+def hard_boards(sets: Sets) -> None:
+    for name in ("equal", "punched"):
+        compare(name, sets[name], "auto", 1)
+
+
 def many_puzzles(puzzles: list[s.Puzzle], scratch: Path) -> None:
     (ids := scratch / "ids.txt").write_text(s.convert(puzzles * COPIES, "tatham"))
     (grids := scratch / "grids.txt").write_text(s.convert(puzzles * COPIES, "grid"))
@@ -71,6 +79,21 @@ def many_puzzles(puzzles: list[s.Puzzle], scratch: Path) -> None:
     row(f"janko x {COPIES}, the whole command", "auto", shown(theirs), shown(as_ids), f"{theirs / as_ids:.1f}")
     row("the same as grids", "auto", "", shown(as_grids), f"{as_grids / as_ids:.2f} x the time of game IDs")
     row("the same with --timeout", "auto", "", shown(limited), f"{limited / as_ids:.2f} x the time without")
+
+
+def against_programs(puzzles: list[s.Puzzle], programs: list[str], scratch: Path) -> None:
+    (ids := scratch / "ids.txt").write_text(s.convert(puzzles * COPIES, "tatham"))
+    printed: dict[str, str] = {}
+
+    def run_rival(program: str) -> None:
+        with ids.open() as lines:
+            printed[program] = subprocess.check_output([program], stdin=lines, text=True).strip()
+
+    our_command = partial(run_command, ["solve", "--jobs", "1", str(ids)])
+    ours, *times = in_turns([our_command, *(partial(run_rival, program) for program in programs)], 7)
+    heading("program", "its time", "our whole command", "times faster", "what it printed")
+    for program, theirs in zip(programs, times, strict=True):
+        row(program, shown(theirs), shown(ours), f"{theirs / ours:.2f}", printed[program])
 
 
 def checking(puzzles: list[s.Puzzle]) -> None:
@@ -112,7 +135,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fresh", type=int, metavar="SEED")
     parser.add_argument("--janko-only", action="store_true")
-    parser.add_argument("--equal-only", action="store_true")
+    parser.add_argument("--hard-only", action="store_true")
+    parser.add_argument("--rival", action="append", metavar="PROGRAM")
     options = parser.parse_args()
     seed = options.fresh
     if seed is None and not CORPUS.is_dir():
@@ -128,9 +152,13 @@ def main() -> None:
     compileall.compile_dir(ROOT / "shikaku_sat", quiet=1)
 
     print(f"core: {BUILD_KIND}")
+    if options.rival:
+        with tempfile.TemporaryDirectory() as scratch:
+            against_programs(sets["janko"], options.rival, Path(scratch))
+        return
     heading("work", "backend", "yardstick", "ours", "times faster")
-    if options.equal_only:
-        compare("equal, 48x48 and 60x60", [each for each in sets["equal"] if each.rows <= 60], "auto", 1)
+    if options.hard_only:
+        hard_boards(sets)
         return
     compare("janko", sets["janko"], "auto", 7)
     for backend in NAMED_BACKENDS:
@@ -142,7 +170,7 @@ def main() -> None:
         checking(sets["janko"])
         compare("mixed-100", sets["mixed-100"], "auto", 15)
         compare("big-clues-200", sets["big-clues-200"], "auto", 3)
-        compare("equal", sets["equal"], "auto", 1)
+        hard_boards(sets)
 
         heading("work", "ours", "memory or ratio")
         million_cells(*sets["mixed-1000"], Path(scratch))
