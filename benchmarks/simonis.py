@@ -1,4 +1,4 @@
-"""Our deduction levels beside those in Helmut Simonis' Shikaku lecture, as the table in docs/deduction.md."""
+"""Our deduction levels beside those in Helmut Simonis' Shikaku lecture."""
 
 import csv
 

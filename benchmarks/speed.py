@@ -11,9 +11,11 @@ import gc
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from timing import CORPUS, ROOT, heading, in_turns, row, run_command, shown
 from yardstick import yardstick
@@ -22,9 +24,12 @@ import shikaku_sat as s
 from shikaku_sat.runtime.arrays import BUILD_KIND
 
 COPIES = 20
+HARD_TIMEOUT = 60
 NAMED_BACKENDS = ("glucose", "cadical", "minicard", "cpsat", "z3")
 
 Sets = dict[str, list[s.Puzzle]]
+# The status, or None after a timeout, and the seconds.
+Outcome = tuple[str | None, float]
 
 
 def corpus_sets() -> Sets:
@@ -32,7 +37,7 @@ def corpus_sets() -> Sets:
         "janko": "janko",
         **{name: f"large/{name}.txt" for name in ("mixed-100", "mixed-1000", "big-clues-200")},
         "equal": "hard/equal-*",
-        "punched": "punched/30-*",
+        "punched": "punched",
     }
     return {name: [p for path in sorted(CORPUS.glob(glob)) for p in s.load(path)] for name, glob in patterns.items()}
 
@@ -47,7 +52,7 @@ def fresh_sets(seed: int) -> Sets:
         **{f"mixed-{side}": made(side, side, family="mixed") for side in (100, 1000)},
         "big-clues-200": made(200, 200, family="mixed", max_area=200),
         "equal": [p for side, area in equal for p in made(side, side, family="equal-area", area=area, count=2)],
-        "punched": made(30, 30, family="punched", count=6),
+        "punched": [p for side in (30, 33, 36) for p in made(side, side, family="punched", count=6)],
     }
 
 
@@ -65,8 +70,26 @@ def compare(name: str, puzzles: list[s.Puzzle], backend: str, rounds: int) -> No
 
 
 def hard_boards(sets: Sets) -> None:
+    """Each board once, with the same time limit for both sides. Luck matters here, so the median is shown too."""
+    heading("hard boards", "yardstick", "ours", "times faster", "on the median board", "timeouts of each")
     for name in ("equal", "punched"):
-        compare(name, sets[name], "auto", 1)
+        theirs, ours = zip(*map(both_outcomes, sets[name]), strict=True)
+        their_total, our_total = (sum(taken for _, taken in side) for side in (theirs, ours))
+        ratios = [their_time / our_time for (_, their_time), (_, our_time) in zip(theirs, ours, strict=True)]
+        timeouts = [sum(status is None for status, _ in side) for side in (theirs, ours)]
+        overall = their_total / our_total
+        row(name, shown(their_total), shown(our_total), f"{overall:.1f}", f"{median(ratios):.1f}", timeouts)
+
+
+def both_outcomes(puzzle: s.Puzzle) -> tuple[Outcome, Outcome]:
+    started = time.perf_counter()
+    status = yardstick(puzzle, HARD_TIMEOUT)
+    theirs = (None if status == "unknown" else status, time.perf_counter() - started)
+    started = time.perf_counter()
+    result = s.solve(puzzle, timeout=HARD_TIMEOUT)
+    ours = (None if result.cause else result.status, time.perf_counter() - started)
+    assert theirs[0] == ours[0] or None in (theirs[0], ours[0])
+    return theirs, ours
 
 
 def many_puzzles(puzzles: list[s.Puzzle], scratch: Path) -> None:
@@ -146,6 +169,7 @@ def main() -> None:
     gc.freeze()
     for puzzle in (sets["janko"][0], sets["mixed-100"][0], sets["equal"][0]):
         s.solve(puzzle)
+    s.solve(sets["equal"][0], timeout=HARD_TIMEOUT)
     for solver in (yardstick, *map(status_by, NAMED_BACKENDS)):
         solver(sets["janko"][0])
     # An installed package has its bytecode.
@@ -156,10 +180,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             against_programs(sets["janko"], options.rival, Path(scratch))
         return
-    heading("work", "backend", "yardstick", "ours", "times faster")
     if options.hard_only:
         hard_boards(sets)
         return
+    heading("work", "backend", "yardstick", "ours", "times faster")
     compare("janko", sets["janko"], "auto", 7)
     for backend in NAMED_BACKENDS:
         compare("janko", sets["janko"], backend, 3 if backend in ("cpsat", "z3") else 7)

@@ -26,7 +26,11 @@ A puzzle that fails still gets its line, with the same fields.
 Rows and columns count from 0. A *rectangle* is an object with `top`, `left`, `height` and `width`. A *cell* has `row` and `col`, and a *clue*
 also has `area`. The [statuses and causes](commands.md#statuses-and-exit-codes) are explained with the commands, and
 [some contents may change](library.md#what-stays-stable) between releases.
+
+Several results share these fields:
+
 """
+SHARED = [each for each in schema_of(s.Result) if each.name in ("name", "id", "status", "cause", "reason")]
 SECTIONS = [
     ("Solve and decode", "", schema_of(s.Result)),
     (
@@ -88,14 +92,22 @@ def in_words(kind):
     return f"object with {', '.join(f'`{name}`' for name in names)}"
 
 
+def table(fields):
+    rows = "".join(f"| `{each.name}` | {in_words(each.type)} | {each.meaning} |\n" for each in fields)
+    return f"| field | type | meaning |\n|---|---|---|\n{rows}"
+
+
 def page_text():
-    parts = [INTRODUCTION]
+    parts = [INTRODUCTION + table(SHARED)]
     for heading, remark, fields in SECTIONS:
-        rows = "".join(f"| `{each.name}` | {in_words(each.type)} | {each.meaning} |\n" for each in fields)
+        said = {(each.name, each.type, each.meaning) for each in SHARED}
+        own = [each for each in fields if (each.name, each.type, each.meaning) not in said]
+        if shared := [f"`{each.name}`" for each in fields if each not in own]:
+            remark = f"Besides {', '.join(shared[:-1])} and {shared[-1]}, it has these fields. {remark}".strip()
         parts.append(f"## {heading}\n")
         if remark:
             parts.append(f"{remark}\n")
-        parts.append(f"| field | type | meaning |\n|---|---|---|\n{rows}")
+        parts.append(table(own))
     return "\n".join(parts)
 
 

@@ -11,7 +11,7 @@ from support import AMBIGUOUS, ROOT, SMALL, as_sets, brute_force, program, rando
 import shikaku_sat as s
 
 _MANUAL = (ROOT / "docs" / "formulas.md").read_text()
-ROWS = re.findall(r"^\| ([^|]+) \| [^|]+ \| `(dimacs|smtlib|opb|QF_BV)` \| `(.+)` \|$", _MANUAL, re.MULTILINE)
+ROWS = re.findall(r"^\| ([^|]+) \| `(dimacs|smtlib|opb|QF_BV)` \| `(.+)` \|$", _MANUAL, re.MULTILINE)
 each_solver = pytest.mark.parametrize(("name", "language", "command"), ROWS, ids=[f"{a}-{b}" for a, b, _ in ROWS])
 # Every clue has room and they add up, so only a search shows that it has no solution.
 UNSOLVABLE = next(s.generate(4, 10, family="bottleneck", seed=1))

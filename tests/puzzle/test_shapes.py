@@ -28,6 +28,13 @@ def test_shapes_are_part_of_a_puzzle():
             replace(PLAIN, shapes=shapes)
 
 
+@pytest.mark.parametrize("backend", ["auto", "glucose"])
+@pytest.mark.parametrize("unknown", ["?", "?s"])
+def test_a_clue_of_any_area_may_take_a_single_cell(unknown, backend):
+    result = s.solve(s.parse(f"{unknown} 2 .\n3 . ."), backend=backend)
+    assert result.status == "unique" and result.solutions[0][0] == (0, 0, 1, 1)
+
+
 def test_the_checker_names_a_wrong_shape():
     rules = [s.check(SHAPED, each).rule for each in s.iter_solutions(PLAIN)]
     assert rules.count(None) == 1 and set(rules) == {None, "wrong_shape"}
