@@ -329,3 +329,11 @@ def test_the_size_limit_holds_for_what_a_file_inflates_to(module, name, tmp_path
     (path := tmp_path / name).write_bytes(module.compress(b". " * (1 << 20)))
     with pytest.raises(s.InputError, match="over the limit of 1 MiB once it is decompressed"):
         s.load(path)
+
+
+def test_a_strict_export_looks_for_no_other_layout_of_the_blocked_answer(tmp_path):
+    (tmp_path / "p").write_text("2 2\n. .\n")
+    arguments, mirrored = ("export", tmp_path / "p", "--block", "-"), "[[0, 0, 1, 2], [1, 0, 1, 2]]"
+    assert "would be right as" in run(*arguments, stdin=mirrored).stderr
+    strict = run(*arguments, "--strict", stdin=mirrored)
+    assert strict.returncode == 2 and "the answer is wrong: " in strict.stderr

@@ -145,7 +145,10 @@ def export(
     def export_one(puzzle: Puzzle) -> Exit:
         instance = of_studies.get(puzzle) or instance_of(puzzle)
         try:
-            blocked = _first_solution(puzzle, options.limits) if uniqueness else _blocked(puzzle, block, answer_layout)
+            if uniqueness:
+                blocked = _first_solution(puzzle, options.limits)
+            else:
+                blocked = _blocked(puzzle, block, answer_layout, strict)
             verdict = listing and listing.manifest.verdict_on(instance, blocked)
             own = how.with_facts(answer=verdict.answer if verdict else "unknown", is_random=bool(instance.parameters))
             size, pieces = formula_text(puzzle, own, blocked, limits)
@@ -200,12 +203,12 @@ def _first_solution(puzzle: Puzzle, limits: Limits) -> list[Solution]:
     return found
 
 
-def _blocked(puzzle: Puzzle, answer_path: str | None, answer_layout: str | None) -> list[Solution]:
+def _blocked(puzzle: Puzzle, answer_path: str | None, answer_layout: str | None, strict: bool) -> list[Solution]:
     if answer_path is None:
         return []
     answer = answer_text(answer_path)
     with located(answer_path):
-        return right_answers(puzzle, answer, AnswerOptions.of(answer_layout))
+        return right_answers(puzzle, answer, AnswerOptions.of(answer_layout, strict))
 
 
 class Choice(NamedTuple):
