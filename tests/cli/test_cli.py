@@ -134,6 +134,22 @@ def test_converted_neighbours_stay_apart(tmp_path):
     assert s.load(tmp_path / "both") == [s.parse("2x1:3a"), s.parse("2x1:1a")]
 
 
+def test_a_link_for_a_wrong_clue_sum_is_made_once():
+    assert run("convert", "2x1:3a", "--to", "penpa").stderr.count("no answer check") == 1
+
+
+def test_a_level_with_a_wrong_clue_sum_keeps_its_seed(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from shikaku_sat import Puzzle\n"
+        "from shikaku_sat.interfaces import Family\n"
+        "def short(rows, cols, rng):\n"
+        "    return Puzzle(rows, cols, [(0, 0, 1)])\n"
+        "SHORT = Family('short', short)\n"
+    )
+    run("generate", "2x2", "--family", "own.py:SHORT", "--seed", 7, "--json", "-o", "pack.jsonl", cwd=tmp_path)
+    assert json.loads((tmp_path / "pack.jsonl").read_text())["seed"] == 7
+
+
 @pytest.mark.parametrize("arguments", [["prove", "-o", "c"], ["repair"], ["check", "a"], ["decode", "a"], ["count"]])
 @pytest.mark.exhaustive
 def test_an_unreadable_puzzle_still_gets_its_line(arguments):

@@ -81,7 +81,8 @@ class PuzzleWriter:
             self._folder.finish(code)
         if self._texts:
             # Neighbours whose clues do not add up might read back as one grid, unless written together.
-            texts = self._texts if all(map(adds_up, self._puzzles)) else [self._text(self._puzzles)]
+            may_run_together = self._to in _PARTED_BY_BLANK_LINES and not all(map(adds_up, self._puzzles))
+            texts = [self._text(self._puzzles)] if may_run_together else self._texts
             emit(self._output and destination(self._output, code), texts)
         if self._picture and self._puzzles:
             from shikaku_sat import save_picture
