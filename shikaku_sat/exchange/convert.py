@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from shikaku_sat.errors import InputWarning
 from shikaku_sat.formats.links.penpa import link, require_writable
 from shikaku_sat.formats.registry import write
-from shikaku_sat.puzzle.model import Puzzle
+from shikaku_sat.puzzle.model import Puzzle, require_puzzle
 
 
 def convert(puzzles: Puzzle | Iterable[Puzzle], to: str = "grid") -> str:
@@ -15,6 +15,8 @@ def convert(puzzles: Puzzle | Iterable[Puzzle], to: str = "grid") -> str:
     A Penpa+ link checks the solver's answer, so for that format each puzzle is solved.
     """
     listed = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
+    for puzzle in listed:
+        require_puzzle(puzzle)
     return "".join(map(_link_with_check, listed)) if to == "penpa" else write(listed, to)
 
 
