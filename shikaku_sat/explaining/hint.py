@@ -85,15 +85,14 @@ class Hint(Outcome):
     pointer: Clue | None = None
     reason: str | None = None
     cause: CauseName | None = None
-    # The first step; the rectangle to draw, unless that step places it; and the first wrong rectangle.
-    step: Step | None = field(init=False, repr=False)
-    leads_to: Rectangle | None = field(init=False, repr=False)
-    mistake: Rectangle | None = field(init=False, repr=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "step", self.steps[0] if self.steps else None)
-        object.__setattr__(self, "leads_to", self.steps[-1].placed if len(self.steps) > 1 else None)
-        object.__setattr__(self, "mistake", self.mistakes[0].rectangle if self.mistakes else None)
+    @property
+    def leads_to(self) -> Rectangle | None:
+        return self.steps[-1].placed if len(self.steps) > 1 else None
+
+    @property
+    def mistake(self) -> Rectangle | None:
+        return self.mistakes[0].rectangle if self.mistakes else None
 
     _to_test = "its `.steps`, `.pointer`, `.mistakes` or `.cause`"
     _schema = (

@@ -88,8 +88,8 @@ def test_a_core_that_was_not_shrunk_to_the_end_is_not_called_minimal(monkeypatch
 def test_following_hints_solves_the_puzzle():
     (puzzle,) = s.generate(9, 11, difficulty="hard", seed=1)
     drawn = []
-    while (hint := s.hint(puzzle, drawn)).step:
-        drawn.append(hint.step.placed or hint.leads_to)
+    while (hint := s.hint(puzzle, drawn)).steps:
+        drawn.append(hint.steps[0].placed or hint.leads_to)
     assert s.check(puzzle, drawn) and "complete" in hint.reason
 
 
@@ -97,7 +97,7 @@ def test_a_pointer_names_the_clue_of_the_next_rectangle_and_gives_nothing_away()
     puzzle, drawn = next(s.generate(7, 9, difficulty="hard", seed=2)), []
     while len(drawn) < len(puzzle.clues):
         pointed, whole = s.hint(puzzle, drawn, pointer=True), s.hint(puzzle, drawn)
-        drawn.append(whole.step.placed or whole.leads_to)
+        drawn.append(whole.steps[0].placed or whole.leads_to)
         assert pointed.pointer == whole.pointer and drawn[-1].contains(*pointed.pointer[:2])
         assert "height" not in str(pointed.to_json())
     assert s.hint(puzzle, drawn, pointer=True).pointer is None
@@ -123,7 +123,7 @@ def test_an_untouched_board_is_an_empty_answer(form):
 def test_a_half_drawn_grid_is_a_partial_answer():
     puzzle = s.parse("2 . 2\n2 . .")
     drawing = "+---+---+---+\n| 2   . | 2 |\n+---+---+   +\n| 2   .   . |\n+---+---+---+\n"
-    assert s.hint(puzzle, drawing).step.placed in [(0, 2, 2, 1), (1, 0, 1, 2)]
+    assert s.hint(puzzle, drawing).steps[0].placed in [(0, 2, 2, 1), (1, 0, 1, 2)]
 
 
 def test_every_mistake_is_shown_and_no_right_rectangle_is_blamed():

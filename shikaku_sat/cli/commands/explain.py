@@ -95,9 +95,9 @@ def _show_hint(hint: library.Hint, named: bool) -> None:
     elif hint.leads_to:
         say(f"{prefix}The next rectangle to draw is at {name_rectangle(hint.leads_to)}:")
         for number, step in enumerate(hint.steps, 1):
-            _say_step(str(number), step)
-    elif hint.step:
-        say(prefix + hint.step.text)
+            _say_step(number, step)
+    elif hint.steps:
+        say(prefix + hint.steps[0].text)
     else:
         say(f"{hint.name}: {hint.reason}")
 
@@ -143,18 +143,18 @@ def _show_marked(result: library.Explanation) -> None:
 
 def _show_steps(steps: list[library.Step], every_step: bool) -> None:
     """The summary has the opening, and the first use of each rule."""
-    shown, rules_seen = [], set()
+    left_out, rules_seen = 0, set()
     for number, step in enumerate(steps, 1):
         if every_step or number <= _OPENING_STEPS or step.rule not in rules_seen:
-            shown.append(number)
+            _say_step(number, step)
+        else:
+            left_out += 1
         rules_seen.add(step.rule)
-    for number in shown:
-        _say_step(str(number), steps[number - 1])
-    if len(shown) < len(steps):
-        say(f"     ... and {len(steps) - len(shown)} more; --steps prints them all.")
+    if left_out:
+        say(f"     ... and {left_out} more; --steps prints them all.")
 
 
-def _say_step(number: str, step: library.Step) -> None:
+def _say_step(number: int, step: library.Step) -> None:
     say(f"{number:>3}. [{step.rule}] {step.text}")
     for link, later in enumerate(step.chain, 1):
         say(f"     {number}.{link} {later.text}")
