@@ -1,7 +1,6 @@
 """`generate`: new puzzles."""
 
 import json
-from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Annotated, Any, cast
 
@@ -10,7 +9,7 @@ from typer import Argument, Option
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.io.batch import Batch, in_worker, one_puzzle
-from shikaku_sat.cli.io.progress import progress_bar
+from shikaku_sat.cli.io.progress import progress_bar, with_progress
 from shikaku_sat.cli.io.puzzle_writer import PuzzleWriter
 from shikaku_sat.cli.io.streams import Exit
 from shikaku_sat.cli.io.terminal import warn
@@ -18,7 +17,7 @@ from shikaku_sat.errors import CutShortError, UsageError
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.generation.generate import check_has_score, fresh_seed, in_rising_order, level_json
 from shikaku_sat.generation.request import parse_size
-from shikaku_sat.puzzle.model import Cell, Puzzle, plural
+from shikaku_sat.puzzle.model import Cell, plural
 from shikaku_sat.runtime.limits import Limits
 
 _FAMILIES = "Instances for solvers"
@@ -152,7 +151,7 @@ def generate(
     made = 0
     try:
         with in_worker(jobs), progress_bar("puzzles", count > 1) as advance:
-            counted = _with_progress(puzzles, count, advance)
+            counted = with_progress(puzzles, count, advance)
             as_level = partial(level_json, limits=limits, family_seed=chosen_seed if family else None)
             for puzzle in in_rising_order(counted, limits) if by_score else counted:
                 writer.add(puzzle, as_level, prefix=f"{made + 1:0{max(2, len(str(count)))}}-" if by_score else "")
@@ -165,14 +164,6 @@ def generate(
             warn(f"seed {chosen_seed}")
         writer.finish(Exit.DONE if made == count else Exit.CUT_SHORT, limits)
     return Exit.DONE
-
-
-def _with_progress(
-    puzzles: Iterable[Puzzle], count: int, advance: Callable[[int, int], None]
-) -> Generator[Puzzle, None, None]:
-    for made, puzzle in enumerate(puzzles, 1):
-        yield puzzle
-        advance(made, count)
 
 
 def _band_in(text: str) -> tuple[float | None, float | None]:
@@ -203,10 +194,9 @@ def _name_and_value(parameter: str) -> tuple[str, Any]:
 def _board(
     size: str | None, mask: str | None, reading: ReadOptions, timeout: float | None
 ) -> tuple[int, int, frozenset[Cell]]:
-    wanted = parse_size(size or "") if size or not mask else None
     if not mask:
-        assert wanted
-        return *wanted, frozenset()
+        return *parse_size(size or ""), frozenset()
+    wanted = parse_size(size) if size else None
     shape = one_puzzle(mask, reading, timeout)
     if shape.clues:
         warn(

@@ -50,18 +50,18 @@ def prove(
         subject = one_puzzle(puzzle, ReadOptions(format, layout, strict), timeout)
         files = [(os.path.join(output, name), None) for name in (MANIFEST, FORMULA, PROOF)]
         check_outputs([puzzle], *files, picture=picture, folder=output)
-    with line_on_failure(puzzle, library.Certificate, as_json), in_worker():
-        certificate = library.prove(
-            subject,
-            output,
-            method=method,
-            backend=backend,
-            solver_command=solver_command,
-            encoding=encoding,
-            cardinality=cardinality,
-            timeout=timeout,
-            memory=memory,
-        )
+        with in_worker():
+            certificate = library.prove(
+                subject,
+                output,
+                method=method,
+                backend=backend,
+                solver_command=solver_command,
+                encoding=encoding,
+                cardinality=cardinality,
+                timeout=timeout,
+                memory=memory,
+            )
     if not certificate.verified and os.path.exists(os.path.join(output, MANIFEST)):
         warn(f"note: {output} still holds an earlier certificate")
     if as_json:

@@ -1,17 +1,15 @@
 """`survey`: the statistics of a set of puzzles."""
 
-from collections.abc import Callable, Iterator
-
 import shikaku_sat as library
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.io.batch import Batch, in_worker
 from shikaku_sat.cli.io.outputs import check_outputs, destination
-from shikaku_sat.cli.io.progress import progress_bar
+from shikaku_sat.cli.io.progress import progress_bar, with_progress
 from shikaku_sat.cli.io.streams import Exit
 from shikaku_sat.cli.io.terminal import say, say_json, show_table, warn
 from shikaku_sat.formats.reading import ReadOptions
 from shikaku_sat.generation.publishing.survey import common_sizes
-from shikaku_sat.puzzle.model import Puzzle, plural
+from shikaku_sat.puzzle.model import plural
 
 
 def survey(
@@ -35,7 +33,8 @@ def survey(
     if not subjects:
         return code
     with in_worker(jobs), progress_bar("puzzles") as advance:
-        result = library.survey(_counted(subjects, advance), jobs=jobs, timeout=timeout, memory=memory)
+        counted = with_progress(subjects, len(subjects), advance)
+        result = library.survey(counted, jobs=jobs, timeout=timeout, memory=memory)
     unknown = result.solution_counts.get("unknown", 0) + result.grades.get("unknown", 0)
     code = max(code, Exit.CUT_SHORT if unknown else Exit.DONE)
     if plots:
@@ -47,12 +46,6 @@ def survey(
     if unknown:
         warn(f"note: a limit ran out on {plural(unknown, 'puzzle')}")
     return code
-
-
-def _counted(puzzles: list[Puzzle], advance: Callable[[int, int], None]) -> Iterator[Puzzle]:
-    for done, puzzle in enumerate(puzzles):
-        advance(done, len(puzzles))
-        yield puzzle
 
 
 def _show_survey(result: library.Survey) -> None:

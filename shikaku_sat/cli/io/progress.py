@@ -1,7 +1,7 @@
 """Showing on a terminal that long work goes on. Rich is imported only then, as it would slow every start."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from threading import Event, Thread
@@ -111,3 +111,11 @@ def progress_bar(what: str, wanted: bool = True) -> Iterator[Callable[[int, int]
             yield advance
     finally:
         _STAGE_LINE.is_in_a_bar = False
+
+
+def with_progress(items: Iterable[T], total: int, advance: Callable[[int, int], None]) -> Generator[T, None, None]:
+    """Each counts as done when the next is asked for."""
+    advance(0, total)
+    for done, item in enumerate(items, 1):
+        yield item
+        advance(done, total)

@@ -49,7 +49,7 @@ def say_json(value: Mapping[str, Any]) -> None:
     _print_line(json.dumps(value))
 
 
-def say_status(name: str, status: str, detail: str = "") -> None:
+def say_status(name: str, status: str, detail: str) -> None:
     shown = f"\x1b[1;{_STATUS_COLOURS[status]}m{status}\x1b[0m" if uses_colour() else status
     _print_line(f"{printable(name)}: {shown}{printable(detail)}")
 

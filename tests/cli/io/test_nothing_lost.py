@@ -43,7 +43,7 @@ def test_a_generator_that_is_stopped_replaces_nothing(stop, options, tmp_path):
     (tmp_path / "pack.txt").write_text(MINE)
     tell_once_made = (
         "from shikaku_sat.cli.commands import generate\n"
-        "generate._with_progress = lambda puzzles, *_: (\n"
+        "generate.with_progress = lambda puzzles, *_: (\n"
         "    open('made', 'w').close() or each if n > 2 else each for n, each in enumerate(puzzles))"
     )
     process = start("generate", "8x8", "--count", 10**6, *options, "-o", "pack.txt", cwd=tmp_path, setup=tell_once_made)
