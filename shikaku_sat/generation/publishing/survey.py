@@ -39,6 +39,7 @@ _AXES: dict[str, tuple[Callable[[float, float], float], str, str]] = {
 
 _HEAT_MAP_SIDE = 10
 _BANDS = 4
+_SIZES_SHOWN = 20
 
 _BLUE = "#0072b2"
 
@@ -119,7 +120,15 @@ class Survey(Outcome):
 
     def save_plots(self, folder: StrPath) -> None:
         """Each plot as PNG, SVG and PDF."""
-        save_charts(survey_charts(self.to_json(), common_sizes(self.clue_sizes)), folder)
+        charts = {
+            "solution-counts": _bars("Solutions per puzzle", "solutions", "puzzles", self.solution_counts),
+            "grades": _bars("Grades of the unique puzzles", "grade", "puzzles", self.grades),
+            "clue-sizes": _bars("Clue sizes", "area", "clues", common_sizes(self.clue_sizes)),
+            "heat-map": _heat_map_chart(self),
+            "ambiguity-by-clue-size": _bands("mean clue size", self.ambiguity["mean_clue"]),
+            "ambiguity-by-density": _bands("clues per cell", self.ambiguity["density"]),
+        }
+        save_charts(charts, folder)
 
 
 def survey(
@@ -148,12 +157,12 @@ def survey(
     )
 
 
-def common_sizes(clue_sizes: Mapping[str, int], most: int = 20) -> dict[str, int]:
+def common_sizes(clue_sizes: Mapping[str, int]) -> dict[str, int]:
     """The smallest sizes one by one, and the long tail together."""
-    sizes = [size for size in clue_sizes if size != "?"]
+    shown = [size for size in clue_sizes if size != "?"][:_SIZES_SHOWN]
     lumped: Counter[str] = Counter()
     for size, clues in clue_sizes.items():
-        lumped[size if size == "?" or size in sizes[:most] else f">{sizes[most - 1]}"] += clues
+        lumped[size if size == "?" or size in shown else f">{shown[-1]}"] += clues
     return lumped
 
 
@@ -223,18 +232,6 @@ def _relation(findings: Sequence[_Examined], measure: Callable[[Puzzle], float])
     return {"correlation": strength, "bands": bands}
 
 
-def survey_charts(survey: Mapping[str, Any], clue_sizes: Mapping[str, int]) -> dict[str, Figure]:
-    """From a survey's JSON."""
-    return {
-        "solution-counts": _bars("Solutions per puzzle", "solutions", "puzzles", survey["solution_counts"]),
-        "grades": _bars("Grades of the unique puzzles", "grade", "puzzles", survey["grades"]),
-        "clue-sizes": _bars("Clue sizes", "area", "clues", clue_sizes),
-        "heat-map": _heat_map_chart(survey),
-        "ambiguity-by-clue-size": _bands("mean clue size", survey["ambiguity"]["mean_clue"]),
-        "ambiguity-by-density": _bands("clues per cell", survey["ambiguity"]["density"]),
-    }
-
-
 def _bars(title: str, x: str, y: str, heights: Mapping[str, float]) -> Figure:
     figure, axes = new_chart(title, x, y)
     axes.bar(range(len(heights)), list(heights.values()), color=_BLUE)
@@ -251,10 +248,10 @@ def _bands(measure: str, relation: Mapping[str, Any]) -> Figure:
     return _bars(f"Ambiguity by {measure}", measure, "ambiguous puzzles (%)", shares)
 
 
-def _heat_map_chart(survey: Mapping[str, Any]) -> Figure:
-    leaning = ", ".join(lean["towards"] for lean in survey["bias"] if lean["biased"])
+def _heat_map_chart(survey: Survey) -> Figure:
+    leaning = ", ".join(lean.towards for lean in survey.bias if lean.biased)
     verdict = f"biased to the {leaning}" if leaning else "no bias found"
     figure, axes = new_chart(f"Clue positions: {verdict}", "left to right", "bottom to top", (6.4, 5))
     axes.set(xticks=[], yticks=[])
-    figure.colorbar(axes.imshow(survey["heat_map"], cmap="viridis"), label="clues per cell")
+    figure.colorbar(axes.imshow(survey.heat_map, cmap="viridis"), label="clues per cell")
     return figure
