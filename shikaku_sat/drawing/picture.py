@@ -65,12 +65,12 @@ def save_picture(
     subjects = [subjects] if isinstance(subjects, Drawable) else list(subjects)
     if not subjects:
         raise UsageError("there is nothing to draw")
-    pages = _pages(subjects, _MAX_CELLS_IN_A_PDF if kind == "pdf" else MAX_PICTURE_CELLS, kind)
-    save_drawing(path, partial(_picture, pages, kind), limits.for_all(len(subjects)))
+    save_drawing(path, partial(_picture, _pages(subjects, kind), kind), limits.for_all(len(subjects)))
 
 
-def _pages(subjects: Sequence[Drawable], most_cells: int, kind: str) -> list[list[Panel]]:
+def _pages(subjects: Sequence[Drawable], kind: str) -> list[list[Panel]]:
     """Too many are refused before they are all made."""
+    whole, most_cells = ("a PDF", _MAX_CELLS_IN_A_PDF) if kind == "pdf" else ("a picture", MAX_PICTURE_CELLS)
     pages: list[list[Panel]] = []
     cells = 0
     for subject in subjects:
@@ -80,7 +80,6 @@ def _pages(subjects: Sequence[Drawable], most_cells: int, kind: str) -> list[lis
             pages[-1].append(panel)
             cells += panel.puzzle.rows * panel.puzzle.cols
             if cells > most_cells:
-                whole = "a PDF" if kind == "pdf" else "a picture"
                 raise InputError(f"{panel.puzzle.name}: {whole} holds at most {most_cells:,} cells, in all its boards")
             if kind == "pdf" and len(pages) > _MAX_PAGES:
                 raise InputError(f"{panel.puzzle.name}: a PDF holds at most {_MAX_PAGES:,} pages")

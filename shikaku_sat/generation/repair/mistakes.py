@@ -69,7 +69,7 @@ def mended(
     """
     any_kind = not (only_numbers or is_ambiguous)
     suspects = _Suspects(puzzle, pinned, not only_numbers, only_numbers or any_kind, any_kind)
-    weighed = list(suspects.among(open_cells(puzzle))) if puzzle.clues else []
+    weighed = list(suspects) if puzzle.clues else []
     doubtful = in_doubt(puzzle) if is_ambiguous else None
     if doubtful and not only_numbers:
         distance = _distance_from(doubtful)
@@ -105,9 +105,9 @@ class _Suspects:
         self._uses = Counter(clue.area for clue in puzzle.clues)
         self._largest = max([DEFAULT_MAX_AREA, *filter(None, self._uses)])
 
-    def among(self, cells: Iterator[Cell]) -> Iterator[tuple[Move, float]]:
+    def __iter__(self) -> Iterator[tuple[Move, float]]:
         indices = clue_at(self._puzzle)
-        for cell in cells:
+        for cell in open_cells(self._puzzle):
             if cell not in indices:
                 yield from self._forgotten_at(cell)
             elif cell not in self._pinned:

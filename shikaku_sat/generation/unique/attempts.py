@@ -3,7 +3,7 @@
 from math import log
 from random import Random
 
-from shikaku_sat.errors import ImpossibleError, InternalError, UsageError
+from shikaku_sat.errors import Cause, CutShortError, ImpossibleError, InternalError, UsageError
 from shikaku_sat.generation.draft import DraftError, random_draft
 from shikaku_sat.generation.request import QUARTER_TURN, Request
 from shikaku_sat.generation.sizes import allowed_sizes, unusual_sizes
@@ -59,7 +59,7 @@ def make_puzzle(request: Request, rng: Random) -> Puzzle:
         if puzzle:
             return puzzle
         problem = f"no draft came out {goal}" if has_one_solution else f"no draft had {request.solutions} solutions"
-    raise budget.given_up(problem)
+    raise CutShortError(f"gave up after {budget.rounds:,} rounds: {problem}", Cause.TIMEOUT)
 
 
 def _unique_puzzle(request: Request, goal: Goal, attempt: int, budget: Budget, rng: Random) -> Puzzle | None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from random import Random
 
-from shikaku_sat.errors import Cause, CutShortError
 from shikaku_sat.explaining.ladder import Ladder
 from shikaku_sat.explaining.rating import Grade
 from shikaku_sat.generation.draft import Draft
@@ -52,9 +51,6 @@ class Budget:
                 return
             self.left -= 1
             yield turn
-
-    def given_up(self, problem: str) -> CutShortError:
-        return CutShortError(f"gave up after {self.rounds:,} rounds: {problem}", Cause.TIMEOUT)
 
 
 def find_flaws(puzzle: Puzzle, planted: Sequence[Rectangle], grade: str | None, rng: Random) -> list[Flaw]:

@@ -9,7 +9,7 @@ from typing import Self
 from shikaku_sat.errors import Cause, CutShortError, ImpossibleError
 from shikaku_sat.generation.draft import DraftError, random_draft
 from shikaku_sat.generation.numbering import Numbering, Outcome, numbered, open_candidates, unknown_clues
-from shikaku_sat.generation.request import Request, orbit
+from shikaku_sat.generation.request import QUARTER_TURN, Request, orbit
 from shikaku_sat.generation.sizes import DEFAULT_MAX_AREA, LARGEST_TO_MEAN
 from shikaku_sat.generation.tiler import Sizes
 from shikaku_sat.puzzle.checker import clue_sum_problem
@@ -36,7 +36,7 @@ class FixedDraft:
     # Each ? of the pattern has the area of its planted rectangle, and its shape too if the draft is `shaped`.
     pattern: Puzzle
     planted: list[Rectangle]
-    allows: Callable[[Rectangle], bool]
+    allows: Allows
     shaped: bool
     rng: Random
 
@@ -166,12 +166,11 @@ def quarter_turn_draft(request: Request, sizes: Sizes, rng: Random) -> FixedDraf
 
 def _symmetric_pattern(request: Request, sizes: Sizes, rng: Random) -> Puzzle:
     """The clues in one quarter of an ordinary draft, which are well spread, and their images."""
-    assert request.symmetry
     rows, cols = request.rows, request.cols
     draft, _ = random_draft(replace(request, symmetry=None), sizes, rng).puzzle()
     cells = set()
     for row, col, _ in draft.clues:
-        images = orbit((row, col), [request.symmetry], rows, cols)
+        images = orbit((row, col), [QUARTER_TURN], rows, cols)
         if (row, col) == min(images) and request.holes.isdisjoint(images):
             cells.update(images)
     return Puzzle(rows, cols, [(*cell, None) for cell in cells], request.holes)
