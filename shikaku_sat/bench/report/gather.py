@@ -23,6 +23,7 @@ from shikaku_sat.bench.report.series import (
     suffixes_for,
     with_program,
 )
+from shikaku_sat.bench.results.instances import folder_of
 from shikaku_sat.bench.results.lines import (
     TIME,
     TOTAL,
@@ -179,8 +180,7 @@ class Gathered:
         name, parameters = line["instance"], dict(line["parameters"])
         if line["rows"] and line["cols"]:
             parameters |= {key: line[key] for key in ("rows", "cols", "clues")} | {"cells": line["rows"] * line["cols"]}
-        # Results travel between systems, and must be grouped alike on each.
-        folder = posixpath.normpath(posixpath.dirname(name.replace("\\", "/")))
+        folder = folder_of(name)
         namesakes = self._origins[folder]
         number = namesakes.setdefault(str(line["origin"]), len(namesakes) + 1)
         suffix = f" ({number})" if number > 1 else ""

@@ -199,14 +199,14 @@ def named(all_series: Sequence[Series], name: str) -> Series:
     return matches[0]
 
 
-def virtual_best(rivals: Sequence[Series]) -> Series:
+def virtual_best(rivals: Sequence[Series], suffix: str) -> Series:
     """For each instance and seed, the best run of any configuration."""
     runs = np.concatenate([each.runs for each in rivals])
     runs.sort(order=["instance", "seed", "score", "outcome"])
     # Its runs are of many configurations, so these say nothing.
     runs[list(SIZES)] = -1
     runs["trivial"] = runs["solver_seconds"] = np.nan
-    return Series(VIRTUAL_BEST, rivals[0].conditions, runs, rivals[0].limit).without_repeats()
+    return Series(VIRTUAL_BEST + suffix, rivals[0].conditions, runs, rivals[0].limit).without_repeats()
 
 
 def suffixes_for(all_conditions: list[Conditions], ids: Mapping[str, str]) -> dict[Conditions, str]:

@@ -225,17 +225,15 @@ def _effect(
     for one, other in pairs:
         _, ours, theirs = np.intersect1d(one.ids(), other.ids(), return_indices=True)
         instances.append(one.runs["instance"][ours])
-        better = _logarithms(other, least)[theirs]
-        differences.append(_logarithms(one, least)[ours] - better)
+        worse, better = _logarithms(one, least)[ours], _logarithms(other, least)[theirs]
+        differences.append(worse - better)
         if len(ours):
             # The most extreme instance to allow for is a typical one on which either runs out of time.
-            lowest = min(lowest, _logarithms(one, least)[ours].mean() - np.log(2 * other.limit))
+            lowest = min(lowest, worse.mean() - np.log(2 * other.limit))
             highest = max(highest, np.log(2 * one.limit) - better.mean())
         # The better one is charged for the other's cost of starting.
-        unexplained.append(
-            _logarithms(one, least)[ours]
-            - np.log(np.maximum(other.runs["score"][theirs] + allowance(other, one), least))
-        )
+        charged = other.runs["score"][theirs] + allowance(other, one)
+        unexplained.append(worse - np.log(np.maximum(charged, least)))
     if not any(map(len, instances)):
         return None
     _, instance_of_pair = np.unique(np.concatenate(instances), return_inverse=True)

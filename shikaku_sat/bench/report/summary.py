@@ -139,24 +139,22 @@ def report(
 
 def report_on(paths: Sequence[StrPath], view: View, pair: Sequence[str] = (), against: Sequence[str] = ()) -> Report:
     gathered = gather(paths, view)
-    ranked, best, closed, tested, found_effects = [], [], [], [], []
+    ranked, best, rankings, tested, found_effects = [], [], [], [], []
     for conditions, suffix in gathered.suffixes.items():
         rivals = sorted((each for each in gathered.series if each.conditions == conditions), key=_rank)
         out = [each for each in gathered.disqualified if each.conditions == conditions]
-        closed.append(_Ranking(rivals, [], out))
+        virtual = [virtual_best(rivals, suffix)] if rivals else []
+        rankings.append(_Ranking(rivals, virtual, out))
+        ranked += rivals
+        best += virtual
         if rivals:
-            virtual = virtual_best(rivals)
-            virtual.name += suffix
-            ranked += rivals
-            best.append(virtual)
-            closed[-1].virtual.append(virtual)
             tested += compare(_named_pairs(rivals, out, view.compare, suffix) if view.compare else pairwise(rivals))
             own_effects = effects(rivals, list(gathered.seed_numbers), gathered.measure.least)
             found_effects += [effect._replace(factor=effect.factor + suffix) for effect in own_effects]
     for name in chain.from_iterable(view.compare if ranked else ()):
         if not matching([*ranked, *gathered.disqualified], name):
             raise unknown_name("configuration", name, (each.name for each in ranked))
-    entries, parameters = _entries(closed, gathered.facts), parameters_to_plot(gathered.facts, against)
+    entries, parameters = _entries(rankings, gathered.facts), parameters_to_plot(gathered.facts, against)
     return Report(
         rows=[entry.row for entry in entries],
         disagreements=gathered.verdicts.disagreements(),

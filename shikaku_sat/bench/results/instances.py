@@ -52,9 +52,14 @@ def without_copies(instances: Iterable[Instance]) -> tuple[list[Instance], str |
     return list(firsts.values()), f"leaving out {len(copies):,} of the puzzles as copies: {example}"
 
 
+def folder_of(name: str) -> str:
+    """Results travel between systems, and must be grouped alike on each."""
+    return posixpath.normpath(posixpath.dirname(name.replace("\\", "/")))
+
+
 def origin_of(name: str) -> str:
     """It tells apart sets whose own folders have one name."""
-    return "" if "://" in name else folder_tag(posixpath.normpath(posixpath.dirname(name.replace("\\", "/"))))
+    return "" if "://" in name else folder_tag(folder_of(name))
 
 
 def names_in_results(puzzles: Sequence[Puzzle]) -> list[str]:

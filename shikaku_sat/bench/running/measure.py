@@ -18,7 +18,7 @@ from shikaku_sat.backends.command import Command
 from shikaku_sat.backends.programs import printed_version, program_name
 from shikaku_sat.bench.results.lines import FORMAT_VERSION, TIMES, Line, code_version, configuration_key, machine_id
 from shikaku_sat.bench.running.matrix import Task
-from shikaku_sat.bench.running.referee import checked, hash_of, rechecked
+from shikaku_sat.bench.running.referee import as_recheck, checked, hash_of
 from shikaku_sat.errors import Cause, CutShortError, InternalError, WrongAnswerError, WrongModelError
 from shikaku_sat.puzzle.checker import clue_sum_problem
 from shikaku_sat.puzzle.model import Puzzle
@@ -68,7 +68,7 @@ def purpose(task: Task) -> str:
 
 def run_once(task: Task) -> Line:
     if task.made:
-        return rechecked(task)
+        return as_recheck(checked(task, task.made))
     trivial, per_term, program = _first_impression(task)
     line = _line(task, _timed_run(task), _version(task.engine), _machine())
     line["versions"]["program"] = program
@@ -168,7 +168,7 @@ def _program(backend: Command, limits: Limits) -> str:
 def lost_run(task: Task, reason: str) -> Line:
     """For a run that took its machine down with it. Nothing is known of either. If it was only a check, that fails."""
     if task.made:
-        return task.made | {"format_version": FORMAT_VERSION, "recheck": True}
+        return as_recheck(task.made)
     run = _failed_run(task, CutShortError(reason, Cause.CRASH), {"seconds": 0.0})
     return _line(task, run, task.heading["versions"]["solver"], machine={})
 

@@ -38,11 +38,6 @@ def checked(task: Task, line: Line) -> Line:
     return _with_check(line, check) if check else line
 
 
-def rechecked(task: Task) -> Line:
-    assert task.made
-    return _as_recheck(checked(task, task.made))
-
-
 def doubts_in(results: StrPath, known: Mapping[str, Claim]) -> tuple[list[Line], dict[int, Line]]:
     """What a bench that resumes has to do about the verdicts in its file.
 
@@ -62,7 +57,7 @@ def doubts_in(results: StrPath, known: Mapping[str, Claim]) -> tuple[list[Line],
             revised = (
                 line | {"check": _by_manifest(answer)} if _is_settled(line) else _with_check(line, _by_manifest(answer))
             )
-            news[key] = _as_recheck(revised)
+            news[key] = as_recheck(revised)
         elif not _is_settled(line) and line.get("solver_ran", True):
             unsettled[key] = line
     return list(news.values()), unsettled
@@ -89,7 +84,7 @@ def seconds_given_to_check(line: Line) -> float:
     return float(check.get("timeout") or line["timeout"])
 
 
-def _as_recheck(line: Line) -> Line:
+def as_recheck(line: Line) -> Line:
     return line | {"format_version": FORMAT_VERSION, "recheck": True}
 
 

@@ -183,7 +183,8 @@ def _crossed(table: Table, skipped: list[str]) -> list[Configuration]:
     factors = {key: _as_list(key, value) for key, value in table.items() if key in _SOLVING and type(value) is list}
     if not factors:
         return [_configuration(table)]
-    _check_keys({key: value for key, value in table.items() if key not in factors}, _CONFIGURATION)
+    fixed = {key: value for key, value in table.items() if key not in factors}
+    _check_keys(fixed, _CONFIGURATION)
     found: dict[str, Configuration] = {}
     for values in product(*factors.values()):
         chosen = dict(zip(factors, values, strict=True))
@@ -192,7 +193,6 @@ def _crossed(table: Table, skipped: list[str]) -> list[Configuration]:
             # The methods are meant for the other encodings.
             del chosen["cardinality"]
         label = " / ".join(filter(None, [table.get("label"), *map(_level_in_words, chosen, chosen.values())]))
-        fixed = {key: value for key, value in table.items() if key not in factors}
         try:
             configuration = _configuration(fixed | chosen | {"label": label})._replace(is_crossed=True)
         except MismatchError as error:
