@@ -22,7 +22,7 @@ export function differences(solution, other) {
 }
 
 // A lookahead is followed by its chain, and by the contradiction that ends it.
-export function stepFrames(steps) {
+function stepFrames(steps) {
   return steps.flatMap((step, index) => {
     const done = () => placedBy(steps.slice(0, index + 1));
     const layers = { done, placed: placedBy([step]) };

@@ -4,6 +4,7 @@ import { byId } from "../dom.js";
 import { finishRectangle, moveCursor } from "../edits.js";
 import { state, update } from "../state.js";
 import { camera, cellUnder, pan, zoom } from "./camera.js";
+import { focusBoard } from "./keys.js";
 
 // In pixels. A finger that moves less is still tapping.
 const SLOP = 6;
@@ -81,7 +82,7 @@ function release(event) {
   if (!points.delete(event.pointerId) || gesture === "moving") return;
   if (state.tab !== "play") moveCursor(cellUnder(pointOf(event)));
   else if (state.anchor) finishRectangle({ mayErase: gesture === "tapping" });
-  byId("keys").focus({ preventScroll: true });
+  focusBoard();
 }
 
 function distance(one, other) {
