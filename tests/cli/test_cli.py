@@ -186,3 +186,10 @@ def test_a_terminal_is_told_the_command_that_helps_next(tmp_path):
     assert f"shikaku-sat repair '{path}' --choices 5" in on_a_terminal("solve", path, exit_code=1)
     assert "--only multiple" in on_a_terminal("solve", SMALL, AMBIGUOUS)
     assert "repair" not in run("solve", path).stdout + on_a_terminal("solve", SMALL)
+
+
+@pytest.mark.parametrize("command", ["solve", "count", "explain", "explain --hint", "explain --pointer", "repair"])
+def test_a_puzzle_that_cannot_be_read_gets_a_line_with_the_same_fields(command, tmp_path):
+    (bad := tmp_path / "bad.txt").write_text("2 x y\n")
+    read, unread = (json.loads(run(*command.split(), path, "--json").stdout) for path in (SMALL, bad))
+    assert list(unread) == list(read) and (read["cause"], unread["cause"]) == (None, "input")

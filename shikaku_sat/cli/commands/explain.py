@@ -75,8 +75,8 @@ def explain(
 
     wants_a_hint = hint or pointer or answer is not None
     work: Work[Any] = one_by_one(hint_one if wants_a_hint else partial(library.explain, timeout=timeout, memory=memory))
-    # The line for a puzzle that fails has an explanation's fields, also among hints.
-    code = batch.run_in_workers(work, show, library.Explanation if as_json else None, jobs)
+    kind = library.Hint if wants_a_hint else library.Explanation
+    code = batch.run_in_workers(work, show, kind if as_json else None, jobs)
     if picture and to_picture:
         library.save_picture(to_picture, destination(picture, code), timeout=timeout, memory=memory)
     return code

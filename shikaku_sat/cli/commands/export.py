@@ -115,7 +115,7 @@ def export(
     limits = options.limits
     if manifest or results:
         how = how.with_facts(is_benchmark=True)
-        # Scripts give a manifest a short time for its answers, and still expect every formula to be written.
+        # The timeout is then for the answers. A set with an unknown answer is of use, but not one that lacks a formula.
         limits = limits._replace(timeout=None)
     batch, of_studies = _with_studies(puzzles, ReadOptions(format, layout, strict), limits.timeout)
     if batch.many and block:
