@@ -29,8 +29,10 @@ _CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1A), *range(0x1
 
 # A path can name a person, a client or a project, so a file that may be published has none.
 # These are the folders of one that starts from a root, a drive or a home. Within quotes they may have spaces.
+# In a backend's name, the path follows "command:".
 _FOLDERS = re.compile(
-    r"""(?<=["'])(?:[A-Za-z]:|~)?[/\\](?:[^"'/\\]++[/\\])++|(?<![^\s=])(?:[A-Za-z]:|~)?[/\\](?:[^\s/\\]++[/\\])++"""
+    r"""(?<=["'])(?:[A-Za-z]:|~)?[/\\](?:[^"'/\\]++[/\\])++"""
+    r"""|(?:(?<![^\s=])|(?<=command:))(?:[A-Za-z]:|~)?[/\\](?:[^\s/\\]++[/\\])++"""
 )
 
 

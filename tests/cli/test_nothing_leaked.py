@@ -10,6 +10,8 @@ import pytest
 from support import AMBIGUOUS, SMALL, TESTS, json_lines, posix_only, run
 
 import shikaku_sat as s
+from shikaku_sat.bench.results.lines import read_results
+from shikaku_sat.runtime.files import without_folders
 
 PRIVATE = "private-folder"
 
@@ -90,6 +92,16 @@ def test_a_report_on_older_results_names_neither_their_host_nor_their_folders(tm
     report.save_latex(tmp_path / "table.tex")
     told = json.dumps(report.to_json()) + (tmp_path / "table.tex").read_text()
     assert "private" not in told and "easy/" in told and "easy/ (2)" in told
+
+
+def test_a_solver_s_folders_in_older_results_are_hidden_as_a_new_bench_hides_them(tmp_path):
+    line = json_lines((TESTS / "frozen" / "results-2.jsonl").read_text())[0]
+    command = f"/{PRIVATE}/bin/minisat {{}} {{out}}"
+    (tmp_path / "old.jsonl").write_text(json.dumps(line | {"backend": f"command:{command}", "label": command}) + "\n")
+    (read,) = read_results(tmp_path / "old.jsonl")
+    # It is by this name that a bench which resumes knows the run.
+    assert read["backend"] == f"command:{without_folders(command)}"
+    assert "private" not in json.dumps(s.report(tmp_path / "old.jsonl").to_json())
 
 
 def test_a_link_is_not_stored_since_it_can_hold_the_answer():

@@ -175,6 +175,7 @@ def remove_private_parts(line: dict[str, Any]) -> None:
     if "origin" in line:
         return
     line["origin"], line["backend"] = origin_of(line["instance"]), without_folders(line["backend"])
+    line["label"] = line["label"] and without_folders(line["label"])
     if "://" in line["instance"]:
         line["instance"] = f"{LINKS}/{line['hash'][:8]}"
     elif _IS_FROM_OUTSIDE.match(path := line["instance"].replace("\\", "/")):
