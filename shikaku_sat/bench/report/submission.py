@@ -50,6 +50,7 @@ class Results:
         """`answers` are those of manifests. `reference` names the configuration whose times are wanted."""
         gathered = gather([path], View(known=answers))
         self._reference = _reference_in(gathered, reference, needs_times)
+        self._seeds = list(gathered.seed_numbers)
         self.disagreements = gathered.verdicts.disagreements()
         times = _times_of(self._reference) if self._reference else {}
         self.known = {
@@ -67,10 +68,13 @@ class Results:
         written = {"encoding": recipe.encoder.name, "cardinality": recipe.method and recipe.method.name}
         written |= {"presolve": "on" if recipe.presolve else "off", "scrambling": "on" if recipe.scramble else "off"}
         caveats = [
-            f"{series.name} was timed with {key} {timed[key]}, and these files have {value}"
+            f"{series.name} was timed with {key} {timed[key]}, but these files have {key} {value}"
             for key, value in written.items()
             if value and timed[key] not in (None, value)
         ]
+        seeds = [self._seeds[number] for number in sorted(set(series.column("seed")))]
+        if recipe.seed not in seeds:
+            caveats.append(f"{series.name} was timed with --seed {min(seeds)}, but these files have seed {recipe.seed}")
         if conditions.max_solutions != (wanted := 2 if uniqueness else 1):
             caveats.append(f"{series.name} was timed with --max-solutions {conditions.max_solutions}, and not {wanted}")
         return {"name": series.name, "timeout": conditions.timeout, "caveats": caveats}

@@ -1,6 +1,7 @@
 """`export`: puzzles' formulas. For a set, it also picks the instances, and lists them in a manifest and a table."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -83,7 +84,8 @@ def export(
         str | None, Option(metavar="FILE", help="Take known answers and times from these results of a bench.")
     ] = None,
     pick: Annotated[
-        int | None, Option(metavar="N", help="Pick N instances, half of them satisfiable, spread over the times.")
+        int | None,
+        Option(metavar="N", help="Pick N instances, half of them satisfiable if possible, spread over the times."),
     ] = None,
     seconds: Annotated[
         str | None, Option(metavar="LOW:HIGH", help="Pick only instances with times in this range, such as 60:.")
@@ -165,9 +167,11 @@ def export(
         with in_worker():
             code = batch.each(export_one)
     finally:
-        moved = folder.finish(code) if folder else {}
+        # A set with too few instances, or with answers in dispute, must not replace a good one.
+        ending = Exit.CUT_SHORT if listing and listing.code is not Exit.DONE else code
+        moved = folder.finish(ending) if folder else {}
         if listing:
-            listing.save(moved, code)
+            listing.save(moved, ending)
     return max(code, listing.code) if listing else code
 
 
@@ -286,6 +290,10 @@ class Listing:
         if choice.pick and len(chosen) < choice.pick:
             warn(f"note: {theirs}, only {len(chosen)} can be picked, and not {choice.pick}")
             self.code = Exit.NO
+        answers = Counter(known[puzzle_hash].answer(int(choice.uniqueness)) for puzzle_hash in chosen)
+        if choice.pick and min(answers["sat"], answers["unsat"]) < len(chosen) // 2:
+            split = f"{answers['sat']} satisfiable and {answers['unsat']} unsatisfiable"
+            _note(f"the set has {split} formulas; for half of each, widen --seconds or bench more instances")
         kept = {id(puzzles[puzzle_hash]) for puzzle_hash in chosen}
         batch.entries = [each for each in batch.entries if id(each) in kept or not isinstance(each, Puzzle)]
 

@@ -84,9 +84,20 @@ def test_one_command_makes_a_set(folder):
     assert r"two.cnf & 2$\times$2 & 4 & 8 & SAT & $>$10 \\" in (folder / "out" / "table.tex").read_text()
     # One solver's word confirms no later bench.
     assert answers_in(folder / "out" / "manifest.json")[formulas["none"]["hash"]] == OPEN
-    assert len(exported(folder, *options, "--pick", 20, code=1)) == 3
+    too_few = "--results", "r.jsonl", "--seconds", "4.5:", "--reference", "Reference", "--pick", 3
+    assert exported(folder, *too_few, code=1) == formulas and "five.cnf" in (folder / "out" / "table.tex").read_text()
+    assert len(json.loads((folder / "out" / "manifest.partial.json").read_text())["formulas"]) == 2
     fewer = run("export", "set", "-o", "out", *options, "--pick", 2, cwd=folder)
     assert "also holds 1 formula that this set has not" in fewer.stderr
+
+
+def test_a_set_that_is_lopsided_or_was_timed_on_other_files_gets_a_note(folder):
+    write_times(folder)
+    command = "export", "set", "--results", "r.jsonl", "--reference", "Reference", "--pick", 2
+    as_timed = run(*command, "-o", "even", cwd=folder).stderr
+    assert "satisfiable" not in as_timed and "seed" not in as_timed
+    other = run(*command, "-o", "odd", "--seconds", ":4", "--seed", 7, cwd=folder).stderr
+    assert "2 satisfiable and 0 unsatisfiable" in other and "with --seed 0, but these files have seed 7" in other
 
 
 @pytest.mark.parametrize(
@@ -118,7 +129,7 @@ def test_a_solver_program_s_word_is_no_known_answer_and_its_own_limit_is_no_time
     write_results(folder / "r.jsonl", runs)
     (formula,) = exported(folder, "--results", "r.jsonl", "--seconds", "1:", "--scramble").values()
     assert (formula["file"], formula["answer"]) == ("five.cnf", "sat")
-    assert "was timed with scrambling off, and these files have on" in (folder / "out" / "table.tex").read_text()
+    assert "was timed with scrambling off, but these files have scrambling on" in (folder / "out" / "table.tex").read_text()
 
 
 def test_a_folder_s_own_answers_are_used(tmp_path):
