@@ -83,7 +83,12 @@ class ListKind(NamedTuple):
         return Layout(layout.columns, max(layout.first, added.first), layout.is_exclusive or added.is_exclusive)
 
     def rivals_of(self, heading: Layout | None) -> Sequence[Layout]:
-        return [heading._replace(first=1 - heading.first)] if heading else self.usual
+        """A heading gives the order, but not where counting starts, or whether `bottom` is inside."""
+        if heading is None:
+            return self.usual
+        endings = (False, True) if "bottom" in heading.columns else (heading.is_exclusive,)
+        variants = (Layout(heading.columns, first, is_exclusive) for is_exclusive in endings for first in (0, 1))
+        return [each for each in variants if each != heading]
 
     def _named(self, words: Sequence[str], text: str) -> Layout:
         # Beside `top`, a `row` is something else, such as the row of the rectangle's clue.

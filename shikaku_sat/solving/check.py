@@ -53,8 +53,10 @@ def check(puzzle: Puzzle, answer: AnswerLike, *, answer_layout: str | None = Non
     verdict = Verdict(name=puzzle.name, id=puzzle.id)
     if isinstance(answer, Solution) and answer_layout is None and solves(puzzle, tuple(answer.rectangles)):
         return verdict
-    for each in with_warnings_told(as_answers(puzzle, answer, AnswerOptions.of(answer_layout, strict))):
+    answers = with_warnings_told(as_answers(puzzle, answer, AnswerOptions.of(answer_layout, strict)))
+    for number, each in enumerate(answers, 1):
         if fault := first_violation(puzzle, each):
-            return replace(verdict, rule=fault.rule, cell=fault.cell, reason=fault.message, reading=each.reading)
+            reason = f"in answer {number} of {len(answers)}, {fault.message}" if len(answers) > 1 else fault.message
+            return replace(verdict, rule=fault.rule, cell=fault.cell, reason=reason, reading=each.reading)
         verdict = replace(verdict, reading=verdict.reading or each.reading)
     return verdict

@@ -18,7 +18,7 @@ from shikaku_sat.formats.links import penpa, pzprv3, share_link
 from shikaku_sat.formats.links.reader import answers_in_links, has_links
 from shikaku_sat.formats.reading import normalised, read_text
 from shikaku_sat.puzzle.checker import Answer, Solution, right_answer
-from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count
+from shikaku_sat.puzzle.model import Puzzle, Rectangle, cell_count, plural
 from shikaku_sat.runtime.json_text import as_text
 from shikaku_sat.runtime.limits import plain_int
 
@@ -122,7 +122,9 @@ def read_answers(text: str, puzzles: Sequence[Puzzle], options: AnswerOptions = 
     if not answers:
         raise InputError("it holds no answer")
     if len(puzzles) > 1 and len(answers) != len(puzzles):
-        raise InputError(f"it holds {len(answers)} answers for {len(puzzles)} puzzles")
+        raise InputError(
+            f"it holds {plural(len(answers), 'answer')} for {len(puzzles)} puzzles; FILE#2 names one puzzle"
+        )
     for (drawn_on, _), puzzle in zip(shown, each_puzzle, strict=False):
         check_answer_size(drawn_on.rows, drawn_on.cols, puzzle)
     return answers

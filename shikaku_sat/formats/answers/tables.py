@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from shikaku_sat.errors import InputError, located
@@ -15,6 +16,8 @@ from shikaku_sat.puzzle.model import Puzzle, Rectangle, plural
 from shikaku_sat.runtime.json_text import whole
 
 _UNLABELLED = frozenset(["", ".", "-", "_", "·", "?", "#"])
+# One or two rectangles may fit in another layout by chance, and twenty leave no doubt.
+_FEWEST_TO_TELL, _ENOUGH_TO_TELL = 3, 20
 
 
 class AnswerOptions(NamedTuple):
@@ -30,19 +33,42 @@ class AnswerOptions(NamedTuple):
 
 
 def from_rows(rows: Sequence[Row], puzzle: Puzzle, options: AnswerOptions, heading: Layout | None = None) -> Answer:
-    """A table is judged in one layout alone. If it would be right only in another, a warning names that."""
+    """A table is judged in one layout alone. If it seems to be in another, a warning names that."""
     layout = heading or options.layout or RECTANGLES.usual[0]
     if not heading and not _is_a_table(rows, puzzle, options.layout):
         return answer_from_labels([row.tokens for row in rows], puzzle)
     answer = Answer(_rectangles_in(rows, layout), reading=str(layout))
-    if len(rows) == len(puzzle.clues) and not options.strict and not is_right(puzzle, answer.rectangles):
+    if not options.strict and not is_right(puzzle, answer.rectangles):
         numbered = [] if heading else [layout._replace(columns=("name", *layout.columns))]
-        for other in (*RECTANGLES.rivals_of(heading), *numbered):
-            if isinstance(found := attempt(_rectangles_in, rows, other), list) and is_right(puzzle, found):
-                advice = f"if that is its layout, {setting(RECTANGLES.option, other)}"
-                answer.warning = f"the answer is wrong as {layout}, but would be right as {other}; {advice}"
-                break
+        answer.warning = _what_may_be_meant(rows, puzzle, layout, [*RECTANGLES.rivals_of(heading), *numbered])
     return answer
+
+
+def _what_may_be_meant(rows: Sequence[Row], puzzle: Puzzle, layout: Layout, rivals: Sequence[Layout]) -> str | None:
+    """For a table that is wrong. A reason that rests on a misreading would mislead its player."""
+
+    def advice(other: Layout) -> str:
+        return f"if that is its layout, {setting(RECTANGLES.option, other)}"
+
+    for other in rivals if len(rows) == len(puzzle.clues) else ():
+        if isinstance(found := attempt(_rectangles_in, rows, other), list) and is_right(puzzle, found):
+            return f"the answer is wrong as {layout}, but would be right as {other}; {advice(other)}"
+    if len(rows) >= _FEWEST_TO_TELL and _share_that_fit(rows, puzzle, layout) < 0.5:
+        best = max(rivals, key=partial(_share_that_fit, rows, puzzle))
+        if _share_that_fit(rows, puzzle, best) > 0.5:
+            return f"most of the rectangles fit no clue as {layout}, but would as {best}; {advice(best)}"
+    if len(rows) > len(puzzle.clues) + 1:
+        counts = f"{len(rows):,} rectangles for {plural(len(puzzle.clues), 'clue')}"
+        return f"the table has {counts}; if it holds several answers, put a blank line between them"
+    return None
+
+
+def _share_that_fit(rows: Sequence[Row], puzzle: Puzzle, layout: Layout) -> float:
+    """Of the first rectangles, how many a clue could take."""
+    found = attempt(_rectangles_in, rows[:_ENOUGH_TO_TELL], layout)
+    if isinstance(found, InputError):
+        return 0
+    return sum(not placement_violation(puzzle, each, set()) for each in found) / len(found)
 
 
 def _is_a_table(rows: Sequence[Row], puzzle: Puzzle, given: Layout | None) -> bool:

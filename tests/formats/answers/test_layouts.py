@@ -140,3 +140,25 @@ def test_numbers_that_are_right_only_as_labels_but_could_be_rectangles_are_refus
         s.check(strip, "[[0,0,1,2]]")
     assert s.check(strip, "a a b c") and s.check(strip, [[5, 5, 6, 7]])
     assert not s.check(strip, [(0, 0, 1, 2)]) and not s.check(strip, [(5, 5, 6, 7)])
+
+
+@pytest.mark.parametrize("kept", [slice(None), slice(4)])
+def test_a_wrong_or_unfinished_answer_that_counts_from_1_gets_that_advice(kept):
+    (puzzle,) = s.generate(7, 9, seed=1)
+    *right, (top, left, height, width) = s.solve(puzzle).solutions[0]
+    rectangles = [*right, (top, left, height + 1, width)][kept]
+    with no_warning():
+        assert not s.check(puzzle, "\n".join(f"{y},{x},{h},{w}" for y, x, h, w in rectangles))
+    with pytest.warns(s.InputWarning, match="but would as top,left,height,width from 1"):
+        assert not s.check(puzzle, "\n".join(f"{y + 1},{x + 1},{h},{w}" for y, x, h, w in rectangles))
+
+
+def test_a_heading_does_not_say_whether_the_far_corner_is_inside():
+    with pytest.warns(s.InputWarning, match="would be right as top,left,bottom,right exclusive"):
+        assert not s.check(PUZZLE, "top,left,bottom,right\n0,0,2,3\n0,3,3,4\n2,0,3,3\n")
+
+
+def test_several_answers_in_one_text_are_told_apart():
+    with pytest.warns(s.InputWarning, match="6 rectangles for 3 clues; if it holds several answers"):
+        assert not s.check(PUZZLE, TABLE + TABLE)
+    assert s.check(PUZZLE, f"{TABLE}\n{TABLE.replace('1,3', '1,2')}").reason.startswith("in answer 2 of 2, ")
