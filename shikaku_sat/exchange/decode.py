@@ -1,10 +1,11 @@
 """Another solver's output, as a checked solution."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, located
+from shikaku_sat.errors import Cause, CutShortError, InputError, InternalError, UsageError, located
 from shikaku_sat.exchange import formula_file
 from shikaku_sat.formula.files.solver_output import SolverSays, read_solver_output, why_it_stopped
 from shikaku_sat.puzzle.checker import Solution, checked_solution
@@ -13,6 +14,11 @@ from shikaku_sat.solving.result import OnEncoded, Result, Run, Update
 
 def decode(formula: str, output: str) -> Result:
     """Read `output`, the text a solver printed, against `formula`, the text that `export` gave it."""
+    for text in (formula, output):
+        if not isinstance(text, str):
+            raise UsageError(f"decode() takes two texts, not a {type(text).__name__}; read the files first")
+    if "\n" not in formula and os.path.isfile(formula):
+        raise UsageError(f"decode() takes the formula's text, not its file's name; read {formula} first")
     return decode_named(formula, "the formula", output, "the solver's output")
 
 

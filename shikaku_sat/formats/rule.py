@@ -23,6 +23,7 @@ _SETTING = re.compile(r'set the (format|layout|answer layout) to "([a-z0-9, ]+)"
 TABLE_WIDTHS = (4, 5, 7)
 
 _OTHER_LANGUAGES = {
+    "a formula": re.compile(r"^(?:p cnf \d|\* #variable=|\(set-logic )", re.MULTILINE),
     "YAML": re.compile(r"^[ \t]*+(?:- )?[a-z_]\w*+:[ \t]*+(?:\n[ \t]*+- |\n[ \t]++[a-z_]\w*+:|\[)", re.MULTILINE),
     "source code": re.compile(r"^[ \t]*+[A-Za-z_][^=\n]{0,200}+=\s*+(?:new\b|vec!|[\w.]{0,40}+[\[{(])", re.MULTILINE),
 }

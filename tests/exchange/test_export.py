@@ -337,3 +337,13 @@ def test_a_strict_export_looks_for_no_other_layout_of_the_blocked_answer(tmp_pat
     assert "would be right as" in run(*arguments, stdin=mirrored).stderr
     strict = run(*arguments, "--strict", stdin=mirrored)
     assert strict.returncode == 2 and "the answer is wrong: " in strict.stderr
+
+
+@pytest.mark.parametrize("to", ["dimacs", "opb", "smtlib"])
+def test_a_formula_is_not_taken_for_a_puzzle_nor_its_file_s_name_for_its_text(to, tmp_path):
+    (path := tmp_path / "formula").write_text(s.export(s.parse("4 . 2\n. . ."), to))
+    with pytest.raises(s.InputError, match="this looks like a formula"):
+        s.load(path)
+    for given in (path, str(path)):
+        with pytest.raises(s.UsageError, match=r"read .* first"):
+            s.decode(given, "unsat")
