@@ -207,3 +207,7 @@ def test_a_minizinc_array_that_may_be_triples_names_both_ways_out():
     with pytest.raises(s.InputError, match="write _ for its empty cells; for a list of clues, give size_x and size_y"):
         s.parse("given = [| 1, 1, 2 | 2, 2, 2 |];")
     assert s.parse("given = [| 2, _ | _, 2 |];") == s.parse("2 .\n. 2")
+
+
+def test_a_column_of_two_1s_is_no_single_cell_under_its_size():
+    assert s.parse("1\n1\n") == s.Puzzle(2, 1, [(0, 0, 1), (1, 0, 1)])

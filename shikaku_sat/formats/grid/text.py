@@ -105,6 +105,9 @@ class _Reader:
         is_nearly_a_size = body == end or (not header.is_one_number and bool({*header[:2]} & {end - body, width}))
         if self.is_vouched_for or (stop != end and (is_one_board or not is_nearly_a_size)):
             return as_rows
+        # Nobody gives the size of a single cell, and our own writer has saved two 1s in this way.
+        if is_one_board and header.is_one_number and header.rows == 1:
+            return as_rows
         if stop == end and not is_one_board and is_sound((sized := self._under_size(header, start, end)).found):
             return sized
         advice = f"write a size as {header.rows}x{header.cols}, or put {end - start}x{width} above a row"
