@@ -12,7 +12,7 @@ from shikaku_sat.errors import CauseName, CutShortError, InputError, InputWarnin
 from shikaku_sat.formats.cells import PuzzleOrError, attempt, notes_of, raised
 from shikaku_sat.formats.reading import ReadOptions, read_text
 from shikaku_sat.formats.spreadsheets import read_text_or_sheets
-from shikaku_sat.puzzle.model import Puzzle, relabelled
+from shikaku_sat.puzzle.model import Puzzle, plural, relabelled
 from shikaku_sat.runtime.files import StrPath, check_file_size, reason_for, split_suffix
 from shikaku_sat.runtime.json_text import as_text
 
@@ -90,7 +90,20 @@ def entries(sources: Iterable[StrPath], read: Callable[[str], Iterable[PuzzleOrE
             if isinstance(each, Unreadable):
                 yield each
             else:
-                yield from _named(each, read(each), above_its_set)
+                file, wanted = _file_and_number(each)
+                yield from _named(file, read(file), above_its_set, wanted)
+
+
+def _file_and_number(source: str) -> tuple[str, int | None]:
+    """`pack.txt#2` is the name that we give to a file's second puzzle, and so it selects that one."""
+    match = re.fullmatch(r"(.+)#([1-9][0-9]{0,8})", source)
+    if match and not os.path.exists(source) and os.path.isfile(match[1]):
+        return match[1], int(match[2])
+    return source, None
+
+
+def file_of(name: str) -> str:
+    return _file_and_number(name)[0]
 
 
 def source_text(source: str) -> str | InputError:
@@ -148,12 +161,14 @@ def _worth_reading(names: list[str]) -> list[str]:
     return sorted((name for name in names if not _NOT_A_PUZZLE.fullmatch(split_suffix(name)[0])), key=naturally)
 
 
-def _named(source: str, found: Iterable[PuzzleOrError], above_its_set: str) -> Iterator[Entry]:
+def _named(source: str, found: Iterable[PuzzleOrError], above_its_set: str, wanted: int | None) -> Iterator[Entry]:
     """A limit that runs out while `found` is read becomes the last entry."""
     source = "stdin" if source == "-" else source
     warned, number = set(), 0
     try:
         for number, reading in enumerate(found, 1):
+            if wanted not in (None, number):
+                continue
             name = _nth_name(source, number)
             if not isinstance(reading, Puzzle):
                 yield Unreadable(name, f"{source[:300]}: {reading}")
@@ -165,6 +180,9 @@ def _named(source: str, found: Iterable[PuzzleOrError], above_its_set: str) -> I
             yield relabelled(reading, name=name, _stored_name=name.removeprefix(above_its_set).lstrip("/"))
     except CutShortError as error:
         yield Unreadable(_nth_name(source, number + 1), f"{source[:300]}: while it was read, {error}", error.cause)
+    else:
+        if wanted and number < wanted:
+            yield Unreadable(f"{source}#{wanted}", f"{source}#{wanted}: the file has only {plural(number, 'puzzle')}")
 
 
 def _nth_name(source: str, number: int) -> str:

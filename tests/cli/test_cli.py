@@ -192,4 +192,18 @@ def test_a_terminal_is_told_the_command_that_helps_next(tmp_path):
 def test_a_puzzle_that_cannot_be_read_gets_a_line_with_the_same_fields(command, tmp_path):
     (bad := tmp_path / "bad.txt").write_text("2 x y\n")
     read, unread = (json.loads(run(*command.split(), path, "--json").stdout) for path in (SMALL, bad))
-    assert list(unread) == list(read) and (read["cause"], unread["cause"]) == (None, "input")
+    assert unread.keys() == {*read, "status"} and (read["cause"], unread["cause"]) == (None, "input")
+
+
+def test_the_name_of_one_puzzle_in_a_file_selects_it(tmp_path):
+    pack = "2 .\n\nfour x y\n1 1\n\n3 . . 2\n"
+    (tmp_path / "pack.txt").write_text(pack)
+    for name, shown, status in (("pack.txt#1", "pack.txt", "unique"), ("pack.txt#3", "pack.txt#3", "unsolvable")):
+        (line,) = json_lines(run("solve", name, "--json", "--timeout", 60, cwd=tmp_path).stdout)
+        assert (line["name"], line["status"]) == (shown, status)
+    assert "has only 3 puzzles" in run("solve", "pack.txt#4", cwd=tmp_path).stderr
+    assert "* marks the cells" in run("repair", "pack.txt#3", cwd=tmp_path).stdout
+    assert "is also an input" in run("repair", "pack.txt#3", "-o", "pack.txt", cwd=tmp_path).stderr
+    assert (tmp_path / "pack.txt").read_text() == pack
+    (tmp_path / "pack.txt#3").write_text("1\n")
+    assert s.load(tmp_path / "pack.txt#3") == [s.parse("1")]

@@ -10,14 +10,14 @@ import shikaku_sat as library
 from shikaku_sat.bench.running.study import is_study
 from shikaku_sat.cli import options as o
 from shikaku_sat.cli.commands.report import publish, table_outputs
-from shikaku_sat.cli.io.batch import Batch, file_of
+from shikaku_sat.cli.io.batch import Batch
 from shikaku_sat.cli.io.outputs import check_outputs, destination
 from shikaku_sat.cli.io.progress import progress_bar
 from shikaku_sat.cli.io.streams import Exit
 from shikaku_sat.cli.io.terminal import warn
 from shikaku_sat.errors import UsageError
 from shikaku_sat.formats.reading import ReadOptions
-from shikaku_sat.formats.sources import Unreadable
+from shikaku_sat.formats.sources import Unreadable, file_of
 
 
 def bench(

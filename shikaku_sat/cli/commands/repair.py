@@ -89,6 +89,8 @@ def _cell(text: str) -> Cell:
 
 def _show(puzzle: Puzzle, moves: list[Move]) -> None:
     show_board(puzzle, None, {clue[:2] for move in moves for clue in move if clue})
+    if moves:
+        say("* marks the cells that changed.")
 
 
 def _in_words(move: Move) -> tuple[str, str]:

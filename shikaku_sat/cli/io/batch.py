@@ -1,7 +1,5 @@
 """Doing one job for each puzzle that the command line names. Reading and working both keep to the command's limits."""
 
-import os
-import re
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -13,7 +11,7 @@ from shikaku_sat.cli.io.terminal import complain, say_json
 from shikaku_sat.errors import CutShortError, InputError, InternalError, located
 from shikaku_sat.formats.cells import PuzzleOrError, raised
 from shikaku_sat.formats.reading import ReadOptions, about_how_many
-from shikaku_sat.formats.sources import Entry, Unreadable, entries, readings, source_text
+from shikaku_sat.formats.sources import Entry, Unreadable, entries, file_of, readings, source_text
 from shikaku_sat.puzzle.model import Puzzle
 from shikaku_sat.runtime.files import descriptor_of, read_file
 from shikaku_sat.runtime.limits import Limits, checked_limits, whole_number
@@ -87,13 +85,9 @@ def one_puzzle(source: str, options: ReadOptions, timeout: float | None) -> Puzz
             raise entry.error()
     puzzle, *others = found
     if others:
-        raise InputError(f"{source}: it holds {len(found)} puzzles, and this takes one")
+        raise InputError(f"{source}: it holds {len(found)} puzzles, and this takes one; {source}#2 names the second")
     assert isinstance(puzzle, Puzzle)
     return puzzle
-
-
-def file_of(name: str) -> str:
-    return name if os.path.exists(name) else re.sub(r"#\d+$", "", name)
 
 
 def text_of(path: str) -> str:

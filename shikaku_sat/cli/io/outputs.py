@@ -11,6 +11,7 @@ from pathlib import Path
 from shikaku_sat.cli.io.streams import Exit, print_as_file
 from shikaku_sat.cli.io.terminal import warn
 from shikaku_sat.errors import UsageError
+from shikaku_sat.formats.sources import file_of
 from shikaku_sat.puzzle.identity import short_hash, stored_name
 from shikaku_sat.puzzle.model import Puzzle, plural
 from shikaku_sat.runtime.files import descriptor_of, split_suffix
@@ -46,7 +47,7 @@ def check_outputs(
         picture_kind(picture)
     if folder:
         check_folder_writable(folder)
-    sources = {each for each in inputs if each}
+    sources = {file_of(each) for each in inputs if each}
     if sources & {"-", "stdin"}:
         # The shell may have opened a file for it.
         sources.add("/dev/stdin")
@@ -107,7 +108,7 @@ class Folder:
         self._path, self._suffix = path, suffix
         # By name, so that each file that is written is not compared with thousands of inputs.
         self._inputs: dict[str, set[str]] = {}
-        for source in sources:
+        for source in map(file_of, sources):
             self._inputs.setdefault(os.path.realpath(source).casefold(), set()).add(source)
         self._taken: set[str] = set()
         self._copies: Counter[str] = Counter()
