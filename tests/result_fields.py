@@ -21,7 +21,7 @@ shikaku-sat solve instances/examples/small-5x5.txt --json
 ```
 
 With `--json`, a command prints one JSON object on a line for each puzzle. The library's `to_json()` and the service give the same objects.
-A puzzle that fails still gets its line, with the same fields.
+A puzzle that fails still gets its line, with a `status`, a `cause` and a `reason`. Its other fields are then null or empty.
 
 Rows and columns count from 0. A *rectangle* is an object with `top`, `left`, `height` and `width`. A *cell* has `row` and `col`, and a *clue*
 also has `area`. The [statuses and causes](commands.md#statuses-and-exit-codes) are explained with the commands, and
