@@ -201,6 +201,8 @@ def test_the_name_of_one_puzzle_in_a_file_selects_it(tmp_path):
     for name, shown, status in (("pack.txt#1", "pack.txt", "unique"), ("pack.txt#3", "pack.txt#3", "unsolvable")):
         (line,) = json_lines(run("solve", name, "--json", "--timeout", 60, cwd=tmp_path).stdout)
         assert (line["name"], line["status"]) == (shown, status)
+    (tmp_path / "two.txt").write_text("1\n\n2 .\n")
+    assert "takes one, such as two.txt#2" in run("repair", "two.txt", cwd=tmp_path).stderr
     assert "has only 3 puzzles" in run("solve", "pack.txt#4", cwd=tmp_path).stderr
     assert "* marks the cells" in run("repair", "pack.txt#3", cwd=tmp_path).stdout
     assert "is also an input" in run("repair", "pack.txt#3", "-o", "pack.txt", cwd=tmp_path).stderr

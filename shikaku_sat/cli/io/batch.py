@@ -85,7 +85,7 @@ def one_puzzle(source: str, options: ReadOptions, timeout: float | None) -> Puzz
             raise entry.error()
     puzzle, *others = found
     if others:
-        raise InputError(f"{source}: it holds {len(found)} puzzles, and this takes one; {source}#2 names the second")
+        raise InputError(f"{source}: it holds {len(found)} puzzles, and this takes one, such as {others[0].name}")
     assert isinstance(puzzle, Puzzle)
     return puzzle
 

@@ -129,7 +129,10 @@ def test_a_solver_program_s_word_is_no_known_answer_and_its_own_limit_is_no_time
     write_results(folder / "r.jsonl", runs)
     (formula,) = exported(folder, "--results", "r.jsonl", "--seconds", "1:", "--scramble").values()
     assert (formula["file"], formula["answer"]) == ("five.cnf", "sat")
-    assert "was timed with scrambling off, but these files have scrambling on" in (folder / "out" / "table.tex").read_text()
+    assert (
+        "was timed with scrambling off, but these files have scrambling on"
+        in (folder / "out" / "table.tex").read_text()
+    )
 
 
 def test_a_folder_s_own_answers_are_used(tmp_path):
