@@ -9,7 +9,7 @@ import pytest
 import shikaku_sat as s
 from shikaku_sat.exchange.certificates import drat_check
 from shikaku_sat.exchange.certificates.drat_check import Finding, check_proof
-from shikaku_sat.formula.files.drat import ProofStep, read
+from shikaku_sat.formula.files.drat import Proof, ProofStep
 
 # No model, and no unit to propagate.
 SQUARE = [(1, 2), (1, -2), (-1, 2), (-1, -2)]
@@ -61,14 +61,14 @@ def test_no_random_proof_refutes_a_satisfiable_formula(only_dratify):
     ],
 )
 def test_only_a_proof_that_is_wrong_fails(only_dratify, clauses, proof, finding):
-    assert check_proof(clauses, read(proof)).finding is finding
+    assert check_proof(clauses, Proof(proof)).finding is finding
 
 
 def test_drat_trim_gets_nothing_but_clauses_and_steps(tmp_path, monkeypatch):
     (stand_in := tmp_path / "drat-trim").write_text(f"#!/bin/sh\ncat $1 $2 > {tmp_path}/seen\necho 's VERIFIED'\n")
     stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    assert check_proof([(7, 7, -9)], read(b"c cnf 1 1\nd 9 0")).checker == "drat-trim"
+    assert check_proof([(7, 7, -9)], Proof(b"c cnf 1 1\nd 9 0")).checker == "drat-trim"
     assert (tmp_path / "seen").read_text() == "p cnf 2 1\n1 -2 0\nd 2 0\n0\n"
 
 
