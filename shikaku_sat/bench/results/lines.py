@@ -174,8 +174,11 @@ def remove_private_parts(line: dict[str, Any]) -> None:
     """A line with no `origin` may have them, and a report on it must not."""
     if "origin" in line:
         return
-    line["origin"], line["backend"] = origin_of(line["instance"]), without_folders(line["backend"])
-    line["label"] = line["label"] and without_folders(line["label"])
+    line["origin"], backend = origin_of(line["instance"]), without_folders(line["backend"])
+    # A study that lists several commands puts each into its label.
+    if line["label"] and backend != line["backend"]:
+        line["label"] = without_folders(line["label"])
+    line["backend"] = backend
     if "://" in line["instance"]:
         line["instance"] = f"{LINKS}/{line['hash'][:8]}"
     elif _IS_FROM_OUTSIDE.match(path := line["instance"].replace("\\", "/")):
