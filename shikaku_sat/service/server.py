@@ -5,7 +5,6 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from ipaddress import ip_address
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -17,8 +16,6 @@ from fastapi_offline import FastAPIOffline
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from shikaku_sat._version import __version__
-from shikaku_sat.errors import UsageError
-from shikaku_sat.runtime.files import reason_for
 from shikaku_sat.runtime.interrupts import on_stop_signals
 from shikaku_sat.service.admission import Admission
 from shikaku_sat.service.gate import Gate
@@ -27,7 +24,7 @@ from shikaku_sat.service.openapi import DESCRIPTION
 from shikaku_sat.service.records import REQUEST_ID, REQUEST_LOG, BackgroundLog, Metrics, Recorder
 from shikaku_sat.service.replies import EXPECTED_ERRORS, reply_to_error
 from shikaku_sat.service.routes import add_job_routes, add_status_routes
-from shikaku_sat.service.settings import TOKEN_VARIABLE, Settings
+from shikaku_sat.service.settings import Settings
 
 _FOLDER = Path(__file__).with_name("static")
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -112,24 +109,6 @@ def _route_for(file: Path) -> Callable[[], Awaitable[Response]]:
         return Response(content, headers=_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
 
     return route
-
-
-def listen(host: str, port: int, *, open_to_all: bool) -> socket.socket:
-    try:
-        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        if not (open_to_all or ip_address(address[0]).is_loopback):
-            raise UsageError(
-                f"{host} is not a loopback address, so anyone who can reach it could use this machine; "
-                f"set {TOKEN_VARIABLE}, or add --allow-unauthenticated"
-            )
-        listener = socket.socket(family, kind, protocol)
-        # Both let a server restart at once. On Windows the second would also let two share the port.
-        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
-        listener.bind(address)
-        listener.listen(2048)
-    except (OSError, UnicodeError) as error:
-        raise UsageError(f"cannot listen on {host} port {port}: {reason_for(error)}") from None
-    return listener
 
 
 class _DrainingServer(uvicorn.Server):

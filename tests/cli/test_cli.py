@@ -172,7 +172,11 @@ def test_only_some_statuses_are_printed_and_all_are_counted(tmp_path):
     count = "4 puzzles: 1 unique, 1 multiple, 1 unsolvable, 1 error"
     done = run("solve", ".", "--only", "Multiple, unsolvable", cwd=tmp_path)
     *lines, last = done.stdout.splitlines()
-    assert ([line.split(":")[0] for line in lines], last, done.returncode) == (["./loose", "./wrong"], count, 2)
+    assert ([os.path.basename(line.split(":")[0]) for line in lines], last, done.returncode) == (
+        ["loose", "wrong"],
+        count,
+        2,
+    )
     for only, statuses in (("unique", ["unique"]), ("error,multiple", ["error", "multiple"])):
         done = run("solve", ".", "--only", only, "--json", cwd=tmp_path)
         assert [line["status"] for line in json_lines(done.stdout)] == statuses and count in done.stderr

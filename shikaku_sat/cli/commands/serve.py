@@ -82,7 +82,8 @@ def serve(
     """
     for module in ("fastapi", "fastapi_offline", "uvicorn", "prometheus_client"):
         require_extra(module, "service", "serve")
-    from shikaku_sat.service.server import listen, run_server
+    from shikaku_sat.service.listener import listen
+    from shikaku_sat.service.server import run_server
 
     if not 0 < timeout < LONGEST_TIMEOUT:
         raise UsageError(f"a server needs a finite timeout above 0, not {timeout:g}{_set_by(context, 'timeout')}")

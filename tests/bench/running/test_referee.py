@@ -1,6 +1,7 @@
 """A wrong plugin must lose, even when it runs alone."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -125,7 +126,11 @@ def test_one_wrong_verdict_disqualifies_a_configuration_everywhere(tmp_path):
     assert len(report.comparisons) == len(report.effects) == 1
     assert "liar" not in repr([report.comparisons, report.effects, report.curves, report._ranked, report._pair])
     done = run("report", path, "--csv", tmp_path / "t.csv", "--latex", tmp_path / "t.tex")
-    assert done.returncode == 1 and "disqualified: liar" in done.stdout and "wrong  unconfirmed" in done.stdout
+    assert (
+        done.returncode == 1
+        and "disqualified: liar" in done.stdout
+        and re.search(r"wrong[ |]+unconfirmed", done.stdout)
+    )
     assert "solved,wrong,unconfirmed" in (tmp_path / "t.csv").read_text()
     assert "disqualified: liar / reach / adaptive & 8 & 7 & 1 & 0 &" in (tmp_path / "t.tex").read_text()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from shikaku_sat import UsageError
-from shikaku_sat.service.server import listen
+from shikaku_sat.service.listener import listen
 
 
 def test_a_second_server_cannot_take_the_port():
